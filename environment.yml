@@ -5,8 +5,10 @@ dependencies:
   - mesa-lavapipe=26.2.3
   - vulkan-validation-layers=1.4.341
   - libvulkan-loader
-  - shaderc
-  - spirv-tools
+  # The committed SPIR-V is compared byte for byte, so its compiler is pinned.
+  - shaderc=2026.3
+  - glslang=16.6.0
+  - spirv-tools=2026.4
   - sdl3
   - numpy
   - pillow
