@@ -1,4 +1,4 @@
-//! Finds, lists and reads the checkout's files.
+//! Finds, reads and writes the checkout's files.
 //!
 //! Paths are absolute, because tasks stay in the caller's working directory.
 
@@ -70,12 +70,15 @@ pub fn holds(path: &Path, content: impl AsRef<[u8]>) -> bool {
     fs::read(path).is_ok_and(|found| found == content.as_ref())
 }
 
+/// Creates a folder, and those that lead to it.
+pub fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", shown(folder)))
+}
+
 /// Writes a file, and the folders that lead to it.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    path.parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::write(path, content))
-        .with_context(|| format!("cannot write {}", shown(path)))
+    path.parent().map_or(Ok(()), create_folder)?;
+    fs::write(path, content).with_context(|| format!("cannot write {}", shown(path)))
 }
 
 /// Removes a file or a whole folder, where it exists.
@@ -90,8 +93,8 @@ pub fn remove(path: &Path) -> Result<()> {
 
 /// Waits until no other task is working in this folder, and keeps them out until the result is dropped.
 pub fn lock(folder: &Path) -> Result<fs::File> {
-    fs::create_dir_all(folder)
-        .and_then(|()| fs::File::create(folder.join(".lock")))
+    create_folder(folder)?;
+    fs::File::create(folder.join(".lock"))
         .and_then(|file| file.lock().map(|()| file))
         .with_context(|| format!("cannot lock {}", shown(folder)))
 }

@@ -2,28 +2,95 @@
 //!
 //! This file is the command line; each command has a module of its own.
 
+mod bench;
+mod cargo;
+mod environment;
 mod files;
 mod generate;
+mod native;
+mod probe;
 mod process;
+mod samples;
 mod setup;
+mod test;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+
+use crate::environment::{Driver, Environment};
+use crate::process::Run;
+use crate::setup::Tools;
 
 /// Sets up, builds, tests and measures Scoria. Each command installs the tools that it lacks.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Runs the C++ deferred sample, and writes its images to out/demo/
+    Demo,
+    /// Builds a sample in release mode and runs it
+    Run {
+        /// The sample: minimal, deferred, viewer, ...
+        name: String,
+        /// The sample's own arguments
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Runs every check and test
+    Test,
+    /// Runs a command in the environment of the tests
+    Exec {
+        /// The Vulkan driver
+        #[arg(long, value_enum, default_value_t = Driver::Lavapipe)]
+        driver: Driver,
+        /// Have the tests force the least that Vulkan guarantees
+        #[arg(long)]
+        strict: bool,
+        /// The program and its arguments
+        #[arg(required = true, trailing_var_arg = true)]
+        command: Vec<OsString>,
+    },
+    /// Builds and runs the benchmarks; `bench --help` lists their options
+    #[command(disable_help_flag = true)]
+    Bench {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     /// Rewrites the built-in SPIR-V and include/scoria.h
     Generate {
         /// Write nothing, and fail where a file is stale
         #[arg(long)]
         check: bool,
     },
+    #[command(hide = true, name = probe::TASK)]
+    Probe,
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
-        Task::Generate { check } => generate::run(&setup::Tools::install()?, check),
+impl Task {
+    fn run(self) -> Result<()> {
+        match self {
+            Self::Demo => samples::demo(),
+            Self::Run { name, arguments } => samples::run(&name, &arguments),
+            Self::Test => test::run(),
+            Self::Exec { driver, strict, command } => Environment::for_tests(&Tools::install()?, driver, strict)?
+                .command(&command[0])
+                .args(&command[1..])
+                .hand_over(),
+            Self::Bench { arguments } => bench::run(&arguments),
+            Self::Generate { check } => generate::run(&Tools::install()?, check),
+            Self::Probe => probe::report(),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    match Task::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::env;
 use std::ffi::OsStr;
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -22,6 +23,9 @@ pub trait Run {
 
     /// Runs it on this standard input.
     fn feed(&mut self, input: &[u8]) -> Result<()>;
+
+    /// Replaces this process with it, so that the caller gets its exit status. Returns only where it cannot start.
+    fn hand_over(&mut self) -> Result<()>;
 }
 
 impl Run for Command {
@@ -41,6 +45,10 @@ impl Run for Command {
         let written = child.stdin.take().context("no pipe to the child")?.write_all(input);
         expect_success(self, child.wait()?)?;
         Ok(written?)
+    }
+
+    fn hand_over(&mut self) -> Result<()> {
+        Err(self.exec()).with_context(|| cannot_start(self))
     }
 }
 

@@ -4,17 +4,15 @@
 //! cargo, the compilers or a real GPU's driver. So search paths name `.tools/exposed`, which links to the few
 //! programs and libraries that are meant to be seen.
 
+use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, io};
 
 use anyhow::{Context, Result};
 
 use crate::files;
 use crate::process::{Run, is_installed};
-
-const MANAGERS: [&str; 3] = ["micromamba", "mamba", "conda"];
 
 const EXPOSED_PROGRAMS: [&str; 2] = ["glsl", "spirv-"];
 
@@ -37,16 +35,22 @@ impl Tools {
         let stamp = tools.folder.join("installed.yml");
         let location = format!("# {}\n", tools.prefix().display());
         let wanted = format!("{location}{}", files::read(&recipe)?);
-        let installed = files::read(&stamp).ok().filter(|_| tools.prefix().join("conda-meta").is_dir());
-        if installed.as_ref() != Some(&wanted) {
+        let exists = tools.prefix().join("conda-meta").is_dir();
+        if !(exists && files::holds(&stamp, &wanted)) {
             // An environment holds its own absolute path, so one that has moved cannot be updated.
-            tools.apply(&recipe, installed.is_some_and(|installed| installed.starts_with(&location)))?;
+            let moved = files::read(&stamp).is_ok_and(|installed| !installed.starts_with(&location));
+            tools.apply(&recipe, exists && !moved)?;
             files::remove(&tools.exposed())?;
             files::write(&stamp, wanted)?;
         }
         tools.expose("bin", &EXPOSED_PROGRAMS)?;
         tools.expose("lib", &EXPOSED_LIBRARIES)?;
         Ok(tools)
+    }
+
+    /// The program that can install the tools, where the machine has one.
+    pub fn manager() -> Option<&'static str> {
+        ["micromamba", "mamba", "conda"].into_iter().find(|manager| is_installed(manager))
     }
 
     /// The environment's folder.
@@ -65,7 +69,7 @@ impl Tools {
     }
 
     fn apply(&self, recipe: &Path, update: bool) -> Result<()> {
-        let manager = MANAGERS.into_iter().find(|manager| is_installed(manager)).context(
+        let manager = Self::manager().context(
             "the tools in environment.yml come from conda-forge: put micromamba, mamba or conda on the PATH",
         )?;
         eprintln!("Installing environment.yml into {} with {manager}", files::shown(&self.prefix()));
@@ -86,7 +90,7 @@ impl Tools {
     /// Links to every file in one of the environment's folders whose name starts with one of `prefixes`.
     fn expose(&self, folder: &str, prefixes: &[&str]) -> Result<()> {
         let links = self.exposed().join(folder);
-        fs::create_dir_all(&links)?;
+        files::create_folder(&links)?;
         for file in files::list(&self.prefix().join(folder))? {
             let name = files::name(&file);
             let link = links.join(&name);

@@ -1,0 +1,86 @@
+//! Runs cargo, and learns from its messages where it put what it built.
+//!
+//! No path under the target folder is guessed, so `CARGO_TARGET_DIR` and cargo's configuration are respected.
+
+use std::env;
+use std::env::consts::DLL_EXTENSION;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::environment::Environment;
+use crate::files;
+use crate::process::Run;
+
+/// One of the checkout's two Cargo workspaces.
+#[derive(Clone, Copy)]
+pub enum Workspace {
+    /// The library, the Rust samples and xtask.
+    Root,
+    /// The benchmarks and their peers.
+    Benches,
+}
+
+impl Workspace {
+    /// Its `Cargo.toml`.
+    pub fn manifest(self) -> PathBuf {
+        files::root().join(match self {
+            Self::Root => "Cargo.toml",
+            Self::Benches => "benches/Cargo.toml",
+        })
+    }
+
+    /// `cargo SUBCOMMAND` for this workspace.
+    pub fn cargo(self, environment: &Environment, subcommand: &str) -> Command {
+        let mut cargo = environment.command(env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.arg(subcommand).arg("--manifest-path").arg(self.manifest());
+        cargo
+    }
+
+    /// Runs `cargo build` with these arguments.
+    pub fn build(self, environment: &Environment, arguments: &[&str]) -> Result<Artifacts> {
+        let output =
+            self.cargo(environment, "build").arg("--message-format=json-render-diagnostics").args(arguments).read()?;
+        let messages = String::from_utf8_lossy(&output);
+        Ok(Artifacts(messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()))
+    }
+}
+
+/// What one build produced or found up to date.
+pub struct Artifacts(Vec<Value>);
+
+impl Artifacts {
+    /// The folder that holds Scoria's shared library.
+    pub fn library_folder(&self) -> Result<&Path> {
+        let files =
+            self.of_kind(Workspace::Root.manifest(), "cdylib").filter_map(|built| built["filenames"].as_array());
+        let library = files.flatten().filter_map(path).find(|file| files::has_extension(file, &[DLL_EXTENSION]));
+        library.and_then(Path::parent).context("cargo built no shared library")
+    }
+
+    /// The program of the package with this manifest.
+    pub fn program(&self, manifest: PathBuf) -> Result<&Path> {
+        self.of_kind(manifest, "bin").find_map(|built| path(&built["executable"])).context("cargo built no program")
+    }
+
+    /// The programs of the library's integration tests, sorted.
+    pub fn integration_tests(&self) -> Vec<&Path> {
+        let built = self.of_kind(Workspace::Root.manifest(), "test");
+        let mut programs: Vec<_> = built.filter_map(|built| path(&built["executable"])).collect();
+        programs.sort();
+        programs
+    }
+
+    fn of_kind(&self, manifest: PathBuf, kind: &'static str) -> impl Iterator<Item = &Value> {
+        self.0.iter().filter(move |built| {
+            path(&built["manifest_path"]) == Some(&manifest)
+                && built["target"]["kind"].as_array().is_some_and(|kinds| kinds.iter().any(|found| found == kind))
+        })
+    }
+}
+
+fn path(value: &Value) -> Option<&Path> {
+    value.as_str().map(Path::new)
+}

@@ -1,0 +1,162 @@
+//! The variables that child processes get: where the tools are, which Vulkan driver to use, and what to validate.
+//!
+//! Each constructor installs what its environment refers to.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::probe::{Device, best_device};
+use crate::process::is_installed;
+use crate::setup::{Tools, system};
+
+/// The loader's present and former name for the list of drivers to use.
+const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
+
+/// A Vulkan driver to run on.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Driver {
+    /// The pinned, newer lavapipe
+    Lavapipe,
+    /// The system's older lavapipe
+    #[value(alias = "lavapipe-old")]
+    Old,
+    /// The machine's real GPU
+    Gpu,
+}
+
+impl Driver {
+    /// The value of `SCORIA_TEST_DRIVER`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lavapipe => "lavapipe",
+            Self::Old => "lavapipe-old",
+            Self::Gpu => "gpu",
+        }
+    }
+}
+
+/// Changes to the variables that a child inherits; `None` removes one.
+#[derive(Default)]
+pub struct Environment(BTreeMap<&'static str, Option<OsString>>);
+
+impl Environment {
+    /// For samples: the user's own driver and `glslc`, else the pinned tools, else the system's packages.
+    pub fn for_samples() -> Result<Self> {
+        system::require(&[system::COMPILERS])?;
+        let inherited = Self::default();
+        if is_installed("glslc") && inherited.has_users_driver()? {
+            return Ok(inherited);
+        }
+        match Tools::install() {
+            Ok(tools) => {
+                let environment = Self::with_tools(&tools)?;
+                if environment.has_users_driver()? { Ok(environment) } else { environment.on_lavapipe(&tools.prefix()) }
+            }
+            Err(error) => {
+                if Tools::manager().is_some() {
+                    eprintln!("warning: {error:#}; using the system's packages instead");
+                }
+                let has_driver = best_device(&inherited)?.is_some();
+                system::require(if has_driver { &[system::GLSLC] } else { &[system::GLSLC, system::LAVAPIPE] })?;
+                Ok(inherited)
+            }
+        }
+    }
+
+    /// For benchmarks: the real GPU, else the pinned lavapipe, with no layer forced on.
+    pub fn for_benchmarks(tools: &Tools) -> Result<Self> {
+        system::require(&[system::COMPILERS])?;
+        let environment = Self::with_tools(tools)?.unset("VK_INSTANCE_LAYERS").unset("VK_LOADER_LAYERS_ENABLE");
+        if Self::has_gpu(tools)? { Ok(environment) } else { environment.on_lavapipe(&tools.prefix()) }
+    }
+
+    /// For tests: one driver, and synchronisation validation for any program that enables the layer.
+    pub fn for_tests(tools: &Tools, driver: Driver, strict: bool) -> Result<Self> {
+        system::require(&[system::COMPILERS])?;
+        let environment = Self::with_tools(tools)?
+            .set("VK_LAYER_VALIDATE_SYNC", "1")
+            // Without these two the layer misses hazards, among them that between Pre-Z and the GBuffer pass.
+            .set("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1")
+            .set("VK_LAYER_SYNCVAL_LOAD_OP_AFTER_STORE_OP_VALIDATION", "1")
+            .set("SCORIA_TEST_DRIVER", driver.name());
+        let environment =
+            if strict { environment.set("SCORIA_TEST_STRICT", "1") } else { environment.unset("SCORIA_TEST_STRICT") };
+        match driver {
+            Driver::Lavapipe => environment.on_lavapipe(&tools.prefix()),
+            Driver::Old => {
+                system::require(&[system::LAVAPIPE])?;
+                environment.on_lavapipe(Path::new("/usr"))
+            }
+            Driver::Gpu => {
+                ensure!(Self::has_gpu(tools)?, "this machine has no GPU with Vulkan 1.3");
+                Ok(environment)
+            }
+        }
+    }
+
+    /// Whether the machine has a real GPU with Vulkan 1.3.
+    pub fn has_gpu(tools: &Tools) -> Result<bool> {
+        Ok(best_device(&Self::with_tools(tools)?)? == Some(Device::Gpu))
+    }
+
+    /// Lets programs load any of the tools' libraries, such as SDL3. Not for builds: these shadow the system's.
+    pub fn with_all_libraries(self, tools: &Tools) -> Result<Self> {
+        self.prepend("LD_LIBRARY_PATH", tools.prefix().join("lib"))
+    }
+
+    /// A command that runs in this environment, and is looked up on its PATH.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        for (name, value) in &self.0 {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        command
+    }
+
+    /// Whether there is a real GPU, or a working driver that the user has named.
+    fn has_users_driver(&self) -> Result<bool> {
+        let is_named = DRIVER_VARIABLES.iter().any(|name| env::var_os(name).is_some());
+        Ok(best_device(self)?.is_some_and(|device| is_named || device == Device::Gpu))
+    }
+
+    fn with_tools(tools: &Tools) -> Result<Self> {
+        Self::default()
+            .set("SCORIA_TOOLS", tools.prefix())
+            .set("VK_LAYER_PATH", tools.prefix().join("share/vulkan/explicit_layer.d"))
+            .prepend("PATH", tools.exposed().join("bin"))?
+            // The layer's manifest gives only a file name, by which the system's older layer would load.
+            .prepend("LD_LIBRARY_PATH", tools.exposed().join("lib"))
+    }
+
+    fn on_lavapipe(self, prefix: &Path) -> Result<Self> {
+        let manifest = system::lavapipe_manifest(prefix)?;
+        // Mesa's device-selection layer has nothing to choose from, and complains where there is no desktop.
+        let environment = self.set("NODEVICE_SELECT", "1");
+        Ok(DRIVER_VARIABLES.into_iter().fold(environment, |environment, name| environment.set(name, &manifest)))
+    }
+
+    fn prepend(self, name: &'static str, folder: PathBuf) -> Result<Self> {
+        let inherited = env::var_os(name).filter(|value| !value.is_empty());
+        let folders = [folder].into_iter().chain(inherited.iter().flat_map(env::split_paths));
+        Ok(self.set(name, env::join_paths(folders)?))
+    }
+
+    fn set(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.0.insert(name, Some(value.into()));
+        self
+    }
+
+    fn unset(mut self, name: &'static str) -> Self {
+        self.0.insert(name, None);
+        self
+    }
+}

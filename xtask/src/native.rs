@@ -1,0 +1,140 @@
+//! Builds C and C++ programs against the shared library, with warnings as errors.
+//!
+//! Each program has a folder of its own beside the library. A stamp there records the compiler's command and the
+//! state of every input, and the program is rebuilt only when that differs.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::environment::Environment;
+use crate::files;
+use crate::generate::shaders;
+use crate::process::Run;
+
+/// A language that hosts are written in.
+#[derive(Clone, Copy)]
+pub enum Language {
+    /// C99.
+    C,
+    /// C++17.
+    Cpp,
+}
+
+impl Language {
+    /// The compiler, set to treat the files that follow as this language and to find `scoria.h`.
+    pub fn compiler(self, environment: &Environment) -> Command {
+        let (program, dialect) = match self {
+            Self::C => ("cc", ["-xc", "-std=c99"]),
+            Self::Cpp => ("c++", ["-xc++", "-std=c++17"]),
+        };
+        let mut compiler = environment.command(program);
+        compiler.args(dialect).args(["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I"]).arg(include_folder());
+        compiler
+    }
+}
+
+/// A C or C++ program.
+pub struct Program {
+    /// The file or folder that it is named after.
+    origin: PathBuf,
+    language: Language,
+    sources: Vec<PathBuf>,
+    /// Shaders that the sources include as `<file name>.inc`.
+    shaders: Vec<PathBuf>,
+    /// Its own folders of headers and shader includes.
+    folders: Vec<PathBuf>,
+}
+
+impl Program {
+    /// One program for each `.c` file in a folder.
+    pub fn each_c_file(folder: &Path) -> Result<Vec<Self>> {
+        let sources = files::list(folder)?.into_iter().filter(|path| files::has_extension(path, &["c"]));
+        let program = |source: PathBuf| Self {
+            origin: source.with_extension(""),
+            language: Language::C,
+            sources: vec![source],
+            shaders: Vec::new(),
+            folders: vec![folder.to_owned()],
+        };
+        Ok(sources.map(program).collect())
+    }
+
+    /// One program for each subfolder, all of them with the sources of the subfolder `common`.
+    pub fn each_cpp_folder(parent: &Path) -> Result<Vec<Self>> {
+        let common = parent.join("common");
+        let folders = files::list(parent)?.into_iter().filter(|path| path.is_dir() && *path != common);
+        let program = |folder: PathBuf| {
+            Ok(Self {
+                language: Language::Cpp,
+                sources: [files::find(&folder, &["cpp"])?, files::find(&common, &["cpp"])?].concat(),
+                shaders: files::find(&folder, &shaders::STAGES)?,
+                folders: vec![folder.clone(), common.clone()],
+                origin: folder,
+            })
+        };
+        folders.map(program).collect()
+    }
+
+    /// The name of its file or folder.
+    pub fn name(&self) -> String {
+        files::name(&self.origin)
+    }
+
+    /// Brings the program up to date, linked to the library in `library_folder`, and returns its path.
+    pub fn build(&self, environment: &Environment, library_folder: &Path) -> Result<PathBuf> {
+        ensure!(!self.sources.is_empty(), "{} has no sources", files::shown(&self.origin));
+        let folder = library_folder.join("native").join(self.origin.strip_prefix(files::root())?);
+        let _lock = files::lock(&folder)?;
+        let program = folder.join(self.name());
+
+        let mut compiler = self.language.compiler(environment);
+        compiler.args(["-O2", "-pthread"]);
+        for include in self.folders.iter().chain([&folder]) {
+            compiler.arg("-I").arg(include);
+        }
+        compiler.args(&self.sources).arg("-o").arg(&program).arg("-L").arg(library_folder).args(["-lscoria", "-lm"]);
+        // Unlike a RUNPATH, an RPATH outranks LD_LIBRARY_PATH, where `cargo run` has put the debug library's folder.
+        compiler.args(["-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker"]).arg(library_folder);
+
+        let stamp = folder.join("inputs.txt");
+        let inputs = format!("{:?}\n{}", compiler.get_args(), self.input_states()?);
+        if !(program.is_file() && files::holds(&stamp, &inputs)) {
+            eprintln!("Compiling {}", files::shown(&self.origin));
+            files::remove(&stamp)?;
+            self.compile_shaders(environment, &folder)?;
+            compiler.run()?;
+            files::write(&stamp, inputs)?;
+        }
+        Ok(program)
+    }
+
+    fn compile_shaders(&self, environment: &Environment, folder: &Path) -> Result<()> {
+        for former in files::find(folder, &["inc"])? {
+            files::remove(&former)?;
+        }
+        for shader in &self.shaders {
+            let words = shaders::configure(environment.command("glslc")).arg("-mfmt=c").arg(shader).read()?;
+            files::write(&folder.join(format!("{}.inc", files::name(shader))), words)?;
+        }
+        Ok(())
+    }
+
+    /// A line with the path, size and time of every file that the build might read.
+    fn input_states(&self) -> Result<String> {
+        let mut states = String::new();
+        for folder in self.folders.iter().chain(&[include_folder(), shaders::include_folder()]) {
+            for file in files::walk(folder)? {
+                let metadata = file.metadata()?;
+                states += &format!("{} {} {:?}\n", file.display(), metadata.len(), metadata.modified()?);
+            }
+        }
+        Ok(states)
+    }
+}
+
+/// The folder of `scoria.h`.
+pub fn include_folder() -> PathBuf {
+    files::root().join("include")
+}

@@ -1,0 +1,78 @@
+//! `cargo xtask run` and `demo`: find a sample by name, build it in release mode, and hand over to it.
+//!
+//! A sample is `samples/c/NAME.c`, the folder `samples/cpp/NAME/`, or the Cargo package `scoria-NAME` in
+//! `samples/NAME/`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::cargo::Workspace;
+use crate::environment::Environment;
+use crate::files;
+use crate::native::Program;
+use crate::process::Run;
+
+/// A sample, in any language.
+pub enum Sample {
+    /// In C or C++.
+    Native(Program),
+    /// In Rust, in this folder.
+    Rust(PathBuf),
+}
+
+impl Sample {
+    /// The sample of this name.
+    pub fn find(name: &str) -> Result<Self> {
+        let folder = files::root().join("samples");
+        let native = [Program::each_c_file(&folder.join("c"))?, Program::each_cpp_folder(&folder.join("cpp"))?];
+        let rust = files::list(&folder)?.into_iter().filter(|folder| folder.join("Cargo.toml").is_file());
+        let all: Vec<_> = native.into_iter().flatten().map(Self::Native).chain(rust.map(Self::Rust)).collect();
+
+        let names = all.iter().map(Self::name).collect::<Vec<_>>().join(", ");
+        let found = all.into_iter().find(|sample| sample.name() == name);
+        found.with_context(|| format!("there is no sample `{name}`; the samples are: {names}"))
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Native(program) => program.name(),
+            Self::Rust(folder) => files::name(folder),
+        }
+    }
+
+    fn build_release(&self, environment: &Environment) -> Result<PathBuf> {
+        match self {
+            Self::Native(program) => {
+                let built = Workspace::Root.build(environment, &["--release", "--package", "scoria-render"])?;
+                program.build(environment, built.library_folder()?)
+            }
+            Self::Rust(folder) => {
+                let package = format!("scoria-{}", self.name());
+                let built = Workspace::Root.build(environment, &["--release", "--package", &package])?;
+                Ok(built.program(folder.join("Cargo.toml"))?.to_owned())
+            }
+        }
+    }
+}
+
+/// Runs a sample with these arguments, in the caller's working directory.
+pub fn run(name: &str, arguments: &[OsString]) -> Result<()> {
+    let sample = Sample::find(name)?;
+    let environment = Environment::for_samples()?;
+    environment.command(sample.build_release(&environment)?).args(arguments).hand_over()
+}
+
+/// Runs `deferred`, with its images going to the checkout's `out/demo/`.
+pub fn demo() -> Result<()> {
+    run("deferred", &[out_argument(&files::root().join("out/demo"))?])
+}
+
+/// Creates a folder, and returns the argument that sends a sample's images there.
+pub fn out_argument(folder: &Path) -> Result<OsString> {
+    files::create_folder(folder)?;
+    let mut argument = OsString::from("--out=");
+    argument.push(folder);
+    Ok(argument)
+}

@@ -1,0 +1,82 @@
+//! Installs system packages with apt-get, as root or through passwordless sudo.
+//!
+//! A package is needed only where what it provides is missing, so other distributions work once that is there.
+
+use std::env::consts::ARCH;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::process::{Run, is_installed};
+
+/// Something that the system provides.
+pub struct Package {
+    what: &'static str,
+    debian: &'static str,
+    is_present: fn() -> bool,
+}
+
+/// `cc` and `c++`.
+pub const COMPILERS: Package = Package {
+    what: "a C and a C++ compiler (cc and c++)",
+    debian: "build-essential",
+    is_present: || is_installed("cc") && is_installed("c++"),
+};
+
+/// The distribution's shader compiler, which is enough for the samples.
+pub const GLSLC: Package =
+    Package { what: "the shader compiler glslc", debian: "glslc", is_present: || is_installed("glslc") };
+
+/// The distribution's software driver. Debian's package brings the Vulkan loader with it.
+pub const LAVAPIPE: Package = Package {
+    what: "Mesa's software Vulkan driver, lavapipe",
+    debian: "mesa-vulkan-drivers",
+    is_present: || lavapipe_manifest(Path::new("/usr")).is_ok(),
+};
+
+/// The file that tells the Vulkan loader about the lavapipe installed under `prefix`.
+pub fn lavapipe_manifest(prefix: &Path) -> Result<PathBuf> {
+    let folder = prefix.join("share/vulkan/icd.d");
+    let candidates = [folder.join(format!("lvp_icd.{ARCH}.json")), folder.join("lvp_icd.json")];
+    candidates.into_iter().find(|path| path.is_file()).with_context(|| format!("no lavapipe in {}", folder.display()))
+}
+
+/// Installs those of the packages that are missing, or says how to.
+pub fn require(packages: &[Package]) -> Result<()> {
+    let missing: Vec<_> = packages.iter().filter(|package| !(package.is_present)()).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let (what, names): (Vec<_>, Vec<_>) = missing.iter().map(|package| (package.what, package.debian)).unzip();
+    let (what, list) = (what.join(" and "), names.join(" "));
+
+    eprintln!("Installing {list} with apt-get");
+    install(&names).with_context(|| format!("please install {what} (on Debian: `sudo apt-get install {list}`)"))?;
+    ensure!(missing.iter().all(|package| (package.is_present)()), "installing {list} did not provide {what}");
+    Ok(())
+}
+
+fn install(names: &[&str]) -> Result<()> {
+    // One unreachable source fails the update, though the others may hold all that is needed.
+    if let Err(error) = apt_get()?.arg("update").run() {
+        eprintln!("warning: {error:#}");
+    }
+    apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(names).run()
+}
+
+fn apt_get() -> Result<Command> {
+    ensure!(is_installed("apt-get"), "there is no apt-get");
+    let mut command = if Command::new("id").arg("-u").read()?.trim_ascii() == b"0" {
+        Command::new("env")
+    } else if Command::new("sudo").args(["-n", "true"]).output().is_ok_and(|output| output.status.success()) {
+        let mut sudo = Command::new("sudo");
+        sudo.args(["-n", "env"]);
+        sudo
+    } else {
+        bail!("apt-get needs root or passwordless sudo");
+    };
+    command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]).stdout(io::stderr());
+    Ok(command)
+}
