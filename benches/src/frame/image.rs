@@ -1,0 +1,103 @@
+//! The GBuffer as read back from a subject, and the check that all subjects drew the same one.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+/// Width and height of every target.
+pub const SIZE: u32 = 64;
+const PIXELS: usize = (SIZE * SIZE) as usize;
+/// Bytes in one colour target.
+pub const TARGET_BYTES: u32 = SIZE * SIZE * 4;
+/// Bytes in all three.
+pub const IMAGE_BYTES: u32 = TARGET_BYTES * TARGETS.len() as u32;
+
+const TARGETS: [&str; 3] = ["albedo", "normal", "material"];
+const NORMAL: usize = 1;
+/// The scene covers about three quarters of the pixels; far less means that it was not drawn.
+const LEAST_COVERAGE: f64 = 0.5;
+
+/// The raw texels of the colour targets: RGBA8 sRGB albedo, RGB10A2 normal and RGBA8 material.
+pub struct Image(Vec<u32>);
+
+impl Image {
+    /// Takes the three targets one after another, each with its top row first and no padding.
+    pub fn new(bytes: &[u8]) -> Self {
+        assert_eq!(bytes.len(), IMAGE_BYTES as usize);
+        Self(bytemuck::pod_collect_to_vec(bytes))
+    }
+
+    fn target(&self, index: usize) -> &[u32] {
+        &self.0[index * PIXELS..][..PIXELS]
+    }
+
+    /// The share of pixels that hold a value in every target.
+    fn coverage(&self) -> f64 {
+        let covered = |&pixel: &usize| (0..TARGETS.len()).all(|target| self.target(target)[pixel] != 0);
+        (0..PIXELS).filter(covered).count() as f64 / PIXELS as f64
+    }
+
+    /// Writes the targets, one below the other, to `folder/name.png`.
+    pub fn write_png(&self, folder: &Path, name: &str) -> Result<()> {
+        let rgb = |(index, texel): (usize, &u32)| {
+            let shifts = if index / PIXELS == NORMAL { [2, 12, 22] } else { [0, 8, 16] };
+            shifts.map(|shift| (texel >> shift) as u8)
+        };
+        let pixels: Vec<u8> = self.0.iter().enumerate().flat_map(rgb).collect();
+        let path = folder.join(name).with_added_extension("png");
+        let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
+        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+        let mut encoder = png::Encoder::new(file, SIZE, SIZE * TARGETS.len() as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        Ok(encoder.write_header()?.write_image_data(&pixels)?)
+    }
+}
+
+/// Requires the subjects' images to show the scene and to be equal bit for bit. Returns the share of pixels covered.
+pub fn check(images: &[(&str, Image)]) -> Result<f64> {
+    let ((first_name, first), others) = images.split_first().context("no subject ran")?;
+    let coverage = first.coverage();
+    ensure!(coverage >= LEAST_COVERAGE, "{first_name} covers only {:.0}% of the pixels", coverage * 100.0);
+    for (name, image) in others {
+        for (index, target) in TARGETS.iter().enumerate() {
+            let (expected, found) = (first.target(index), image.target(index));
+            let differing: Vec<usize> = (0..PIXELS).filter(|&pixel| expected[pixel] != found[pixel]).collect();
+            if let Some(&pixel) = differing.first() {
+                bail!(
+                    "{name} and {first_name} differ in {} pixels of the {target} target, first at ({}, {}): \
+                     {:#010x} against {:#010x}; `--images DIR` saves them",
+                    differing.len(),
+                    pixel % SIZE as usize,
+                    pixel / SIZE as usize,
+                    found[pixel],
+                    expected[pixel],
+                );
+            }
+        }
+    }
+    Ok(coverage)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn filled(byte: u8) -> Image {
+        Image::new(&[byte; IMAGE_BYTES as usize])
+    }
+
+    #[test]
+    fn one_differing_bit_fails() {
+        assert_eq!(check(&[("a", filled(1)), ("b", filled(1))]).unwrap(), 1.0);
+        let mut image = filled(1);
+        *image.0.last_mut().unwrap() ^= 1;
+        let message = check(&[("a", filled(1)), ("b", image)]).unwrap_err().to_string();
+        assert!(message.contains("material target, first at (63, 63)"), "{message}");
+    }
+
+    #[test]
+    fn equal_but_empty_images_fail() {
+        assert!(check(&[("a", filled(0)), ("b", filled(0))]).is_err());
+    }
+}

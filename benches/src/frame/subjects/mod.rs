@@ -1,0 +1,40 @@
+//! What a renderer implements to take part in the suite, and the list of those that do.
+//!
+//! Every subject draws Pre-Z into a D32 target cleared to 0, then the GBuffer with depth Equal into three colour
+//! targets cleared to 0, culling back faces, with the arithmetic of `shaders/shading.glsl`. Validation is off.
+
+/// The words of a module that `build.rs` compiled, named as `"FOLDER/FILE"`.
+macro_rules! spirv {
+    ($name:literal) => {
+        bytemuck::pod_collect_to_vec::<u8, u32>(include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".spv")))
+    };
+}
+
+mod culler;
+mod floor;
+mod instances;
+mod sdl3;
+mod upload;
+mod wgpu;
+
+use anyhow::Result;
+
+use super::image::Image;
+use super::scene::{Frame, Scene};
+
+/// A renderer that holds a scene. Each `submit` is followed by a `wait`, so one frame is in flight at most.
+pub trait Subject {
+    /// Recycles the last frame's resources, applies the moves, culls, records and submits. This is `cpu_ms`.
+    fn submit(&mut self, frame: &Frame) -> Result<()>;
+
+    /// Blocks until the GPU is idle. It counts towards `wall_ms` only, so it must leave all recycling to `submit`.
+    fn wait(&mut self) -> Result<()>;
+
+    /// Reads back the last frame's colour targets. Not timed.
+    fn read(&mut self) -> Result<Image>;
+}
+
+/// Creates a subject with its own device, and loads the scene into it. Not timed.
+pub type Create = fn(&Scene) -> Result<Box<dyn Subject>>;
+
+pub const SUBJECTS: &[(&str, Create)] = &[("sdl3", sdl3::create), ("wgpu", wgpu::create), ("floor", floor::create)];
