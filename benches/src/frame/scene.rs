@@ -78,7 +78,7 @@ pub struct Animation<'a> {
 impl Scene {
     pub fn new(object_count: usize) -> Self {
         let rng = &mut Rng::with_seed(1);
-        let size = 2.0 * BALL_RADIUS / (object_count as f32).sqrt();
+        let size = 1.6 * BALL_RADIUS / (object_count as f32).sqrt();
         Self {
             meshes: array::from_fn(|_| random_mesh(rng)),
             materials: array::from_fn(|_| Material { color: random_color(rng), surface: random_color(rng) }),

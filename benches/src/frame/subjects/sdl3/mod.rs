@@ -76,7 +76,6 @@ pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
 
 impl Subject for Sdl3 {
     fn submit(&mut self, frame: &Frame) -> Result<()> {
-        self.release_fence();
         let prepared = self.write_staging(frame)?;
         let view_projection = frame.camera.view_projection();
         // SAFETY: the command buffer is new, and each step ends the passes that it begins.
@@ -89,7 +88,10 @@ impl Subject for Sdl3 {
             SDL_PushGPUVertexUniformData(commands, 0, (&raw const view_projection).cast(), size_of::<Mat4>() as u32);
             self.record_pass(commands, self.depth_pipeline, &[], SDL_GPULoadOp::CLEAR, &prepared.draws);
             self.record_pass(commands, self.gbuffer_pipeline, &self.colors, SDL_GPULoadOp::LOAD, &prepared.draws);
-            self.fence = non_null(SDL_SubmitGPUCommandBufferAndAcquireFence(commands))?;
+            let fence = non_null(SDL_SubmitGPUCommandBufferAndAcquireFence(commands))?;
+            // The last fence must outlive this submit. Otherwise SDL reuses it, finds it unsignalled, and never
+            // recycles the last command buffer.
+            self.replace_fence(fence);
         }
         Ok(())
     }
@@ -127,12 +129,12 @@ impl Subject for Sdl3 {
 }
 
 impl Sdl3 {
-    fn release_fence(&mut self) {
+    fn replace_fence(&mut self, fence: *mut SDL_GPUFence) {
         if !self.fence.is_null() {
             // SAFETY: the fence was acquired from this device, and is forgotten next.
             unsafe { SDL_ReleaseGPUFence(self.device.raw, self.fence) };
-            self.fence = ptr::null_mut();
         }
+        self.fence = fence;
     }
 
     fn write_staging(&mut self, frame: &Frame) -> Result<Prepared> {
@@ -226,6 +228,6 @@ impl Sdl3 {
 
 impl Drop for Sdl3 {
     fn drop(&mut self) {
-        self.release_fence();
+        self.replace_fence(ptr::null_mut());
     }
 }
