@@ -28,12 +28,12 @@ struct Case {
 }
 
 const CASES: &[Case] = &[
-    Case { name: "10k-static", objects: 10_000, moving_percent: 0, cpu_speedup: 3.0, frames: 300 },
-    Case { name: "10k-moving10", objects: 10_000, moving_percent: 10, cpu_speedup: 3.0, frames: 300 },
-    Case { name: "10k-moving100", objects: 10_000, moving_percent: 100, cpu_speedup: 2.0, frames: 300 },
-    Case { name: "100k-static", objects: 100_000, moving_percent: 0, cpu_speedup: 10.0, frames: 100 },
-    Case { name: "100k-moving10", objects: 100_000, moving_percent: 10, cpu_speedup: 4.0, frames: 100 },
-    Case { name: "100k-moving100", objects: 100_000, moving_percent: 100, cpu_speedup: 2.0, frames: 100 },
+    Case { name: "10k-static", objects: 10_000, moving_percent: 0, cpu_speedup: 3.0, frames: 200 },
+    Case { name: "10k-moving10", objects: 10_000, moving_percent: 10, cpu_speedup: 3.0, frames: 200 },
+    Case { name: "10k-moving100", objects: 10_000, moving_percent: 100, cpu_speedup: 2.0, frames: 200 },
+    Case { name: "100k-static", objects: 100_000, moving_percent: 0, cpu_speedup: 10.0, frames: 70 },
+    Case { name: "100k-moving10", objects: 100_000, moving_percent: 10, cpu_speedup: 4.0, frames: 70 },
+    Case { name: "100k-moving100", objects: 100_000, moving_percent: 100, cpu_speedup: 2.0, frames: 70 },
 ];
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
