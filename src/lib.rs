@@ -1,1 +1,63 @@
-//! Scoria.
+//! A thin Vulkan backend with a retained scene, GPU culling, and a frame that the host scripts pass by pass.
+//!
+//! Everything starts from a [`Context`]. Meshes, textures, buffers, shaders and materials are shared handles: they live
+//! until the last clone, and the last thing that uses them, is gone. The C API in `include/scoria.h` is this one.
+//!
+//! ```no_run
+//! use scoria::*;
+//!
+//! fn render(context: &Context, view: &View, color: &Texture, lighting: &Material) -> Result<Statistics> {
+//!     let (width, height, opaque) = (1280, 720, FilteringSettings::OPAQUE);
+//!     let results = context.cull(view)?;
+//!
+//!     let mut cmd = CommandBuffer::new("Pre-Z");
+//!     let depth = cmd.get_temporary("_Depth", width, height, Format::Depth);
+//!     cmd.set_targets(&[], Some(&depth));
+//!     cmd.clear(Clear::DEPTH);
+//!     context.execute(&cmd)?;
+//!     context.draw_renderers(results, &DrawingSettings::new(&["DepthOnly".into()]), &opaque)?;
+//!
+//!     let mut cmd = CommandBuffer::new("GBuffer");
+//!     let gbuffer = [
+//!         cmd.get_temporary("_GBuffer0", width, height, Format::Rgba8Srgb),
+//!         cmd.get_temporary("_GBuffer1", width, height, Format::Rgb10a2),
+//!         cmd.get_temporary("_GBuffer2", width, height, Format::Rgba8),
+//!         cmd.get_temporary("_GBuffer3", width, height, Format::R11g11b10f),
+//!     ];
+//!     cmd.set_targets(&gbuffer, Some(&depth));
+//!     context.execute(&cmd)?;
+//!     context.draw_renderers(results, &DrawingSettings::new(&["GBuffer".into()]), &opaque)?;
+//!
+//!     let mut cmd = CommandBuffer::new("Lighting");
+//!     cmd.set_targets(&[color.into()], None);
+//!     cmd.draw_fullscreen(lighting, "Lighting");
+//!     context.execute(&cmd)?;
+//!     context.submit()
+//! }
+//! ```
+
+mod base;
+mod command;
+mod context;
+pub mod ffi;
+mod plan;
+mod scene;
+mod shader;
+mod vulkan;
+
+pub use base::{ClipSpace, Error, Format, Id, Limits, Result, Status, Strided, View, Winding};
+pub use command::{
+    Clear, CommandBuffer, CullingResults, DrawingSettings, FilteringSettings, Readback, ReadbackLayout, Target,
+};
+pub use context::{Context, ContextDesc};
+pub use glam;
+pub use scene::{
+    Bounds, Buffer, Filter, IndexType, Indices, Material, Mesh, MeshDesc, Renderer, RendererDesc, Sampler, Semantic,
+    Submesh, Texture, TextureDesc, Transform, VertexAttribute, VertexFormat, Wrap,
+};
+pub use shader::{
+    Blend, BlendFactor, BlendOp, CullMode, DefaultTexture, DepthState, DepthTest, PassDesc, PropertyDefault,
+    RenderState, Shader, ShaderDesc, StencilFace, StencilOp, StencilState, StencilTest, TextureKind, Value, ValueType,
+    VariantDesc,
+};
+pub use vulkan::{Diagnostics, Statistics};

@@ -1,0 +1,1550 @@
+// Scoria: a thin Vulkan backend with a retained scene, GPU culling, and a frame that the host scripts.
+// MIT OR Apache-2.0. Generated from src/ffi/ by `cargo xtask generate`; do not edit.
+//
+// THE SCENE
+//
+//   Create meshes, textures and materials, and a renderer for each thing in the world. They stay until you change
+//   them, and only changes are uploaded. A frame costs what changed and how many pipeline states there are, not how
+//   many objects exist.
+//
+// A FRAME
+//
+//   scoria_begin_frame(context, time);
+//   scoria_cull(context, &view, &results);
+//
+//   scoria_cmd_get_temporary(cmd, scoria_id("_Depth"), width, height, SCORIA_FORMAT_DEPTH, &depth);
+//   scoria_cmd_set_targets(cmd, NULL, 0, &depth);
+//   scoria_cmd_clear(cmd, SCORIA_CLEAR_DEPTH, NULL, 0.0f, 0);
+//   scoria_execute(context, cmd);
+//   scoria_draw_renderers(context, results, &depth_only, &opaque);
+//
+//   scoria_cmd_reset(cmd);
+//   scoria_cmd_set_targets(cmd, gbuffer, 4, &depth);
+//   scoria_execute(context, cmd);
+//   scoria_draw_renderers(context, results, &gbuffer_pass, &opaque);
+//
+//   scoria_submit(context);
+//
+//   Nothing reaches the GPU until scoria_submit, which checks everything, merges targets and derives the barriers.
+//   Commands run in the order given. The scene is one snapshot for the whole submit, so Pre-Z and GBuffer cannot
+//   disagree; what must differ between two draws is a global. samples/c/minimal.c is a whole program.
+//
+// ERRORS
+//
+//   A function that can fail returns a ScoriaStatus, and scoria_last_error() then names the object and the cause. A
+//   call that fails has changed nothing, and the context keeps working. Every function refuses a null pointer that it
+//   needs, an unknown enum value, and a handle that is null, released, of another kind or from another context; the
+//   comments below name only a function's other failures. What cannot be checked is yours to keep: a pointer that is
+//   not null points to as much valid memory as its arguments say, and shader code is valid.
+//
+// OWNERSHIP
+//
+//   Whatever a pointer argument points to is copied during the call, and stays yours. A handle from a create call is
+//   yours until you release it or destroy its context. Releasing ends only the handle, and is safe at any time:
+//   renderers, materials and commands keep alive what they use, and memory is freed when the GPU is done with it.
+//
+// THREADS
+//
+//   Every function may be called from any thread. Scene calls and scoria_submit take one lock for each context.
+//   Recording, culling, executing and drawing do not wait for it.
+//
+// DESCRIPTORS
+//
+//   A struct that starts with `size` comes from its initialiser, which fills in the defaults:
+//
+//     ScoriaMeshDesc desc = scoria_mesh_desc();
+//
+//   Those are inline, at the end of this file. Other languages call scoria_mesh_desc_init(&desc, sizeof desc).
+//
+// BULK CALLS
+//
+//   A list is a pointer to its first element, a count, and the stride in bytes from one element to the next, so it
+//   can be a field in an array of your own structs. A stride of 0 means tightly packed. A bulk call applies to all of
+//   its list or to none, and its error gives the place of the element at fault.
+//
+// CONVENTIONS
+//
+//   A matrix is 16 floats with the translation at 12 to 14, as in GLM, glam and System.Numerics. Colours are linear.
+//   Images are top row first. World space has no handedness: a view states its clip space and its winding. Depth
+//   targets always hold 1 at the near plane and 0 at the far plane, and depth tests are named by meaning.
+
+
+#ifndef SCORIA_H
+#define SCORIA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// For `scoria_cmd_clear`: every colour target.
+#define SCORIA_CLEAR_COLOR 1
+
+// For `scoria_cmd_clear`: depth.
+#define SCORIA_CLEAR_DEPTH 2
+
+// For `scoria_cmd_clear`: stencil.
+#define SCORIA_CLEAR_STENCIL 4
+
+// How a call ended.
+enum ScoriaStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The call succeeded.
+    SCORIA_STATUS_OK = 0,
+    // An argument was null, out of range, not finite or of the wrong type.
+    SCORIA_STATUS_INVALID_ARGUMENT = 1,
+    // A handle was null, released, of another kind or from another context.
+    SCORIA_STATUS_INVALID_HANDLE = 2,
+    // SPIR-V was damaged, or broke the shader contract.
+    SCORIA_STATUS_INVALID_SHADER = 3,
+    // A submit was rejected; the message names the command at fault.
+    SCORIA_STATUS_INVALID_COMMAND = 4,
+    // The call would pass a stated limit.
+    SCORIA_STATUS_LIMIT_EXCEEDED = 5,
+    // No device fits, or the device lacks a format or feature.
+    SCORIA_STATUS_UNSUPPORTED = 6,
+    // Host or device memory ran out.
+    SCORIA_STATUS_OUT_OF_MEMORY = 7,
+    // The device was lost. Destroy the context and create another.
+    SCORIA_STATUS_DEVICE_LOST = 8,
+    // The Vulkan validation layer left messages that were never read.
+    SCORIA_STATUS_VALIDATION = 9,
+    // A fault in Scoria or in the driver.
+    SCORIA_STATUS_INTERNAL = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaStatus ScoriaStatus;
+#else
+typedef uint32_t ScoriaStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The clip space that a projection matrix was made for.
+enum ScoriaClipSpace
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Y up, depth from -1 to 1: GLM's default, and Unity's `Camera.projectionMatrix`.
+    SCORIA_CLIP_SPACE_OPENGL = 0,
+    // Y up, depth from 0 to 1: DirectXMath, System.Numerics, Metal and WebGPU.
+    SCORIA_CLIP_SPACE_DIRECT3D = 1,
+    // Y down, depth from 0 to 1.
+    SCORIA_CLIP_SPACE_VULKAN = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaClipSpace ScoriaClipSpace;
+#else
+typedef uint32_t ScoriaClipSpace;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The order in which a triangle's corners appear in the upright image.
+enum ScoriaWinding
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Anticlockwise, as in OpenGL and glTF.
+    SCORIA_WINDING_COUNTER_CLOCKWISE = 0,
+    // Clockwise, as in Direct3D and Unity.
+    SCORIA_WINDING_CLOCKWISE = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaWinding ScoriaWinding;
+#else
+typedef uint32_t ScoriaWinding;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// When a fragment passes the depth test, by where it lies against the stored depth.
+enum ScoriaDepthTest
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Never.
+    SCORIA_DEPTH_TEST_NEVER = 0,
+    // Where it is farther.
+    SCORIA_DEPTH_TEST_FARTHER = 1,
+    // Where it is at the same depth.
+    SCORIA_DEPTH_TEST_EQUAL = 2,
+    // Where it is farther, or at the same depth.
+    SCORIA_DEPTH_TEST_FARTHER_OR_EQUAL = 3,
+    // Where it is nearer.
+    SCORIA_DEPTH_TEST_NEARER = 4,
+    // Where it is at another depth.
+    SCORIA_DEPTH_TEST_NOT_EQUAL = 5,
+    // Where it is nearer, or at the same depth.
+    SCORIA_DEPTH_TEST_NEARER_OR_EQUAL = 6,
+    // Always. Without depth write, such a pass needs no depth target.
+    SCORIA_DEPTH_TEST_ALWAYS = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaDepthTest ScoriaDepthTest;
+#else
+typedef uint32_t ScoriaDepthTest;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The format of a texture or target. Shaders read and write every one as floats.
+enum ScoriaFormat
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // One 8-bit normalised channel.
+    SCORIA_FORMAT_R8 = 0,
+    // Two 8-bit normalised channels.
+    SCORIA_FORMAT_RG8 = 1,
+    // Four 8-bit normalised channels.
+    SCORIA_FORMAT_RGBA8 = 2,
+    // Four 8-bit channels, the colour stored as sRGB and seen by shaders as linear.
+    SCORIA_FORMAT_RGBA8_SRGB = 3,
+    // Four 8-bit normalised channels, blue first.
+    SCORIA_FORMAT_BGRA8 = 4,
+    // Four 8-bit channels, blue first, the colour stored as sRGB.
+    SCORIA_FORMAT_BGRA8_SRGB = 5,
+    // One 32-bit word: 10 normalised bits each of red (lowest), green and blue, and 2 of alpha.
+    SCORIA_FORMAT_RGB10A2 = 6,
+    // One 32-bit word of unsigned floats: 11 bits each of red (lowest) and green, and 10 of blue.
+    SCORIA_FORMAT_R11G11B10F = 7,
+    // One half float.
+    SCORIA_FORMAT_R16F = 8,
+    // Two half floats.
+    SCORIA_FORMAT_RG16F = 9,
+    // Four half floats.
+    SCORIA_FORMAT_RGBA16F = 10,
+    // One float.
+    SCORIA_FORMAT_R32F = 11,
+    // Two floats.
+    SCORIA_FORMAT_RG32F = 12,
+    // Four floats.
+    SCORIA_FORMAT_RGBA32F = 13,
+    // Float depth: 1 at the near plane, 0 at the far plane.
+    SCORIA_FORMAT_DEPTH = 14,
+    // Depth of at least 24 bits, and 8 bits of stencil. It is sampled and read back as float depth.
+    SCORIA_FORMAT_DEPTH_STENCIL = 15,
+    // BC1: RGB and 1-bit alpha.
+    SCORIA_FORMAT_BC1 = 16,
+    // BC1 in sRGB.
+    SCORIA_FORMAT_BC1_SRGB = 17,
+    // BC2: RGB and 4-bit alpha.
+    SCORIA_FORMAT_BC2 = 18,
+    // BC2 in sRGB.
+    SCORIA_FORMAT_BC2_SRGB = 19,
+    // BC3: RGBA.
+    SCORIA_FORMAT_BC3 = 20,
+    // BC3 in sRGB.
+    SCORIA_FORMAT_BC3_SRGB = 21,
+    // BC4: one channel.
+    SCORIA_FORMAT_BC4 = 22,
+    // BC5: two channels.
+    SCORIA_FORMAT_BC5 = 23,
+    // BC6H: unsigned float RGB.
+    SCORIA_FORMAT_BC6H = 24,
+    // BC7: RGBA.
+    SCORIA_FORMAT_BC7 = 25,
+    // BC7 in sRGB.
+    SCORIA_FORMAT_BC7_SRGB = 26,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaFormat ScoriaFormat;
+#else
+typedef uint32_t ScoriaFormat;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How neighbouring texels, or mips, are combined.
+enum ScoriaFilter
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The nearest one is taken.
+    SCORIA_FILTER_NEAREST = 0,
+    // They are interpolated.
+    SCORIA_FILTER_LINEAR = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaFilter ScoriaFilter;
+#else
+typedef uint32_t ScoriaFilter;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What coordinates outside 0 to 1 read.
+enum ScoriaWrap
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The texture repeats.
+    SCORIA_WRAP_REPEAT = 0,
+    // The texture repeats, every other copy mirrored.
+    SCORIA_WRAP_MIRROR = 1,
+    // The edge texel.
+    SCORIA_WRAP_CLAMP = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaWrap ScoriaWrap;
+#else
+typedef uint32_t ScoriaWrap;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an attribute means. Its value is the shader location where it arrives.
+enum ScoriaSemantic
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Every mesh has one.
+    SCORIA_SEMANTIC_POSITION = 0,
+    // Reads as (0, 0, 1) where the mesh has none.
+    SCORIA_SEMANTIC_NORMAL = 1,
+    // W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none.
+    SCORIA_SEMANTIC_TANGENT = 2,
+    // Linear. Reads as white where the mesh has none.
+    SCORIA_SEMANTIC_COLOR = 3,
+    // (0, 0) is a texture's top left. Each UV set reads as zero where the mesh has none.
+    SCORIA_SEMANTIC_UV0 = 4,
+    // The second UV set.
+    SCORIA_SEMANTIC_UV1 = 5,
+    // The third UV set.
+    SCORIA_SEMANTIC_UV2 = 6,
+    // The fourth UV set.
+    SCORIA_SEMANTIC_UV3 = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaSemantic ScoriaSemantic;
+#else
+typedef uint32_t ScoriaSemantic;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How an attribute is stored. Shaders read every one as floats; missing components read as 0, and W as 1.
+enum ScoriaVertexFormat
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // One float.
+    SCORIA_VERTEX_FORMAT_FLOAT = 0,
+    // Two floats.
+    SCORIA_VERTEX_FORMAT_FLOAT2 = 1,
+    // Three floats.
+    SCORIA_VERTEX_FORMAT_FLOAT3 = 2,
+    // Four floats.
+    SCORIA_VERTEX_FORMAT_FLOAT4 = 3,
+    // Two half floats.
+    SCORIA_VERTEX_FORMAT_HALF2 = 4,
+    // Four half floats.
+    SCORIA_VERTEX_FORMAT_HALF4 = 5,
+    // Four bytes, read as 0 to 1.
+    SCORIA_VERTEX_FORMAT_UNORM8X4 = 6,
+    // Four signed bytes, read as -1 to 1.
+    SCORIA_VERTEX_FORMAT_SNORM8X4 = 7,
+    // Two 16-bit integers, read as 0 to 1.
+    SCORIA_VERTEX_FORMAT_UNORM16X2 = 8,
+    // Four 16-bit integers, read as 0 to 1.
+    SCORIA_VERTEX_FORMAT_UNORM16X4 = 9,
+    // Two signed 16-bit integers, read as -1 to 1.
+    SCORIA_VERTEX_FORMAT_SNORM16X2 = 10,
+    // Four signed 16-bit integers, read as -1 to 1.
+    SCORIA_VERTEX_FORMAT_SNORM16X4 = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaVertexFormat ScoriaVertexFormat;
+#else
+typedef uint32_t ScoriaVertexFormat;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The width of a mesh's indices.
+enum ScoriaIndexType
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // `uint16_t`.
+    SCORIA_INDEX_TYPE_U16 = 0,
+    // `uint32_t`.
+    SCORIA_INDEX_TYPE_U32 = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaIndexType ScoriaIndexType;
+#else
+typedef uint32_t ScoriaIndexType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The shape of a texture.
+enum ScoriaTextureKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // One 2D image: a `sampler2D`.
+    SCORIA_TEXTURE_KIND_FLAT = 0,
+    // Six square faces, in the order +X, -X, +Y, -Y, +Z, -Z: a `samplerCube`.
+    SCORIA_TEXTURE_KIND_CUBE = 1,
+    // Layers of 2D images: a `sampler2DArray`.
+    SCORIA_TEXTURE_KIND_ARRAY = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaTextureKind ScoriaTextureKind;
+#else
+typedef uint32_t ScoriaTextureKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which faces are not drawn.
+enum ScoriaCullMode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Both sides are drawn.
+    SCORIA_CULL_MODE_NONE = 0,
+    // Only back faces are drawn.
+    SCORIA_CULL_MODE_FRONT = 1,
+    // Only front faces are drawn.
+    SCORIA_CULL_MODE_BACK = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaCullMode ScoriaCullMode;
+#else
+typedef uint32_t ScoriaCullMode;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How the stencil reference must compare with the stored value.
+enum ScoriaStencilTest
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Never passes.
+    SCORIA_STENCIL_TEST_NEVER = 0,
+    // The reference is less.
+    SCORIA_STENCIL_TEST_LESS = 1,
+    // They are equal.
+    SCORIA_STENCIL_TEST_EQUAL = 2,
+    // The reference is less or equal.
+    SCORIA_STENCIL_TEST_LESS_OR_EQUAL = 3,
+    // The reference is greater.
+    SCORIA_STENCIL_TEST_GREATER = 4,
+    // They differ.
+    SCORIA_STENCIL_TEST_NOT_EQUAL = 5,
+    // The reference is greater or equal.
+    SCORIA_STENCIL_TEST_GREATER_OR_EQUAL = 6,
+    // Always passes.
+    SCORIA_STENCIL_TEST_ALWAYS = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaStencilTest ScoriaStencilTest;
+#else
+typedef uint32_t ScoriaStencilTest;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What becomes of the stored stencil value.
+enum ScoriaStencilOp
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It stays.
+    SCORIA_STENCIL_OP_KEEP = 0,
+    // It becomes 0.
+    SCORIA_STENCIL_OP_ZERO = 1,
+    // It becomes the reference.
+    SCORIA_STENCIL_OP_REPLACE = 2,
+    // It goes up by one, and stops at 255.
+    SCORIA_STENCIL_OP_INCREMENT_CLAMP = 3,
+    // It goes down by one, and stops at 0.
+    SCORIA_STENCIL_OP_DECREMENT_CLAMP = 4,
+    // Its bits are inverted.
+    SCORIA_STENCIL_OP_INVERT = 5,
+    // It goes up by one, and wraps.
+    SCORIA_STENCIL_OP_INCREMENT_WRAP = 6,
+    // It goes down by one, and wraps.
+    SCORIA_STENCIL_OP_DECREMENT_WRAP = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaStencilOp ScoriaStencilOp;
+#else
+typedef uint32_t ScoriaStencilOp;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What one side of a blend is multiplied by. The source is the fragment; the destination is the target.
+enum ScoriaBlendFactor
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // 0.
+    SCORIA_BLEND_FACTOR_ZERO = 0,
+    // 1.
+    SCORIA_BLEND_FACTOR_ONE = 1,
+    // The source's colour.
+    SCORIA_BLEND_FACTOR_SRC_COLOR = 2,
+    // 1 minus the source's colour.
+    SCORIA_BLEND_FACTOR_ONE_MINUS_SRC_COLOR = 3,
+    // The destination's colour.
+    SCORIA_BLEND_FACTOR_DST_COLOR = 4,
+    // 1 minus the destination's colour.
+    SCORIA_BLEND_FACTOR_ONE_MINUS_DST_COLOR = 5,
+    // The source's alpha.
+    SCORIA_BLEND_FACTOR_SRC_ALPHA = 6,
+    // 1 minus the source's alpha.
+    SCORIA_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA = 7,
+    // The destination's alpha.
+    SCORIA_BLEND_FACTOR_DST_ALPHA = 8,
+    // 1 minus the destination's alpha.
+    SCORIA_BLEND_FACTOR_ONE_MINUS_DST_ALPHA = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaBlendFactor ScoriaBlendFactor;
+#else
+typedef uint32_t ScoriaBlendFactor;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How the two sides of a blend combine.
+enum ScoriaBlendOp
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Source plus destination.
+    SCORIA_BLEND_OP_ADD = 0,
+    // Source minus destination.
+    SCORIA_BLEND_OP_SUBTRACT = 1,
+    // Destination minus source.
+    SCORIA_BLEND_OP_REVERSE_SUBTRACT = 2,
+    // The lesser; the factors are ignored.
+    SCORIA_BLEND_OP_MIN = 3,
+    // The greater; the factors are ignored.
+    SCORIA_BLEND_OP_MAX = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaBlendOp ScoriaBlendOp;
+#else
+typedef uint32_t ScoriaBlendOp;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The type of a value.
+enum ScoriaValueType
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // An `int`, a `uint` or a `bool`.
+    SCORIA_VALUE_TYPE_INT = 0,
+    // A `float`.
+    SCORIA_VALUE_TYPE_FLOAT = 1,
+    // A `vec2`.
+    SCORIA_VALUE_TYPE_FLOAT2 = 2,
+    // A `vec3`.
+    SCORIA_VALUE_TYPE_FLOAT3 = 3,
+    // A `vec4`.
+    SCORIA_VALUE_TYPE_FLOAT4 = 4,
+    // A `mat4`.
+    SCORIA_VALUE_TYPE_MATRIX = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaValueType ScoriaValueType;
+#else
+typedef uint32_t ScoriaValueType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A built-in texture of one texel.
+enum ScoriaDefaultTexture
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // (1, 1, 1, 1).
+    SCORIA_DEFAULT_TEXTURE_WHITE = 0,
+    // (0, 0, 0, 1).
+    SCORIA_DEFAULT_TEXTURE_BLACK = 1,
+    // (0.5, 0.5, 1, 1): a flat normal map.
+    SCORIA_DEFAULT_TEXTURE_NORMAL = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaDefaultTexture ScoriaDefaultTexture;
+#else
+typedef uint32_t ScoriaDefaultTexture;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What to clear the current targets to. Whatever is `None` is left as it is.
+typedef struct Clear Clear;
+
+// The depth test and depth write of a pass.
+typedef struct DepthState DepthState;
+
+// The name of a property, pass tag, keyword or temporary target, from `scoria_id`. 0 is no name.
+typedef uint32_t ScoriaId;
+
+// 0 is false, and anything else is true.
+typedef uint32_t ScoriaBool;
+
+// A context to create.
+typedef struct ScoriaContextDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // How many frames the host may be ahead of the GPU, 1 to 8. The default is 2.
+    uint32_t frames_in_flight;
+    // Part of the device's name, in any case. With null, the best device that fits is used.
+    const char *device;
+    // Turns on the Vulkan validation layer. See `scoria_context_next_message`.
+    ScoriaBool validation;
+    // For tests: behaves as on the least device that Vulkan allows, whose host memory is not coherent.
+    ScoriaBool strict;
+} ScoriaContextDesc;
+
+// A device, a scene, and the commands of the next submit.
+typedef struct ScoriaContext {
+    // 0 is null.
+    uint64_t id;
+} ScoriaContext;
+
+// What a context can hold. Passing a limit is a `LimitExceeded` error.
+typedef struct ScoriaLimits {
+    // Renderers alive at once, and renderers in one bulk call.
+    uint32_t renderers;
+    // Commands in one submit.
+    uint32_t commands;
+    // Colour targets set at once.
+    uint32_t color_targets;
+    // The vertices of a mesh.
+    uint32_t mesh_vertices;
+    // The indices of a mesh.
+    uint32_t mesh_indices;
+    // The width and height of a 2D or array texture.
+    uint32_t texture_size;
+    // The side of a cube texture.
+    uint32_t cube_size;
+    // The layers of an array texture.
+    uint32_t texture_layers;
+    // The bytes of a buffer.
+    uint32_t buffer_size;
+    // The textures that one shader variant reads.
+    uint32_t shader_textures;
+    // The buffers that one shader variant reads.
+    uint32_t shader_buffers;
+} ScoriaLimits;
+
+// A camera, or a light that casts shadows.
+typedef struct ScoriaView {
+    // Set by the initialiser.
+    uint32_t size;
+    // World space to view space.
+    float view[16];
+    // View space to clip space. It may be perspective, orthographic, off-centre or infinite.
+    float projection[16];
+    // The convention of `projection`. The default is Direct3D's.
+    ScoriaClipSpace clip_space;
+    // Whether `projection` puts the near plane at the greater depth. The default is no.
+    ScoriaBool reversed_z;
+    // The winding of front faces; anticlockwise by default. Mirrored renderers need no help.
+    ScoriaWinding front_face;
+} ScoriaView;
+
+// How renderers are drawn.
+typedef struct ScoriaDrawingSettings {
+    // Set by the initialiser.
+    uint32_t size;
+    // 1 to 16.
+    uint32_t pass_tag_count;
+    // LightMode tags, in order. Each shader draws with the first that it has; with none, its objects are skipped.
+    const ScoriaId *pass_tags;
+    // Whether the next two fields replace the depth state of every pass.
+    ScoriaBool override_depth;
+    // The default is nearer or equal.
+    ScoriaDepthTest depth_test;
+    // The default is yes.
+    ScoriaBool depth_write;
+    // Padding.
+    uint32_t reserved;
+} ScoriaDrawingSettings;
+
+// Which of the visible renderers are drawn. The default is all of them.
+typedef struct ScoriaFilteringSettings {
+    // Set by the initialiser.
+    uint32_t size;
+    // The lowest render queue that is drawn.
+    int32_t min_queue;
+    // The highest render queue that is drawn. By Unity's convention, opaque queues end at 2500.
+    int32_t max_queue;
+    // Bit `n` selects layer `n`.
+    uint32_t layer_mask;
+} ScoriaFilteringSettings;
+
+// The renderers that one view sees. It lasts until the next submit, and needs no release.
+typedef struct ScoriaCullingResults {
+    // 0 is null.
+    uint64_t id;
+} ScoriaCullingResults;
+
+// A reusable list of commands.
+typedef struct ScoriaCommandBuffer {
+    // 0 is null.
+    uint64_t id;
+} ScoriaCommandBuffer;
+
+// Counts for one submit. They are known when it returns, without waiting for the GPU.
+typedef struct ScoriaStatistics {
+    // Vulkan draw calls. A batch takes one, or more where it passes the device's draws per call.
+    uint64_t draw_calls;
+    // Runs of meshes and materials drawn with one state, and full-screen draws.
+    uint64_t batches;
+    // The indirect commands in those batches: one for each submesh, material and winding in use.
+    uint64_t indirect_commands;
+    // Changes of graphics pipeline.
+    uint64_t set_pass_calls;
+    // Stretches of rendering to one set of targets, after merging.
+    uint64_t render_passes;
+    // Pipeline barrier calls.
+    uint64_t barriers;
+    // Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers.
+    uint64_t upload_bytes;
+    // Views and globals, which every submit sends afresh.
+    uint64_t uniform_bytes;
+    // Calls into the Vulkan device, other than those of the memory allocator.
+    uint64_t vulkan_calls;
+    // The GPU memory that the context's buffers and images hold after the submit.
+    uint64_t memory_bytes;
+} ScoriaStatistics;
+
+// A texture or render target. Commands and readbacks also take the handle of a temporary target.
+typedef struct ScoriaTexture {
+    // 0 is null.
+    uint64_t id;
+} ScoriaTexture;
+
+// How a texture is sampled. It is a plain value, given with the texture. The default is trilinear and repeats.
+typedef struct ScoriaSampler {
+    // Set by the initialiser.
+    uint32_t size;
+    // Used where the texture is minified.
+    ScoriaFilter min_filter;
+    // Used where it is magnified.
+    ScoriaFilter mag_filter;
+    // Used between mips.
+    ScoriaFilter mip_filter;
+    // Without this, only the first mip is read.
+    ScoriaBool use_mips;
+    // Along U.
+    ScoriaWrap wrap_u;
+    // Along V.
+    ScoriaWrap wrap_v;
+    // The most anisotropic samples, 1 to 16. The device may allow fewer.
+    uint32_t anisotropy;
+    // Whether this is a shadow sampler.
+    ScoriaBool compare;
+    // A shadow sampler gives 1 where the reference depth passes this test. The default is nearer or equal.
+    ScoriaDepthTest compare_test;
+} ScoriaSampler;
+
+// Bytes that shaders read as a storage buffer.
+typedef struct ScoriaBuffer {
+    // 0 is null.
+    uint64_t id;
+} ScoriaBuffer;
+
+// A shader, with values, textures and keywords for it.
+typedef struct ScoriaMaterial {
+    // 0 is null.
+    uint64_t id;
+} ScoriaMaterial;
+
+// One attribute in the host's memory. Interleaved attributes point into one array, and share a stride.
+typedef struct ScoriaVertexAttribute {
+    // What it means.
+    ScoriaSemantic semantic;
+    // How it is stored.
+    ScoriaVertexFormat format;
+    // The first vertex's value.
+    const void *data;
+    // The bytes from one vertex to the next.
+    size_t stride;
+} ScoriaVertexAttribute;
+
+// A stretch of a mesh's indices that is drawn with one material.
+typedef struct ScoriaSubmesh {
+    // Where the stretch starts.
+    uint32_t first_index;
+    // Three for each triangle.
+    uint32_t index_count;
+    // Added to each index.
+    uint32_t base_vertex;
+} ScoriaSubmesh;
+
+// A mesh to create.
+typedef struct ScoriaMeshDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // The vertices that each attribute holds.
+    uint32_t vertex_count;
+    // Shown in messages.
+    const char *name;
+    // A position, and any others.
+    const struct ScoriaVertexAttribute *attributes;
+    // A triangle list. With no indices, each three vertices make a triangle.
+    const void *indices;
+    // With none, all indices make one submesh.
+    const struct ScoriaSubmesh *submeshes;
+    // The length of `attributes`.
+    uint32_t attribute_count;
+    // The length of `indices`.
+    uint32_t index_count;
+    // The default is 32 bits.
+    ScoriaIndexType index_type;
+    // The length of `submeshes`.
+    uint32_t submesh_count;
+} ScoriaMeshDesc;
+
+// Triangles in one or more submeshes.
+typedef struct ScoriaMesh {
+    // 0 is null.
+    uint64_t id;
+} ScoriaMesh;
+
+// A texture to create.
+typedef struct ScoriaTextureDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // The default is 2D.
+    ScoriaTextureKind kind;
+    // Shown in messages.
+    const char *name;
+    // Mip after mip, each with all its layers or faces, tightly packed, top row first. With null it reads as zero.
+    const void *data;
+    // The bytes of `data`, exactly.
+    size_t data_size;
+    // The default is sRGB RGBA8.
+    ScoriaFormat format;
+    // In texels.
+    uint32_t width;
+    // In texels.
+    uint32_t height;
+    // The layers of an array. For other kinds it is 1, the default.
+    uint32_t layers;
+    // The number of mips. The default, 0, means the full chain where mips are generated, and else one.
+    uint32_t mips;
+    // Whether `data` holds only the first mip, and the others are filtered from it.
+    ScoriaBool generate_mips;
+    // Whether it can be drawn and blitted to. A target is 2D, with one mip.
+    ScoriaBool target;
+    // Padding.
+    uint32_t reserved;
+} ScoriaTextureDesc;
+
+// The code of a pass for one set of keywords. Each module has one entry point, and keeps its names.
+typedef struct ScoriaVariant {
+    // The vertex shader's SPIR-V.
+    const void *vertex;
+    // In bytes.
+    size_t vertex_size;
+    // The fragment shader's SPIR-V, or null for a pass that only writes depth or stencil.
+    const void *fragment;
+    // In bytes.
+    size_t fragment_size;
+    // The keywords that must be enabled, on the material or globally.
+    const ScoriaId *keywords;
+    // The length of `keywords`.
+    size_t keyword_count;
+} ScoriaVariant;
+
+// The stencil test and operations for one side of a triangle.
+typedef struct ScoriaStencilFace {
+    // When a fragment passes.
+    ScoriaStencilTest test;
+    // Applied where both the stencil test and the depth test pass.
+    ScoriaStencilOp pass;
+    // Applied where the stencil test fails.
+    ScoriaStencilOp fail;
+    // Applied where the stencil test passes and the depth test fails.
+    ScoriaStencilOp depth_fail;
+} ScoriaStencilFace;
+// Always passes and changes nothing: the default.
+#define ScoriaStencilFace_OFF (ScoriaStencilFace){ .test = ScoriaStencilTest_Always, .pass = ScoriaStencilOp_Keep, .fail = ScoriaStencilOp_Keep, .depth_fail = ScoriaStencilOp_Keep }
+
+// The stencil state of a pass. Only the low 8 bits of each number count.
+typedef struct ScoriaStencilState {
+    // For front faces.
+    struct ScoriaStencilFace front;
+    // For back faces.
+    struct ScoriaStencilFace back;
+    // The value that is compared and written.
+    uint32_t reference;
+    // The bits that are compared.
+    uint32_t read_mask;
+    // The bits that are written.
+    uint32_t write_mask;
+} ScoriaStencilState;
+
+// The blend of colour, or of alpha.
+typedef struct ScoriaBlend {
+    // Multiplies the fragment.
+    ScoriaBlendFactor src;
+    // Multiplies what the target holds.
+    ScoriaBlendFactor dst;
+    // Combines the two.
+    ScoriaBlendOp op;
+} ScoriaBlend;
+// The fragment replaces what the target holds: the default.
+#define ScoriaBlend_OFF (ScoriaBlend){ .src = ScoriaBlendFactor_One, .dst = ScoriaBlendFactor_Zero, .op = ScoriaBlendOp_Add }
+
+// One pass of a shader. The default state is that of an opaque surface.
+typedef struct ScoriaPassDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // The tag by which draws select this pass.
+    ScoriaId light_mode;
+    // One variant has no keywords. A draw uses the variant with the most keywords that are all enabled.
+    const struct ScoriaVariant *variants;
+    // The length of `variants`.
+    uint32_t variant_count;
+    // The default is nearer or equal. A pass that is drawn with no depth target has Always, and no depth write.
+    ScoriaDepthTest depth_test;
+    // The default is yes.
+    ScoriaBool depth_write;
+    // The faces left out, unless the material says otherwise. The default is back faces.
+    ScoriaCullMode cull;
+    // The default is off. Any other needs a depth target with stencil.
+    struct ScoriaStencilState stencil;
+    // For red, green and blue of every colour target. The default is off.
+    struct ScoriaBlend color_blend;
+    // For alpha of every colour target. The default is off.
+    struct ScoriaBlend alpha_blend;
+    // The channels written: 1 is red, 2 green, 4 blue and 8 alpha. The default is all.
+    uint32_t color_mask;
+    // Moves depth away from the camera by this many of the smallest steps that the target can show.
+    float depth_bias;
+    // Moves depth away from the camera by this multiple of the triangle's depth slope.
+    float slope_bias;
+} ScoriaPassDesc;
+
+// A value of any type.
+typedef struct ScoriaValue {
+    // Says which of the other fields count.
+    ScoriaValueType value_type;
+    // For an int.
+    int32_t integer;
+    // For the other types: as many as the type has.
+    float floats[16];
+} ScoriaValue;
+
+// What a member of the material struct is until it is set. Those without one are zero.
+typedef struct ScoriaValueDefault {
+    // The member.
+    ScoriaId name;
+    // Of the member's type.
+    struct ScoriaValue value;
+} ScoriaValueDefault;
+
+// What a texture is until it is set. Those without one come from the globals.
+typedef struct ScoriaTextureDefault {
+    // The texture.
+    ScoriaId name;
+    // What it reads as.
+    ScoriaDefaultTexture texture;
+} ScoriaTextureDefault;
+
+// A shader to create.
+typedef struct ScoriaShaderDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // The render queue of new materials. The default is 2000, Unity's Geometry.
+    int32_t queue;
+    // Shown in messages.
+    const char *name;
+    // At least one. No two have the same tag.
+    const struct ScoriaPassDesc *passes;
+    // May be null.
+    const struct ScoriaValueDefault *value_defaults;
+    // May be null.
+    const struct ScoriaTextureDefault *texture_defaults;
+    // The length of `passes`.
+    uint32_t pass_count;
+    // The length of `value_defaults`.
+    uint32_t value_default_count;
+    // The length of `texture_defaults`.
+    uint32_t texture_default_count;
+    // Padding.
+    uint32_t reserved;
+} ScoriaShaderDesc;
+
+// Passes of SPIR-V that share one material layout.
+typedef struct ScoriaShader {
+    // 0 is null.
+    uint64_t id;
+} ScoriaShader;
+
+// An axis-aligned box in object space.
+typedef struct ScoriaBounds {
+    // The middle of the box.
+    float center[3];
+    // Half its size along each axis.
+    float extents[3];
+} ScoriaBounds;
+
+// A renderer to create.
+typedef struct ScoriaRendererDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // The length of `materials`, which is the mesh's number of submeshes. The default is 1.
+    uint32_t material_count;
+    // What is drawn.
+    struct ScoriaMesh mesh;
+    // One for each submesh.
+    const struct ScoriaMaterial *materials;
+    // The box that it is culled by, for shaders that move vertices. With null it is the mesh's.
+    const struct ScoriaBounds *bounds;
+    // Object space to world space. The default is the identity.
+    float transform[16];
+    // 0 to 31, for layer masks.
+    uint32_t layer;
+    // Whether it is drawn at all. The default is yes.
+    ScoriaBool enabled;
+} ScoriaRendererDesc;
+
+// One mesh in the scene, with its materials and its transform.
+typedef struct ScoriaRenderer {
+    // 0 is null.
+    uint64_t id;
+} ScoriaRenderer;
+
+// Data on its way back from the GPU.
+typedef struct ScoriaReadback {
+    // 0 is null.
+    uint64_t id;
+} ScoriaReadback;
+
+// What a readback holds.
+typedef struct ScoriaReadbackInfo {
+    // Its bytes.
+    uint64_t data_size;
+    // Whether the data has arrived, so that reading it will not wait.
+    ScoriaBool ready;
+    // For a texture; else 0.
+    uint32_t width;
+    // For a texture; else 0.
+    uint32_t height;
+    // For a texture: the format of its tightly packed rows, top row first.
+    ScoriaFormat format;
+} ScoriaReadbackInfo;
+
+
+
+
+
+
+
+
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Why this thread's last failed call failed. The text is ours, and lasts until the thread's next failure.
+const char *scoria_last_error(void);
+
+// The id of a name. It is the same in every context, and lasts for the process, so look it up once for hot paths.
+// Gives 0, which every function refuses, where `name` is null or not UTF-8.
+ScoriaId scoria_id(const char *name);
+
+// Fills in the defaults.
+ScoriaStatus scoria_context_desc_init(struct ScoriaContextDesc *out, size_t size);
+
+// Creates a context without a window; `desc` may be null. End it with `scoria_context_destroy`.
+// Fails as unsupported where no device fits, and says what each one lacks.
+ScoriaStatus scoria_context_create(const struct ScoriaContextDesc *desc, struct ScoriaContext *out);
+
+// Waits for the GPU, and frees the context with everything in it; all its handles become stale. Calls that other
+// threads have begun finish first. Where validation messages were left unread, the context is still destroyed, and
+// the status is SCORIA_STATUS_VALIDATION with the first of them as the error.
+ScoriaStatus scoria_context_destroy(struct ScoriaContext context);
+
+// The name of the device in use. The text is ours, and lasts as long as the context.
+ScoriaStatus scoria_context_device_name(struct ScoriaContext context, const char **out);
+
+// What this context can hold. `size` is `sizeof *out`.
+ScoriaStatus scoria_context_limits(struct ScoriaContext context, struct ScoriaLimits *out, size_t size);
+
+// Takes the validation layer's oldest warning or error, or gives null where there is none. The text is ours, and
+// lasts until this thread next takes one.
+ScoriaStatus scoria_context_next_message(struct ScoriaContext context, const char **out);
+
+// Waits for everything submitted so far, and frees the memory of what has been released. Nothing requires it.
+ScoriaStatus scoria_context_wait_idle(struct ScoriaContext context);
+
+// Fills in the defaults, with identity matrices.
+ScoriaStatus scoria_view_init(struct ScoriaView *out, size_t size);
+
+// Fills in the defaults.
+ScoriaStatus scoria_drawing_settings_init(struct ScoriaDrawingSettings *out, size_t size);
+
+// Fills in the defaults.
+ScoriaStatus scoria_filtering_settings_init(struct ScoriaFilteringSettings *out, size_t size);
+
+// Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
+// `frames_in_flight` frames ahead of the GPU. A frame may hold many submits.
+ScoriaStatus scoria_begin_frame(struct ScoriaContext context, double time);
+
+// Asks for the renderers that `view` sees, and makes it the view of later full-screen draws. The GPU does the work,
+// during the submit. Fails where a matrix is not finite or has no inverse.
+ScoriaStatus scoria_cull(struct ScoriaContext context, const struct ScoriaView *view, struct ScoriaCullingResults *out);
+
+// Copies a buffer's commands to the next submit. The buffer is unchanged, and may be executed again.
+ScoriaStatus scoria_execute(struct ScoriaContext context, struct ScoriaCommandBuffer cmd);
+
+// Draws the visible renderers that pass the filter to the current targets, by queue and then by state, and makes the
+// results' view current. `filtering` may be null. Fails where the results are those of an earlier submit.
+//
+// A pass with an Equal depth test relies on Pre-Z. Where this submit has not drawn a shader's depth with these
+// results, that pass tests and writes depth itself, and the image is the same.
+ScoriaStatus scoria_draw_renderers(struct ScoriaContext context,
+                                   struct ScoriaCullingResults results,
+                                   const struct ScoriaDrawingSettings *drawing,
+                                   const struct ScoriaFilteringSettings *filtering);
+
+// Checks the commands given since the last submit, and sends them to the GPU with the scene as it is now. It does
+// not wait for them. A rejected submit runs nothing, drops its commands, keeps the scene's changes, and names the
+// command at fault.
+ScoriaStatus scoria_submit(struct ScoriaContext context);
+
+// The counts of the last submit that succeeded. `size` is `sizeof *out`.
+ScoriaStatus scoria_get_statistics(struct ScoriaContext context, struct ScoriaStatistics *out, size_t size);
+
+// Takes an empty command buffer from the context's pool; `name` is shown in messages. Give it back with
+// `scoria_cmd_release`. Recording checks handles and arguments, and the submit checks the rest.
+ScoriaStatus scoria_cmd_acquire(struct ScoriaContext context, const char *name, struct ScoriaCommandBuffer *out);
+
+// Gives a command buffer back to the pool. Commands that were executed from it still run.
+ScoriaStatus scoria_cmd_release(struct ScoriaCommandBuffer cmd);
+
+// Removes every command, and keeps the memory.
+ScoriaStatus scoria_cmd_reset(struct ScoriaCommandBuffer cmd);
+
+// Takes a target from the pool until it is released or the submit ends. Shaders find it as a global texture of the
+// same name, and drawing to it starts from zero. The handle stands for the name: it is the same every time, suits any
+// command buffer of the context, and is not given to `scoria_texture_release`.
+ScoriaStatus scoria_cmd_get_temporary(struct ScoriaCommandBuffer cmd,
+                                      ScoriaId name,
+                                      uint32_t width,
+                                      uint32_t height,
+                                      ScoriaFormat format,
+                                      struct ScoriaTexture *out);
+
+// Gives a temporary target back, so that a later one can use its memory.
+ScoriaStatus scoria_cmd_release_temporary(struct ScoriaCommandBuffer cmd, struct ScoriaTexture temporary);
+
+// Sets what later clears and draws of this submit go to. All targets have one size. `depth` may be null.
+ScoriaStatus scoria_cmd_set_targets(struct ScoriaCommandBuffer cmd,
+                                    const struct ScoriaTexture *colors,
+                                    size_t color_count,
+                                    const struct ScoriaTexture *depth);
+
+// Clears the parts of the current targets that the SCORIA_CLEAR_ flags name. `color` is four linear floats, or null
+// for zero. Depth runs from 1 at the near plane to 0 at the far plane, whatever the view's convention: clear to 0.
+ScoriaStatus scoria_cmd_clear(struct ScoriaCommandBuffer cmd,
+                              uint32_t flags,
+                              const float *color,
+                              float depth,
+                              uint8_t stencil);
+
+// Sets a global `int`, `uint` or `bool`. Globals hold for every later draw, in this submit and after it. One that
+// was never set reads as zero; one of another type than a shader declares makes the submit fail.
+ScoriaStatus scoria_cmd_set_global_int(struct ScoriaCommandBuffer cmd, ScoriaId name, int32_t value);
+
+// Sets a global `float`.
+ScoriaStatus scoria_cmd_set_global_float(struct ScoriaCommandBuffer cmd, ScoriaId name, float value);
+
+// Sets a global vector of 2, 3 or 4 floats.
+ScoriaStatus scoria_cmd_set_global_vector(struct ScoriaCommandBuffer cmd,
+                                          ScoriaId name,
+                                          const float *values,
+                                          size_t count);
+
+// Sets a global matrix of 16 floats.
+ScoriaStatus scoria_cmd_set_global_matrix(struct ScoriaCommandBuffer cmd, ScoriaId name, const float *matrix);
+
+// Sets a texture for shaders whose material has none of this name. `sampler` may be null, as for a material.
+ScoriaStatus scoria_cmd_set_global_texture(struct ScoriaCommandBuffer cmd,
+                                           ScoriaId name,
+                                           struct ScoriaTexture texture,
+                                           const struct ScoriaSampler *sampler);
+
+// Sets a buffer for shaders whose material has none of this name.
+ScoriaStatus scoria_cmd_set_global_buffer(struct ScoriaCommandBuffer cmd, ScoriaId name, struct ScoriaBuffer buffer);
+
+// Forgets a global, and lets go of its texture or buffer.
+ScoriaStatus scoria_cmd_unset_global(struct ScoriaCommandBuffer cmd, ScoriaId name);
+
+// Enables a keyword for every material, in this submit and after it, or stops doing so.
+ScoriaStatus scoria_cmd_set_keyword(struct ScoriaCommandBuffer cmd, ScoriaId keyword, ScoriaBool enabled);
+
+// Draws one triangle over the current targets, with the view that was last culled or drawn.
+ScoriaStatus scoria_cmd_draw_fullscreen(struct ScoriaCommandBuffer cmd,
+                                        struct ScoriaMaterial material,
+                                        ScoriaId pass_tag);
+
+// Copies a 2D colour texture over a colour target, scaling and converting it. `flip` turns it upside down. The
+// current targets stay as they are.
+ScoriaStatus scoria_cmd_blit(struct ScoriaCommandBuffer cmd,
+                             struct ScoriaTexture source,
+                             struct ScoriaTexture destination,
+                             ScoriaBool flip);
+
+// Fills in the defaults.
+ScoriaStatus scoria_mesh_desc_init(struct ScoriaMeshDesc *out, size_t size);
+
+// Creates a mesh, and computes its bounds. End the handle with `scoria_mesh_release`.
+// Fails where an index names a vertex past the vertex count, or a position is not finite.
+ScoriaStatus scoria_mesh_create(struct ScoriaContext context,
+                                const struct ScoriaMeshDesc *desc,
+                                struct ScoriaMesh *out);
+
+// Replaces some attributes of `count` vertices from `first` on. The bounds follow.
+// Fails where the mesh lacks an attribute, or has it in another format.
+ScoriaStatus scoria_mesh_update_vertices(struct ScoriaMesh mesh,
+                                         uint32_t first,
+                                         uint32_t count,
+                                         const struct ScoriaVertexAttribute *attributes,
+                                         size_t attribute_count);
+
+// Replaces `count` indices from `first` on. Fails as creating does, and where the mesh has the other width.
+ScoriaStatus scoria_mesh_update_indices(struct ScoriaMesh mesh,
+                                        uint32_t first,
+                                        uint32_t count,
+                                        const void *indices,
+                                        ScoriaIndexType index_type);
+
+// Ends the handle. The mesh lives on while a renderer uses it.
+ScoriaStatus scoria_mesh_release(struct ScoriaMesh mesh);
+
+// Fills in the defaults.
+ScoriaStatus scoria_texture_desc_init(struct ScoriaTextureDesc *out, size_t size);
+
+// Fills in the defaults.
+ScoriaStatus scoria_sampler_init(struct ScoriaSampler *out, size_t size);
+
+// Creates a texture or a render target. End the handle with `scoria_texture_release`.
+// Fails where the data has the wrong size, and as unsupported where the device cannot use the format in this way.
+ScoriaStatus scoria_texture_create(struct ScoriaContext context,
+                                   const struct ScoriaTextureDesc *desc,
+                                   struct ScoriaTexture *out);
+
+// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again.
+ScoriaStatus scoria_texture_update(struct ScoriaTexture texture, const void *data, size_t size);
+
+// Ends the handle. The texture lives on while a material, a global, a command or the GPU uses it.
+ScoriaStatus scoria_texture_release(struct ScoriaTexture texture);
+
+// Creates a buffer from `size` bytes of `data`, or of zeros where that is null. End the handle with
+// `scoria_buffer_release`.
+ScoriaStatus scoria_buffer_create(struct ScoriaContext context,
+                                  const char *name,
+                                  const void *data,
+                                  size_t size,
+                                  struct ScoriaBuffer *out);
+
+// Replaces `size` bytes from `offset` on, for the whole of the next submit. Fails where they pass the buffer's end.
+ScoriaStatus scoria_buffer_update(struct ScoriaBuffer buffer, size_t offset, const void *data, size_t size);
+
+// Ends the handle. The buffer lives on while a material, a global, a command or the GPU uses it.
+ScoriaStatus scoria_buffer_release(struct ScoriaBuffer buffer);
+
+// Fills in the defaults.
+ScoriaStatus scoria_pass_desc_init(struct ScoriaPassDesc *out, size_t size);
+
+// Fills in the defaults.
+ScoriaStatus scoria_shader_desc_init(struct ScoriaShaderDesc *out, size_t size);
+
+// Reflects a shader's SPIR-V and checks it against the contract in shaders/include. End the handle with
+// `scoria_shader_release`. Fails as an invalid shader, naming the pass, where the SPIR-V is truncated or breaks the
+// contract, or where two passes declare different materials. What the code computes is trusted.
+ScoriaStatus scoria_shader_create(struct ScoriaContext context,
+                                  const struct ScoriaShaderDesc *desc,
+                                  struct ScoriaShader *out);
+
+// A new handle to the built-in metallic-roughness shader; end it with `scoria_shader_release`. Its passes are
+// DepthOnly and GBuffer, and the keyword _ALPHATEST_ON cuts out below _Cutoff. Its main properties are _BaseColor
+// (4 floats), _EmissionColor (3 floats), _Metallic, _Roughness, _BaseMap and _NormalMap; docs/shaders.md has all.
+ScoriaStatus scoria_shader_standard(struct ScoriaContext context, struct ScoriaShader *out);
+
+// Ends the handle. The shader lives on while a material uses it.
+ScoriaStatus scoria_shader_release(struct ScoriaShader shader);
+
+// Creates a material with its shader's defaults; `name` is shown in messages. End the handle with
+// `scoria_material_release`.
+ScoriaStatus scoria_material_create(struct ScoriaShader shader, const char *name, struct ScoriaMaterial *out);
+
+// Sets an `int`, `uint` or `bool`. This and the next three fail where the shader's material has no such member, where
+// it has another type, and for a NaN. Only what changed is uploaded.
+ScoriaStatus scoria_material_set_int(struct ScoriaMaterial material, ScoriaId name, int32_t value);
+
+// Sets a `float`.
+ScoriaStatus scoria_material_set_float(struct ScoriaMaterial material, ScoriaId name, float value);
+
+// Sets a vector or linear colour of 2, 3 or 4 floats.
+ScoriaStatus scoria_material_set_vector(struct ScoriaMaterial material,
+                                        ScoriaId name,
+                                        const float *values,
+                                        size_t count);
+
+// Sets a matrix of 16 floats.
+ScoriaStatus scoria_material_set_matrix(struct ScoriaMaterial material, ScoriaId name, const float *matrix);
+
+// Gives a member's type and value. Fails where the shader's material has no such member.
+ScoriaStatus scoria_material_get_value(struct ScoriaMaterial material, ScoriaId name, struct ScoriaValue *out);
+
+// Sets a texture, which the material keeps alive. With a null `sampler` it is filtered, and repeats unless it is a
+// target. Fails where the shader reads no texture of this name and kind.
+ScoriaStatus scoria_material_set_texture(struct ScoriaMaterial material,
+                                         ScoriaId name,
+                                         struct ScoriaTexture texture,
+                                         const struct ScoriaSampler *sampler);
+
+// Sets a buffer, which the material keeps alive. Fails where the shader reads no buffer of this name.
+ScoriaStatus scoria_material_set_buffer(struct ScoriaMaterial material, ScoriaId name, struct ScoriaBuffer buffer);
+
+// Removes a texture or buffer, so that the shader's default, or else the global, is used.
+ScoriaStatus scoria_material_unset(struct ScoriaMaterial material, ScoriaId name);
+
+// Enables or disables a keyword. Fails where no variant of the shader has it.
+ScoriaStatus scoria_material_set_keyword(struct ScoriaMaterial material, ScoriaId keyword, ScoriaBool enabled);
+
+// Sets the render queue. Lower queues draw first.
+ScoriaStatus scoria_material_set_queue(struct ScoriaMaterial material, int32_t queue);
+
+// Replaces the cull mode of every pass. SCORIA_CULL_MODE_NONE makes the material double-sided.
+ScoriaStatus scoria_material_set_cull_mode(struct ScoriaMaterial material, ScoriaCullMode mode);
+
+// Goes back to each pass's own cull mode.
+ScoriaStatus scoria_material_unset_cull_mode(struct ScoriaMaterial material);
+
+// Ends the handle. The material lives on while a renderer or a command uses it.
+ScoriaStatus scoria_material_release(struct ScoriaMaterial material);
+
+// Fills in the defaults.
+ScoriaStatus scoria_renderer_desc_init(struct ScoriaRendererDesc *out, size_t size);
+
+// Adds a renderer to the scene, until `scoria_renderer_destroy`. It keeps its mesh and materials alive.
+// Fails where the transform is not finite and affine, or the materials are not one for each submesh.
+ScoriaStatus scoria_renderer_create(struct ScoriaContext context,
+                                    const struct ScoriaRendererDesc *desc,
+                                    struct ScoriaRenderer *out);
+
+// Moves a renderer to a matrix of 16 floats. Fails where that is not finite and affine.
+ScoriaStatus scoria_renderer_set_transform(struct ScoriaRenderer renderer, const float *matrix);
+
+// Removes a renderer from the scene.
+ScoriaStatus scoria_renderer_destroy(struct ScoriaRenderer renderer);
+
+// Adds `count` renderers, or none, and writes their handles to the tightly packed `out`.
+ScoriaStatus scoria_renderers_create(struct ScoriaContext context,
+                                     const struct ScoriaRendererDesc *descs,
+                                     size_t count,
+                                     size_t stride,
+                                     struct ScoriaRenderer *out);
+
+// Moves each renderer to the matrix of 16 floats at its place in `matrices`. This is the fast way to move many.
+ScoriaStatus scoria_renderers_set_transforms(const struct ScoriaRenderer *renderers,
+                                             size_t count,
+                                             size_t stride,
+                                             const float *matrices,
+                                             size_t matrix_stride);
+
+// The same with packed matrices: three rows of four floats, with the translation at 3, 7 and 11.
+ScoriaStatus scoria_renderers_set_transforms_3x4(const struct ScoriaRenderer *renderers,
+                                                 size_t count,
+                                                 size_t stride,
+                                                 const float *matrices,
+                                                 size_t matrix_stride);
+
+// Shows or hides renderers.
+ScoriaStatus scoria_renderers_set_enabled(const struct ScoriaRenderer *renderers,
+                                          size_t count,
+                                          size_t stride,
+                                          ScoriaBool enabled);
+
+// Puts renderers on a layer, 0 to 31.
+ScoriaStatus scoria_renderers_set_layer(const struct ScoriaRenderer *renderers,
+                                        size_t count,
+                                        size_t stride,
+                                        uint32_t layer);
+
+// Sets the one box that each of these renderers is culled by, or with null goes back to their mesh's.
+ScoriaStatus scoria_renderers_set_bounds(const struct ScoriaRenderer *renderers,
+                                         size_t count,
+                                         size_t stride,
+                                         const struct ScoriaBounds *bounds);
+
+// Gives renderers another mesh, with a material for each of its submeshes.
+ScoriaStatus scoria_renderers_set_mesh(const struct ScoriaRenderer *renderers,
+                                       size_t count,
+                                       size_t stride,
+                                       struct ScoriaMesh mesh,
+                                       const struct ScoriaMaterial *materials,
+                                       size_t material_count);
+
+// Gives one submesh of each renderer another material. Fails where a renderer has no such submesh.
+ScoriaStatus scoria_renderers_set_material(const struct ScoriaRenderer *renderers,
+                                           size_t count,
+                                           size_t stride,
+                                           uint32_t submesh,
+                                           struct ScoriaMaterial material);
+
+// Removes renderers from the scene. Fails where one is named twice.
+ScoriaStatus scoria_renderers_destroy(const struct ScoriaRenderer *renderers, size_t count, size_t stride);
+
+// Asks for one mip of one layer or face, as it is at this point of the next submit. Depth comes as floats. End the
+// handle with `scoria_readback_release`. The submit fails where the texture has no such mip or layer.
+ScoriaStatus scoria_read_texture(struct ScoriaContext context,
+                                 struct ScoriaTexture texture,
+                                 uint32_t mip,
+                                 uint32_t layer,
+                                 struct ScoriaReadback *out);
+
+// Asks for a buffer's bytes, as they are in the next submit. End the handle with `scoria_readback_release`.
+ScoriaStatus scoria_read_buffer(struct ScoriaContext context, struct ScoriaBuffer buffer, struct ScoriaReadback *out);
+
+// Asks how many fragments the next `scoria_draw_renderers` or full-screen draw shades, as one `uint64_t`. End the
+// handle with `scoria_readback_release`. Fails as unsupported where the device has no pipeline statistics.
+ScoriaStatus scoria_count_fragments(struct ScoriaContext context, struct ScoriaReadback *out);
+
+// Says what a readback holds, and whether it has arrived; it never waits. `size` is `sizeof *out`.
+// Fails before the readback's submit, and where that was rejected.
+ScoriaStatus scoria_readback_poll(struct ScoriaReadback readback, struct ScoriaReadbackInfo *out, size_t size);
+
+// Copies a readback's data to `out`, waiting unless it has arrived. It can be read again.
+// Fails as polling does, and where `size` is not exactly the data's.
+ScoriaStatus scoria_readback_read(struct ScoriaReadback readback, void *out, size_t size);
+
+// Ends the handle, whether or not the data has arrived.
+ScoriaStatus scoria_readback_release(struct ScoriaReadback readback);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+/**
+ * Returns a `ScoriaContextDesc` that holds the defaults of `scoria_context_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaContextDesc scoria_context_desc(void) {
+    ScoriaContextDesc value;
+    scoria_context_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaView` that holds the defaults of `scoria_view_init`. Any thread; cannot fail.
+ */
+static inline ScoriaView scoria_view(void) {
+    ScoriaView value;
+    scoria_view_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaDrawingSettings` that holds the defaults of `scoria_drawing_settings_init`. Any thread; cannot fail.
+ */
+static inline ScoriaDrawingSettings scoria_drawing_settings(void) {
+    ScoriaDrawingSettings value;
+    scoria_drawing_settings_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaFilteringSettings` that holds the defaults of `scoria_filtering_settings_init`. Any thread; cannot fail.
+ */
+static inline ScoriaFilteringSettings scoria_filtering_settings(void) {
+    ScoriaFilteringSettings value;
+    scoria_filtering_settings_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaMeshDesc` that holds the defaults of `scoria_mesh_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaMeshDesc scoria_mesh_desc(void) {
+    ScoriaMeshDesc value;
+    scoria_mesh_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaTextureDesc` that holds the defaults of `scoria_texture_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaTextureDesc scoria_texture_desc(void) {
+    ScoriaTextureDesc value;
+    scoria_texture_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaSampler` that holds the defaults of `scoria_sampler_init`. Any thread; cannot fail.
+ */
+static inline ScoriaSampler scoria_sampler(void) {
+    ScoriaSampler value;
+    scoria_sampler_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaPassDesc` that holds the defaults of `scoria_pass_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaPassDesc scoria_pass_desc(void) {
+    ScoriaPassDesc value;
+    scoria_pass_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaShaderDesc` that holds the defaults of `scoria_shader_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaShaderDesc scoria_shader_desc(void) {
+    ScoriaShaderDesc value;
+    scoria_shader_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaRendererDesc` that holds the defaults of `scoria_renderer_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaRendererDesc scoria_renderer_desc(void) {
+    ScoriaRendererDesc value;
+    scoria_renderer_desc_init(&value, sizeof value);
+    return value;
+}
+
+#endif  /* SCORIA_H */

@@ -1,0 +1,28 @@
+#version 450
+// Moves each visible member to its rank in the instance list, and writes each bucket's indirect command.
+#include "cull.glsl"
+
+uint rank(uint member) {
+    uint group = member / GROUP, word = member / 32u;
+    uint before = results[counts_at + group] + bitCount(results[masks_at + word] & ((1u << (member % 32u)) - 1u));
+    for (uint earlier = group * 4u; earlier < word; earlier++) {
+        before += bitCount(results[masks_at + earlier]);
+    }
+    return before;
+}
+
+void main() {
+    uint index = group_index() * GROUP + gl_LocalInvocationIndex;
+    if (index < member_count && (results[masks_at + index / 32u] >> (index % 32u) & 1u) != 0u) {
+        results[instances_at + rank(index)] = members[index];
+    }
+    if (index < bucket_count) {
+        Bucket bucket = buckets[index];
+        uint first = rank(bucket.first_member), at = index * 5u;
+        results[at] = bucket.index_count;
+        results[at + 1u] = rank(bucket.first_member + bucket.member_count) - first;
+        results[at + 2u] = bucket.first_index;
+        results[at + 3u] = bucket.base_vertex;
+        results[at + 4u] = first;
+    }
+}

@@ -1,0 +1,162 @@
+//! 64-bit handles that carry their kind, owner, generation and index, so that every misuse can be named.
+
+use std::fmt;
+
+use super::{Error, Result, Status, ensure};
+
+/// What a handle refers to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Context = 1,
+    Mesh,
+    Texture,
+    Temporary,
+    Buffer,
+    Shader,
+    Material,
+    Renderer,
+    CommandBuffer,
+    CullingResults,
+    Readback,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Context => "context",
+            Self::Mesh => "mesh",
+            Self::Texture => "texture",
+            Self::Temporary => "temporary target",
+            Self::Buffer => "buffer",
+            Self::Shader => "shader",
+            Self::Material => "material",
+            Self::Renderer => "renderer",
+            Self::CommandBuffer => "command buffer",
+            Self::CullingResults => "culling results",
+            Self::Readback => "readback",
+        })
+    }
+}
+
+/// From the top: 6 bits of kind, 12 of owner, 22 of generation and 24 of index. Zero is null.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct Handle(pub u64);
+
+impl Handle {
+    pub const OWNERS: u32 = 1 << 12;
+    pub const GENERATIONS: u32 = 1 << 22;
+    pub const INDICES: u32 = 1 << 24;
+
+    #[inline]
+    pub fn new(kind: Kind, owner: u32, generation: u32, index: u32) -> Self {
+        Self((kind as u64) << 58 | u64::from(owner) << 46 | u64::from(generation) << 24 | u64::from(index))
+    }
+
+    pub fn is(self, kind: Kind) -> bool {
+        self.0 >> 58 == kind as u64
+    }
+
+    pub fn owner(self) -> u32 {
+        (self.0 >> 46) as u32 % Self::OWNERS
+    }
+
+    pub fn generation(self) -> u32 {
+        (self.0 >> 24) as u32 % Self::GENERATIONS
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        (self.0 as u32 % Self::INDICES) as usize
+    }
+
+    /// Checks everything but whether the handle is still live.
+    pub fn expect(self, kind: Kind, owner: u32) -> Result<()> {
+        ensure!(self.0 != 0, InvalidHandle, "the {kind} handle is null");
+        ensure!(self.is(kind), InvalidHandle, "{:#x} is not a {kind} handle", self.0);
+        ensure!(self.owner() == owner, InvalidHandle, "the {kind} belongs to another context");
+        Ok(())
+    }
+
+    /// Says why this handle, which was not found, is no live `kind` of `owner`.
+    #[cold]
+    pub fn refusal(self, kind: Kind, owner: u32) -> Error {
+        self.expect(kind, owner).err().unwrap_or_else(|| {
+            Error::new(Status::InvalidHandle, format_args!("the {kind} handle is stale: it was already released"))
+        })
+    }
+}
+
+/// Values of one kind, found by handle. A handle is never given out twice.
+pub(crate) struct HandleTable<T> {
+    kind: Kind,
+    owner: u32,
+    entries: Vec<(Handle, Option<T>)>,
+    free: Vec<u32>,
+}
+
+impl<T> HandleTable<T> {
+    pub fn new(kind: Kind, owner: u32) -> Self {
+        Self { kind, owner, entries: Vec::new(), free: Vec::new() }
+    }
+
+    pub fn insert(&mut self, value: T) -> Result<Handle> {
+        let (kind, owner) = (self.kind, self.owner);
+        if let Some(index) = self.free.pop() {
+            let entry = &mut self.entries[index as usize];
+            *entry = (Handle::new(kind, owner, entry.0.generation() + 1, index), Some(value));
+            return Ok(entry.0);
+        }
+        let index = self.entries.len() as u32;
+        ensure!(index < Handle::INDICES, LimitExceeded, "a context holds at most {index} {kind} handles");
+        let handle = Handle::new(kind, owner, 0, index);
+        self.entries.push((handle, Some(value)));
+        Ok(handle)
+    }
+
+    pub fn get(&self, handle: Handle) -> Result<&T> {
+        match self.entries.get(handle.index()) {
+            Some((current, Some(value))) if *current == handle => Ok(value),
+            _ => Err(handle.refusal(self.kind, self.owner)),
+        }
+    }
+
+    pub fn remove(&mut self, handle: Handle) -> Result<T> {
+        self.get(handle)?;
+        if handle.generation() + 1 < Handle::GENERATIONS {
+            self.free.push(handle.index() as u32);
+        }
+        Ok(self.entries[handle.index()].1.take().expect("the handle was just found"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_misuse_of_a_handle_is_named() {
+        let mut table = HandleTable::new(Kind::Mesh, 3);
+        let old = table.insert('a').unwrap();
+        table.remove(old).unwrap();
+        let new = table.insert('b').unwrap();
+        assert_eq!((new.index(), table.get(new).unwrap()), (old.index(), &'b'));
+        for (handle, cause) in [
+            (Handle(0), "null"),
+            (old, "stale"),
+            (Handle::new(Kind::Mesh, 4, 1, 0), "another context"),
+            (Handle::new(Kind::Shader, 3, 1, 0), "not a mesh"),
+        ] {
+            assert!(table.get(handle).unwrap_err().message().contains(cause));
+        }
+    }
+
+    #[test]
+    fn a_slot_that_runs_out_of_generations_is_not_reused() {
+        let mut table = HandleTable::new(Kind::Mesh, 0);
+        let last = Handle::new(Kind::Mesh, 0, Handle::GENERATIONS - 1, 0);
+        table.entries.push((last, Some(())));
+        table.remove(last).unwrap();
+        assert_eq!(table.insert(()).unwrap().index(), 1);
+    }
+}

@@ -1,0 +1,141 @@
+//! Shared ownership of a context's resources.
+//!
+//! A resource is an `Arc<Lease>`: whatever refers to it holds a clone. Dropping the last clone only notes the
+//! release, so it is safe on any thread at any time. The context frees the resource when it next collects.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Handle, IndexPool, Kind, Result, ensure};
+
+/// Locks data that is valid between any two of its own operations, so that a panic elsewhere cannot spoil it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The owner numbers in use, and the one to try next. Numbers go round, so that one is reused as late as possible.
+static OWNERS: Mutex<(Vec<u32>, u32)> = Mutex::new((Vec::new(), 0));
+
+/// A context's identity, and the register of its resources' indices.
+pub(crate) struct Owner {
+    pub number: u32,
+    register: Mutex<Register>,
+}
+
+#[derive(Default)]
+struct Register {
+    indices: [IndexPool; Kind::Readback as usize + 1],
+    released: Vec<(Kind, u32)>,
+}
+
+impl Owner {
+    pub fn new() -> Result<Arc<Self>> {
+        let (used, next) = &mut *lock(&OWNERS);
+        ensure!(used.len() < Handle::OWNERS as usize, LimitExceeded, "at most {} contexts can exist", used.len());
+        let number = (*next..).map(|n| n % Handle::OWNERS).find(|n| !used.contains(n)).expect("one is free");
+        used.push(number);
+        *next = number + 1;
+        Ok(Arc::new(Self { number, register: Mutex::default() }))
+    }
+
+    /// Hands each released resource to `free`, which may release more, and then lets its index be reused.
+    pub fn collect(&self, mut free: impl FnMut(Kind, u32)) {
+        loop {
+            let Some((kind, index)) = lock(&self.register).released.pop() else { return };
+            free(kind, index);
+            lock(&self.register).indices[kind as usize].give(index);
+        }
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        lock(&OWNERS).0.retain(|&number| number != self.number);
+    }
+}
+
+/// A claim on one index of one kind, with the facts about the resource that never change.
+pub(crate) struct Lease<T> {
+    owner: Arc<Owner>,
+    kind: Kind,
+    pub index: u32,
+    pub info: T,
+}
+
+impl<T> Lease<T> {
+    pub fn new(owner: &Arc<Owner>, kind: Kind, info: T) -> Arc<Self> {
+        let index = lock(&owner.register).indices[kind as usize].take();
+        Arc::new(Self { owner: owner.clone(), kind, index, info })
+    }
+
+    pub fn place(&self) -> (u32, u32) {
+        (self.index, self.owner.number)
+    }
+
+    pub fn expect_owner(&self, owner: &Owner) -> Result<()> {
+        ensure!(self.owner.number == owner.number, InvalidHandle, "the {} belongs to another context", self.kind);
+        Ok(())
+    }
+}
+
+impl<T> Drop for Lease<T> {
+    fn drop(&mut self) {
+        lock(&self.owner.register).released.push((self.kind, self.index));
+    }
+}
+
+/// Declares a public, cheaply cloned resource type over a lease. `$info` has a `name` field.
+macro_rules! resource {
+    ($(#[$doc:meta])* $name:ident($info:ty)) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name(std::sync::Arc<$crate::base::Lease<$info>>);
+
+        impl $name {
+            pub(crate) fn new(owner: &std::sync::Arc<$crate::base::Owner>, info: $info) -> Self {
+                Self($crate::base::Lease::new(owner, $crate::base::Kind::$name, info))
+            }
+
+            pub(crate) fn index(&self) -> u32 {
+                self.0.index
+            }
+
+            pub(crate) fn info(&self) -> &$info {
+                &self.0.info
+            }
+
+            pub(crate) fn expect_owner(&self, owner: &$crate::base::Owner) -> $crate::base::Result<()> {
+                self.0.expect_owner(owner)
+            }
+        }
+
+        impl PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                std::sync::Arc::ptr_eq(&self.0, &other.0)
+            }
+        }
+
+        impl Eq for $name {}
+
+        /// An arbitrary order, which holds for as long as both live.
+        impl Ord for $name {
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                self.0.place().cmp(&other.0.place())
+            }
+        }
+
+        impl PartialOrd for $name {
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+
+        /// Shows the kind and the name, as error messages do.
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                write!(f, "{} {:?}", $crate::base::Kind::$name, self.info().name)
+            }
+        }
+    };
+}
+
+pub(crate) use resource;

@@ -1,0 +1,41 @@
+//! The limits that calls are checked against.
+
+/// The bytes of a material page, and of a globals block: the least uniform range that Vulkan guarantees.
+pub(crate) const UNIFORM_RANGE: u32 = 16 * 1024;
+/// An instance is one word: this many bits of object slot, and the material's slot in its page above them.
+pub(crate) const OBJECT_BITS: u32 = 22;
+/// A geometry arena stops growing where its buffers reach 1 GiB, the least allocation that Vulkan guarantees.
+pub(crate) const ARENA_VERTICES: u32 = 1 << 26;
+pub(crate) const ARENA_INDEX_WORDS: u32 = 1 << 28;
+pub(crate) const MAX_COLOR_TARGETS: usize = 8;
+pub(crate) const MAX_PASS_TAGS: usize = 16;
+pub(crate) const MAX_COMMANDS: usize = 1 << 20;
+
+/// What a context can hold. Passing a limit is a `LimitExceeded` error.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Renderers alive at once, and renderers in one bulk call.
+    pub renderers: u32,
+    /// Commands in one submit.
+    pub commands: u32,
+    /// Colour targets set at once.
+    pub color_targets: u32,
+    /// The vertices of a mesh.
+    pub mesh_vertices: u32,
+    /// The indices of a mesh.
+    pub mesh_indices: u32,
+    /// The width and height of a 2D or array texture.
+    pub texture_size: u32,
+    /// The side of a cube texture.
+    pub cube_size: u32,
+    /// The layers of an array texture.
+    pub texture_layers: u32,
+    /// The bytes of a buffer.
+    pub buffer_size: u32,
+    /// The textures that one shader variant reads.
+    pub shader_textures: u32,
+    /// The buffers that one shader variant reads.
+    pub shader_buffers: u32,
+}

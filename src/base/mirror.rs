@@ -1,0 +1,109 @@
+//! The CPU copy of a GPU array, which knows the elements that changed since the last upload.
+
+use std::ops::Deref;
+
+use bytemuck::Pod;
+
+/// Finding and clearing the changes costs as much as there are changes, whatever the array's size.
+pub(crate) struct Mirror<T> {
+    items: Vec<T>,
+    /// A bit per element.
+    dirty: Vec<u64>,
+    /// The words of `dirty` that are not zero.
+    touched: Vec<u32>,
+}
+
+impl<T> Default for Mirror<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), dirty: Vec::new(), touched: Vec::new() }
+    }
+}
+
+impl<T: Pod> Mirror<T> {
+    /// Writes an element, growing the array to hold it. Writing the bits that it already has changes nothing.
+    pub fn set(&mut self, index: u32, value: T) {
+        let index = index as usize;
+        if index >= self.items.len() {
+            self.resize(index + 1, value);
+        } else if bytemuck::bytes_of(&self.items[index]) != bytemuck::bytes_of(&value) {
+            self.items[index] = value;
+            self.mark(index);
+        }
+    }
+
+    pub fn resize(&mut self, length: usize, fill: T) {
+        let old = self.items.len();
+        self.items.resize(length, fill);
+        self.dirty.resize(self.dirty.len().max(length.div_ceil(64)), 0);
+        (old..length).for_each(|index| self.mark(index));
+    }
+
+    fn mark(&mut self, index: usize) {
+        let word = &mut self.dirty[index / 64];
+        if *word == 0 {
+            self.touched.push((index / 64) as u32);
+        }
+        *word |= 1 << (index % 64);
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        !self.touched.is_empty()
+    }
+
+    /// Each maximal run of changed elements, in order, as its byte offset and its bytes.
+    pub fn changes(&mut self) -> impl Iterator<Item = (u64, &[u8])> {
+        self.touched.sort_unstable();
+        let Self { items, dirty, touched } = &*self;
+        let mut runs =
+            touched.iter().flat_map(|&word| runs_of_ones(dirty[word as usize], word as usize * 64)).peekable();
+        std::iter::from_fn(move || {
+            let (start, mut end) = runs.next().filter(|run| run.0 < items.len())?;
+            while let Some((_, further)) = runs.next_if(|next| next.0 == end) {
+                end = further;
+            }
+            Some(((start * size_of::<T>()) as u64, bytemuck::cast_slice(&items[start..end.min(items.len())])))
+        })
+    }
+
+    pub fn mark_uploaded(&mut self) {
+        for word in self.touched.drain(..) {
+            self.dirty[word as usize] = 0;
+        }
+    }
+}
+
+/// The start and end of each run of set bits, counted from `base`.
+fn runs_of_ones(mut bits: u64, base: usize) -> impl Iterator<Item = (usize, usize)> {
+    std::iter::from_fn(move || {
+        let start = (bits != 0).then_some(bits.trailing_zeros())?;
+        let end = start + (bits >> start).trailing_ones();
+        bits &= u64::MAX.unbounded_shl(end);
+        Some((base + start as usize, base + end as usize))
+    })
+}
+
+impl<T> Deref for Mirror<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_changed_elements_upload_and_neighbours_merge() {
+        let mut mirror = Mirror::<u16>::default();
+        mirror.resize(300, 0);
+        assert_eq!(mirror.changes().map(|(at, bytes)| (at, bytes.len())).collect::<Vec<_>>(), [(0, 600)]);
+        mirror.mark_uploaded();
+        for (index, value) in [(299, 1), (200, 1), (64, 1), (63, 1), (7, 0), (201, 1)] {
+            mirror.set(index, value);
+        }
+        mirror.resize(201, 0);
+        assert_eq!(mirror.changes().map(|(at, bytes)| (at, bytes.len())).collect::<Vec<_>>(), [(126, 4), (400, 2)]);
+    }
+}

@@ -1,0 +1,34 @@
+//! What every other layer shares: errors, names, handles, formats, views and small containers.
+
+mod error;
+mod format;
+mod handle;
+mod id;
+mod lease;
+mod limits;
+mod mirror;
+mod patches;
+mod ranges;
+mod slots;
+mod strided;
+mod view;
+
+pub use error::{Error, Result, Status};
+pub(crate) use error::{ensure, fail};
+pub use format::Format;
+pub(crate) use format::FormatSupport;
+pub(crate) use handle::{Handle, HandleTable, Kind};
+pub use id::Id;
+pub(crate) use lease::{Lease, Owner, lock, resource};
+pub use limits::Limits;
+pub(crate) use limits::{
+    ARENA_INDEX_WORDS, ARENA_VERTICES, MAX_COLOR_TARGETS, MAX_COMMANDS, MAX_PASS_TAGS, OBJECT_BITS, UNIFORM_RANGE,
+};
+pub(crate) use mirror::Mirror;
+pub(crate) use patches::Patches;
+pub(crate) use ranges::RangeAllocator;
+pub(crate) use slots::{IndexPool, Slots};
+pub use strided::Strided;
+pub(crate) use strided::span;
+pub(crate) use view::Camera;
+pub use view::{ClipSpace, View, Winding};

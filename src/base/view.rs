@@ -1,0 +1,124 @@
+//! The host's view, in its own conventions, and its one normalised form: reverse-Z, with images top row first.
+
+use glam::{DMat4, DVec4, Mat4, Vec4};
+
+use super::{Result, ensure};
+
+/// The clip space that a projection matrix was made for.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::CheckedBitPattern)]
+pub enum ClipSpace {
+    /// Y up, depth from -1 to 1: GLM's default, and Unity's `Camera.projectionMatrix`.
+    Opengl = 0,
+    /// Y up, depth from 0 to 1: DirectXMath, System.Numerics, Metal and WebGPU.
+    #[default]
+    Direct3d = 1,
+    /// Y down, depth from 0 to 1.
+    Vulkan = 2,
+}
+
+/// The order in which a triangle's corners appear in the upright image.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::CheckedBitPattern)]
+pub enum Winding {
+    /// Anticlockwise, as in OpenGL and glTF.
+    #[default]
+    CounterClockwise = 0,
+    /// Clockwise, as in Direct3D and Unity.
+    Clockwise = 1,
+}
+
+/// A camera, or a light that casts shadows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct View {
+    /// World space to view space.
+    pub view: Mat4,
+    /// View space to clip space. It may be perspective, orthographic, off-centre or infinite.
+    pub projection: Mat4,
+    /// The convention of `projection`.
+    pub clip_space: ClipSpace,
+    /// Whether `projection` puts the near plane at the greater depth.
+    pub reversed_z: bool,
+    /// The winding of front faces. Mirrored renderers are handled without the host's help.
+    pub front_face: Winding,
+}
+
+/// A checked, normalised view.
+#[derive(Clone, Copy)]
+pub(crate) struct Camera {
+    /// In the order of the view block: view, projection, their product, and the inverse of each.
+    pub matrices: [Mat4; 6],
+    /// World-space planes, not of unit length, that are positive inside the frustum.
+    pub planes: [Vec4; 6],
+    pub front_face: Winding,
+}
+
+impl Camera {
+    pub fn new(source: &View) -> Result<Self> {
+        let (view, projection) = (source.view.as_dmat4(), normalisation(source) * source.projection.as_dmat4());
+        let (inverse_view, inverse_projection) = (invert(view, "view")?, invert(projection, "projection")?);
+        let product = projection * view;
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| product.row(row));
+        let matrices = [view, projection, product, inverse_view, inverse_projection, inverse_view * inverse_projection]
+            .map(|matrix| matrix.as_mat4());
+        ensure!(matrices.iter().all(Mat4::is_finite), InvalidArgument, "the view's matrices overflow a float");
+        let planes = [w + x, w - x, w + y, w - y, z, w - z].map(|plane| plane.as_vec4());
+        Ok(Self { matrices, planes, front_face: source.front_face })
+    }
+
+    /// The camera's place in the world.
+    pub fn position(&self) -> Vec4 {
+        self.matrices[3].w_axis
+    }
+}
+
+fn invert(matrix: DMat4, name: &str) -> Result<DMat4> {
+    ensure!(matrix.is_finite(), InvalidArgument, "the {name} matrix holds a NaN or an infinity");
+    ensure!(matrix.determinant() != 0.0, InvalidArgument, "the {name} matrix has no inverse");
+    Ok(matrix.inverse())
+}
+
+/// Takes the view's clip space to ours.
+fn normalisation(view: &View) -> DMat4 {
+    let (z, w) = match (view.clip_space, view.reversed_z) {
+        (ClipSpace::Opengl, false) => (-0.5, 0.5),
+        (ClipSpace::Opengl, true) => (0.5, 0.5),
+        (_, false) => (-1.0, 1.0),
+        (_, true) => (1.0, 0.0),
+    };
+    let y = if view.clip_space == ClipSpace::Vulkan { 1.0 } else { -1.0 };
+    DMat4::from_cols(DVec4::X, DVec4::Y * y, DVec4::Z * z, DVec4::new(0.0, 0.0, w, 1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::camera::rh::proj::{directx, opengl, vulkan};
+    use glam::vec3;
+
+    use super::*;
+
+    #[test]
+    fn every_convention_becomes_reverse_z_with_y_down() {
+        let fov = std::f32::consts::FRAC_PI_2;
+        for (clip_space, project) in [
+            (ClipSpace::Opengl, opengl::perspective as fn(f32, f32, f32, f32) -> Mat4),
+            (ClipSpace::Direct3d, directx::perspective),
+            (ClipSpace::Vulkan, vulkan::perspective),
+        ] {
+            for (reversed_z, near, far) in [(false, 1.0, 9.0), (true, 9.0, 1.0)] {
+                let view = View { projection: project(fov, 1.0, near, far), clip_space, reversed_z, ..View::default() };
+                let to_clip = Camera::new(&view).unwrap().matrices[2];
+                assert!(to_clip.project_point3(vec3(1.0, 1.0, -1.0)).abs_diff_eq(vec3(1.0, -1.0, 1.0), 1e-5));
+                assert!(to_clip.project_point3(vec3(0.0, -9.0, -9.0)).abs_diff_eq(vec3(0.0, 1.0, 0.0), 1e-5));
+            }
+        }
+    }
+
+    #[test]
+    fn a_nan_or_flat_matrix_is_refused() {
+        for (projection, cause) in [(Mat4::NAN, "NaN"), (Mat4::ZERO, "no inverse")] {
+            let error = Camera::new(&View { projection, ..View::default() }).err().unwrap();
+            assert!(error.message().contains("projection") && error.message().contains(cause));
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Recorded commands. They are plain CPU data that keeps alive what it names; nothing here touches the scene.
+
+mod buffer;
+mod readback;
+mod settings;
+mod stream;
+
+pub use buffer::{Clear, CommandBuffer, Target};
+pub(crate) use buffer::{Command, Global};
+pub use readback::{Readback, ReadbackLayout};
+pub(crate) use readback::{ReadbackInfo, Source};
+pub(crate) use settings::{DrawRequest, PassTags};
+pub use settings::{DrawingSettings, FilteringSettings};
+pub use stream::CullingResults;
+pub(crate) use stream::Stream;

@@ -1,0 +1,89 @@
+//! The commands of the next submit, in the order in which the host gave them.
+
+use std::ops::Range;
+
+use super::{Command, CommandBuffer, DrawRequest, DrawingSettings, FilteringSettings};
+use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, Result, View, ensure};
+
+/// The renderers that one view sees. The GPU computes them during the submit, and they last until it ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CullingResults(pub(crate) Handle);
+
+#[derive(Default)]
+pub(crate) struct Stream {
+    /// The number of submits before this one.
+    pub number: u64,
+    pub commands: Vec<Command>,
+    pub cameras: Vec<Camera>,
+    /// For each executed buffer: its commands, and its name's place in `names`.
+    buffers: Vec<(Range<usize>, Range<usize>)>,
+    names: String,
+}
+
+impl Stream {
+    fn expect_room(&self, more: usize) -> Result<()> {
+        let fits = self.commands.len() + more <= MAX_COMMANDS;
+        ensure!(fits, LimitExceeded, "a submit holds at most {MAX_COMMANDS} commands; submit these first");
+        Ok(())
+    }
+
+    pub fn push(&mut self, command: Command) -> Result<()> {
+        self.expect_room(1)?;
+        self.commands.push(command);
+        Ok(())
+    }
+
+    pub fn execute(&mut self, buffer: &CommandBuffer) -> Result<()> {
+        self.expect_room(buffer.commands.len())?;
+        if !buffer.commands.is_empty() {
+            let (first, name) = (self.commands.len(), self.names.len());
+            self.commands.extend_from_slice(&buffer.commands);
+            self.names.push_str(&buffer.name);
+            self.buffers.push((first..self.commands.len(), name..self.names.len()));
+        }
+        Ok(())
+    }
+
+    pub fn cull(&mut self, owner: u32, view: &View) -> Result<CullingResults> {
+        let (camera, place) = (Camera::new(view)?, self.cameras.len());
+        self.push(Command::Cull(place))?;
+        self.cameras.push(camera);
+        Ok(CullingResults(Handle::new(Kind::CullingResults, owner, self.generation(), place as u32)))
+    }
+
+    pub fn draw_renderers(
+        &mut self,
+        owner: u32,
+        CullingResults(results): CullingResults,
+        drawing: &DrawingSettings,
+        filtering: &FilteringSettings,
+    ) -> Result<()> {
+        results.expect(Kind::CullingResults, owner)?;
+        let current = results.generation() == self.generation() && results.index() < self.cameras.len();
+        ensure!(current, InvalidHandle, "the culling results are stale: they last for one submit, so cull again");
+        self.push(Command::DrawRenderers(DrawRequest::new(results.index(), drawing, filtering)?))
+    }
+
+    fn generation(&self) -> u32 {
+        (self.number % u64::from(Handle::GENERATIONS)) as u32
+    }
+
+    /// Names a command for a message, by its place in its command buffer or else in the submit.
+    pub fn describe(&self, index: usize) -> String {
+        let verb = self.commands[index].verb();
+        match self.buffers.iter().find(|(commands, _)| commands.contains(&index)) {
+            Some((commands, name)) => {
+                format!("command {} ({verb}) of command buffer {:?}", index - commands.start, &self.names[name.clone()])
+            }
+            None => format!("command {index} ({verb}) of the submit"),
+        }
+    }
+
+    /// Drops the commands, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.commands.clear();
+        self.cameras.clear();
+        self.buffers.clear();
+        self.names.clear();
+    }
+}

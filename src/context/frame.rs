@@ -1,0 +1,82 @@
+//! The frame: beginning it, adding to the next submit, and submitting.
+
+use super::resources::create_texture;
+use super::{Context, State};
+use crate::base::{Result, View, ensure, lock};
+use crate::command::{CommandBuffer, CullingResults, DrawingSettings, FilteringSettings};
+use crate::vulkan::Statistics;
+
+impl Context {
+    /// Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
+    /// `frames_in_flight` frames ahead of the GPU. A frame may hold many submits.
+    pub fn begin_frame(&self, time: f64) -> Result<()> {
+        ensure!((time as f32).is_finite(), InvalidArgument, "the time is {time}, which is not a finite float");
+        let unfinished = self.state()?.begin_frame(time);
+        unfinished.map_or(Ok(()), |value| self.device.wait(value))
+    }
+
+    /// Asks for the renderers that `view` sees, and makes it the view of later full-screen draws.
+    pub fn cull(&self, view: &View) -> Result<CullingResults> {
+        lock(&self.stream).cull(self.owner.number, view)
+    }
+
+    /// Copies a buffer's commands to the next submit.
+    pub fn execute(&self, commands: &CommandBuffer) -> Result<()> {
+        lock(&self.stream).execute(commands)
+    }
+
+    /// Draws the visible renderers that pass the filter to the current targets, by queue and then by state. It makes
+    /// the results' view current.
+    pub fn draw_renderers(
+        &self,
+        results: CullingResults,
+        drawing: &DrawingSettings,
+        filtering: &FilteringSettings,
+    ) -> Result<()> {
+        lock(&self.stream).draw_renderers(self.owner.number, results, drawing, filtering)
+    }
+
+    /// Checks the commands given since the last submit, and sends them to the GPU with the scene as it is now.
+    ///
+    /// A rejected submit runs nothing, drops its commands, keeps the scene's changes, and names the command at fault.
+    pub fn submit(&self) -> Result<Statistics> {
+        let mut state = self.state()?;
+        {
+            let mut next = lock(&self.stream);
+            state.stream.number = next.number + 1;
+            std::mem::swap(&mut *next, &mut state.stream);
+        }
+        let calls = self.device.call_count();
+        let result = state.submit();
+        state.planner.finish(result.is_ok());
+        state.stream.clear();
+        result.map(|statistics| Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
+    }
+
+    /// Waits for everything submitted so far, and frees the memory of what has been released.
+    pub fn wait_idle(&self) -> Result<()> {
+        let submitted = self.state()?.gpu.queue.submitted;
+        self.device.wait(submitted)?;
+        let mut state = self.state()?;
+        state.scene.update_order();
+        state.collect()
+    }
+}
+
+impl State {
+    /// Returns the timeline value to wait for, unless it is known to have been reached.
+    fn begin_frame(&mut self, time: f64) -> Option<u64> {
+        self.planner.begin_frame(time, time - self.time.replace(time).unwrap_or(time));
+        self.frame_starts.push_back(self.gpu.queue.submitted);
+        let is_ahead = self.frame_starts.len() == self.frames_in_flight;
+        self.frame_starts.pop_front_if(|_| is_ahead).filter(|&value| value > self.gpu.queue.completed())
+    }
+
+    fn submit(&mut self) -> Result<Statistics> {
+        self.scene.update_order();
+        self.collect()?;
+        let Self { scene, planner, gpu, stream, .. } = self;
+        planner.plan(scene, stream, &mut |desc| create_texture(gpu, scene, desc))?;
+        gpu.submit(scene, &planner.script)
+    }
+}

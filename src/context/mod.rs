@@ -1,0 +1,129 @@
+//! The safe Rust API.
+//!
+//! A context has two locks. One guards the scene and the GPU, and is taken once per call. The other guards the
+//! commands of the next submit, so recording never waits for the scene. Neither is held while waiting for the GPU.
+
+mod frame;
+mod materials;
+mod readback;
+mod renderers;
+mod resources;
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use crate::base::{Kind, Limits, Owner, Result, ensure, fail};
+use crate::command::Stream;
+use crate::plan::Planner;
+use crate::scene::Scene;
+use crate::shader::Shader;
+use crate::vulkan::{Device, Diagnostics, Gpu};
+
+/// A context to create.
+#[derive(Clone, Copy)]
+pub struct ContextDesc<'a> {
+    /// Part of the device's name, in any case. Where it is empty, the best device that fits is used.
+    pub device: &'a str,
+    /// How many frames the host may be ahead of the GPU, 1 to 8. The default is 2.
+    pub frames_in_flight: u32,
+    /// Turns on the Vulkan validation layer, whose messages go to the context's diagnostics.
+    pub validation: bool,
+    /// For tests: behaves as on the least device that Vulkan allows, whose host memory is not coherent.
+    pub strict: bool,
+}
+
+impl Default for ContextDesc<'_> {
+    fn default() -> Self {
+        Self { device: "", frames_in_flight: 2, validation: false, strict: false }
+    }
+}
+
+/// A device, a scene, and the commands of the next submit. Every method may be called from any thread.
+///
+/// A call that fails has changed nothing. Dropping the context waits for the GPU and frees everything in it.
+pub struct Context {
+    pub(crate) owner: Arc<Owner>,
+    device: Arc<Device>,
+    state: Mutex<State>,
+    stream: Mutex<Stream>,
+}
+
+struct State {
+    scene: Scene,
+    planner: Planner,
+    gpu: Gpu,
+    /// The commands being submitted. Between submits it is empty, and keeps its memory.
+    stream: Stream,
+    standard_shader: Option<Shader>,
+    frames_in_flight: usize,
+    /// The timeline value at the start of each recent frame.
+    frame_starts: VecDeque<u64>,
+    time: Option<f64>,
+}
+
+impl Context {
+    /// Creates a context without a window.
+    pub fn new(desc: &ContextDesc) -> Result<Self> {
+        let frames = desc.frames_in_flight;
+        ensure!((1..=8).contains(&frames), InvalidArgument, "frames_in_flight is {frames}, not 1 to 8");
+        let (owner, device) = (Owner::new()?, Device::new(desc.device, desc.validation, desc.strict)?);
+        let state = State {
+            scene: Scene::new(owner.clone(), device.adapter.limits),
+            planner: Planner::new(device.adapter.uniform_alignment),
+            gpu: Gpu::new(&device)?,
+            stream: Stream::default(),
+            standard_shader: None,
+            frames_in_flight: frames as usize,
+            frame_starts: VecDeque::with_capacity(frames as usize),
+            time: None,
+        };
+        Ok(Self { owner, device, state: Mutex::new(state), stream: Mutex::default() })
+    }
+
+    /// The name of the device in use.
+    pub fn device_name(&self) -> &str {
+        &self.device.adapter.name
+    }
+
+    /// What this context can hold.
+    pub fn limits(&self) -> Limits {
+        self.device.adapter.limits
+    }
+
+    /// The validation layer's messages.
+    pub fn diagnostics(&self) -> Diagnostics {
+        self.device.diagnostics()
+    }
+
+    fn state(&self) -> Result<MutexGuard<'_, State>> {
+        match self.state.lock() {
+            Ok(state) => Ok(state),
+            Err(_) => fail!(Internal, "an earlier internal fault has left this context unusable; destroy it"),
+        }
+    }
+
+    /// The state, after freeing what was released, so that a loop of creating and releasing needs no submit.
+    fn state_for_creating(&self) -> Result<MutexGuard<'_, State>> {
+        let mut state = self.state()?;
+        state.collect()?;
+        Ok(state)
+    }
+}
+
+impl State {
+    /// Frees the resources that nothing refers to, and destroys those that the GPU has finished with.
+    fn collect(&mut self) -> Result<()> {
+        self.free_released();
+        self.gpu.collect()
+    }
+
+    fn free_released(&mut self) {
+        self.scene.owner.clone().collect(|kind, index| {
+            self.scene.free(kind, index);
+            self.gpu.free(kind, index);
+            if kind == Kind::Texture {
+                self.planner.hazards.forget(index);
+            }
+        });
+    }
+}

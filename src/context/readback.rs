@@ -1,0 +1,72 @@
+//! Readbacks. A request takes its place among the next submit's commands; its data can be polled for, or waited for.
+
+use super::Context;
+use crate::base::{Result, ensure, fail, lock};
+use crate::command::{Command, Readback, ReadbackInfo, ReadbackLayout, Source, Target};
+use crate::scene::Buffer;
+
+impl Context {
+    /// Asks for one mip of one layer or face, as it is at this point of the next submit. Depth comes as floats.
+    pub fn read_texture(&self, texture: impl Into<Target>, mip: u32, layer: u32) -> Result<Readback> {
+        self.request("texture", Source::Texture { target: texture.into(), mip, layer })
+    }
+
+    /// Asks for a buffer's bytes, as they are in the next submit.
+    pub fn read_buffer(&self, buffer: &Buffer) -> Result<Readback> {
+        self.request("buffer", Source::Buffer(buffer.clone()))
+    }
+
+    /// Asks how many fragments the next `draw_renderers` or full-screen draw shades, as one `u64`.
+    pub fn count_fragments(&self) -> Result<Readback> {
+        ensure!(self.device.adapter.can_count_fragments(), Unsupported, "the device has no pipeline statistics");
+        self.request("fragment count", Source::FragmentCount)
+    }
+
+    fn request(&self, name: &'static str, source: Source) -> Result<Readback> {
+        let mut stream = lock(&self.stream);
+        let readback = Readback::new(&self.owner, ReadbackInfo { name, submit: stream.number });
+        stream.push(Command::Readback(readback.clone(), source)).map(|()| readback)
+    }
+
+    /// The size and shape of a readback that has been submitted.
+    pub fn readback_layout(&self, readback: &Readback) -> Result<ReadbackLayout> {
+        Ok(self.readback_status(readback)?.0)
+    }
+
+    /// Whether a submitted readback's data has arrived. It never waits.
+    pub fn is_ready(&self, readback: &Readback) -> Result<bool> {
+        let (_, value) = self.readback_status(readback)?;
+        Ok(self.state()?.gpu.queue.poll()? >= value)
+    }
+
+    /// Copies a submitted readback's data to `out`, which has exactly its size. It waits unless the data is ready.
+    pub fn read_into(&self, readback: &Readback, out: &mut [u8]) -> Result<()> {
+        let (ReadbackLayout { size, .. }, value) = self.readback_status(readback)?;
+        ensure!(
+            out.len() as u64 == size,
+            InvalidArgument,
+            "{readback:?} has {size} bytes, but room for {} was given",
+            out.len()
+        );
+        self.device.wait(value)?;
+        self.state()?.gpu.readbacks.read(&self.device, readback.index(), out)
+    }
+
+    /// A submitted readback's data. It waits unless the data is ready.
+    pub fn read(&self, readback: &Readback) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; self.readback_layout(readback)?.size as usize];
+        self.read_into(readback, &mut bytes).map(|()| bytes)
+    }
+
+    fn readback_status(&self, readback: &Readback) -> Result<(ReadbackLayout, u64)> {
+        readback.expect_owner(&self.owner)?;
+        let state = self.state()?;
+        match state.gpu.readbacks.status(readback.index()) {
+            Some(status) => Ok(status),
+            None if readback.info().submit == lock(&self.stream).number => {
+                fail!(InvalidArgument, "{readback:?} has not been submitted yet")
+            }
+            None => fail!(InvalidArgument, "{readback:?} has no data, because its submit was rejected"),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Renderers. Each change takes a list, as a slice or a `Strided`, and applies to all of it or to none.
+
+use super::{Context, State};
+use crate::base::{Result, Strided};
+use crate::scene::{Bounds, Material, Mesh, Renderer, RendererDesc, Transform};
+
+impl Context {
+    /// Adds one renderer to the scene.
+    pub fn create_renderer(&self, desc: &RendererDesc) -> Result<Renderer> {
+        Ok(self.create_renderers(std::slice::from_ref(desc))?[0])
+    }
+
+    /// Adds renderers to the scene. Each keeps its mesh and materials alive.
+    pub fn create_renderers(&self, descs: &[RendererDesc]) -> Result<Vec<Renderer>> {
+        let State { scene, gpu, .. } = &mut *self.state()?;
+        scene.create_renderers(descs, &mut gpu.move_log())
+    }
+
+    /// Removes renderers from the scene.
+    pub fn destroy_renderers<'a>(&self, renderers: impl Into<Strided<'a, Renderer>>) -> Result<()> {
+        self.state()?.scene.destroy_renderers(renderers.into())
+    }
+
+    /// Moves one renderer.
+    pub fn set_transform(&self, renderer: Renderer, transform: impl Transform) -> Result<()> {
+        self.set_transforms(&[renderer], &[transform])
+    }
+
+    /// Moves each renderer to the transform at its place in the list.
+    pub fn set_transforms<'a, T: Transform>(
+        &self,
+        renderers: impl Into<Strided<'a, Renderer>>,
+        transforms: impl Into<Strided<'a, T>>,
+    ) -> Result<()> {
+        let State { scene, gpu, .. } = &mut *self.state()?;
+        scene.set_transforms(renderers.into(), transforms.into(), &mut gpu.move_log())
+    }
+
+    /// Shows or hides renderers.
+    pub fn set_enabled<'a>(&self, renderers: impl Into<Strided<'a, Renderer>>, enabled: bool) -> Result<()> {
+        self.state()?.scene.set_enabled(renderers.into(), enabled)
+    }
+
+    /// Puts renderers on a layer, 0 to 31.
+    pub fn set_layer<'a>(&self, renderers: impl Into<Strided<'a, Renderer>>, layer: u32) -> Result<()> {
+        self.state()?.scene.set_layer(renderers.into(), layer)
+    }
+
+    /// Sets the box that renderers are culled by, or with `None` goes back to their mesh's.
+    pub fn set_bounds<'a>(&self, renderers: impl Into<Strided<'a, Renderer>>, bounds: Option<Bounds>) -> Result<()> {
+        self.state()?.scene.set_bounds(renderers.into(), bounds)
+    }
+
+    /// Gives renderers another mesh, with a material for each of its submeshes.
+    pub fn set_mesh<'a>(
+        &self,
+        renderers: impl Into<Strided<'a, Renderer>>,
+        mesh: &Mesh,
+        materials: &[Material],
+    ) -> Result<()> {
+        self.state()?.scene.set_mesh(renderers.into(), mesh, materials)
+    }
+
+    /// Gives one submesh of each renderer another material.
+    pub fn set_material<'a>(
+        &self,
+        renderers: impl Into<Strided<'a, Renderer>>,
+        submesh: usize,
+        material: &Material,
+    ) -> Result<()> {
+        self.state()?.scene.set_material(renderers.into(), submesh, material)
+    }
+}

@@ -1,0 +1,58 @@
+//! Meshes, textures and buffers. Their data is copied during the call, and reaches the GPU with the next submit.
+
+use super::Context;
+use crate::base::Result;
+use crate::scene::{Buffer, Indices, Mesh, MeshDesc, Scene, Texture, TextureDesc, TextureInfo, VertexAttribute};
+use crate::vulkan::Gpu;
+
+impl Context {
+    /// Creates a mesh. Its bounds are computed from its positions.
+    pub fn create_mesh(&self, desc: &MeshDesc) -> Result<Mesh> {
+        self.state_for_creating()?.scene.create_mesh(desc)
+    }
+
+    /// Replaces some attributes of `count` vertices, in the formats that the mesh has. The bounds follow.
+    pub fn update_vertices(&self, mesh: &Mesh, first: u32, count: u32, attributes: &[VertexAttribute]) -> Result<()> {
+        self.state()?.scene.update_vertices(mesh, first, count, attributes)
+    }
+
+    /// Replaces indices from `first` on, in the width that the mesh has.
+    pub fn update_indices(&self, mesh: &Mesh, first: u32, indices: Indices) -> Result<()> {
+        self.state()?.scene.update_indices(mesh, first, indices)
+    }
+
+    /// Creates a texture or a render target.
+    pub fn create_texture(&self, desc: &TextureDesc) -> Result<Texture> {
+        let state = &mut *self.state_for_creating()?;
+        let texture = create_texture(&mut state.gpu, &state.scene, desc);
+        texture.map_err(|error| error.within(format_args!("texture {:?}", desc.name)))
+    }
+
+    /// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again.
+    pub fn update_texture(&self, texture: &Texture, data: &[u8]) -> Result<()> {
+        texture.expect_owner(&self.owner)?;
+        texture.info().check_data(data).map_err(|error| error.within(format_args!("{texture:?}")))?;
+        let mut state = self.state()?;
+        state.gpu.textures.replace(&self.device, texture, Some(data))?;
+        state.planner.hazards.forget(texture.index());
+        Ok(())
+    }
+
+    /// Creates a buffer of `size` bytes that starts with `data`, and is zero after it.
+    pub fn create_buffer(&self, name: &str, size: u64, data: &[u8]) -> Result<Buffer> {
+        let mut state = self.state_for_creating()?;
+        let buffer = state.scene.create_buffer(name, size, data)?;
+        state.gpu.create_buffer(&buffer).map(|()| buffer)
+    }
+
+    /// Replaces a buffer's bytes from `offset` on.
+    pub fn update_buffer(&self, buffer: &Buffer, offset: u64, data: &[u8]) -> Result<()> {
+        self.state()?.scene.update_buffer(buffer, offset, data)
+    }
+}
+
+pub(super) fn create_texture(gpu: &mut Gpu, scene: &Scene, desc: &TextureDesc) -> Result<Texture> {
+    let info = TextureInfo::new(desc, &scene.limits, gpu.device.adapter.support(desc.format))?;
+    let texture = Texture::new(&scene.owner, info);
+    gpu.textures.create(&gpu.device, &texture, desc.data).map(|()| texture)
+}

@@ -1,0 +1,127 @@
+//! Reading the caller's arguments, and writing its results. `what` names the argument in messages.
+
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+
+use bytemuck::{CheckedBitPattern, Pod};
+
+use super::guard::guard;
+use crate::base::{Result, Status, Strided, ensure, fail, span};
+
+/// No descriptor will ever be larger, so a greater size is garbage.
+const MAX_DESC_SIZE: usize = 4096;
+/// Passes, variants, submeshes and the like: far above real use, and low enough to refuse garbage at once.
+const MAX_LIST: usize = 1 << 16;
+
+fn expect_pointer<T>(pointer: *const T, what: &str) -> Result<()> {
+    ensure!(!pointer.is_null(), InvalidArgument, "{what} is null");
+    ensure!(pointer.is_aligned(), InvalidArgument, "{what} is not aligned to {} bytes", align_of::<T>());
+    Ok(())
+}
+
+pub(super) unsafe fn input<T: Copy>(pointer: *const T, what: &str) -> Result<T> {
+    expect_pointer(pointer, what).map(|()| pointer.read())
+}
+
+pub(super) unsafe fn optional<T: Copy>(pointer: *const T, what: &str) -> Result<Option<T>> {
+    (!pointer.is_null()).then(|| input(pointer, what)).transpose()
+}
+
+pub(super) unsafe fn output<'a, T>(pointer: *mut T) -> Result<&'a mut MaybeUninit<T>> {
+    expect_pointer(pointer, "out").map(|()| &mut *pointer.cast())
+}
+
+/// Checks `out`, and then fills it with what `produce` gives, or with the null value where that fails.
+pub(super) unsafe fn returning<T: Default>(out: *mut T, produce: impl FnOnce() -> Result<T>) -> Status {
+    guard(|| {
+        let out = output(out)?.write(T::default());
+        produce().map(|value| *out = value)
+    })
+}
+
+/// Bulk data. Whoever receives it checks its length against a limit before reading any.
+pub(super) unsafe fn data<'a, T>(pointer: *const T, count: usize, what: &str) -> Result<&'a [T]> {
+    if count == 0 {
+        return Ok(&[]);
+    }
+    expect_pointer(pointer, what)?;
+    span(size_of::<T>(), count, 0)?;
+    Ok(std::slice::from_raw_parts(pointer, count))
+}
+
+/// A short array that is read at once.
+pub(super) unsafe fn list<'a, T>(pointer: *const T, count: usize, what: &str) -> Result<&'a [T]> {
+    ensure!(count <= MAX_LIST, LimitExceeded, "{count} {what} were given; the limit is {MAX_LIST}");
+    data(pointer, count, what)
+}
+
+/// The bytes that `count` values of `size` bytes reach over, at this stride.
+pub(super) unsafe fn spanned<'a>(
+    first: *const u8,
+    size: usize,
+    count: usize,
+    stride: usize,
+    what: &str,
+) -> Result<&'a [u8]> {
+    data(first, span(size, count, stride).map_err(|error| error.within(what))?.1, what)
+}
+
+#[inline]
+pub(super) unsafe fn strided<'a, T: Pod>(
+    first: *const u8,
+    count: usize,
+    stride: usize,
+    what: &str,
+) -> Result<Strided<'a, T>> {
+    Strided::new(spanned(first, size_of::<T>(), count, stride, what)?, count, stride)
+}
+
+/// A name that is only shown in messages. It may be null.
+pub(super) unsafe fn label<'a>(text: *const c_char) -> Cow<'a, str> {
+    if text.is_null() { "".into() } else { CStr::from_ptr(text).to_string_lossy() }
+}
+
+/// An enum, or a struct of them.
+pub(super) unsafe fn checked<T: CheckedBitPattern>(raw: MaybeUninit<T>, what: &str) -> Result<T> {
+    let words = std::slice::from_raw_parts(raw.as_ptr().cast::<u32>(), size_of::<T>() / 4);
+    match bytemuck::checked::try_pod_read_unaligned(bytemuck::cast_slice(words)) {
+        Ok(value) => Ok(value),
+        Err(_) => fail!(InvalidArgument, "{what} has an unknown enum value: {words:?}"),
+    }
+}
+
+/// A struct whose first field is its size, as a `u32`. A newer header's may be longer, if what it adds is zero.
+pub(super) unsafe fn descriptor<T: Copy>(pointer: *const T, what: &str) -> Result<T> {
+    expect_pointer(pointer, what)?;
+    let (size, known) = (pointer.cast::<u32>().read() as usize, size_of::<T>());
+    let plausible = (known..=MAX_DESC_SIZE).contains(&size);
+    ensure!(plausible, InvalidArgument, "{what} has a size of {size}, not {known}; start from its initialiser");
+    let added = std::slice::from_raw_parts(pointer.add(1).cast::<u8>(), size - known);
+    ensure!(added.iter().all(|&byte| byte == 0), Unsupported, "{what} sets fields that this version of Scoria lacks");
+    Ok(pointer.read())
+}
+
+/// Descriptors `stride` bytes apart, or their own size apart where it is 0. The caller has bounded `count`.
+pub(super) unsafe fn descriptors<T: Copy>(first: *const T, count: usize, stride: usize, what: &str) -> Result<Vec<T>> {
+    if count == 0 {
+        return Ok(Vec::new());
+    }
+    descriptor(first, what)?;
+    let (stride, _) = span(first.cast::<u32>().read() as usize, count, stride)?;
+    (0..count).map(|index| descriptor(first.byte_add(index * stride), what)).collect()
+}
+
+/// Writes a struct that may have grown since the caller's header: as much as fits, and zeros after it.
+pub(super) unsafe fn write_sized<T>(out: *mut T, size: usize, value: T) -> Result<()> {
+    expect_pointer(out, "out")?;
+    ensure!((4..=MAX_DESC_SIZE).contains(&size), InvalidArgument, "the size is {size}; pass the struct's sizeof");
+    out.cast::<u8>().write_bytes(0, size);
+    out.cast::<u8>().copy_from((&raw const value).cast(), size.min(size_of::<T>()));
+    Ok(())
+}
+
+/// Writes a descriptor's defaults, and its size.
+pub(super) unsafe fn initialise<T>(out: *mut T, size: usize, defaults: T) -> Status {
+    guard(|| write_sized(out, size, defaults).map(|()| out.cast::<u32>().write(size as u32)))
+}

@@ -1,0 +1,117 @@
+//! Errors, ids and contexts.
+
+use std::ffi::{CStr, c_char};
+
+use super::args::{descriptor, initialise, input, label, returning, write_sized};
+use super::guard::{LAST_ERROR, LAST_MESSAGE, guard, keep, kept};
+use super::handles::*;
+use crate::base::{Id, Limits, Status, fail};
+use crate::context::{Context, ContextDesc};
+
+/// A context to create.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ScoriaContextDesc {
+    /// Set by the initialiser.
+    pub size: u32,
+    /// How many frames the host may be ahead of the GPU, 1 to 8. The default is 2.
+    pub frames_in_flight: u32,
+    /// Part of the device's name, in any case. With null, the best device that fits is used.
+    pub device: *const c_char,
+    /// Turns on the Vulkan validation layer. See `scoria_context_next_message`.
+    pub validation: ScoriaBool,
+    /// For tests: behaves as on the least device that Vulkan allows, whose host memory is not coherent.
+    pub strict: ScoriaBool,
+}
+
+/// Why this thread's last failed call failed. The text is ours, and lasts until the thread's next failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn scoria_last_error() -> *const c_char {
+    kept(&LAST_ERROR)
+}
+
+/// The id of a name. It is the same in every context, and lasts for the process, so look it up once for hot paths.
+/// Gives 0, which every function refuses, where `name` is null or not UTF-8.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_id(name: *const c_char) -> ScoriaId {
+    let mut id = 0;
+    returning(&raw mut id, || {
+        input(name, "the name")?;
+        let Ok(name) = CStr::from_ptr(name).to_str() else { fail!(InvalidArgument, "the name is not UTF-8") };
+        Ok(Id::new(name).number())
+    });
+    id
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_context_desc_init(out: *mut ScoriaContextDesc, size: usize) -> Status {
+    let frames_in_flight = ContextDesc::default().frames_in_flight;
+    initialise(
+        out,
+        size,
+        ScoriaContextDesc { size: 0, frames_in_flight, device: std::ptr::null(), validation: 0, strict: 0 },
+    )
+}
+
+/// Creates a context without a window; `desc` may be null. End it with `scoria_context_destroy`.
+/// Fails as unsupported where no device fits, and says what each one lacks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_context_create(desc: *const ScoriaContextDesc, out: *mut ScoriaContext) -> Status {
+    returning(out, || {
+        let context = if desc.is_null() {
+            Context::new(&ContextDesc::default())
+        } else {
+            let ScoriaContextDesc { frames_in_flight, device, validation, strict, .. } = descriptor(desc, "desc")?;
+            Context::new(&ContextDesc {
+                device: &label(device),
+                frames_in_flight,
+                validation: validation != 0,
+                strict: strict != 0,
+            })
+        };
+        context.map(ScoriaContext::register)
+    })
+}
+
+/// Waits for the GPU, and frees the context with everything in it; all its handles become stale. Calls that other
+/// threads have begun finish first. Where validation messages were left unread, the context is still destroyed, and
+/// the status is SCORIA_STATUS_VALIDATION with the first of them as the error.
+#[unsafe(no_mangle)]
+pub extern "C" fn scoria_context_destroy(context: ScoriaContext) -> Status {
+    guard(|| {
+        let diagnostics = context.unregister()?.context.diagnostics();
+        diagnostics.next_message().map_or(Ok(()), |message| fail!(Validation, "{message}"))
+    })
+}
+
+/// The name of the device in use. The text is ours, and lasts as long as the context.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_context_device_name(context: ScoriaContext, out: *mut *const c_char) -> Status {
+    returning(out, || Ok(context.host()?.device_name.as_ptr()))
+}
+
+/// What this context can hold. `size` is `sizeof *out`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_context_limits(context: ScoriaContext, out: *mut Limits, size: usize) -> Status {
+    guard(|| write_sized(out, size, context.host()?.context.limits()))
+}
+
+/// Takes the validation layer's oldest warning or error, or gives null where there is none. The text is ours, and
+/// lasts until this thread next takes one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_context_next_message(context: ScoriaContext, out: *mut *const c_char) -> Status {
+    returning(out, || {
+        let message = context.host()?.context.diagnostics().next_message();
+        Ok(message.map_or(std::ptr::null(), |message| {
+            keep(&LAST_MESSAGE, &message);
+            kept(&LAST_MESSAGE)
+        }))
+    })
+}
+
+/// Waits for everything submitted so far, and frees the memory of what has been released. Nothing requires it.
+#[unsafe(no_mangle)]
+pub extern "C" fn scoria_context_wait_idle(context: ScoriaContext) -> Status {
+    guard(|| context.host()?.context.wait_idle())
+}

@@ -1,0 +1,87 @@
+//! The handle types of the header. Each is its own struct, so that a compiler tells them apart.
+
+/// 0 is false, and anything else is true.
+pub type ScoriaBool = u32;
+
+/// The name of a property, pass tag, keyword or temporary target, from `scoria_id`. 0 is no name.
+pub type ScoriaId = u32;
+
+/// A device, a scene, and the commands of the next submit.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaContext {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// Triangles in one or more submeshes.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaMesh {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// A texture or render target. Commands and readbacks also take the handle of a temporary target.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaTexture {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// Bytes that shaders read as a storage buffer.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaBuffer {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// Passes of SPIR-V that share one material layout.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaShader {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// A shader, with values, textures and keywords for it.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaMaterial {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// One mesh in the scene, with its materials and its transform.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaRenderer {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// A reusable list of commands.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaCommandBuffer {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// The renderers that one view sees. It lasts until the next submit, and needs no release.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaCullingResults {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// Data on its way back from the GPU.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaReadback {
+    /// 0 is null.
+    pub id: u64,
+}

@@ -1,0 +1,187 @@
+//! What C handles refer to. Each names its context, and each context has a table for every kind of resource.
+//!
+//! A call holds its context alive, so destroying one while others call it is safe. No table's lock is held while
+//! waiting for the scene's.
+
+use std::ffi::CString;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, LockResult, Mutex, PoisonError, RwLock};
+
+use super::guard::{c_string, guard};
+use super::handles::*;
+use crate::base::{Handle, HandleTable, Id, Kind, Result, Slots, Status, ensure, fail, lock};
+use crate::command::{CommandBuffer, Readback, Target};
+use crate::context::Context;
+use crate::scene::{Buffer, Material, Mesh, Texture};
+use crate::shader::Shader;
+use crate::vulkan::Statistics;
+
+/// By owner number.
+static HOSTS: LazyLock<RwLock<Slots<Arc<Host>>>> = LazyLock::new(RwLock::default);
+static CONTEXTS_CREATED: AtomicU32 = AtomicU32::new(0);
+
+/// A table is valid between any two of its operations, so a panic elsewhere cannot have spoiled it.
+fn unpoisoned<T>(guard: LockResult<T>) -> T {
+    guard.unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) struct Host {
+    pub context: Context,
+    pub device_name: CString,
+    pub statistics: Mutex<Statistics>,
+    handle: Handle,
+    tables: Tables,
+    command_buffers: RwLock<HandleTable<Mutex<CommandBuffer>>>,
+    /// Released command buffers, which keep their memory.
+    pool: Mutex<Vec<CommandBuffer>>,
+}
+
+/// A C handle to a resource.
+pub(super) trait Resource: Copy {
+    type Object: Clone;
+    const KIND: Kind;
+    fn table(host: &Host) -> &RwLock<HandleTable<Self::Object>>;
+    fn new(handle: Handle) -> Self;
+    fn handle(self) -> Handle;
+
+    /// Calls `call` with the resource, and the host that it belongs to.
+    fn with<T>(self, call: impl FnOnce(&Host, &Self::Object) -> Result<T>) -> Result<T> {
+        let host = Host::of(self.handle(), Self::KIND)?;
+        call(&host, &host.get(self)?)
+    }
+
+    fn release(self) -> Status {
+        guard(|| {
+            let host = Host::of(self.handle(), Self::KIND)?;
+            unpoisoned(Self::table(&host).write()).remove(self.handle()).map(drop)
+        })
+    }
+}
+
+macro_rules! tables {
+    ($($table:ident: $handle:ident => $object:ident,)*) => {
+        struct Tables {
+            $($table: RwLock<HandleTable<$object>>,)*
+        }
+
+        impl Tables {
+            fn new(owner: u32) -> Self {
+                Self { $($table: RwLock::new(HandleTable::new(Kind::$object, owner)),)* }
+            }
+        }
+
+        $(impl Resource for $handle {
+            type Object = $object;
+            const KIND: Kind = Kind::$object;
+
+            fn table(host: &Host) -> &RwLock<HandleTable<$object>> {
+                &host.tables.$table
+            }
+
+            fn new(handle: Handle) -> Self {
+                Self { id: handle.0 }
+            }
+
+            fn handle(self) -> Handle {
+                Handle(self.id)
+            }
+        })*
+    };
+}
+
+tables! {
+    meshes: ScoriaMesh => Mesh,
+    textures: ScoriaTexture => Texture,
+    buffers: ScoriaBuffer => Buffer,
+    shaders: ScoriaShader => Shader,
+    materials: ScoriaMaterial => Material,
+    readbacks: ScoriaReadback => Readback,
+}
+
+impl ScoriaContext {
+    pub(super) fn register(context: Context) -> Self {
+        let (owner, generation) = (context.owner.number, CONTEXTS_CREATED.fetch_add(1, Relaxed) % Handle::GENERATIONS);
+        let handle = Handle::new(Kind::Context, owner, generation, 0);
+        let host = Host {
+            device_name: c_string(context.device_name()),
+            context,
+            statistics: Mutex::default(),
+            handle,
+            tables: Tables::new(owner),
+            command_buffers: RwLock::new(HandleTable::new(Kind::CommandBuffer, owner)),
+            pool: Mutex::default(),
+        };
+        unpoisoned(HOSTS.write()).insert(owner, Arc::new(host));
+        Self { id: handle.0 }
+    }
+
+    pub(super) fn host(self) -> Result<Arc<Host>> {
+        let host = Host::of(Handle(self.id), Kind::Context)?;
+        ensure!(host.handle.0 == self.id, InvalidHandle, "the context handle is stale: its context was destroyed");
+        Ok(host)
+    }
+
+    pub(super) fn unregister(self) -> Result<Arc<Host>> {
+        let host = self.host()?;
+        let removed = unpoisoned(HOSTS.write()).remove(host.handle.owner());
+        ensure!(removed.is_some(), InvalidHandle, "the context handle is stale: its context was destroyed");
+        Ok(host)
+    }
+}
+
+impl Host {
+    /// The host that a handle of this kind names.
+    #[inline]
+    pub fn of(handle: Handle, kind: Kind) -> Result<Arc<Self>> {
+        handle.expect(kind, handle.owner())?;
+        let Some(host) = unpoisoned(HOSTS.read()).get(handle.owner()).cloned() else {
+            fail!(InvalidHandle, "the {kind} handle is stale: its context was destroyed");
+        };
+        Ok(host)
+    }
+
+    pub fn add<R: Resource>(&self, object: R::Object) -> Result<R> {
+        unpoisoned(R::table(self).write()).insert(object).map(R::new)
+    }
+
+    pub fn get<R: Resource>(&self, resource: R) -> Result<R::Object> {
+        unpoisoned(R::table(self).read()).get(resource.handle()).cloned()
+    }
+
+    /// The handle that stands for whichever temporary target has this name.
+    pub fn temporary(&self, name: Id) -> Result<ScoriaTexture> {
+        let (number, limit) = (name.number(), Handle::INDICES);
+        ensure!(number < limit, LimitExceeded, "only the first {limit} ids can name a temporary target");
+        Ok(ScoriaTexture::new(Handle::new(Kind::Temporary, self.handle.owner(), 0, number)))
+    }
+
+    pub fn target(&self, texture: ScoriaTexture) -> Result<Target> {
+        if !texture.handle().is(Kind::Temporary) {
+            return self.get(texture).map(Target::Texture);
+        }
+        texture.handle().expect(Kind::Temporary, self.handle.owner())?;
+        Id::from_number(texture.handle().index() as u32).map(Target::Temporary)
+    }
+
+    pub fn acquire_commands(&self, name: &str) -> Result<ScoriaCommandBuffer> {
+        let mut buffer = lock(&self.pool).pop().unwrap_or_default();
+        name.clone_into(&mut buffer.name);
+        Ok(ScoriaCommandBuffer { id: unpoisoned(self.command_buffers.write()).insert(buffer.into())?.0 })
+    }
+
+    pub fn release_commands(&self, cmd: ScoriaCommandBuffer) -> Result<()> {
+        let mut buffer = unpoisoned(unpoisoned(self.command_buffers.write()).remove(Handle(cmd.id))?.into_inner());
+        buffer.reset();
+        lock(&self.pool).push(buffer);
+        Ok(())
+    }
+
+    pub fn with_commands<T>(
+        &self,
+        cmd: ScoriaCommandBuffer,
+        call: impl FnOnce(&mut CommandBuffer) -> Result<T>,
+    ) -> Result<T> {
+        let table = unpoisoned(self.command_buffers.read());
+        call(&mut lock(table.get(Handle(cmd.id))?))
+    }
+}

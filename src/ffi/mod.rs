@@ -1,0 +1,33 @@
+//! The C ABI. `include/scoria.h` is generated from this folder, and its comments are these.
+//!
+//! Each function checks pointers, converts arguments and calls the Rust API, inside one guard. All rest on the
+//! same promise from the caller, which the header states: a pointer that is not null points to as much valid memory
+//! as its arguments say. Everything that can be checked (null, alignment, counts, enums, handles) is. An enum arrives
+//! as `MaybeUninit`, because C may pass any integer.
+
+#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, reason = "the one promise above covers every function")]
+
+mod args;
+mod guard;
+mod handles;
+mod host;
+
+// The header lists functions in the order of these modules; the blank lines keep rustfmt from sorting them.
+mod context;
+mod frame;
+
+mod commands;
+mod meshes;
+mod textures;
+
+mod shaders;
+
+mod materials;
+mod renderers;
+
+mod readback;
+
+pub use {
+    commands::*, context::*, frame::*, handles::*, materials::*, meshes::*, readback::*, renderers::*, shaders::*,
+    textures::*,
+};

@@ -1,0 +1,203 @@
+//! Textures, samplers and buffers.
+
+use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
+use std::ptr::null;
+
+use super::args::{self, checked, descriptor, initialise, label, returning};
+use super::guard::guard;
+use super::handles::*;
+use super::host::Resource;
+use crate::base::{Format, Result, Status};
+use crate::scene::{Filter, Sampler, TextureDesc, Wrap};
+use crate::shader::{DepthTest, TextureKind};
+
+/// A texture to create.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ScoriaTextureDesc {
+    /// Set by the initialiser.
+    pub size: u32,
+    /// The default is 2D.
+    pub kind: MaybeUninit<TextureKind>,
+    /// Shown in messages.
+    pub name: *const c_char,
+    /// Mip after mip, each with all its layers or faces, tightly packed, top row first. With null it reads as zero.
+    pub data: *const c_void,
+    /// The bytes of `data`, exactly.
+    pub data_size: usize,
+    /// The default is sRGB RGBA8.
+    pub format: MaybeUninit<Format>,
+    /// In texels.
+    pub width: u32,
+    /// In texels.
+    pub height: u32,
+    /// The layers of an array. For other kinds it is 1, the default.
+    pub layers: u32,
+    /// The number of mips. The default, 0, means the full chain where mips are generated, and else one.
+    pub mips: u32,
+    /// Whether `data` holds only the first mip, and the others are filtered from it.
+    pub generate_mips: ScoriaBool,
+    /// Whether it can be drawn and blitted to. A target is 2D, with one mip.
+    pub target: ScoriaBool,
+    /// Padding.
+    pub reserved: u32,
+}
+
+/// How a texture is sampled. It is a plain value, given with the texture. The default is trilinear and repeats.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ScoriaSampler {
+    /// Set by the initialiser.
+    pub size: u32,
+    /// Used where the texture is minified.
+    pub min_filter: MaybeUninit<Filter>,
+    /// Used where it is magnified.
+    pub mag_filter: MaybeUninit<Filter>,
+    /// Used between mips.
+    pub mip_filter: MaybeUninit<Filter>,
+    /// Without this, only the first mip is read.
+    pub use_mips: ScoriaBool,
+    /// Along U.
+    pub wrap_u: MaybeUninit<Wrap>,
+    /// Along V.
+    pub wrap_v: MaybeUninit<Wrap>,
+    /// The most anisotropic samples, 1 to 16. The device may allow fewer.
+    pub anisotropy: u32,
+    /// Whether this is a shadow sampler.
+    pub compare: ScoriaBool,
+    /// A shadow sampler gives 1 where the reference depth passes this test. The default is nearer or equal.
+    pub compare_test: MaybeUninit<DepthTest>,
+}
+
+pub(super) unsafe fn read_sampler(sampler: *const ScoriaSampler) -> Result<Option<Sampler>> {
+    if sampler.is_null() {
+        return Ok(None);
+    }
+    let raw = descriptor(sampler, "sampler")?;
+    Ok(Some(Sampler {
+        min_filter: checked(raw.min_filter, "min_filter")?,
+        mag_filter: checked(raw.mag_filter, "mag_filter")?,
+        mip_filter: (raw.use_mips != 0).then_some(checked(raw.mip_filter, "mip_filter")?),
+        wrap_u: checked(raw.wrap_u, "wrap_u")?,
+        wrap_v: checked(raw.wrap_v, "wrap_v")?,
+        anisotropy: raw.anisotropy,
+        compare: (raw.compare != 0).then_some(checked(raw.compare_test, "compare_test")?),
+    }))
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_texture_desc_init(out: *mut ScoriaTextureDesc, size: usize) -> Status {
+    let TextureDesc { kind, format, width, height, layers, mips, generate_mips, target, .. } = TextureDesc::default();
+    let defaults = ScoriaTextureDesc {
+        size: 0,
+        kind: MaybeUninit::new(kind),
+        name: null(),
+        data: null(),
+        data_size: 0,
+        format: MaybeUninit::new(format),
+        width,
+        height,
+        layers,
+        mips,
+        generate_mips: generate_mips.into(),
+        target: target.into(),
+        reserved: 0,
+    };
+    initialise(out, size, defaults)
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_sampler_init(out: *mut ScoriaSampler, size: usize) -> Status {
+    let sampler = Sampler::default();
+    let defaults = ScoriaSampler {
+        size: 0,
+        min_filter: MaybeUninit::new(sampler.min_filter),
+        mag_filter: MaybeUninit::new(sampler.mag_filter),
+        mip_filter: MaybeUninit::new(sampler.mip_filter.unwrap_or(Filter::Linear)),
+        use_mips: sampler.mip_filter.is_some().into(),
+        wrap_u: MaybeUninit::new(sampler.wrap_u),
+        wrap_v: MaybeUninit::new(sampler.wrap_v),
+        anisotropy: sampler.anisotropy,
+        compare: sampler.compare.is_some().into(),
+        compare_test: MaybeUninit::new(DepthTest::NearerOrEqual),
+    };
+    initialise(out, size, defaults)
+}
+
+/// Creates a texture or a render target. End the handle with `scoria_texture_release`.
+/// Fails where the data has the wrong size, and as unsupported where the device cannot use the format in this way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_texture_create(
+    context: ScoriaContext,
+    desc: *const ScoriaTextureDesc,
+    out: *mut ScoriaTexture,
+) -> Status {
+    returning(out, || {
+        let (host, desc) = (context.host()?, descriptor(desc, "desc")?);
+        let data = args::data(desc.data.cast(), desc.data_size, "data")?;
+        host.add(host.context.create_texture(&TextureDesc {
+            name: &label(desc.name),
+            kind: checked(desc.kind, "kind")?,
+            format: checked(desc.format, "format")?,
+            width: desc.width,
+            height: desc.height,
+            layers: desc.layers,
+            mips: desc.mips,
+            generate_mips: desc.generate_mips != 0,
+            target: desc.target != 0,
+            data: (!desc.data.is_null()).then_some(data),
+        })?)
+    })
+}
+
+/// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_texture_update(texture: ScoriaTexture, data: *const c_void, size: usize) -> Status {
+    guard(|| texture.with(|host, texture| host.context.update_texture(texture, args::data(data.cast(), size, "data")?)))
+}
+
+/// Ends the handle. The texture lives on while a material, a global, a command or the GPU uses it.
+#[unsafe(no_mangle)]
+pub extern "C" fn scoria_texture_release(texture: ScoriaTexture) -> Status {
+    texture.release()
+}
+
+/// Creates a buffer from `size` bytes of `data`, or of zeros where that is null. End the handle with
+/// `scoria_buffer_release`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_buffer_create(
+    context: ScoriaContext,
+    name: *const c_char,
+    data: *const c_void,
+    size: usize,
+    out: *mut ScoriaBuffer,
+) -> Status {
+    returning(out, || {
+        let (host, data) = (context.host()?, args::data(data.cast(), if data.is_null() { 0 } else { size }, "data")?);
+        host.add(host.context.create_buffer(&label(name), size as u64, data)?)
+    })
+}
+
+/// Replaces `size` bytes from `offset` on, for the whole of the next submit. Fails where they pass the buffer's end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_buffer_update(
+    buffer: ScoriaBuffer,
+    offset: usize,
+    data: *const c_void,
+    size: usize,
+) -> Status {
+    guard(|| {
+        buffer.with(|host, buffer| {
+            host.context.update_buffer(buffer, offset as u64, args::data(data.cast(), size, "data")?)
+        })
+    })
+}
+
+/// Ends the handle. The buffer lives on while a material, a global, a command or the GPU uses it.
+#[unsafe(no_mangle)]
+pub extern "C" fn scoria_buffer_release(buffer: ScoriaBuffer) -> Status {
+    buffer.release()
+}

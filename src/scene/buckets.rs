@@ -1,0 +1,194 @@
+//! Buckets: the renderers that share a submesh, a material and a winding, and so one indirect command.
+//!
+//! Each bucket owns a stretch of one array of members. Joining appends, and leaving writes a vacancy, so both are
+//! O(1) and the others keep their order. A full stretch is compacted, or moved to the end of the array with room to
+//! grow. The array is repacked when more than half of it is waste.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Material, Mesh};
+use crate::base::{IndexPool, Mirror, OBJECT_BITS, Slots};
+
+const VACANT: u32 = u32::MAX;
+
+pub(super) struct Bucket {
+    pub mesh: Mesh,
+    pub submesh: usize,
+    pub material: Material,
+    pub mirrored: bool,
+    /// Its stretch of members. The first `used` have been taken, and `live` of those still are.
+    pub start: u32,
+    pub capacity: u32,
+    used: u32,
+    live: u32,
+}
+
+impl Bucket {
+    fn key(&self) -> Key {
+        (self.mesh.index(), self.submesh as u32, self.material.index(), self.mirrored)
+    }
+}
+
+type Key = (u32, u32, u32, bool);
+
+/// One submesh of one renderer: its bucket, and its place in the bucket's stretch.
+#[derive(Clone, Copy)]
+struct Seat {
+    bucket: u32,
+    place: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Buckets {
+    pub(super) all: Slots<Bucket>,
+    /// An object's slot, with its material's slot above it; or `VACANT`.
+    pub(super) members: Mirror<u32>,
+    /// By object slot, then by submesh.
+    seats: Vec<SmallVec<[Seat; 2]>>,
+    seat_count: usize,
+    by_key: FxHashMap<Key, u32>,
+    numbers: IndexPool,
+    /// How many buckets use each material.
+    uses: Slots<u32>,
+    pub(super) changes: Changes,
+}
+
+/// What happened since the order was last brought up to date.
+#[derive(Default)]
+pub(super) struct Changes {
+    pub created: Vec<u32>,
+    /// Buckets whose stretch moved.
+    pub moved: Vec<u32>,
+    /// A material's run key changed.
+    pub rekeyed: bool,
+    /// A bucket lost its last member; another may have joined since.
+    pub emptied: bool,
+}
+
+impl Buckets {
+    pub fn member_count(&self) -> u32 {
+        self.members.len() as u32
+    }
+
+    /// The bucket of each of a renderer's submeshes.
+    pub(super) fn of(&self, object: usize) -> impl ExactSizeIterator<Item = &Bucket> {
+        self.seats[object].iter().map(|seat| &self.all[seat.bucket])
+    }
+
+    /// Seats a renderer's submesh, which leaves any other bucket that it was in. Submeshes are first seated in order.
+    pub(super) fn join(
+        &mut self,
+        object: usize,
+        mesh: &Mesh,
+        submesh: usize,
+        material: (&Material, u32),
+        mirrored: bool,
+    ) {
+        let (material, material_slot) = material;
+        let key = (mesh.index(), submesh as u32, material.index(), mirrored);
+        let number = *self.by_key.entry(key).or_insert_with(|| {
+            let (number, mesh, material) = (self.numbers.take(), mesh.clone(), material.clone());
+            *self.uses.entry(material.index()).get_or_insert(0) += 1;
+            self.all
+                .insert(number, Bucket { mesh, submesh, material, mirrored, start: 0, capacity: 0, used: 0, live: 0 });
+            self.changes.created.push(number);
+            number
+        });
+        if self.seats.len() <= object {
+            self.seats.resize_with(object + 1, SmallVec::new);
+        }
+        let old = self.seats[object].get(submesh).copied();
+        if old.is_some_and(|seat| seat.bucket == number) {
+            return;
+        }
+        if self.all[number].used == self.all[number].capacity {
+            self.make_room(number);
+        }
+        let bucket = &mut self.all[number];
+        let seat = Seat { bucket: number, place: bucket.used };
+        self.members.set(bucket.start + seat.place, material_slot << OBJECT_BITS | object as u32);
+        bucket.used += 1;
+        bucket.live += 1;
+        self.seat_count += 1;
+        match old {
+            Some(old) => {
+                self.vacate(old);
+                self.seats[object][submesh] = seat;
+            }
+            None => self.seats[object].push(seat),
+        }
+    }
+
+    /// Takes all of a renderer's submeshes out of their buckets.
+    pub(super) fn leave(&mut self, object: usize) {
+        for seat in std::mem::take(&mut self.seats[object]) {
+            self.vacate(seat);
+        }
+    }
+
+    fn vacate(&mut self, seat: Seat) {
+        let bucket = &mut self.all[seat.bucket];
+        self.members.set(bucket.start + seat.place, VACANT);
+        bucket.live -= 1;
+        self.seat_count -= 1;
+        self.changes.emptied |= bucket.live == 0;
+    }
+
+    fn make_room(&mut self, number: u32) {
+        let Bucket { mut start, mut capacity, live, .. } = self.all[number];
+        let members = self.take_members(number);
+        if live + live / 4 >= capacity {
+            (start, capacity) = (self.member_count(), 2 * live + 1);
+            self.changes.moved.push(number);
+        }
+        self.settle(number, start, capacity, &members);
+    }
+
+    /// Empties a bucket's stretch, and returns its members in order.
+    fn take_members(&mut self, number: u32) -> Vec<u32> {
+        let Bucket { start, used, .. } = self.all[number];
+        let stretch = &self.members[start as usize..][..used as usize];
+        let members = stretch.iter().copied().filter(|&member| member != VACANT).collect();
+        (start..start + used).for_each(|index| self.members.set(index, VACANT));
+        members
+    }
+
+    /// Gives a bucket a vacant stretch, and puts its members at the front of it.
+    fn settle(&mut self, number: u32, start: u32, capacity: u32, members: &[u32]) {
+        let bucket = &mut self.all[number];
+        (bucket.start, bucket.capacity, bucket.used) = (start, capacity, bucket.live);
+        self.members.resize(self.members.len().max((start + capacity) as usize), VACANT);
+        for (place, &member) in (0..).zip(members) {
+            self.members.set(start + place, member);
+            self.seats[(member % (1 << OBJECT_BITS)) as usize][bucket.submesh].place = place;
+        }
+    }
+
+    /// Lays the buckets out afresh, in the given order, where the array has become wasteful. Says whether it did.
+    pub(super) fn repack(&mut self, order: &[u32]) -> bool {
+        if self.members.len() <= 2 * self.seat_count + 256 {
+            return false;
+        }
+        let members: Vec<_> = order.iter().map(|&number| self.take_members(number)).collect();
+        self.members.resize(0, VACANT);
+        for (&number, members) in order.iter().zip(members) {
+            let live = members.len() as u32;
+            self.settle(number, self.member_count(), live + live / 8, &members);
+        }
+        true
+    }
+
+    /// Deletes a bucket if it is empty, which lets go of its mesh and material. Says whether it did.
+    pub(super) fn prune(&mut self, number: u32) -> bool {
+        let Some(bucket) = self.all.entry(number).take_if(|bucket| bucket.live == 0) else { return false };
+        self.by_key.remove(&bucket.key());
+        self.uses[bucket.material.index()] -= 1;
+        self.numbers.give(number);
+        true
+    }
+
+    pub(super) fn material_changed(&mut self, material: &Material) {
+        self.changes.rekeyed |= self.uses.get(material.index()).is_some_and(|&uses| uses > 0);
+    }
+}

@@ -1,0 +1,43 @@
+//! Buffers that shaders read by name.
+
+use super::{Scene, Store};
+use crate::base::{Result, ensure, resource};
+
+resource! {
+    /// Bytes on the GPU that shaders read as a storage buffer.
+    Buffer(BufferInfo)
+}
+
+pub(crate) struct BufferInfo {
+    pub name: String,
+    pub size: u64,
+}
+
+impl Scene {
+    /// A buffer of `size` bytes that starts with `data`, and is zero after it.
+    pub fn create_buffer(&mut self, name: &str, size: u64, data: &[u8]) -> Result<Buffer> {
+        let limit = self.limits.buffer_size;
+        ensure!(size > 0, InvalidArgument, "buffer {name:?}: its size is 0");
+        ensure!(size <= limit.into(), LimitExceeded, "buffer {name:?}: it has {size} bytes; the limit is {limit}");
+        ensure!(
+            data.len() as u64 <= size,
+            InvalidArgument,
+            "buffer {name:?}: {} bytes do not fit in {size}",
+            data.len()
+        );
+        let buffer = Buffer::new(&self.owner, BufferInfo { name: name.into(), size });
+        let mut bytes = vec![0; size as usize];
+        bytes[..data.len()].copy_from_slice(data);
+        self.writes.add(Store::Buffer(buffer.index()), 0, bytes);
+        Ok(buffer)
+    }
+
+    pub fn update_buffer(&mut self, buffer: &Buffer, offset: u64, data: &[u8]) -> Result<()> {
+        buffer.expect_owner(&self.owner)?;
+        let (size, length) = (buffer.info().size, data.len() as u64);
+        let fits = offset.saturating_add(length) <= size;
+        ensure!(fits, InvalidArgument, "{buffer:?}: {length} bytes at offset {offset} pass its size of {size}");
+        self.writes.add(Store::Buffer(buffer.index()), offset, data.to_vec());
+        Ok(())
+    }
+}

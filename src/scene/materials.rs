@@ -1,0 +1,209 @@
+//! Materials. Each keeps one slot in a uniform page of its shader for life, so only a changed value uploads.
+
+use std::ops::Range;
+
+use super::{Buffer, Sampler, Scene, Texture};
+use crate::base::{Id, IndexPool, Mirror, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
+use crate::shader::{CullMode, ResourceKind, Shader, Value};
+
+/// Changes are tracked in units of this many bytes, to which every material is aligned.
+const UNIT: usize = 16;
+
+resource! {
+    /// A shader, with values, textures and keywords for it.
+    Material(MaterialInfo)
+}
+
+pub(crate) struct MaterialInfo {
+    pub name: String,
+}
+
+/// A texture or buffer given to a shader.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Binding {
+    Texture(Texture, Sampler),
+    Buffer(Buffer),
+}
+
+impl Binding {
+    pub fn texture(texture: &Texture, sampler: Option<Sampler>) -> Result<Self> {
+        let sampler = texture.info().sampler(sampler).map_err(|error| error.within(format_args!("{texture:?}")))?;
+        Ok(Self::Texture(texture.clone(), sampler))
+    }
+
+    /// Checks that this suits the shader resource `name`.
+    pub fn expect(&self, name: Id, wanted: ResourceKind) -> Result<()> {
+        let given = match self {
+            Self::Texture(texture, _) => ResourceKind::Texture(texture.info().kind),
+            Self::Buffer(_) => ResourceKind::Buffer,
+        };
+        ensure!(given == wanted, InvalidArgument, "{name:?} is {}, but {} was given", wanted.noun(), given.noun());
+        Ok(())
+    }
+}
+
+pub(crate) struct MaterialData {
+    pub name: String,
+    pub shader: Shader,
+    pub queue: i32,
+    pub cull: Option<CullMode>,
+    pub keywords: u64,
+    /// One for each of the shader's resources.
+    pub bindings: Vec<Option<Binding>>,
+    /// Both are 0 where the shader has no material struct.
+    pub page: u32,
+    pub slot: u32,
+}
+
+impl MaterialData {
+    /// Its values' place in the pages.
+    fn bytes(&self) -> Range<usize> {
+        let stride = self.shader.info().default_values.len();
+        let start = self.page as usize * UNIFORM_RANGE as usize + self.slot as usize * stride;
+        if stride == 0 { 0..0 } else { start..start + stride }
+    }
+}
+
+/// The pages of one shader. Seat `n` is slot `n % count` of page `n / count`.
+#[derive(Default)]
+struct Pages {
+    pages: Vec<u32>,
+    seats: IndexPool,
+}
+
+#[derive(Default)]
+pub(crate) struct Materials {
+    pub data: Slots<MaterialData>,
+    pub(super) bytes: Mirror<[u8; UNIT]>,
+    by_shader: Slots<Pages>,
+    page_numbers: IndexPool,
+    scratch: Vec<u8>,
+}
+
+impl Materials {
+    fn take_slot(&mut self, shader: &Shader) -> (u32, u32) {
+        let Some(layout) = &shader.info().page else { return (0, 0) };
+        let Pages { pages, seats } = self.by_shader.entry(shader.index()).get_or_insert_default();
+        let seat = seats.take();
+        if (seat / layout.count) as usize == pages.len() {
+            let page = self.page_numbers.take();
+            pages.push(page);
+            let end = (page as usize + 1) * UNIFORM_RANGE as usize / UNIT;
+            self.bytes.resize(self.bytes.len().max(end), [0; UNIT]);
+        }
+        (pages[(seat / layout.count) as usize], seat % layout.count)
+    }
+
+    fn values(&self, data: &MaterialData) -> &[u8] {
+        &self.bytes.as_flattened()[data.bytes()]
+    }
+
+    pub(super) fn free(&mut self, index: u32) {
+        let data = self.data.remove(index).expect("every material has data");
+        if let Some(layout) = &data.shader.info().page {
+            let Pages { pages, seats } = &mut self.by_shader[data.shader.index()];
+            let page = pages.iter().position(|&page| page == data.page).expect("the page is its shader's");
+            seats.give(page as u32 * layout.count + data.slot);
+        }
+    }
+
+    pub(super) fn free_pages_of(&mut self, shader: u32) {
+        for page in self.by_shader.remove(shader).unwrap_or_default().pages {
+            self.page_numbers.give(page);
+        }
+    }
+}
+
+fn store(pages: &mut Mirror<[u8; UNIT]>, data: &MaterialData, values: &[u8]) {
+    for (unit, bytes) in ((data.bytes().start / UNIT) as u32..).zip(values.as_chunks().0) {
+        pages.set(unit, *bytes);
+    }
+}
+
+impl Scene {
+    pub fn create_material(&mut self, shader: &Shader, name: &str) -> Result<Material> {
+        shader.expect_owner(&self.owner)?;
+        let (info, (page, slot)) = (shader.info(), self.materials.take_slot(shader));
+        let bindings = vec![None; info.resources.len()];
+        let data = MaterialData {
+            name: name.into(),
+            shader: shader.clone(),
+            queue: info.queue,
+            cull: None,
+            keywords: 0,
+            bindings,
+            page,
+            slot,
+        };
+        store(&mut self.materials.bytes, &data, &info.default_values);
+        let material = Material::new(&self.owner, MaterialInfo { name: name.into() });
+        self.materials.data.insert(material.index(), data);
+        Ok(material)
+    }
+
+    pub fn material_value(&self, material: &Material, name: Id) -> Result<Value> {
+        material.expect_owner(&self.owner)?;
+        let data = &self.materials.data[material.index()];
+        let field = data.shader.info().field(name).map_err(|error| error.within(format_args!("{material:?}")))?;
+        Ok(Value::read(field.ty, &self.materials.values(data)[field.offset..]))
+    }
+
+    pub fn set_material_value(&mut self, material: &Material, name: Id, value: &Value) -> Result<()> {
+        material.expect_owner(&self.owner)?;
+        let Materials { data, bytes, scratch, .. } = &mut self.materials;
+        let data = &data[material.index()];
+        scratch.clear();
+        scratch.extend_from_slice(&bytes.as_flattened()[data.bytes()]);
+        let written = value.expect_number(name).and_then(|()| data.shader.info().field(name)?.write(scratch, value));
+        written.map_err(|error| error.within(format_args!("{material:?}")))?;
+        store(bytes, data, scratch);
+        Ok(())
+    }
+
+    pub fn set_material_binding(&mut self, material: &Material, name: Id, binding: Option<Binding>) -> Result<()> {
+        match &binding {
+            Some(Binding::Texture(texture, _)) => texture.expect_owner(&self.owner)?,
+            Some(Binding::Buffer(buffer)) => buffer.expect_owner(&self.owner)?,
+            None => {}
+        }
+        self.rekey(material, |data| {
+            let at = data.shader.info().resource(name)?;
+            binding.iter().try_for_each(|binding| binding.expect(name, data.shader.info().resources[at].kind))?;
+            Ok(replace(&mut data.bindings[at], binding))
+        })
+    }
+
+    pub fn set_material_keyword(&mut self, material: &Material, keyword: Id, enabled: bool) -> Result<()> {
+        self.rekey(material, |data| {
+            let bit = data.shader.info().keyword_mask(&[keyword]);
+            if bit == 0 {
+                fail!(InvalidArgument, "{:?} has no variant with the keyword {keyword:?}", data.shader);
+            }
+            let keywords = if enabled { data.keywords | bit } else { data.keywords & !bit };
+            Ok(replace(&mut data.keywords, keywords))
+        })
+    }
+
+    pub fn set_material_queue(&mut self, material: &Material, queue: i32) -> Result<()> {
+        self.rekey(material, |data| Ok(replace(&mut data.queue, queue)))
+    }
+
+    pub fn set_material_cull(&mut self, material: &Material, cull: Option<CullMode>) -> Result<()> {
+        self.rekey(material, |data| Ok(replace(&mut data.cull, cull)))
+    }
+
+    /// Edits something that decides which runs a material's buckets can join. `edit` says whether it changed.
+    fn rekey(&mut self, material: &Material, edit: impl FnOnce(&mut MaterialData) -> Result<bool>) -> Result<()> {
+        material.expect_owner(&self.owner)?;
+        if edit(&mut self.materials.data[material.index()])
+            .map_err(|error| error.within(format_args!("{material:?}")))?
+        {
+            self.buckets.material_changed(material);
+        }
+        Ok(())
+    }
+}
+
+fn replace<T: PartialEq>(place: &mut T, value: T) -> bool {
+    std::mem::replace(place, value) != *place
+}

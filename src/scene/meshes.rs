@@ -1,0 +1,287 @@
+//! Meshes. Those with one vertex layout share an arena, so that one multi-draw can span them.
+//!
+//! An arena has a stream per attribute: Pre-Z reads positions alone, and an update of one attribute is one copy.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::vertex::{Streams, VertexLayout};
+use super::{Bounds, Scene, Store, VertexAttribute};
+use crate::base::{ARENA_INDEX_WORDS, ARENA_VERTICES, RangeAllocator, Result, Slots, ensure, fail, resource};
+
+resource! {
+    /// Triangles in one or more submeshes.
+    Mesh(MeshInfo)
+}
+
+/// A stretch of a mesh's indices that is drawn with one material.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Submesh {
+    /// Where the stretch starts.
+    pub first_index: u32,
+    /// Three for each triangle.
+    pub index_count: u32,
+    /// Added to each index.
+    pub base_vertex: u32,
+}
+
+/// Indices of either width.
+#[derive(Clone, Copy)]
+pub enum Indices<'a> {
+    /// 16 bits each.
+    U16(&'a [u16]),
+    /// 32 bits each.
+    U32(&'a [u32]),
+}
+
+/// The width of a mesh's indices.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::CheckedBitPattern)]
+pub enum IndexType {
+    /// `uint16_t`.
+    U16 = 0,
+    /// `uint32_t`.
+    U32 = 1,
+}
+
+impl IndexType {
+    pub(crate) fn size(self) -> u32 {
+        2 << self as u32
+    }
+}
+
+impl<'a> Indices<'a> {
+    fn parts(self) -> (IndexType, usize, &'a [u8]) {
+        match self {
+            Self::U16(indices) => (IndexType::U16, indices.len(), bytemuck::cast_slice(indices)),
+            Self::U32(indices) => (IndexType::U32, indices.len(), bytemuck::cast_slice(indices)),
+        }
+    }
+
+    fn greatest(self, range: Range<usize>) -> Option<u32> {
+        match self {
+            Self::U16(indices) => indices.get(range)?.iter().copied().max().map(u32::from),
+            Self::U32(indices) => indices.get(range)?.iter().copied().max(),
+        }
+    }
+}
+
+/// A mesh to create.
+#[derive(Clone, Copy, Default)]
+pub struct MeshDesc<'a> {
+    /// Shown in messages.
+    pub name: &'a str,
+    /// The vertices that each attribute holds.
+    pub vertex_count: u32,
+    /// A position, and any others.
+    pub attributes: &'a [VertexAttribute<'a>],
+    /// A triangle list. Without indices, each three vertices make a triangle.
+    pub indices: Option<Indices<'a>>,
+    /// With none, all indices make one submesh.
+    pub submeshes: &'a [Submesh],
+}
+
+pub(crate) struct MeshInfo {
+    pub name: String,
+    pub submeshes: Vec<Submesh>,
+    pub index_type: IndexType,
+    vertex_count: u32,
+    index_count: u32,
+}
+
+impl MeshInfo {
+    /// Checks that `indices`, placed at `first`, fit the mesh and name only vertices that it has.
+    fn check_indices(&self, first: usize, indices: Indices) -> Result<()> {
+        let ((index_type, count, _), total) = (indices.parts(), self.index_count as usize);
+        ensure!(
+            index_type == self.index_type,
+            InvalidArgument,
+            "it has {:?} indices, not {index_type:?}",
+            self.index_type
+        );
+        ensure!(first + count <= total, InvalidArgument, "{count} indices at {first} pass its {total} indices");
+        for (number, submesh) in self.submeshes.iter().enumerate() {
+            let (start, vertices) = (submesh.first_index as usize, self.vertex_count);
+            let shared =
+                start.saturating_sub(first)..(start + submesh.index_count as usize).saturating_sub(first).min(count);
+            if let Some(vertex) =
+                indices.greatest(shared).map(|index| u64::from(index) + u64::from(submesh.base_vertex))
+            {
+                let fits = vertex < vertices.into();
+                ensure!(
+                    fits,
+                    InvalidArgument,
+                    "an index of submesh {number} names vertex {vertex}, past the vertex count of {vertices}"
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Where a mesh lives.
+pub(crate) struct MeshData {
+    pub arena: u32,
+    vertices: Range<u32>,
+    /// In 4-byte words, so that both index widths share a buffer.
+    index_words: Range<u32>,
+    /// Its entry in the bounds table, and the corners of that box.
+    pub(super) bounds: u32,
+    corners: (Vec3, Vec3),
+}
+
+impl MeshData {
+    /// A submesh's place in the arena.
+    pub fn locate(&self, mesh: &MeshInfo, submesh: usize) -> Submesh {
+        let Submesh { first_index, index_count, base_vertex } = mesh.submeshes[submesh];
+        let first_index = self.index_words.start * (4 / mesh.index_type.size()) + first_index;
+        Submesh { first_index, index_count, base_vertex: self.vertices.start.wrapping_add(base_vertex) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Arena {
+    pub layout: VertexLayout,
+    vertices: RangeAllocator,
+    index_words: RangeAllocator,
+}
+
+impl Arena {
+    fn allocate(&mut self, vertices: u32, index_words: u32) -> Option<(Range<u32>, Range<u32>)> {
+        let vertices = self.vertices.allocate(vertices, ARENA_VERTICES)?;
+        let Some(index_words) = self.index_words.allocate(index_words, ARENA_INDEX_WORDS) else {
+            self.vertices.free(vertices);
+            return None;
+        };
+        Some((vertices, index_words))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Meshes {
+    pub data: Slots<MeshData>,
+    pub arenas: Vec<Arena>,
+}
+
+impl Meshes {
+    /// Room in the first arena of this layout that has it, or in a new one.
+    fn allocate(&mut self, layout: VertexLayout, vertices: u32, index_words: u32) -> (u32, Range<u32>, Range<u32>) {
+        for (index, arena) in self.arenas.iter_mut().enumerate().filter(|(_, arena)| arena.layout == layout) {
+            if let Some((vertices, index_words)) = arena.allocate(vertices, index_words) {
+                return (index as u32, vertices, index_words);
+            }
+        }
+        self.arenas.push(Arena { layout, ..Arena::default() });
+        self.allocate(layout, vertices, index_words)
+    }
+}
+
+impl Scene {
+    pub fn create_mesh(&mut self, desc: &MeshDesc) -> Result<Mesh> {
+        self.try_create_mesh(desc).map_err(|error| error.within(format_args!("mesh {:?}", desc.name)))
+    }
+
+    fn try_create_mesh(&mut self, desc: &MeshDesc) -> Result<Mesh> {
+        let (vertex_count, limits) = (desc.vertex_count, &self.limits);
+        let index_count = desc.indices.map_or(vertex_count as usize, |indices| indices.parts().1);
+        for (count, limit, noun) in
+            [(vertex_count as usize, limits.mesh_vertices, "vertices"), (index_count, limits.mesh_indices, "indices")]
+        {
+            ensure!(count > 0, InvalidArgument, "it has no {noun}");
+            ensure!(count <= limit as usize, LimitExceeded, "it has {count} {noun}; the limit is {limit}");
+        }
+        let streams = Streams::pack(desc.attributes, vertex_count as usize)?;
+        let Some(corners) = streams.corners else { fail!(InvalidArgument, "it has no Position attribute") };
+
+        let sequence: Vec<u32> = if desc.indices.is_none() { (0..vertex_count).collect() } else { Vec::new() };
+        let (indices, index_count) = (desc.indices.unwrap_or(Indices::U32(&sequence)), index_count as u32);
+        let whole = [Submesh { index_count, ..Submesh::default() }];
+        let submeshes = if desc.submeshes.is_empty() { &whole } else { desc.submeshes }.to_vec();
+        for (number, &Submesh { first_index, index_count: count, .. }) in submeshes.iter().enumerate() {
+            let fits = first_index.saturating_add(count) <= index_count;
+            ensure!(
+                fits,
+                InvalidArgument,
+                "submesh {number} takes {count} indices at {first_index}, but there are {index_count}"
+            );
+            ensure!(
+                count.is_multiple_of(3),
+                InvalidArgument,
+                "submesh {number} has {count} indices, which is not whole triangles"
+            );
+        }
+        let (index_type, _, index_bytes) = indices.parts();
+        let info = MeshInfo { name: desc.name.into(), submeshes, index_type, vertex_count, index_count };
+        info.check_indices(0, indices)?;
+
+        let mesh = Mesh::new(&self.owner, info);
+        let words = index_bytes.len().div_ceil(4) as u32;
+        let (arena, vertices, index_words) = self.meshes.allocate(streams.layout, vertex_count, words);
+        let bounds = self.bounds.indices.take();
+        self.meshes.data.insert(mesh.index(), MeshData { arena, vertices, index_words, bounds, corners });
+        self.write_vertices(&mesh, 0..vertex_count, streams);
+        self.write_indices(&mesh, 0, index_bytes);
+        Ok(mesh)
+    }
+
+    pub fn update_vertices(
+        &mut self,
+        mesh: &Mesh,
+        first: u32,
+        count: u32,
+        attributes: &[VertexAttribute],
+    ) -> Result<()> {
+        mesh.expect_owner(&self.owner)?;
+        let total = mesh.info().vertex_count;
+        let fits = first.saturating_add(count) <= total;
+        ensure!(fits, InvalidArgument, "{mesh:?}: {count} vertices at {first} pass its vertex count of {total}");
+        let layout = self.meshes.arenas[self.meshes.data[mesh.index()].arena as usize].layout;
+        for &VertexAttribute { semantic, format, .. } in attributes {
+            let Some(own) = layout[semantic as usize] else { fail!(InvalidArgument, "{mesh:?} has no {semantic:?}") };
+            ensure!(own == format, InvalidArgument, "{mesh:?}: its {semantic:?} is {own:?}, but {format:?} was given");
+        }
+        let streams =
+            Streams::pack(attributes, count as usize).map_err(|error| error.within(format_args!("{mesh:?}")))?;
+        self.write_vertices(mesh, first..first + count, streams);
+        Ok(())
+    }
+
+    pub fn update_indices(&mut self, mesh: &Mesh, first: u32, indices: Indices) -> Result<()> {
+        mesh.expect_owner(&self.owner)?;
+        mesh.info().check_indices(first as usize, indices).map_err(|error| error.within(format_args!("{mesh:?}")))?;
+        self.write_indices(mesh, first, indices.parts().2);
+        Ok(())
+    }
+
+    /// New positions for every vertex give new bounds; for some, they can only widen the old.
+    fn write_vertices(&mut self, mesh: &Mesh, vertices: Range<u32>, streams: Streams) {
+        let data = &mut self.meshes.data[mesh.index()];
+        if let Some((min, max)) = streams.corners {
+            let whole = vertices.len() == data.vertices.len();
+            data.corners = if whole { (min, max) } else { (min.min(data.corners.0), max.max(data.corners.1)) };
+            self.bounds.set(data.bounds, Bounds::from_corners(data.corners));
+        }
+        for (location, (format, bytes)) in (0..).zip(streams.layout.into_iter().zip(streams.bytes)) {
+            if let Some(format) = format {
+                let offset = u64::from(data.vertices.start + vertices.start) * format.size() as u64;
+                self.writes.add(Store::Vertices { arena: data.arena, location }, offset, bytes);
+            }
+        }
+    }
+
+    fn write_indices(&mut self, mesh: &Mesh, first: u32, bytes: &[u8]) {
+        let data = &self.meshes.data[mesh.index()];
+        let offset = data.index_words.start * 4 + first * mesh.info().index_type.size();
+        self.writes.add(Store::Indices { arena: data.arena }, offset.into(), bytes.to_vec());
+    }
+
+    pub(super) fn free_mesh(&mut self, index: u32) {
+        let data = self.meshes.data.remove(index).expect("every mesh has data");
+        let arena = &mut self.meshes.arenas[data.arena as usize];
+        arena.vertices.free(data.vertices);
+        arena.index_words.free(data.index_words);
+        self.bounds.indices.give(data.bounds);
+    }
+}

@@ -1,0 +1,100 @@
+//! The retained scene: meshes, materials, renderers and their buckets, and the writes that bring the GPU up to date.
+//!
+//! Every change is checked in full before any of it is applied. Changes pile up until a submit succeeds.
+
+mod bounds;
+mod buckets;
+mod buffer;
+mod materials;
+mod meshes;
+mod moves;
+mod order;
+mod renderers;
+mod sampler;
+mod store;
+mod texture;
+mod vertex;
+
+pub use bounds::Bounds;
+pub use buffer::Buffer;
+pub use materials::Material;
+pub(crate) use materials::{Binding, MaterialData};
+
+pub use meshes::{IndexType, Indices, Mesh, MeshDesc, Submesh};
+pub use moves::Transform;
+pub(crate) use moves::{Move, MoveMemory};
+pub(crate) use order::Batch;
+pub use renderers::{Renderer, RendererDesc};
+pub use sampler::{Filter, Sampler, Wrap};
+pub(crate) use store::Store;
+pub(crate) use texture::TextureInfo;
+pub use texture::{Texture, TextureDesc};
+pub use vertex::{Semantic, VertexAttribute, VertexFormat};
+pub(crate) use vertex::{VERTEX_DEFAULTS, VertexLayout};
+
+use std::sync::Arc;
+
+use crate::base::{Kind, Limits, Owner, Result};
+
+pub(crate) struct Scene {
+    pub owner: Arc<Owner>,
+    pub limits: Limits,
+    pub meshes: meshes::Meshes,
+    pub materials: materials::Materials,
+    pub renderers: renderers::Renderers,
+    pub buckets: buckets::Buckets,
+    pub order: order::Order,
+    bounds: bounds::BoundsTable,
+    writes: store::Writes,
+}
+
+impl Scene {
+    pub fn new(owner: Arc<Owner>, limits: Limits) -> Self {
+        let mut writes = store::Writes::default();
+        writes.add(Store::VertexDefaults, 0, bytemuck::bytes_of(&VERTEX_DEFAULTS).to_vec());
+        Self {
+            owner,
+            limits,
+            writes,
+            meshes: Default::default(),
+            materials: Default::default(),
+            renderers: Default::default(),
+            buckets: Default::default(),
+            order: Default::default(),
+            bounds: Default::default(),
+        }
+    }
+
+    /// Forgets a resource that nothing refers to any more.
+    pub fn free(&mut self, kind: Kind, index: u32) {
+        match kind {
+            Kind::Mesh => self.free_mesh(index),
+            Kind::Material => self.materials.free(index),
+            Kind::Shader => self.materials.free_pages_of(index),
+            Kind::Buffer => self.writes.discard(Store::Buffer(index)),
+            _ => {}
+        }
+    }
+
+    /// Hands `write` each changed range as its store, its byte offset and its bytes. One store's ranges come
+    /// together, and never overlap.
+    pub fn for_each_write(&mut self, mut write: impl FnMut(Store, u64, &[u8]) -> Result<()>) -> Result<()> {
+        store::write_mirror(Store::Objects, &mut self.renderers.objects, &mut write)?;
+        store::write_mirror(Store::Bounds, &mut self.bounds.boxes, &mut write)?;
+        store::write_mirror(Store::Members, &mut self.buckets.members, &mut write)?;
+        store::write_mirror(Store::Buckets, &mut self.order.records, &mut write)?;
+        store::write_mirror(Store::MaterialPages, &mut self.materials.bytes, &mut write)?;
+        self.writes.iter().try_for_each(|(store, offset, bytes)| write(store, offset, bytes))
+    }
+
+    /// The writes and moves have reached the queue.
+    pub fn mark_uploaded(&mut self) {
+        self.renderers.objects.mark_uploaded();
+        self.bounds.boxes.mark_uploaded();
+        self.buckets.members.mark_uploaded();
+        self.order.records.mark_uploaded();
+        self.materials.bytes.mark_uploaded();
+        self.writes.clear();
+        self.renderers.log.restart();
+    }
+}

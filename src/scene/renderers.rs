@@ -1,0 +1,246 @@
+//! Renderers: creating, changing and destroying them. Each has an object slot in the GPU's arrays for life.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Mat4;
+
+use super::moves::{Log, Move, MoveMemory, Tag, check_transform, is_mirrored};
+use super::{Bounds, Material, Mesh, Scene, Transform};
+use crate::base::{Handle, Kind, Mirror, Result, Strided, ensure};
+
+/// One mesh in the scene, with its materials and its transform. It stays until it is destroyed.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+pub struct Renderer(pub(crate) Handle);
+
+/// A renderer to create.
+#[derive(Clone, Copy)]
+pub struct RendererDesc<'a> {
+    /// What is drawn.
+    pub mesh: &'a Mesh,
+    /// One for each submesh.
+    pub materials: &'a [Material],
+    /// Object space to world space.
+    pub transform: Mat4,
+    /// 0 to 31, for layer masks.
+    pub layer: u32,
+    /// Whether it is drawn at all.
+    pub enabled: bool,
+    /// The box that it is culled by, in place of the mesh's: for shaders that move vertices.
+    pub bounds: Option<Bounds>,
+}
+
+impl<'a> RendererDesc<'a> {
+    /// An enabled renderer on layer 0.
+    pub fn new(mesh: &'a Mesh, materials: &'a [Material], transform: Mat4) -> Self {
+        Self { mesh, materials, transform, layer: 0, enabled: true, bounds: None }
+    }
+}
+
+/// What the GPU's cull reads of a renderer, beside its transform.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Object {
+    /// Zero while it is disabled, so that no layer mask selects it.
+    layer_bit: u32,
+    bounds: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Settings {
+    layer: u32,
+    enabled: bool,
+    /// Its entry in the bounds table, where it does not use its mesh's.
+    own_bounds: Option<u32>,
+}
+
+/// Parallel arrays, by object slot.
+#[derive(Default)]
+pub(crate) struct Renderers {
+    pub(super) tags: Vec<Tag>,
+    pub(super) objects: Mirror<Object>,
+    settings: Vec<Settings>,
+    free: Vec<u32>,
+    pub log: Log,
+}
+
+impl Renderers {
+    pub fn slot_count(&self) -> usize {
+        self.tags.len()
+    }
+}
+
+fn check_layer(layer: u32) -> Result<()> {
+    ensure!(layer < u32::BITS, InvalidArgument, "the layer is {layer}, not 0 to 31");
+    Ok(())
+}
+
+impl Scene {
+    pub fn create_renderers(&mut self, descs: &[RendererDesc], memory: &mut impl MoveMemory) -> Result<Vec<Renderer>> {
+        let (limit, slots) = (self.limits.renderers as usize, self.renderers.slot_count());
+        let total = slots + descs.len().saturating_sub(self.renderers.free.len());
+        ensure!(total <= limit, LimitExceeded, "that would make {total} renderers; the limit is {limit}");
+        for (index, desc) in descs.iter().enumerate() {
+            self.check_renderer(desc).map_err(|error| error.within(format_args!("renderer {index}")))?;
+        }
+        let entries = self.extend_log(descs.len(), memory)?;
+        self.renderers.log.length += descs.len();
+        Ok(descs.iter().zip(entries).map(|(desc, entry)| self.add_renderer(desc, entry)).collect())
+    }
+
+    fn check_renderer(&self, desc: &RendererDesc) -> Result<()> {
+        self.check_parts(desc.mesh, desc.materials)?;
+        check_transform(desc.transform.rows())?;
+        check_layer(desc.layer)?;
+        desc.bounds.iter().try_for_each(Bounds::check)
+    }
+
+    fn check_parts(&self, mesh: &Mesh, materials: &[Material]) -> Result<()> {
+        mesh.expect_owner(&self.owner)?;
+        let (submeshes, given) = (mesh.info().submeshes.len(), materials.len());
+        ensure!(
+            given == submeshes,
+            InvalidArgument,
+            "{mesh:?} has {submeshes} submeshes, but {given} materials were given"
+        );
+        materials.iter().try_for_each(|material| material.expect_owner(&self.owner))
+    }
+
+    fn add_renderer(&mut self, desc: &RendererDesc, entry: &mut Move) -> Renderer {
+        let Renderers { tags, settings, free, log, .. } = &mut self.renderers;
+        let slot = free.pop().map_or(tags.len(), |slot| slot as usize);
+        let generation = tags.get(slot).map_or(0, |tag| tag.generation() + 1);
+        let (handle, rows) =
+            (Handle::new(Kind::Renderer, self.owner.number, generation, slot as u32), desc.transform.rows());
+        let tag = Tag::new(handle, is_mirrored(rows), log);
+        if let Some(old) = tags.get_mut(slot) {
+            log.repeats |= old.stamp(log);
+            *old = tag;
+        } else {
+            tags.push(tag);
+            settings.push(Settings::default());
+        }
+        settings[slot] = Settings { layer: desc.layer, enabled: desc.enabled, own_bounds: None };
+        *entry = Move::new(rows, slot);
+        self.seat(slot, desc.mesh, desc.materials);
+        self.give_bounds(slot, desc.bounds);
+        self.write_object(slot);
+        Renderer(handle)
+    }
+
+    pub fn destroy_renderers(&mut self, renderers: Strided<Renderer>) -> Result<()> {
+        self.expect_bulk_count(renderers.len())?;
+        // Marking as we check also refuses a renderer that is named twice.
+        for (index, renderer) in renderers.iter().enumerate() {
+            let checked = self.check_handle(index, renderer);
+            let marked = if checked.is_ok() { index..index + 1 } else { 0..index };
+            marked.for_each(|index| self.renderers.tags[renderers.get(index).0.index()].toggle_dead());
+            checked?;
+        }
+        for Renderer(handle) in renderers.iter() {
+            self.buckets.leave(handle.index());
+            self.give_bounds(handle.index(), None);
+            if handle.generation() + 1 < Handle::GENERATIONS {
+                self.renderers.free.push(handle.index() as u32);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_enabled(&mut self, renderers: Strided<Renderer>, enabled: bool) -> Result<()> {
+        self.edit(renderers, |scene, slot| scene.renderers.settings[slot].enabled = enabled)
+    }
+
+    pub fn set_layer(&mut self, renderers: Strided<Renderer>, layer: u32) -> Result<()> {
+        check_layer(layer)?;
+        self.edit(renderers, |scene, slot| scene.renderers.settings[slot].layer = layer)
+    }
+
+    pub fn set_bounds(&mut self, renderers: Strided<Renderer>, bounds: Option<Bounds>) -> Result<()> {
+        bounds.iter().try_for_each(Bounds::check)?;
+        self.edit(renderers, |scene, slot| scene.give_bounds(slot, bounds))
+    }
+
+    pub fn set_mesh(&mut self, renderers: Strided<Renderer>, mesh: &Mesh, materials: &[Material]) -> Result<()> {
+        self.check_parts(mesh, materials)?;
+        self.edit(renderers, |scene, slot| {
+            if scene.buckets.of(slot).len() > materials.len() {
+                scene.buckets.leave(slot);
+            }
+            scene.seat(slot, mesh, materials);
+        })
+    }
+
+    pub fn set_material(&mut self, renderers: Strided<Renderer>, submesh: usize, material: &Material) -> Result<()> {
+        material.expect_owner(&self.owner)?;
+        self.expect_bulk_count(renderers.len())?;
+        for (index, renderer) in renderers.iter().enumerate() {
+            self.check_handle(index, renderer)?;
+            let count = self.buckets.of(renderer.0.index()).len();
+            ensure!(
+                submesh < count,
+                InvalidArgument,
+                "renderer {index}: it has {count} submeshes, so none is number {submesh}"
+            );
+        }
+        self.edit(renderers, |scene, slot| scene.reseat(slot, |number| (number == submesh).then_some(material)))
+    }
+
+    /// Checks every handle, and then changes every renderer.
+    fn edit(&mut self, renderers: Strided<Renderer>, mut change: impl FnMut(&mut Self, usize)) -> Result<()> {
+        self.expect_bulk_count(renderers.len())?;
+        renderers.iter().enumerate().try_for_each(|(index, renderer)| self.check_handle(index, renderer))?;
+        for Renderer(handle) in renderers.iter() {
+            change(self, handle.index());
+            self.write_object(handle.index());
+        }
+        Ok(())
+    }
+
+    pub(super) fn expect_bulk_count(&self, count: usize) -> Result<()> {
+        let limit = self.limits.renderers;
+        ensure!(count <= limit as usize, LimitExceeded, "{count} renderers were given; the limit is {limit}");
+        Ok(())
+    }
+
+    fn check_handle(&self, index: usize, Renderer(handle): Renderer) -> Result<()> {
+        match self.renderers.tags.get(handle.index()) {
+            Some(tag) if tag.names(handle) => Ok(()),
+            _ => Err(handle.refusal(Kind::Renderer, self.owner.number).within(format_args!("renderer {index}"))),
+        }
+    }
+
+    fn seat(&mut self, slot: usize, mesh: &Mesh, materials: &[Material]) {
+        for (submesh, material) in materials.iter().enumerate() {
+            let material = (material, self.materials.data[material.index()].slot);
+            self.buckets.join(slot, mesh, submesh, material, self.renderers.tags[slot].mirrored());
+        }
+    }
+
+    /// Seats a renderer again after its winding changed, or with another material for some submeshes.
+    pub(super) fn reseat<'a>(&mut self, slot: usize, replacement: impl Fn(usize) -> Option<&'a Material>) {
+        let mesh = self.mesh_of(slot).clone();
+        let materials = self.buckets.of(slot).map(|bucket| replacement(bucket.submesh).unwrap_or(&bucket.material));
+        let materials: smallvec::SmallVec<[Material; 4]> = materials.cloned().collect();
+        self.seat(slot, &mesh, &materials);
+    }
+
+    fn mesh_of(&self, slot: usize) -> &Mesh {
+        &self.buckets.of(slot).next().expect("a mesh has a submesh").mesh
+    }
+
+    fn give_bounds(&mut self, slot: usize, bounds: Option<Bounds>) {
+        let own = &mut self.renderers.settings[slot].own_bounds;
+        if let Some(bounds) = bounds {
+            let index = *own.get_or_insert_with(|| self.bounds.indices.take());
+            self.bounds.set(index, bounds);
+        } else if let Some(index) = own.take() {
+            self.bounds.indices.give(index);
+        }
+    }
+
+    fn write_object(&mut self, slot: usize) {
+        let Settings { layer, enabled, own_bounds } = self.renderers.settings[slot];
+        let bounds = own_bounds.unwrap_or_else(|| self.meshes.data[self.mesh_of(slot).index()].bounds);
+        self.renderers.objects.set(slot as u32, Object { layer_bit: u32::from(enabled) << layer, bounds });
+    }
+}

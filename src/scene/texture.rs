@@ -1,0 +1,147 @@
+//! Textures and render targets: their shapes, and the layout of their data.
+
+use super::{Filter, Sampler, Wrap};
+use crate::base::{Format, FormatSupport, Limits, Result, ensure, resource};
+use crate::shader::TextureKind;
+
+resource! {
+    /// An image that shaders sample, and that may be a render target.
+    Texture(TextureInfo)
+}
+
+/// A texture to create.
+#[derive(Clone, Copy)]
+pub struct TextureDesc<'a> {
+    /// Shown in messages.
+    pub name: &'a str,
+    /// 2D, cube or array.
+    pub kind: TextureKind,
+    /// The default is sRGB RGBA8.
+    pub format: Format,
+    /// In texels.
+    pub width: u32,
+    /// In texels.
+    pub height: u32,
+    /// The layers of an array. For other kinds it is 1.
+    pub layers: u32,
+    /// The number of mips. 0 means the full chain where mips are generated, and one mip where they are not.
+    pub mips: u32,
+    /// Whether `data` holds only the first mip, and the others are filtered from it.
+    pub generate_mips: bool,
+    /// Whether it can be drawn and blitted to. A target is 2D, with one mip.
+    pub target: bool,
+    /// Mip after mip, each with all its layers or faces, tightly packed, top row first. Without data it reads as zero.
+    pub data: Option<&'a [u8]>,
+}
+
+impl Default for TextureDesc<'_> {
+    fn default() -> Self {
+        let (kind, format) = (TextureKind::Flat, Format::Rgba8Srgb);
+        Self {
+            name: "",
+            kind,
+            format,
+            width: 1,
+            height: 1,
+            layers: 1,
+            mips: 0,
+            generate_mips: false,
+            target: false,
+            data: None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct TextureInfo {
+    pub name: String,
+    pub kind: TextureKind,
+    pub format: Format,
+    pub support: FormatSupport,
+    pub width: u32,
+    pub height: u32,
+    /// A cube has six.
+    pub layers: u32,
+    pub mips: u32,
+    /// The mips that data holds; the rest are generated.
+    pub given_mips: u32,
+    pub target: bool,
+}
+
+impl TextureInfo {
+    pub fn new(desc: &TextureDesc, limits: &Limits, support: FormatSupport) -> Result<Self> {
+        let &TextureDesc { kind, format, width, height, layers, target, generate_mips, .. } = desc;
+        let is_cube = kind == TextureKind::Cube;
+        let side = if is_cube { limits.cube_size } else { limits.texture_size };
+        ensure!(width > 0 && height > 0 && layers > 0, InvalidArgument, "it is {width}×{height} with {layers} layers");
+        ensure!(width.max(height) <= side, LimitExceeded, "it is {width}×{height}; the limit is {side} a side");
+        ensure!(layers == 1 || kind == TextureKind::Array, InvalidArgument, "only an array texture has several layers");
+        ensure!(
+            layers <= limits.texture_layers,
+            LimitExceeded,
+            "it has {layers} layers; the limit is {}",
+            limits.texture_layers
+        );
+        ensure!(width == height || !is_cube, InvalidArgument, "a cube's faces are square, not {width}×{height}");
+
+        let full_chain = width.max(height).ilog2() + 1;
+        let mips = if desc.mips == 0 && generate_mips { full_chain } else { desc.mips.max(1) };
+        ensure!(mips <= full_chain, InvalidArgument, "it has {mips} mips, but {width}×{height} allows {full_chain}");
+
+        ensure!(support.sample, Unsupported, "the device cannot sample {format:?}");
+        ensure!(!target || support.target, Unsupported, "the device cannot draw to {format:?}");
+        ensure!(!target || (kind == TextureKind::Flat && mips == 1), InvalidArgument, "a target is 2D, with one mip");
+        ensure!(target || !format.is_depth(), InvalidArgument, "a depth texture must be a target");
+        ensure!(desc.data.is_some() || !format.is_compressed(), InvalidArgument, "a compressed texture needs data");
+        let can_generate = support.blit_from && support.blit_to && support.filter;
+        ensure!(
+            !generate_mips || can_generate,
+            Unsupported,
+            "mips of {format:?} cannot be generated; give them as data"
+        );
+
+        let (layers, given_mips) = (if is_cube { 6 } else { layers }, if generate_mips { 1 } else { mips });
+        let info =
+            Self { name: desc.name.into(), kind, format, support, width, height, layers, mips, given_mips, target };
+        desc.data.map_or(Ok(()), |data| info.check_data(data))?;
+        Ok(info)
+    }
+
+    pub fn check_data(&self, data: &[u8]) -> Result<()> {
+        ensure!(!self.format.is_depth(), InvalidArgument, "a depth texture takes no data");
+        let (needed, given) = ((0..self.given_mips).map(|mip| self.mip_bytes(mip)).sum::<u64>(), data.len() as u64);
+        let Self { width, height, format, layers, given_mips, .. } = self;
+        ensure!(
+            given == needed,
+            InvalidArgument,
+            "{given} bytes were given, but {width}×{height} {format:?} with {layers} layers and {given_mips} mips takes {needed}"
+        );
+        Ok(())
+    }
+
+    pub fn mip_size(&self, mip: u32) -> (u32, u32) {
+        ((self.width >> mip).max(1), (self.height >> mip).max(1))
+    }
+
+    /// The bytes of all layers of one mip.
+    pub fn mip_bytes(&self, mip: u32) -> u64 {
+        let (width, height) = self.mip_size(mip);
+        self.format.image_bytes(width, height) * u64::from(self.layers)
+    }
+
+    /// Checks the sampler given with this texture. Without one, a target clamps and other textures repeat, and both
+    /// are filtered where the format allows; depth is not.
+    pub fn sampler(&self, given: Option<Sampler>) -> Result<Sampler> {
+        let format = self.format;
+        let Some(sampler) = given else {
+            let filter = if self.support.filter && !format.is_depth() { Filter::Linear } else { Filter::Nearest };
+            return Ok(Sampler::new(filter, if self.target { Wrap::Clamp } else { Wrap::Repeat }));
+        };
+        sampler.check()?;
+        let compares = sampler.compare.is_some();
+        ensure!(!compares || format.is_depth(), InvalidArgument, "a comparing sampler needs depth, not {format:?}");
+        let filters = self.support.filter || compares;
+        ensure!(filters || !sampler.interpolates(), Unsupported, "the device cannot filter {format:?}; use Nearest");
+        Ok(sampler)
+    }
+}

@@ -1,0 +1,158 @@
+//! Vertex attributes: the host's layouts going in, and one tightly packed stream per attribute coming out.
+
+use bytemuck::{CheckedBitPattern, pod_read_unaligned as read};
+use glam::Vec3;
+use half::f16;
+
+use crate::base::{Result, ensure, span};
+
+/// What an attribute means. Its value is the shader location where it arrives.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+pub enum Semantic {
+    /// Every mesh has one.
+    Position = 0,
+    /// Reads as (0, 0, 1) where the mesh has none.
+    Normal = 1,
+    /// W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none.
+    Tangent = 2,
+    /// Linear. Reads as white where the mesh has none.
+    Color = 3,
+    /// (0, 0) is a texture's top left. Each UV set reads as zero where the mesh has none.
+    Uv0 = 4,
+    /// The second UV set.
+    Uv1 = 5,
+    /// The third UV set.
+    Uv2 = 6,
+    /// The fourth UV set.
+    Uv3 = 7,
+}
+
+const SEMANTICS: usize = Semantic::Uv3 as usize + 1;
+
+/// What each attribute reads as where the mesh lacks it.
+pub(crate) const VERTEX_DEFAULTS: [[f32; 4]; SEMANTICS] = {
+    const ZERO: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+    [ZERO, [0.0, 0.0, 1.0, 0.0], [1.0, 0.0, 0.0, 1.0], [1.0; 4], ZERO, ZERO, ZERO, ZERO]
+};
+
+/// How an attribute is stored. Shaders read every one as floats; missing components read as 0, and W as 1.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern)]
+pub enum VertexFormat {
+    /// One float.
+    Float = 0,
+    /// Two floats.
+    Float2 = 1,
+    /// Three floats.
+    Float3 = 2,
+    /// Four floats.
+    Float4 = 3,
+    /// Two half floats.
+    Half2 = 4,
+    /// Four half floats.
+    Half4 = 5,
+    /// Four bytes, read as 0 to 1.
+    Unorm8x4 = 6,
+    /// Four signed bytes, read as -1 to 1.
+    Snorm8x4 = 7,
+    /// Two 16-bit integers, read as 0 to 1.
+    Unorm16x2 = 8,
+    /// Four 16-bit integers, read as 0 to 1.
+    Unorm16x4 = 9,
+    /// Two signed 16-bit integers, read as -1 to 1.
+    Snorm16x2 = 10,
+    /// Four signed 16-bit integers, read as -1 to 1.
+    Snorm16x4 = 11,
+}
+
+impl VertexFormat {
+    pub(crate) fn size(self) -> usize {
+        use VertexFormat::*;
+        match self {
+            Float | Half2 | Unorm8x4 | Snorm8x4 | Unorm16x2 | Snorm16x2 => 4,
+            Float2 | Half4 | Unorm16x4 | Snorm16x4 => 8,
+            Float3 => 12,
+            Float4 => 16,
+        }
+    }
+
+    /// The first three components of one value, as the GPU reads them.
+    fn decode(self, value: &[u8]) -> Vec3 {
+        fn components<const N: usize>(value: &[u8], convert: impl Fn([u8; N]) -> f32) -> Vec3 {
+            let parts = value.as_chunks::<N>().0;
+            Vec3::from([0, 1, 2].map(|axis| parts.get(axis).map_or(0.0, |&part| convert(part))))
+        }
+        use VertexFormat::*;
+        match self {
+            Float3 | Float4 => read(&value[..12]),
+            Float | Float2 => components(value, f32::from_ne_bytes),
+            Half2 | Half4 => components(value, |part| f16::from_ne_bytes(part).into()),
+            Unorm8x4 => components(value, |[part]| f32::from(part) / 255.0),
+            Snorm8x4 => components(value, |[part]| (f32::from(part as i8) / 127.0).max(-1.0)),
+            Unorm16x2 | Unorm16x4 => components(value, |part| f32::from(u16::from_ne_bytes(part)) / 65535.0),
+            Snorm16x2 | Snorm16x4 => {
+                components(value, |part| (f32::from(i16::from_ne_bytes(part)) / 32767.0).max(-1.0))
+            }
+        }
+    }
+}
+
+/// The format of each attribute that a mesh has, by location.
+pub(crate) type VertexLayout = [Option<VertexFormat>; SEMANTICS];
+
+/// One attribute in the host's memory. Interleaved attributes are slices of one array that share a stride.
+#[derive(Clone, Copy)]
+pub struct VertexAttribute<'a> {
+    /// What it means.
+    pub semantic: Semantic,
+    /// How it is stored.
+    pub format: VertexFormat,
+    /// Starts at the first vertex's value.
+    pub data: &'a [u8],
+    /// The bytes from one vertex to the next; 0 means tightly packed.
+    pub stride: usize,
+}
+
+/// Checked copies of some attributes of a stretch of vertices.
+#[derive(Default)]
+pub(super) struct Streams {
+    pub layout: VertexLayout,
+    pub bytes: [Vec<u8>; SEMANTICS],
+    /// The least and greatest position, where positions are among them.
+    pub corners: Option<(Vec3, Vec3)>,
+}
+
+impl Streams {
+    pub fn pack(attributes: &[VertexAttribute], count: usize) -> Result<Self> {
+        let mut streams = Self::default();
+        for attribute in attributes {
+            let semantic = attribute.semantic;
+            streams.add(attribute, count).map_err(|error| error.within(format_args!("attribute {semantic:?}")))?;
+        }
+        Ok(streams)
+    }
+
+    fn add(&mut self, attribute: &VertexAttribute, count: usize) -> Result<()> {
+        let &VertexAttribute { semantic, format, data, stride } = attribute;
+        ensure!(self.layout[semantic as usize].replace(format).is_none(), InvalidArgument, "it is given twice");
+        let size = format.size();
+        let (stride, needed) = span(size, count, stride)?;
+        ensure!(needed <= data.len(), InvalidArgument, "{count} vertices need {needed} bytes, but got {}", data.len());
+        let packed = &mut self.bytes[semantic as usize];
+        packed.reserve_exact(count * size);
+        if stride == size {
+            packed.extend_from_slice(&data[..needed]);
+        } else {
+            data[..needed].chunks(stride).for_each(|vertex| packed.extend_from_slice(&vertex[..size]));
+        }
+        if semantic == Semantic::Position {
+            for (vertex, position) in packed.chunks(size).map(|value| format.decode(value)).enumerate() {
+                ensure!(position.is_finite(), InvalidArgument, "vertex {vertex} holds a NaN or an infinity");
+                let (min, max) = self.corners.unwrap_or((position, position));
+                self.corners = Some((min.min(position), max.max(position)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,285 @@
+//! Reflects the stages of one variant, and holds them to the contract in `shaders/include/`.
+
+use std::ffi::CString;
+use std::panic::catch_unwind;
+
+use spirq::ReflectConfig;
+use spirq::entry_point::EntryPoint;
+use spirq::spirv::{Dim, ExecutionModel};
+use spirq::ty::{AccessType, DescriptorType, SampledImageType, ScalarType, StructType, Type};
+use spirq::var::{InterfaceLocation, Variable};
+
+use super::layout::{BlockLayout, reflected_name, value_type};
+use super::spirv::Module;
+use super::{TextureKind, ValueType};
+use crate::base::{Id, MAX_COLOR_TARGETS, OBJECT_BITS, Result, UNIFORM_RANGE, ensure, fail};
+
+/// The vertex input that carries the instance. Mesh attributes arrive at the locations below `ATTRIBUTE_LOCATIONS`.
+pub(crate) const INSTANCE_LOCATION: u32 = 15;
+const ATTRIBUTE_LOCATIONS: u32 = 8;
+/// The view block: six matrices, the position and the time.
+pub(crate) const VIEW_BYTES: usize = VIEW_MATRIX_BYTES + 2 * 16;
+const VIEW_MATRIX_BYTES: usize = 6 * 64;
+const MAX_BINDING: u32 = 1023;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ResourceKind {
+    /// A texture and its sampler in one binding, as in GLSL.
+    SampledTexture(TextureKind),
+    Texture(TextureKind),
+    /// The sampler that was given with the texture of the slot's name: `sampler_Map` belongs to `_Map`.
+    Sampler,
+    Buffer,
+}
+
+impl ResourceKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::SampledTexture(kind) | Self::Texture(kind) => {
+                ["a 2D texture", "a cube texture", "an array texture"][kind as usize]
+            }
+            Self::Sampler => "a sampler",
+            Self::Buffer => "a buffer",
+        }
+    }
+}
+
+/// One binding of set 2.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ResourceSlot {
+    pub binding: u32,
+    pub name: Id,
+    pub kind: ResourceKind,
+}
+
+/// The material struct, and the array of them that makes a page.
+#[derive(Clone, Default)]
+pub(crate) struct PageLayout {
+    pub material: BlockLayout,
+    pub stride: usize,
+    pub count: u32,
+}
+
+impl PageLayout {
+    /// Stores `new` in `known`, or requires the two to agree.
+    pub fn merge(known: &mut Option<Self>, new: Self) -> Result<()> {
+        let Some(known) = known else {
+            *known = Some(new);
+            return Ok(());
+        };
+        if let Some(field) = known.material.difference(&new.material) {
+            fail!(InvalidShader, "the material's field {field:?} differs from an earlier pass or stage");
+        }
+        let same = (known.stride, known.count) == (new.stride, new.count);
+        ensure!(same, InvalidShader, "the number of materials in a page differs from an earlier pass or stage");
+        Ok(())
+    }
+}
+
+pub(crate) struct Stage {
+    pub words: Vec<u32>,
+    pub entry: CString,
+}
+
+/// What the stages of one variant read and write.
+#[derive(Default)]
+pub(crate) struct Interface {
+    /// A bit for each vertex input location.
+    pub inputs: u32,
+    /// A bit for each colour target.
+    pub outputs: u32,
+    pub reads_view: bool,
+    pub reads_material: bool,
+    pub globals: BlockLayout,
+    /// In order of binding.
+    pub resources: Vec<ResourceSlot>,
+    varyings: Vec<(InterfaceLocation, Type)>,
+}
+
+impl Interface {
+    /// Adds the vertex stage, and then the fragment stage. `page` is the material layout of the whole shader.
+    pub fn add_stage(&mut self, bytes: &[u8], stage: ExecutionModel, page: &mut Option<PageLayout>) -> Result<Stage> {
+        let module = Module::parse(bytes, stage)?;
+        let entry = reflect(&module.words)?;
+        let is_vertex = stage == ExecutionModel::Vertex;
+        for variable in &entry.vars {
+            let name = variable.name().unwrap_or_default();
+            match variable {
+                Variable::Input { location, ty, .. } if is_vertex => self.add_input(name, location.loc(), ty)?,
+                Variable::Output { location, ty, .. } if is_vertex => self.varyings.push((*location, shape(ty))),
+                Variable::Input { location, ty, .. } => {
+                    let (written, at) = (self.varyings.contains(&(*location, shape(ty))), location.loc());
+                    ensure!(written, InvalidShader, "input {name:?} has no vertex output of its type at location {at}");
+                }
+                Variable::Output { location, ty, .. } => self.add_output(name, location.loc(), ty)?,
+                Variable::Descriptor { desc_bind, desc_ty, ty, nbind, .. } => {
+                    let place = desc_bind.into_inner();
+                    if let ((1, 0), DescriptorType::UniformBuffer(), Type::Struct(block)) = (place, desc_ty, ty) {
+                        PageLayout::merge(page, page_layout(block)?)?;
+                    }
+                    if module.used.contains(&place) {
+                        ensure!(*nbind == 1, InvalidShader, "{name:?} is an array of bindings, which is not supported");
+                        self.add_binding(name, place, desc_ty, ty)?;
+                    }
+                }
+                Variable::PushConstant { .. } => fail!(InvalidShader, "push constants are not available; use globals"),
+                Variable::SpecConstant { .. } => {}
+            }
+        }
+        let entry = CString::new(entry.name).expect("a SPIR-V string ends at its first zero");
+        Ok(Stage { words: module.words, entry })
+    }
+
+    fn add_input(&mut self, name: &str, location: u32, ty: &Type) -> Result<()> {
+        let fits = match location {
+            ..ATTRIBUTE_LOCATIONS => is_floats(ty),
+            INSTANCE_LOCATION => *ty == Type::Scalar(ScalarType::u32()),
+            _ => false,
+        };
+        ensure!(fits, InvalidShader, "input {name:?} must be floats at location 0 to 7, or the uint instance at 15");
+        self.inputs |= 1 << location;
+        Ok(())
+    }
+
+    fn add_output(&mut self, name: &str, location: u32, ty: &Type) -> Result<()> {
+        let (ty, count) = match ty {
+            Type::Array(array) => (&*array.element_ty, array.nelement.unwrap_or(u32::MAX)),
+            _ => (ty, 1),
+        };
+        let fits = is_floats(ty) && location.saturating_add(count.max(1)) <= MAX_COLOR_TARGETS as u32;
+        ensure!(fits, InvalidShader, "output {name:?} must be floats at a location below {MAX_COLOR_TARGETS}");
+        self.outputs |= ((1 << count) - 1) << location;
+        Ok(())
+    }
+
+    fn add_binding(&mut self, name: &str, place: (u32, u32), descriptor: &DescriptorType, ty: &Type) -> Result<()> {
+        use DescriptorType::{StorageBuffer, UniformBuffer};
+        match (place, descriptor, ty) {
+            ((0, 0), UniformBuffer(), Type::Struct(block)) => {
+                check_view(block)?;
+                self.reads_view = true;
+            }
+            ((0, 1), UniformBuffer(), Type::Struct(block)) => {
+                let fields = BlockLayout::reflect(block)?.fields;
+                fields.into_iter().try_for_each(|field| self.globals.add(field))?;
+            }
+            ((0, 2), StorageBuffer(AccessType::ReadOnly), _) => {}
+            ((1, 0), UniformBuffer(), _) => self.reads_material = true,
+            ((2, binding @ ..=MAX_BINDING), ..) => {
+                let slot = resource_slot(name, binding, descriptor, ty)?;
+                match self.resources.binary_search_by_key(&binding, |slot| slot.binding) {
+                    Ok(at) => {
+                        let (old, new) = (self.resources[at].name, slot.name);
+                        ensure!(
+                            self.resources[at] == slot,
+                            InvalidShader,
+                            "{old:?} and {new:?} share binding {binding}"
+                        );
+                    }
+                    Err(at) => self.resources.insert(at, slot),
+                }
+            }
+            ((set, binding), ..) => fail!(
+                InvalidShader,
+                "{:?} at set {set}, binding {binding} is not in the contract; textures and buffers go in set 2",
+                variable_name(name, ty)
+            ),
+        }
+        Ok(())
+    }
+}
+
+fn reflect(words: &[u32]) -> Result<EntryPoint> {
+    match catch_unwind(|| ReflectConfig::new().spv(words).ref_all_rscs(true).reflect()) {
+        Ok(Ok(mut entries)) if entries.len() == 1 => Ok(entries.remove(0)),
+        Ok(Err(error)) => fail!(InvalidShader, "the SPIR-V cannot be reflected: {error}"),
+        _ => fail!(InvalidShader, "the SPIR-V cannot be reflected"),
+    }
+}
+
+fn is_floats(ty: &Type) -> bool {
+    !matches!(value_type(ty), None | Some(ValueType::Int | ValueType::Matrix))
+}
+
+/// A type without its names, which two stages need not agree on.
+fn shape(ty: &Type) -> Type {
+    let mut ty = ty.clone();
+    if let Type::Struct(block) = &mut ty {
+        block.name = None;
+        for member in &mut block.members {
+            (member.name, member.ty) = (None, shape(&member.ty));
+        }
+    }
+    ty
+}
+
+/// A block without an instance name goes by its block name.
+fn variable_name<'a>(name: &'a str, ty: &'a Type) -> &'a str {
+    match ty {
+        Type::Struct(StructType { name: Some(block), .. }) if name.is_empty() => block,
+        _ => name,
+    }
+}
+
+fn check_view(block: &StructType) -> Result<()> {
+    for member in &block.members {
+        let fits = match (member.offset, value_type(&member.ty)) {
+            (Some(offset @ ..VIEW_MATRIX_BYTES), Some(ValueType::Matrix)) => offset.is_multiple_of(64),
+            (Some(VIEW_MATRIX_BYTES..VIEW_BYTES), Some(ValueType::Float4)) => true,
+            _ => false,
+        };
+        let name = member.name.as_deref().unwrap_or_default();
+        ensure!(fits, InvalidShader, "{name:?} does not fit the view block at set 0, binding 0; include scoria.glsl");
+    }
+    Ok(())
+}
+
+fn page_layout(block: &StructType) -> Result<PageLayout> {
+    if let [member] = block.members.as_slice()
+        && let (Some(0), Type::Array(array)) = (member.offset, &member.ty)
+        && let (Type::Struct(material), Some(count), Some(stride)) = (&*array.element_ty, array.nelement, array.stride)
+    {
+        let material = BlockLayout::reflect(material)?;
+        let aligned = stride >= material.size.max(1) && stride.is_multiple_of(16);
+        ensure!(aligned, InvalidShader, "the material page has a stride of {stride} bytes; declare it std140");
+        let most = (UNIFORM_RANGE as usize / stride).min(1 << (32 - OBJECT_BITS));
+        let fits = (1..=most).contains(&(count as usize));
+        ensure!(
+            fits,
+            InvalidShader,
+            "a page holds at most {most} materials of {stride} bytes, but {count} are declared"
+        );
+        return Ok(PageLayout { material, stride, count });
+    }
+    fail!(InvalidShader, "set 1, binding 0 must hold one array of structs; declare it with SCORIA_MATERIAL")
+}
+
+fn resource_slot(name: &str, binding: u32, descriptor: &DescriptorType, ty: &Type) -> Result<ResourceSlot> {
+    let mut name = variable_name(name, ty);
+    let kind = match (descriptor, ty) {
+        (DescriptorType::CombinedImageSampler(), Type::CombinedImageSampler(combined)) => {
+            texture_kind(&combined.sampled_image_ty).map(ResourceKind::SampledTexture)
+        }
+        (DescriptorType::SampledImage(), Type::SampledImage(image)) => texture_kind(image).map(ResourceKind::Texture),
+        (DescriptorType::Sampler(), _) => {
+            name = name.strip_prefix("sampler").unwrap_or(name);
+            Some(ResourceKind::Sampler)
+        }
+        (DescriptorType::StorageBuffer(AccessType::ReadOnly), _) => Some(ResourceKind::Buffer),
+        _ => None,
+    };
+    let Some(kind) = kind else {
+        fail!(InvalidShader, "{name:?} must be a float 2D, cube or 2D array texture, a sampler, or a readonly buffer");
+    };
+    Ok(ResourceSlot { binding, name: reflected_name(Some(name))?, kind })
+}
+
+fn texture_kind(image: &SampledImageType) -> Option<TextureKind> {
+    match (image.dim, image.is_array) {
+        _ if image.is_multisampled || image.scalar_ty != ScalarType::f32() => None,
+        (Dim::Dim2D, false) => Some(TextureKind::Flat),
+        (Dim::Dim2D, true) => Some(TextureKind::Array),
+        (Dim::DimCube, false) => Some(TextureKind::Cube),
+        _ => None,
+    }
+}

@@ -1,0 +1,97 @@
+//! The reflected layout of a block of values: a material, or a program's globals.
+
+use spirq::ty::{ScalarType, StructType, Type};
+
+use super::{Value, ValueType};
+use crate::base::{Id, Result, UNIFORM_RANGE, ensure, fail};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Field {
+    pub name: Id,
+    pub ty: ValueType,
+    pub offset: usize,
+}
+
+impl Field {
+    /// Writes `value` to this field of `block`.
+    pub fn write(&self, block: &mut [u8], value: &Value) -> Result<()> {
+        let (given, bytes) = value.parts();
+        ensure!(given == self.ty, InvalidArgument, "{:?} is {}, but {given} was given", self.name, self.ty);
+        block[self.offset..][..bytes.len()].copy_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// Every field ends at or before `size`, which is at most one uniform range.
+#[derive(Clone, Default)]
+pub(crate) struct BlockLayout {
+    pub fields: Vec<Field>,
+    pub size: usize,
+}
+
+impl BlockLayout {
+    pub fn reflect(block: &StructType) -> Result<Self> {
+        let mut layout = Self::default();
+        for member in &block.members {
+            let name = reflected_name(member.name.as_deref())?;
+            let (Some(ty), Some(offset)) = (value_type(&member.ty), member.offset) else {
+                fail!(InvalidShader, "{name:?} must be an int, float, vec2, vec3, vec4 or mat4; use a buffer for more");
+            };
+            layout.add(Field { name, ty, offset })?;
+        }
+        Ok(layout)
+    }
+
+    /// Adds a field, unless the same one is there already.
+    pub fn add(&mut self, field: Field) -> Result<()> {
+        let (name, end) = (field.name, field.offset + field.ty.size());
+        ensure!(
+            end <= UNIFORM_RANGE as usize,
+            InvalidShader,
+            "{name:?} ends past the {UNIFORM_RANGE} bytes of a block"
+        );
+        if !self.fields.contains(&field) {
+            let overlaps = |old: &Field| old.offset < end && field.offset < old.offset + old.ty.size();
+            let clashes = self.fields.iter().any(|old| old.name == name || overlaps(old));
+            ensure!(!clashes, InvalidShader, "{name:?} does not have the same type and offset in both stages");
+            self.fields.push(field);
+            self.size = self.size.max(end);
+        }
+        Ok(())
+    }
+
+    pub fn field(&self, name: Id) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// The name of a field that the two layouts do not have alike.
+    pub fn difference(&self, other: &Self) -> Option<Id> {
+        let shared = |field: &&Field| self.fields.contains(field) && other.fields.contains(field);
+        other.fields.iter().chain(&self.fields).find(|field| !shared(field)).map(|field| field.name)
+    }
+}
+
+pub(super) fn reflected_name(name: Option<&str>) -> Result<Id> {
+    match name {
+        Some(name) if !name.is_empty() => Ok(Id::new(name)),
+        _ => fail!(InvalidShader, "the SPIR-V has lost the names that properties are found by; add -g to glslc's -O"),
+    }
+}
+
+pub(super) fn value_type(ty: &Type) -> Option<ValueType> {
+    const FLOAT: ScalarType = ScalarType::Float { bits: 32 };
+    match ty {
+        Type::Scalar(ScalarType::Integer { bits: 32, .. }) => Some(ValueType::Int),
+        Type::Scalar(FLOAT) => Some(ValueType::Float),
+        Type::Vector(vector) if vector.scalar_ty == FLOAT => match vector.nscalar {
+            2 => Some(ValueType::Float2),
+            3 => Some(ValueType::Float3),
+            4 => Some(ValueType::Float4),
+            _ => None,
+        },
+        Type::Matrix(matrix) if matrix.vector_ty.scalar_ty == FLOAT => {
+            (matrix.nvector == 4 && matrix.vector_ty.nscalar == 4).then_some(ValueType::Matrix)
+        }
+        _ => None,
+    }
+}

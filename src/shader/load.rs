@@ -1,0 +1,225 @@
+//! Turns a shader description into a checked shader, and picks the variant for a draw.
+
+use std::ops::Range;
+
+use spirq::spirv::ExecutionModel;
+
+use super::contract::{Interface, PageLayout, Stage};
+use super::layout::Field;
+use super::{DefaultTexture, PassDesc, PropertyDefault, RenderState, ResourceKind, ShaderDesc, VariantDesc};
+use crate::base::{Id, Limits, Result, ensure, fail, resource};
+
+const MAX_KEYWORDS: usize = u64::BITS as usize;
+
+resource! {
+    /// Passes of SPIR-V that share one material layout.
+    Shader(ShaderInfo)
+}
+
+#[derive(Default)]
+pub(crate) struct ShaderInfo {
+    pub name: String,
+    pub queue: i32,
+    pub passes: Vec<Pass>,
+    /// The variants of all passes.
+    pub programs: Vec<Program>,
+    /// Keyword `n` is bit `n` of a mask.
+    keywords: Vec<Id>,
+    pub page: Option<PageLayout>,
+    /// One material's bytes, with the defaults filled in.
+    pub default_values: Vec<u8>,
+    /// The textures and buffers of all programs, each once.
+    pub resources: Vec<Resource>,
+}
+
+pub(crate) struct Resource {
+    pub name: Id,
+    /// A `Texture` or a `Buffer`, however each program binds it.
+    pub kind: ResourceKind,
+    pub default: Option<DefaultTexture>,
+}
+
+pub(crate) struct Pass {
+    pub light_mode: Id,
+    pub state: RenderState,
+    programs: Range<usize>,
+}
+
+/// One variant of one pass.
+pub(crate) struct Program {
+    pub pass: usize,
+    keywords: u64,
+    pub vertex: Stage,
+    pub fragment: Option<Stage>,
+    pub interface: Interface,
+    /// For each slot of the interface, its place among the shader's resources.
+    pub resources: Vec<usize>,
+}
+
+impl ShaderInfo {
+    pub fn load(desc: &ShaderDesc, limits: &Limits) -> Result<Self> {
+        let mut shader = Self { name: desc.name.into(), queue: desc.queue, ..Self::default() };
+        shader.fill(desc, limits).map_err(|error| error.within(format_args!("shader {:?}", desc.name)))?;
+        Ok(shader)
+    }
+
+    fn fill(&mut self, desc: &ShaderDesc, limits: &Limits) -> Result<()> {
+        ensure!(!desc.passes.is_empty(), InvalidShader, "it has no passes");
+        for pass in desc.passes {
+            self.add_pass(pass, limits).map_err(|error| error.within(format_args!("pass {:?}", pass.light_mode)))?;
+        }
+        self.link_resources()?;
+        self.default_values = vec![0; self.page.as_ref().map_or(0, |page| page.stride)];
+        desc.defaults.iter().try_for_each(|(name, default)| self.set_default(*name, default))
+    }
+
+    fn add_pass(&mut self, desc: &PassDesc, limits: &Limits) -> Result<()> {
+        let state = desc.state;
+        ensure!(self.pass(desc.light_mode).is_none(), InvalidShader, "an earlier pass has the same tag");
+        ensure!(
+            state.color_mask <= 0xF,
+            InvalidArgument,
+            "the colour mask {:#x} has more than 4 bits",
+            state.color_mask
+        );
+        ensure!(
+            state.depth_bias.is_finite() && state.slope_bias.is_finite(),
+            InvalidArgument,
+            "the bias is not finite"
+        );
+        let has_plain = desc.variants.iter().any(|variant| variant.keywords.is_empty());
+        ensure!(has_plain, InvalidShader, "it needs a variant without keywords");
+        let first = self.programs.len();
+        for variant in desc.variants {
+            self.add_variant(variant, limits).map_err(|error| match variant.keywords {
+                [] => error,
+                keywords => error.within(format_args!("variant {keywords:?}")),
+            })?;
+        }
+        self.passes.push(Pass { light_mode: desc.light_mode, state, programs: first..self.programs.len() });
+        Ok(())
+    }
+
+    fn add_variant(&mut self, desc: &VariantDesc, limits: &Limits) -> Result<()> {
+        for keyword in desc.keywords {
+            if !self.keywords.contains(keyword) {
+                ensure!(
+                    self.keywords.len() < MAX_KEYWORDS,
+                    LimitExceeded,
+                    "a shader has at most {MAX_KEYWORDS} keywords"
+                );
+                self.keywords.push(*keyword);
+            }
+        }
+        let (pass, keywords) = (self.passes.len(), self.keyword_mask(desc.keywords));
+        let repeated = self.programs.iter().any(|other| (other.pass, other.keywords) == (pass, keywords));
+        ensure!(!repeated, InvalidShader, "an earlier variant has the same keywords");
+
+        let mut interface = Interface::default();
+        let mut stage =
+            |bytes, stage, name| interface.add_stage(bytes, stage, &mut self.page).map_err(|e| e.within(name));
+        let vertex = stage(desc.vertex, ExecutionModel::Vertex, "vertex shader")?;
+        let fragment =
+            desc.fragment.map(|bytes| stage(bytes, ExecutionModel::Fragment, "fragment shader")).transpose()?;
+
+        let count = |kind| interface.resources.iter().filter(|slot| slot.kind == kind).count() as u32;
+        let (buffers, samplers) = (count(ResourceKind::Buffer), count(ResourceKind::Sampler));
+        let textures = samplers.max(interface.resources.len() as u32 - buffers - samplers);
+        for (count, limit, noun) in
+            [(textures, limits.shader_textures, "textures"), (buffers, limits.shader_buffers, "buffers")]
+        {
+            ensure!(count <= limit, LimitExceeded, "it reads {count} {noun}; the limit is {limit}");
+        }
+        self.programs.push(Program { pass, keywords, vertex, fragment, interface, resources: Vec::new() });
+        Ok(())
+    }
+
+    /// Gathers the programs' textures and buffers, and points each slot at one.
+    fn link_resources(&mut self) -> Result<()> {
+        for slot in self.programs.iter().flat_map(|program| &program.interface.resources) {
+            let kind = match slot.kind {
+                ResourceKind::Sampler => continue,
+                ResourceKind::SampledTexture(kind) => ResourceKind::Texture(kind),
+                kind => kind,
+            };
+            match self.resources.iter().find(|known| known.name == slot.name) {
+                Some(known) => ensure!(known.kind == kind, InvalidShader, "{:?} has two different types", slot.name),
+                None => self.resources.push(Resource { name: slot.name, kind, default: None }),
+            }
+        }
+        for program in &mut self.programs {
+            for slot in &program.interface.resources {
+                let fits =
+                    |known: &Resource| (slot.kind == ResourceKind::Buffer) == (known.kind == ResourceKind::Buffer);
+                let Some(at) = self.resources.iter().position(|known| known.name == slot.name && fits(known)) else {
+                    fail!(
+                        InvalidShader,
+                        "no texture is named {:?}; name the sampler of \"_Map\" \"sampler_Map\"",
+                        slot.name
+                    );
+                };
+                program.resources.push(at);
+            }
+        }
+        Ok(())
+    }
+
+    fn set_default(&mut self, name: Id, default: &PropertyDefault) -> Result<()> {
+        match default {
+            PropertyDefault::Value(value) => {
+                value.expect_number(name)?;
+                let field = *self.field(name)?;
+                field.write(&mut self.default_values, value)
+            }
+            PropertyDefault::Texture(texture) => {
+                let at = self.resource(name)?;
+                ensure!(self.resources[at].kind != ResourceKind::Buffer, InvalidArgument, "{name:?} is a buffer");
+                self.resources[at].default = Some(*texture);
+                Ok(())
+            }
+        }
+    }
+
+    pub fn pass(&self, light_mode: Id) -> Option<&Pass> {
+        self.passes.iter().find(|pass| pass.light_mode == light_mode)
+    }
+
+    pub fn state_of(&self, program: usize) -> &RenderState {
+        &self.passes[self.programs[program].pass].state
+    }
+
+    /// The bits of those keywords that this shader has.
+    pub fn keyword_mask(&self, keywords: &[Id]) -> u64 {
+        self.keywords.iter().enumerate().filter(|(_, known)| keywords.contains(known)).map(|(bit, _)| 1 << bit).sum()
+    }
+
+    /// The variant of `pass` with the most keywords that are all enabled; the first one given wins a tie.
+    pub fn select(&self, pass: &Pass, enabled: u64) -> usize {
+        let keywords = |&program: &usize| self.programs[program].keywords;
+        let usable = pass.programs.clone().rev().filter(|program| keywords(program) & !enabled == 0);
+        usable.max_by_key(|program| keywords(program).count_ones()).expect("one variant has no keywords")
+    }
+
+    pub fn field(&self, name: Id) -> Result<&Field> {
+        match self.page.as_ref().and_then(|page| page.material.field(name)) {
+            Some(field) => Ok(field),
+            None if self.resources.iter().any(|resource| resource.name == name) => {
+                fail!(InvalidArgument, "{name:?} is a texture or buffer, not a value")
+            }
+            None => {
+                let known: Vec<_> = self.page.iter().flat_map(|page| &page.material.fields).map(|f| f.name).collect();
+                fail!(InvalidArgument, "shader {:?} has no value {name:?}; it has {known:?}", self.name)
+            }
+        }
+    }
+
+    /// The place of a texture or buffer among the shader's resources.
+    pub fn resource(&self, name: Id) -> Result<usize> {
+        let names = || self.resources.iter().map(|resource| resource.name);
+        let Some(at) = names().position(|known| known == name) else {
+            let known: Vec<_> = names().collect();
+            fail!(InvalidArgument, "shader {:?} reads no texture or buffer {name:?}; it reads {known:?}", self.name);
+        };
+        Ok(at)
+    }
+}

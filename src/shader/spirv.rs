@@ -1,0 +1,190 @@
+//! The structural check of a SPIR-V module, which runs before reflection or the driver sees it.
+//!
+//! It refuses truncated and malformed modules, and capabilities that the device was not created with. What the
+//! code computes is trusted.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirq::spirv::{BuiltIn, Capability, Decoration, ExecutionModel, MAGIC_NUMBER, Op};
+
+use crate::base::{Result, ensure, fail};
+
+const HEADER_WORDS: usize = 5;
+const MAX_BYTES: usize = 64 << 20;
+
+/// What every Vulkan 1.3 device can run, with the features that we enable.
+const CAPABILITIES: [Capability; 10] = [
+    Capability::Matrix,
+    Capability::Shader,
+    Capability::ImageQuery,
+    Capability::DerivativeControl,
+    Capability::Sampled1D,
+    Capability::SampledBuffer,
+    Capability::StorageImageExtendedFormats,
+    Capability::DemoteToHelperInvocation,
+    Capability::GroupNonUniform,
+    Capability::DrawParameters,
+];
+
+/// A module that passed the check.
+pub(crate) struct Module {
+    /// The code, with its position output made invariant, so that passes which share a transform agree in depth.
+    pub words: Vec<u32>,
+    /// The (set, binding) of each resource that the code touches.
+    pub used: FxHashSet<(u32, u32)>,
+}
+
+impl Module {
+    pub fn parse(bytes: &[u8], stage: ExecutionModel) -> Result<Self> {
+        let size = bytes.len();
+        ensure!(size <= MAX_BYTES, LimitExceeded, "the SPIR-V has {size} bytes; the limit is {MAX_BYTES}");
+        let magic = MAGIC_NUMBER.to_ne_bytes();
+        ensure!(
+            magic.starts_with(&bytes[..size.min(4)]),
+            InvalidShader,
+            "this is not SPIR-V: the magic number is wrong"
+        );
+        let whole = size > HEADER_WORDS * 4 && size.is_multiple_of(4);
+        ensure!(whole, InvalidShader, "the SPIR-V is truncated: it has {size} bytes");
+        let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
+        let known = (0x1_0000..=0x1_0600).contains(&words[1]);
+        ensure!(known, InvalidShader, "the SPIR-V has version {:#x}, but 1.0 to 1.6 is needed", words[1]);
+
+        let mut scan = Scan::default();
+        let mut at = HEADER_WORDS;
+        while at < words.len() {
+            let length = (words[at] >> 16) as usize;
+            ensure!(length > 0, InvalidShader, "the SPIR-V is damaged: the instruction at word {at} has no length");
+            let Some(instruction) = words.get(at..at + length) else {
+                fail!(InvalidShader, "the SPIR-V is truncated inside the instruction at word {at}");
+            };
+            scan.visit(at, instruction, stage)?;
+            at += length;
+        }
+        scan.finish()?;
+
+        for (at, decoration) in scan.positions.iter().rev() {
+            if !scan.invariants.contains(decoration) {
+                words.splice(*at..*at, decoration.iter().copied());
+            }
+        }
+        let place = |id| Some((scan.sets.get(id).copied().unwrap_or(0), *scan.bindings.get(id)?));
+        Ok(Self { words, used: scan.touched.iter().filter_map(place).collect() })
+    }
+}
+
+#[derive(Default)]
+struct Scan {
+    entry_points: usize,
+    in_function: bool,
+    defined: FxHashSet<u32>,
+    /// The entry point, and every function that is called.
+    called: Vec<u32>,
+    touched: FxHashSet<u32>,
+    sets: FxHashMap<u32, u32>,
+    bindings: FxHashMap<u32, u32>,
+    /// Where each Position decoration stands, and the instruction that makes its target invariant.
+    positions: Vec<(usize, Vec<u32>)>,
+    invariants: Vec<Vec<u32>>,
+}
+
+impl Scan {
+    fn visit(&mut self, at: usize, instruction: &[u32], stage: ExecutionModel) -> Result<()> {
+        const POSITION: [u32; 2] = [Decoration::BuiltIn as u32, BuiltIn::Position as u32];
+        const INVARIANT: u32 = Decoration::Invariant as u32;
+        let opcode = instruction[0] & 0xFFFF;
+        let Some(op) = Op::from_u32(opcode) else {
+            fail!(InvalidShader, "the SPIR-V is damaged: word {at} has the unknown opcode {opcode}");
+        };
+        match (op, &instruction[1..]) {
+            (Op::Capability, &[number]) => {
+                let capability = Capability::from_u32(number);
+                if !capability.is_some_and(|capability| CAPABILITIES.contains(&capability)) {
+                    let name = capability.map_or(number.to_string(), |capability| format!("{capability:?}"));
+                    fail!(InvalidShader, "the SPIR-V needs the capability {name}, which Scoria does not enable");
+                }
+            }
+            (Op::EntryPoint, &[model, function, ..]) => {
+                ensure!(model == stage as u32, InvalidShader, "the SPIR-V has an entry point of another stage");
+                self.entry_points += 1;
+                self.called.push(function);
+            }
+            (Op::Decorate, &[id, kind, set]) if kind == Decoration::DescriptorSet as u32 => {
+                self.sets.insert(id, set);
+            }
+            (Op::Decorate, &[id, kind, binding]) if kind == Decoration::Binding as u32 => {
+                self.bindings.insert(id, binding);
+            }
+            (Op::Decorate, [_, rest @ ..]) | (Op::MemberDecorate, [_, _, rest @ ..]) => {
+                if rest == POSITION {
+                    let target = &instruction[1..instruction.len() - 2];
+                    self.positions.push((at, [&[instruction[0] - (1 << 16)], target, &[INVARIANT]].concat()));
+                } else if rest == [INVARIANT] {
+                    self.invariants.push(instruction.to_vec());
+                }
+            }
+            (Op::Function, &[_, function, ..]) => {
+                self.in_function = true;
+                self.defined.insert(function);
+            }
+            (Op::FunctionEnd, _) => self.in_function = false,
+            (Op::FunctionCall, [_, _, function, arguments @ ..]) => {
+                self.called.push(*function);
+                self.touched.extend(arguments);
+            }
+            (Op::CopyMemory, &[target, source, ..]) => self.touched.extend([target, source]),
+            (Op::Store, &[pointer, ..])
+            | (
+                Op::Load | Op::AccessChain | Op::InBoundsAccessChain | Op::ArrayLength | Op::CopyObject,
+                &[_, _, pointer, ..],
+            ) => {
+                self.touched.insert(pointer);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish(&self) -> Result<()> {
+        let complete = !self.in_function && !self.defined.is_empty();
+        let complete = complete && self.called.iter().all(|function| self.defined.contains(function));
+        ensure!(complete, InvalidShader, "the SPIR-V is truncated: it ends before its functions do");
+        let count = self.entry_points;
+        ensure!(count == 1, InvalidShader, "the SPIR-V has {count} entry points, but exactly one is needed");
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VERTEX: &[u8] = include_bytes!("../../shaders/spirv/depth_only.vert.spv");
+
+    fn is_invariant(instruction: &[u32]) -> bool {
+        instruction[0] == 4 << 16 | Op::MemberDecorate as u32 && instruction[3] == Decoration::Invariant as u32
+    }
+
+    #[test]
+    fn a_position_is_invariant_whether_or_not_the_source_says_so() {
+        let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(VERTEX);
+        assert_eq!(Module::parse(VERTEX, ExecutionModel::Vertex).unwrap().words, words);
+        let at = words.windows(4).position(is_invariant).unwrap();
+        let decoration: Vec<u32> = words.drain(at..at + 4).collect();
+        assert!(!words.windows(4).any(is_invariant));
+        let patched = Module::parse(bytemuck::cast_slice(&words), ExecutionModel::Vertex).unwrap().words;
+        assert!(patched.windows(4).any(|instruction| instruction == decoration));
+    }
+
+    #[test]
+    fn a_truncated_module_is_refused() {
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(VERTEX);
+        let mut accepted = Vec::new();
+        for size in 0..VERTEX.len() {
+            match Module::parse(&VERTEX[..size], ExecutionModel::Vertex) {
+                Ok(_) => accepted.push(size),
+                Err(error) => assert!(error.message().contains("truncated"), "{size}: {error}"),
+            }
+        }
+        assert_eq!(accepted, [], "of {} words", words.len());
+    }
+}

@@ -1,0 +1,61 @@
+//! The built-in standard shader. Its source is in `shaders/standard/`.
+
+use super::DefaultTexture::{Normal, White};
+use super::{DepthState, PassDesc, PropertyDefault, RenderState, ShaderDesc, ShaderInfo, Value, VariantDesc};
+use crate::base::{Id, Limits, Result};
+
+macro_rules! spirv {
+    ($name:literal) => {
+        include_bytes!(concat!("../../shaders/spirv/", $name, ".spv"))
+    };
+}
+
+pub(crate) fn load_standard(limits: &Limits) -> Result<ShaderInfo> {
+    let cut_out = &[Id::new("_ALPHATEST_ON")];
+    let gbuffer = VariantDesc { keywords: &[], vertex: spirv!("gbuffer.vert"), fragment: Some(spirv!("gbuffer.frag")) };
+    let passes = [
+        PassDesc {
+            light_mode: Id::new("DepthOnly"),
+            state: RenderState { color_mask: 0, ..RenderState::default() },
+            variants: &[
+                VariantDesc { keywords: &[], vertex: spirv!("depth_only.vert"), fragment: None },
+                VariantDesc {
+                    keywords: cut_out,
+                    vertex: spirv!("depth_only.vert._ALPHATEST_ON"),
+                    fragment: Some(spirv!("cut_out.frag")),
+                },
+            ],
+        },
+        PassDesc {
+            light_mode: Id::new("GBuffer"),
+            state: RenderState { depth: DepthState::EQUAL, ..RenderState::default() },
+            variants: &[
+                gbuffer,
+                VariantDesc { keywords: cut_out, fragment: Some(spirv!("gbuffer.frag._ALPHATEST_ON")), ..gbuffer },
+            ],
+        },
+    ];
+
+    let value = |name: &str, value: Value| (Id::new(name), PropertyDefault::Value(value));
+    let mut defaults = vec![
+        value("_BaseColor", [1.0; 4].into()),
+        value("_Cutoff", 0.5.into()),
+        value("_Roughness", 0.5.into()),
+        value("_NormalScale", 1.0.into()),
+        value("_OcclusionStrength", 1.0.into()),
+    ];
+    for (map, texture) in [
+        ("_BaseMap", White),
+        ("_NormalMap", Normal),
+        ("_MetallicRoughnessMap", White),
+        ("_OcclusionMap", White),
+        ("_EmissionMap", White),
+    ] {
+        defaults.push((Id::new(map), PropertyDefault::Texture(texture)));
+        defaults.push(value(&format!("{map}_ST"), [1.0, 1.0, 0.0, 0.0].into()));
+    }
+    ShaderInfo::load(
+        &ShaderDesc { name: "Standard", passes: &passes, defaults: &defaults, ..ShaderDesc::default() },
+        limits,
+    )
+}

@@ -1,0 +1,135 @@
+//! Our enums as Vulkan's. Those of the render state have Vulkan's own values, with reverse-Z making nearer greater.
+
+use ash::vk;
+
+use crate::base::Format;
+use crate::plan::Usage;
+use crate::scene::{Filter, IndexType, VertexFormat, Wrap};
+use crate::shader::{BlendFactor, BlendOp, CullMode, DepthTest, StencilOp, StencilTest};
+
+macro_rules! same_values {
+    ($($ours:ty => $theirs:ident,)*) => {$(
+        #[doc(hidden)]
+        impl From<$ours> for vk::$theirs {
+            fn from(value: $ours) -> Self {
+                Self::from_raw(value as _)
+            }
+        }
+    )*};
+}
+
+same_values! {
+    BlendFactor => BlendFactor,
+    BlendOp => BlendOp,
+    CullMode => CullModeFlags,
+    DepthTest => CompareOp,
+    Filter => Filter,
+    Filter => SamplerMipmapMode,
+    IndexType => IndexType,
+    StencilOp => StencilOp,
+    StencilTest => CompareOp,
+    Wrap => SamplerAddressMode,
+}
+
+/// Every format but the one that depends on the device.
+pub(super) fn plain_format(format: Format) -> Option<vk::Format> {
+    use vk::Format as Vk;
+    Some(match format {
+        Format::R8 => Vk::R8_UNORM,
+        Format::Rg8 => Vk::R8G8_UNORM,
+        Format::Rgba8 => Vk::R8G8B8A8_UNORM,
+        Format::Rgba8Srgb => Vk::R8G8B8A8_SRGB,
+        Format::Bgra8 => Vk::B8G8R8A8_UNORM,
+        Format::Bgra8Srgb => Vk::B8G8R8A8_SRGB,
+        Format::Rgb10a2 => Vk::A2B10G10R10_UNORM_PACK32,
+        Format::R11g11b10f => Vk::B10G11R11_UFLOAT_PACK32,
+        Format::R16f => Vk::R16_SFLOAT,
+        Format::Rg16f => Vk::R16G16_SFLOAT,
+        Format::Rgba16f => Vk::R16G16B16A16_SFLOAT,
+        Format::R32f => Vk::R32_SFLOAT,
+        Format::Rg32f => Vk::R32G32_SFLOAT,
+        Format::Rgba32f => Vk::R32G32B32A32_SFLOAT,
+        Format::Depth => Vk::D32_SFLOAT,
+        Format::DepthStencil => return None,
+        Format::Bc1 => Vk::BC1_RGBA_UNORM_BLOCK,
+        Format::Bc1Srgb => Vk::BC1_RGBA_SRGB_BLOCK,
+        Format::Bc2 => Vk::BC2_UNORM_BLOCK,
+        Format::Bc2Srgb => Vk::BC2_SRGB_BLOCK,
+        Format::Bc3 => Vk::BC3_UNORM_BLOCK,
+        Format::Bc3Srgb => Vk::BC3_SRGB_BLOCK,
+        Format::Bc4 => Vk::BC4_UNORM_BLOCK,
+        Format::Bc5 => Vk::BC5_UNORM_BLOCK,
+        Format::Bc6h => Vk::BC6H_UFLOAT_BLOCK,
+        Format::Bc7 => Vk::BC7_UNORM_BLOCK,
+        Format::Bc7Srgb => Vk::BC7_SRGB_BLOCK,
+    })
+}
+
+pub(super) fn vertex_format(format: VertexFormat) -> vk::Format {
+    use vk::Format as Vk;
+    match format {
+        VertexFormat::Float => Vk::R32_SFLOAT,
+        VertexFormat::Float2 => Vk::R32G32_SFLOAT,
+        VertexFormat::Float3 => Vk::R32G32B32_SFLOAT,
+        VertexFormat::Float4 => Vk::R32G32B32A32_SFLOAT,
+        VertexFormat::Half2 => Vk::R16G16_SFLOAT,
+        VertexFormat::Half4 => Vk::R16G16B16A16_SFLOAT,
+        VertexFormat::Unorm8x4 => Vk::R8G8B8A8_UNORM,
+        VertexFormat::Snorm8x4 => Vk::R8G8B8A8_SNORM,
+        VertexFormat::Unorm16x2 => Vk::R16G16_UNORM,
+        VertexFormat::Unorm16x4 => Vk::R16G16B16A16_UNORM,
+        VertexFormat::Snorm16x2 => Vk::R16G16_SNORM,
+        VertexFormat::Snorm16x4 => Vk::R16G16B16A16_SNORM,
+    }
+}
+
+/// One side of a barrier.
+pub(super) type Access = (vk::PipelineStageFlags2, vk::AccessFlags2);
+
+pub(super) fn image_state(usage: Usage) -> (Access, vk::ImageLayout) {
+    use vk::{AccessFlags2 as A, ImageLayout as L, PipelineStageFlags2 as S};
+    match usage {
+        Usage::Sampled => ((S::VERTEX_SHADER | S::FRAGMENT_SHADER, A::SHADER_READ), L::SHADER_READ_ONLY_OPTIMAL),
+        Usage::ColorTarget => (
+            (S::COLOR_ATTACHMENT_OUTPUT, A::COLOR_ATTACHMENT_READ | A::COLOR_ATTACHMENT_WRITE),
+            L::COLOR_ATTACHMENT_OPTIMAL,
+        ),
+        Usage::DepthTarget => (
+            (
+                S::EARLY_FRAGMENT_TESTS | S::LATE_FRAGMENT_TESTS,
+                A::DEPTH_STENCIL_ATTACHMENT_READ | A::DEPTH_STENCIL_ATTACHMENT_WRITE,
+            ),
+            L::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+        ),
+        Usage::CopySource => ((S::ALL_TRANSFER, A::TRANSFER_READ), L::TRANSFER_SRC_OPTIMAL),
+        Usage::CopyDestination => ((S::ALL_TRANSFER, A::TRANSFER_WRITE), L::TRANSFER_DST_OPTIMAL),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The names of our variants against those of the Vulkan values that they convert to.
+    fn assert_same_names<Ours, Theirs>(rename: impl Fn(String) -> String)
+    where
+        Ours: bytemuck::CheckedBitPattern + std::fmt::Debug + Into<Theirs>,
+        Theirs: std::fmt::Debug,
+    {
+        for value in (0u32..).map_while(|number| bytemuck::checked::try_cast::<u32, Ours>(number).ok()) {
+            let theirs = format!("{:?}", value.into()).replace("_AND_", "").replace('_', "");
+            assert_eq!(rename(format!("{value:?}").to_uppercase()), theirs);
+        }
+    }
+
+    #[test]
+    fn render_state_enums_have_the_values_of_their_vulkan_namesakes() {
+        assert_same_names::<BlendFactor, vk::BlendFactor>(|name| name);
+        assert_same_names::<BlendOp, vk::BlendOp>(|name| name);
+        assert_same_names::<StencilOp, vk::StencilOp>(|name| name);
+        assert_same_names::<StencilTest, vk::CompareOp>(|name| name);
+        assert_same_names::<DepthTest, vk::CompareOp>(|name| {
+            name.replace("NEARER", "GREATER").replace("FARTHER", "LESS")
+        });
+    }
+}

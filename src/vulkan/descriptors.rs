@@ -1,0 +1,161 @@
+//! Descriptor sets, cached by their contents. A set is written once, and never changed.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use ash::vk::{self, DescriptorType as Type, Handle};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Device;
+use super::memory::Buffer;
+use super::object::Owned;
+use crate::base::Result;
+
+const SETS_PER_POOL: u32 = 256;
+/// A set that this many submits have not used is freed.
+const PATIENCE: u64 = 256;
+
+/// A buffer and its range, or an image view and its sampler.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Descriptor(u64, u64);
+
+impl Descriptor {
+    pub fn uniform(buffer: vk::Buffer, range: u64) -> Self {
+        Self(buffer.as_raw(), range)
+    }
+
+    pub fn storage(buffer: &Buffer, device: &Device) -> Self {
+        Self(buffer.raw.as_raw(), buffer.size.min(device.adapter.limits.buffer_size.into()))
+    }
+
+    pub fn image(view: vk::ImageView, sampler: vk::Sampler) -> Self {
+        Self(view.as_raw(), sampler.as_raw())
+    }
+}
+
+pub(super) struct SetLayout {
+    pub raw: Owned<vk::DescriptorSetLayout>,
+    bindings: Vec<(u32, Type)>,
+}
+
+impl SetLayout {
+    pub fn new(device: &Arc<Device>, stages: vk::ShaderStageFlags, bindings: Vec<(u32, Type)>) -> Result<Self> {
+        let single = vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(stages);
+        let all: Vec<_> = bindings.iter().map(|&(binding, ty)| single.binding(binding).descriptor_type(ty)).collect();
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&all);
+        // SAFETY: the bindings are distinct, and were counted against the device's limits when the shader loaded.
+        let raw = Owned::new(device, |api| unsafe { api.create_descriptor_set_layout(&info, None) })?;
+        Ok(Self { raw, bindings })
+    }
+}
+
+struct Set {
+    raw: vk::DescriptorSet,
+    pool: usize,
+    /// The timeline value of its last use.
+    used: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Descriptors {
+    /// Keyed by the layout, and then a descriptor for each of its bindings.
+    sets: FxHashMap<Box<[Descriptor]>, Set>,
+    key: Vec<Descriptor>,
+    /// Each with whether it has refused a set since one was last freed from it.
+    pools: Vec<(Owned<vk::DescriptorPool>, bool)>,
+    /// Buffers and views that were destroyed since the last collection. Their handles may come back as new objects.
+    destroyed: FxHashSet<u64>,
+    dropped: VecDeque<Set>,
+    /// The timeline value of the submit being recorded, and of the last sweep for unused sets.
+    now: u64,
+    swept: u64,
+}
+
+impl Descriptors {
+    pub fn get(
+        &mut self,
+        device: &Arc<Device>,
+        layout: &SetLayout,
+        descriptors: &[Descriptor],
+    ) -> Result<vk::DescriptorSet> {
+        self.key.clear();
+        self.key.push(Descriptor(0, layout.raw.as_raw()));
+        self.key.extend_from_slice(descriptors);
+        if let Some(set) = self.sets.get_mut(&self.key[..]) {
+            set.used = self.now;
+            return Ok(set.raw);
+        }
+        let (raw, pool) = self.allocate(device, layout)?;
+        for (&(binding, ty), &Descriptor(first, second)) in layout.bindings.iter().zip(descriptors) {
+            let write = vk::WriteDescriptorSet::default().dst_set(raw).dst_binding(binding).descriptor_type(ty);
+            let buffer = [vk::DescriptorBufferInfo::default().buffer(Handle::from_raw(first)).range(second)];
+            let image = vk::DescriptorImageInfo::default()
+                .image_view(Handle::from_raw(first))
+                .sampler(Handle::from_raw(second));
+            let image = [image.image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
+            let is_buffer = matches!(ty, Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER);
+            let write = if is_buffer { write.buffer_info(&buffer) } else { write.image_info(&image) };
+            // SAFETY: the set is new, and the caller gives a live object of the right kind for each binding.
+            unsafe { device.api().update_descriptor_sets(&[write], &[]) }
+        }
+        self.sets.insert(self.key[..].into(), Set { raw, pool, used: self.now });
+        Ok(raw)
+    }
+
+    fn allocate(&mut self, device: &Arc<Device>, layout: &SetLayout) -> Result<(vk::DescriptorSet, usize)> {
+        loop {
+            let open = self.pools.iter().position(|(_, full)| !full);
+            if open.is_none() {
+                self.pools.push((create_pool(device)?, false));
+            }
+            let (at, layouts) = (open.unwrap_or(self.pools.len() - 1), [*layout.raw]);
+            let info =
+                vk::DescriptorSetAllocateInfo::default().descriptor_pool(*self.pools[at].0).set_layouts(&layouts);
+            // SAFETY: the pool is used under the context's lock.
+            match unsafe { device.api().allocate_descriptor_sets(&info) } {
+                Err(vk::Result::ERROR_OUT_OF_POOL_MEMORY | vk::Result::ERROR_FRAGMENTED_POOL) if open.is_some() => {
+                    self.pools[at].1 = true;
+                }
+                sets => return Ok((sets?[0], at)),
+            }
+        }
+    }
+
+    /// A buffer or view is being destroyed. `collect` must follow before the next `get`.
+    pub fn forget(&mut self, handle: u64) {
+        self.destroyed.insert(handle);
+    }
+
+    pub fn collect(&mut self, device: &Device, completed: u64, submitted: u64) -> Result<()> {
+        self.now = submitted + 1;
+        if !self.destroyed.is_empty() || self.swept + PATIENCE < self.now {
+            self.swept = self.now;
+            let is_dead = |key: &[Descriptor]| key.iter().any(|descriptor| self.destroyed.contains(&descriptor.0));
+            let dead = self.sets.extract_if(|key, set| set.used + PATIENCE < self.now || is_dead(key));
+            self.dropped.extend(dead.map(|(_, set)| set));
+            self.destroyed.clear();
+        }
+        while let Some(set) = self.dropped.pop_front_if(|set| set.used <= completed) {
+            let (pool, full) = &mut self.pools[set.pool];
+            *full = false;
+            // SAFETY: the set is this pool's, and the last submit that used it has finished.
+            unsafe { device.api().free_descriptor_sets(**pool, &[set.raw]) }?;
+        }
+        Ok(())
+    }
+}
+
+fn create_pool(device: &Arc<Device>) -> Result<Owned<vk::DescriptorPool>> {
+    let per_set = [
+        (Type::UNIFORM_BUFFER_DYNAMIC, 1),
+        (Type::STORAGE_BUFFER, 2),
+        (Type::COMBINED_IMAGE_SAMPLER, 6),
+        (Type::SAMPLED_IMAGE, 2),
+        (Type::SAMPLER, 2),
+    ];
+    let sizes = per_set.map(|(ty, count)| vk::DescriptorPoolSize { ty, descriptor_count: count * SETS_PER_POOL });
+    let flags = vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET;
+    let info = vk::DescriptorPoolCreateInfo::default().flags(flags).max_sets(SETS_PER_POOL).pool_sizes(&sizes);
+    // SAFETY: no size is zero.
+    Owned::new(device, |api| unsafe { api.create_descriptor_pool(&info, None) })
+}

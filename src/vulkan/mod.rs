@@ -1,0 +1,123 @@
+//! Everything that calls Vulkan. It trusts the layers above it to have checked the host's input.
+//!
+//! All work goes to one queue, and each submit signals the next value of one timeline semaphore. An object that the
+//! GPU may still use is retired with the last value submitted, and destroyed when the timeline reaches it.
+
+mod compute;
+mod convert;
+mod descriptors;
+mod device;
+mod draws;
+mod encode;
+mod instance;
+mod memory;
+mod moves;
+mod object;
+mod pipelines;
+mod pool;
+mod queue;
+mod readbacks;
+mod samplers;
+mod select;
+mod statistics;
+mod stores;
+mod textures;
+
+pub(crate) use device::Device;
+pub use instance::Diagnostics;
+pub(crate) use moves::MoveLog;
+pub use statistics::Statistics;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use ash::vk::Handle;
+
+use crate::base::{Kind, Result};
+use crate::scene::{Buffer, Store};
+
+/// Something that is destroyed by dropping it, once the GPU is done with it.
+enum Retired {
+    Buffer(memory::Buffer),
+    Image(textures::Image),
+    Other { _object: Box<dyn Send> },
+}
+
+pub(crate) struct Gpu {
+    pub device: Arc<Device>,
+    pub queue: queue::Queue,
+    pub textures: textures::Textures,
+    pub readbacks: readbacks::Readbacks,
+    pool: pool::BufferPool,
+    moves: moves::MoveBuffer,
+    stores: stores::Stores,
+    samplers: samplers::Samplers,
+    descriptors: descriptors::Descriptors,
+    pipelines: pipelines::Pipelines,
+    compute: compute::Compute,
+    retired: VecDeque<(u64, Retired)>,
+}
+
+impl Gpu {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            device: device.clone(),
+            queue: queue::Queue::new(device)?,
+            textures: Default::default(),
+            readbacks: Default::default(),
+            pool: pool::BufferPool::new(device),
+            moves: Default::default(),
+            stores: stores::Stores::new(device)?,
+            samplers: Default::default(),
+            descriptors: Default::default(),
+            pipelines: pipelines::Pipelines::new(device)?,
+            compute: compute::Compute::new(device)?,
+            retired: VecDeque::new(),
+        })
+    }
+
+    pub fn move_log(&mut self) -> MoveLog<'_> {
+        MoveLog { buffer: &mut self.moves, pool: &mut self.pool }
+    }
+
+    pub fn create_buffer(&mut self, buffer: &Buffer) -> Result<()> {
+        self.stores.create(&self.device, Store::Buffer(buffer.index()), buffer.info().size)
+    }
+
+    /// Retires what belongs to a resource that nothing refers to any more.
+    pub fn free(&mut self, kind: Kind, index: u32) {
+        let retired = match kind {
+            Kind::Texture => self.textures.remove(index).map(Retired::Image),
+            Kind::Buffer => self.stores.remove(Store::Buffer(index)).map(Retired::Buffer),
+            Kind::Shader => Some(Retired::Other { _object: Box::new(self.pipelines.remove_shader(index)) }),
+            Kind::Readback => self.readbacks.remove(index, &mut self.pool, self.queue.submitted),
+            _ => None,
+        };
+        self.retire(retired);
+    }
+
+    fn retire(&mut self, retired: impl IntoIterator<Item = Retired>) {
+        self.retired.extend(retired.into_iter().map(|retired| (self.queue.submitted, retired)));
+    }
+
+    /// Recycles or destroys whatever the GPU has finished with.
+    pub fn collect(&mut self) -> Result<()> {
+        let (completed, submitted) = (self.queue.poll()?, self.queue.submitted);
+        self.pool.collect(completed, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
+        while let Some((_, retired)) = self.retired.pop_front_if(|(value, _)| *value <= completed) {
+            match retired {
+                Retired::Buffer(buffer) => self.descriptors.forget(buffer.raw.as_raw()),
+                Retired::Image(image) => self.descriptors.forget(image.sampled_view().as_raw()),
+                Retired::Other { .. } => {}
+            }
+        }
+        self.descriptors.collect(&self.device, completed, submitted)
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        // A lost device has stopped working too, so the fields may be destroyed either way.
+        let _ = self.device.wait(self.queue.submitted);
+    }
+}

@@ -1,0 +1,50 @@
+//! Buffers that serve one submit and then come back: staging, uniforms, moves, culling results and readbacks.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::Device;
+use super::memory::{Buffer, Place};
+use crate::base::Result;
+
+const SMALLEST: u64 = 64 << 10;
+/// An idle buffer is let go after this many submits.
+const PATIENCE: u64 = 32;
+
+/// Sizes are powers of two, so a steady load soon needs no new buffer.
+pub(super) struct BufferPool {
+    device: Arc<Device>,
+    /// Each with the timeline value of its last use, oldest first.
+    busy: VecDeque<(u64, Buffer)>,
+    idle: VecDeque<(u64, Buffer)>,
+}
+
+impl BufferPool {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), busy: VecDeque::new(), idle: VecDeque::new() }
+    }
+
+    /// A buffer of at least `size` bytes. The one used last is the likeliest to be in the cache.
+    pub fn take(&mut self, size: u64, place: Place) -> Result<Buffer> {
+        let size = size.max(SMALLEST).next_power_of_two();
+        let at = self.idle.iter().rposition(|(_, buffer)| (buffer.size, buffer.place) == (size, place));
+        match at.and_then(|at| self.idle.remove(at)) {
+            Some((_, buffer)) => Ok(buffer),
+            None => Buffer::new(&self.device, size, place),
+        }
+    }
+
+    /// Takes back a buffer that the GPU may use until the timeline reaches `value`.
+    pub fn give(&mut self, buffer: Buffer, value: u64) {
+        self.busy.push_back((value, buffer));
+    }
+
+    pub fn collect(&mut self, completed: u64, mut let_go: impl FnMut(Buffer)) {
+        while let Some((_, buffer)) = self.busy.pop_front_if(|(value, _)| *value <= completed) {
+            self.idle.push_back((completed, buffer));
+        }
+        while let Some((_, buffer)) = self.idle.pop_front_if(|(since, _)| *since + PATIENCE < completed) {
+            let_go(buffer);
+        }
+    }
+}

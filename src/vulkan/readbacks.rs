@@ -1,0 +1,123 @@
+//! Where readbacks land, from their submit until they are released.
+
+use ash::vk;
+
+use super::memory::{Buffer, Place};
+use super::object::Owned;
+use super::pool::BufferPool;
+use super::queue::Recorder;
+use super::{Device, Retired};
+use crate::base::{Result, Slots};
+use crate::command::ReadbackLayout;
+
+enum Landing {
+    Buffer(Buffer),
+    Query(Owned<vk::QueryPool>),
+}
+
+struct Entry {
+    landing: Landing,
+    layout: ReadbackLayout,
+    /// The timeline value at which it is ready.
+    value: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Readbacks {
+    entries: Slots<Entry>,
+    /// Those of the submit being recorded.
+    recorded: Vec<u32>,
+}
+
+impl Readbacks {
+    /// The layout of a readback that was submitted, and the timeline value at which it is ready.
+    pub fn status(&self, readback: u32) -> Option<(ReadbackLayout, u64)> {
+        self.entries.get(readback).map(|entry| (entry.layout, entry.value))
+    }
+
+    /// Copies out a readback that is ready. `out` has its size.
+    pub fn read(&mut self, device: &Device, readback: u32, out: &mut [u8]) -> Result<()> {
+        let Entry { landing, layout, .. } = &mut self.entries[readback];
+        match landing {
+            Landing::Buffer(buffer) => out.copy_from_slice(buffer.fetch(out.len())?),
+            Landing::Query(pool) => {
+                let (mut count, flags) = ([0u64], vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
+                // SAFETY: the pool's one query was submitted, and counts one statistic.
+                unsafe { device.api().get_query_pool_results(**pool, 0, &mut count, flags) }?;
+                out.copy_from_slice(&count[0].to_ne_bytes());
+            }
+        }
+        if layout.image.is_some_and(|(.., format)| device.adapter.format(format) == vk::Format::D24_UNORM_S8_UINT) {
+            for texel in out.as_chunks_mut().0 {
+                *texel = ((u32::from_ne_bytes(*texel) & 0xFF_FFFF) as f32 / 0xFF_FFFF as f32).to_ne_bytes();
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, readback: u32, landing: Landing, layout: ReadbackLayout) {
+        self.entries.insert(readback, Entry { landing, layout, value: u64::MAX });
+        self.recorded.push(readback);
+    }
+
+    /// The buffer to copy a readback's data to.
+    pub(super) fn add_buffer(
+        &mut self,
+        pool: &mut BufferPool,
+        readback: u32,
+        layout: ReadbackLayout,
+    ) -> Result<vk::Buffer> {
+        let buffer = pool.take(layout.size, Place::Host)?;
+        let raw = buffer.raw;
+        self.add(readback, Landing::Buffer(buffer), layout);
+        Ok(raw)
+    }
+
+    pub(super) fn begin_count(&mut self, recorder: &Recorder, readback: u32) -> Result<()> {
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::PIPELINE_STATISTICS).query_count(1);
+        let info = info.pipeline_statistics(vk::QueryPipelineStatisticFlags::FRAGMENT_SHADER_INVOCATIONS);
+        // SAFETY: the request checked for the feature; the query is new, and the planner nests no two.
+        let pool = unsafe {
+            let pool = Owned::new(recorder.device, |api| api.create_query_pool(&info, None))?;
+            recorder.api().reset_query_pool(*pool, 0, 1);
+            recorder.api().cmd_begin_query(recorder.commands, *pool, 0, vk::QueryControlFlags::empty());
+            pool
+        };
+        self.add(readback, Landing::Query(pool), ReadbackLayout { size: size_of::<u64>() as u64, image: None });
+        Ok(())
+    }
+
+    pub(super) fn end_count(&self, recorder: &Recorder, readback: u32) {
+        if let Landing::Query(pool) = &self.entries[readback].landing {
+            // SAFETY: the query began in this rendering scope.
+            unsafe { recorder.api().cmd_end_query(recorder.commands, **pool, 0) }
+        }
+    }
+
+    /// Makes this submit's copies visible to the host.
+    pub(super) fn record_host_barrier(&self, recorder: &mut Recorder) {
+        use vk::{AccessFlags2 as A, PipelineStageFlags2 as S};
+        if !self.recorded.is_empty() {
+            recorder.memory_barrier((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::HOST, A::HOST_READ));
+        }
+    }
+
+    pub(super) fn finish(&mut self, ran: bool, pool: &mut BufferPool, value: u64) {
+        while let Some(readback) = self.recorded.pop() {
+            self.entries[readback].value = value;
+            if !ran {
+                self.remove(readback, pool, value);
+            }
+        }
+    }
+
+    pub(super) fn remove(&mut self, readback: u32, pool: &mut BufferPool, value: u64) -> Option<Retired> {
+        match self.entries.remove(readback)?.landing {
+            Landing::Buffer(buffer) => {
+                pool.give(buffer, value);
+                None
+            }
+            Landing::Query(query) => Some(Retired::Other { _object: Box::new(query) }),
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Picks a physical device, and reads what it can do.
+
+use ash::vk;
+
+use super::convert::plain_format;
+use super::instance::Instance;
+use crate::base::{
+    ARENA_INDEX_WORDS, ARENA_VERTICES, Format, FormatSupport, Limits, MAX_COLOR_TARGETS, MAX_COMMANDS, OBJECT_BITS,
+    Result, fail,
+};
+
+/// The storage buffers that the culling shaders bind.
+const CULL_BUFFERS: u32 = 6;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Features {
+    pub core: vk::PhysicalDeviceFeatures,
+    pub v11: vk::PhysicalDeviceVulkan11Features<'static>,
+    pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
+}
+
+impl Features {
+    /// The features to enable, and the names of the required ones that the device lacks.
+    fn choose(&self) -> (Self, Vec<String>) {
+        let (mut chosen, mut missing) = (Self::default(), Vec::new());
+        macro_rules! take {
+            ($required:literal: $($group:ident.$feature:ident),*) => {$(
+                chosen.$group.$feature = self.$group.$feature;
+                if $required && self.$group.$feature == vk::FALSE {
+                    missing.push(stringify!($feature).to_owned());
+                }
+            )*};
+        }
+        take!(true: core.robust_buffer_access, core.multi_draw_indirect, core.draw_indirect_first_instance);
+        take!(true: core.independent_blend, v11.shader_draw_parameters, v12.timeline_semaphore, v12.host_query_reset);
+        take!(true: v12.uniform_buffer_standard_layout, v13.dynamic_rendering, v13.synchronization2, v13.maintenance4);
+        take!(true: v13.shader_demote_to_helper_invocation, v13.shader_terminate_invocation);
+        take!(false: core.sampler_anisotropy, core.texture_compression_bc, core.pipeline_statistics_query);
+        take!(false: core.full_draw_index_uint32, v12.scalar_block_layout);
+        (chosen, missing)
+    }
+}
+
+/// A device that fits, and the figures that we work within on it.
+pub(crate) struct Adapter {
+    pub(super) physical: vk::PhysicalDevice,
+    pub(super) queue_family: u32,
+    pub(super) features: Features,
+    pub name: String,
+    pub limits: Limits,
+    pub uniform_alignment: usize,
+    pub(super) draws_per_call: u32,
+    pub(super) groups_per_axis: u32,
+    pub(super) anisotropy: f32,
+    pub(super) samplers: u32,
+    pub(super) depth_stencil: vk::Format,
+    /// Host memory is made to behave as if it were not coherent.
+    pub(super) strict: bool,
+    support: [FormatSupport; Format::COUNT],
+}
+
+impl Adapter {
+    /// The best device that fits, among those whose name contains `wanted`.
+    pub(super) fn select(instance: &Instance, wanted: &str, strict: bool) -> Result<Self> {
+        // SAFETY: these queries need only a live instance, and the handles that it returned.
+        let mut devices: Vec<_> = unsafe {
+            let devices = instance.enumerate_physical_devices().unwrap_or_default();
+            devices.into_iter().map(|device| (device, instance.get_physical_device_properties(device))).collect()
+        };
+        use vk::PhysicalDeviceType as Type;
+        let preference = [Type::DISCRETE_GPU, Type::INTEGRATED_GPU, Type::VIRTUAL_GPU, Type::OTHER, Type::CPU];
+        devices.sort_by_key(|(_, properties)| preference.iter().position(|&kind| kind == properties.device_type));
+
+        let mut reasons = Vec::new();
+        for (physical, properties) in devices {
+            let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy();
+            if !name.to_lowercase().contains(&wanted.to_lowercase()) {
+                reasons.push(format!("{name:?} does not have {wanted:?} in its name"));
+                continue;
+            }
+            match Self::examine(instance, physical, &properties, strict) {
+                Ok(adapter) => return Ok(Self { name: name.into(), ..adapter }),
+                Err(missing) => reasons.push(format!("{name:?} lacks {}", missing.join(", "))),
+            }
+        }
+        if reasons.is_empty() {
+            fail!(Unsupported, "no Vulkan device was found; install a driver for Vulkan 1.3");
+        }
+        fail!(Unsupported, "no Vulkan device fits: {}", reasons.join("; "))
+    }
+
+    fn examine(
+        instance: &Instance,
+        physical: vk::PhysicalDevice,
+        properties: &vk::PhysicalDeviceProperties,
+        strict: bool,
+    ) -> Result<Self, Vec<String>> {
+        let (version, limits) = (properties.api_version, &properties.limits);
+        if version < vk::API_VERSION_1_3 {
+            return Err(vec![format!("Vulkan 1.3 (it has 1.{})", vk::api_version_minor(version))]);
+        }
+        let mut offered = Features::default();
+        let mut query = vk::PhysicalDeviceFeatures2::default();
+        query = query.push_next(&mut offered.v11).push_next(&mut offered.v12).push_next(&mut offered.v13);
+        // SAFETY: the device has Vulkan 1.3, so it knows every struct in the chain.
+        let families = unsafe {
+            instance.get_physical_device_features2(physical, &mut query);
+            instance.get_physical_device_queue_family_properties(physical)
+        };
+        offered.core = query.features;
+        let (features, mut missing) = offered.choose();
+
+        let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+        let family = families.iter().position(|family| family.queue_flags.contains(wanted));
+        missing.extend(family.is_none().then(|| "a graphics and compute queue".into()));
+        let buffers = limits.max_per_stage_descriptor_storage_buffers;
+        missing.extend((buffers < CULL_BUFFERS).then(|| format!("{CULL_BUFFERS} storage buffers in a stage")));
+        let Some(family) = family.filter(|_| missing.is_empty()) else { return Err(missing) };
+
+        let support_of = |format| format_support(instance, physical, format);
+        let depth_stencil = choose_depth_stencil(|format| support_of(format).target, strict);
+        let cap = |limit: u32, least: u32| if strict { least } else { limit };
+        Ok(Self {
+            physical,
+            queue_family: family as u32,
+            features,
+            name: String::new(),
+            limits: our_limits(limits),
+            uniform_alignment: cap(limits.min_uniform_buffer_offset_alignment.max(16) as u32, 256) as usize,
+            draws_per_call: cap(limits.max_draw_indirect_count, 65_535),
+            groups_per_axis: cap(limits.max_compute_work_group_count[0], 65_535),
+            anisotropy: if features.core.sampler_anisotropy == vk::TRUE { limits.max_sampler_anisotropy } else { 1.0 },
+            samplers: limits.max_sampler_allocation_count,
+            depth_stencil,
+            strict,
+            support: std::array::from_fn(|index| {
+                support_of(plain_format(bytemuck::checked::cast(index as u32)).unwrap_or(depth_stencil))
+            }),
+        })
+    }
+
+    pub fn support(&self, format: Format) -> FormatSupport {
+        self.support[format as usize]
+    }
+
+    pub(super) fn format(&self, format: Format) -> vk::Format {
+        plain_format(format).unwrap_or(self.depth_stencil)
+    }
+
+    pub fn can_count_fragments(&self) -> bool {
+        self.features.core.pipeline_statistics_query == vk::TRUE
+    }
+}
+
+/// Vulkan guarantees one of the two. Reverse-Z wants the float one; strict mode wants the fallback exercised.
+fn choose_depth_stencil(is_supported: impl Fn(vk::Format) -> bool, strict: bool) -> vk::Format {
+    let (float, fixed) = (vk::Format::D32_SFLOAT_S8_UINT, vk::Format::D24_UNORM_S8_UINT);
+    let (first, second) = if strict { (fixed, float) } else { (float, fixed) };
+    if is_supported(first) { first } else { second }
+}
+
+fn format_support(instance: &Instance, physical: vk::PhysicalDevice, format: vk::Format) -> FormatSupport {
+    use vk::FormatFeatureFlags as Flags;
+    // SAFETY: the handle came from this instance.
+    let flags = unsafe { instance.get_physical_device_format_properties(physical, format) }.optimal_tiling_features;
+    FormatSupport {
+        sample: flags.contains(Flags::SAMPLED_IMAGE),
+        filter: flags.contains(Flags::SAMPLED_IMAGE_FILTER_LINEAR),
+        target: flags.intersects(Flags::COLOR_ATTACHMENT | Flags::DEPTH_STENCIL_ATTACHMENT),
+        blend: flags.contains(Flags::COLOR_ATTACHMENT_BLEND),
+        blit_from: flags.contains(Flags::BLIT_SRC),
+        blit_to: flags.contains(Flags::BLIT_DST),
+    }
+}
+
+fn our_limits(limits: &vk::PhysicalDeviceLimits) -> Limits {
+    let buffer_size = limits.max_storage_buffer_range.min(1 << 30);
+    let textures = limits.max_per_stage_descriptor_sampled_images.min(limits.max_per_stage_descriptor_samplers);
+    Limits {
+        // A logged move, the largest record that a renderer has, fits in 64 bytes. The last slot means "vacant".
+        renderers: (buffer_size / 64).min((1 << OBJECT_BITS) - 1),
+        commands: MAX_COMMANDS as u32,
+        color_targets: limits.max_color_attachments.min(MAX_COLOR_TARGETS as u32),
+        mesh_vertices: limits.max_draw_indexed_index_value.saturating_add(1).min(ARENA_VERTICES),
+        mesh_indices: ARENA_INDEX_WORDS,
+        texture_size: limits
+            .max_image_dimension2_d
+            .min(limits.max_framebuffer_width)
+            .min(limits.max_framebuffer_height),
+        cube_size: limits.max_image_dimension_cube,
+        texture_layers: limits.max_image_array_layers,
+        buffer_size,
+        shader_textures: textures.min(32),
+        // One is the transforms.
+        shader_buffers: (limits.max_per_stage_descriptor_storage_buffers - 1).min(16),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_with_one_depth_stencil_format_gets_that_one() {
+        for only in [vk::Format::D32_SFLOAT_S8_UINT, vk::Format::D24_UNORM_S8_UINT] {
+            assert_eq!([false, true].map(|strict| choose_depth_stencil(|format| format == only, strict)), [only; 2]);
+        }
+    }
+
+    #[test]
+    fn missing_features_are_named_and_optional_ones_are_not() {
+        let mut offered = Features::default();
+        offered.core.robust_buffer_access = vk::TRUE;
+        let missing = offered.choose().1;
+        let named = |feature: &str| missing.iter().any(|name| name == feature);
+        assert!(named("multi_draw_indirect") && !named("robust_buffer_access") && !named("sampler_anisotropy"));
+    }
+}

@@ -1,0 +1,28 @@
+//! What one submit cost.
+
+/// Counts for one submit. They are known when it returns, without waiting for the GPU.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Vulkan draw calls. A batch takes one, or more where it passes the device's draws per call.
+    pub draw_calls: u64,
+    /// Runs of meshes and materials drawn with one state, and full-screen draws.
+    pub batches: u64,
+    /// The indirect commands in those batches: one for each submesh, material and winding in use.
+    pub indirect_commands: u64,
+    /// Changes of graphics pipeline.
+    pub set_pass_calls: u64,
+    /// Stretches of rendering to one set of targets, after merging.
+    pub render_passes: u64,
+    /// Pipeline barrier calls.
+    pub barriers: u64,
+    /// Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers.
+    pub upload_bytes: u64,
+    /// Views and globals, which every submit sends afresh.
+    pub uniform_bytes: u64,
+    /// Calls into the Vulkan device, other than those of the memory allocator.
+    pub vulkan_calls: u64,
+    /// The GPU memory that the context's buffers and images hold after the submit.
+    pub memory_bytes: u64,
+}

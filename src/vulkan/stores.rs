@@ -1,0 +1,122 @@
+//! The scene's arrays on the GPU, and the staged copies that bring them up to date.
+
+use std::sync::Arc;
+
+use ash::vk;
+use rustc_hash::FxHashMap;
+
+use super::Device;
+use super::descriptors::Descriptor;
+use super::memory::{Buffer, Place};
+use super::pool::BufferPool;
+use super::queue::Recorder;
+use crate::base::Result;
+use crate::scene::{Scene, Store};
+
+const SMALLEST: u64 = 4096;
+const STAGING_CHUNK: u64 = 256 << 10;
+const TRANSFORM_BYTES: u64 = 48;
+
+pub(super) struct Stores {
+    buffers: FxHashMap<Store, Buffer>,
+    /// The buffers that this submit has outgrown. Their contents are copied on, or they are put back if it fails.
+    outgrown: Vec<(Store, Buffer)>,
+    /// This submit's staging buffers, each with the bytes used.
+    staging: Vec<(Buffer, usize)>,
+    /// Each copy call: its destination, its source, and where its regions end.
+    copies: Vec<(Store, vk::Buffer, usize)>,
+    regions: Vec<vk::BufferCopy>,
+}
+
+impl Stores {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let buffers = FxHashMap::from_iter([(Store::Transforms, Buffer::new(device, SMALLEST, Place::Device)?)]);
+        Ok(Self { buffers, outgrown: Vec::new(), staging: Vec::new(), copies: Vec::new(), regions: Vec::new() })
+    }
+
+    pub fn create(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
+        self.buffers.insert(store, Buffer::new(device, size, Place::Device)?);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, store: Store) -> Option<Buffer> {
+        self.buffers.remove(&store)
+    }
+
+    pub fn raw(&self, store: Store) -> vk::Buffer {
+        self.buffers[&store].raw
+    }
+
+    pub fn descriptor(&self, store: Store, device: &Device) -> Descriptor {
+        Descriptor::storage(&self.buffers[&store], device)
+    }
+
+    /// Copies the scene's changes to staging memory, and makes room for them. Returns their bytes.
+    pub fn stage(&mut self, device: &Arc<Device>, pool: &mut BufferPool, scene: &mut Scene) -> Result<u64> {
+        self.reserve(device, Store::Transforms, scene.renderers.slot_count() as u64 * TRANSFORM_BYTES)?;
+        scene.for_each_write(|store, offset, bytes| self.stage_write(pool, store, offset, bytes))?;
+        self.staging.iter_mut().try_for_each(|(buffer, used)| buffer.flush(*used))?;
+        // A store's writes come in order, so going backwards meets the farthest first and grows it once.
+        for at in (0..self.copies.len()).rev() {
+            let (store, _, end) = self.copies[at];
+            self.reserve(device, store, self.regions[end - 1].dst_offset + self.regions[end - 1].size)?;
+        }
+        Ok(self.regions.iter().map(|region| region.size).sum())
+    }
+
+    fn stage_write(&mut self, pool: &mut BufferPool, store: Store, offset: u64, bytes: &[u8]) -> Result<()> {
+        let size = bytes.len() as u64;
+        if self.staging.last().is_none_or(|(buffer, used)| *used as u64 + size > buffer.size) {
+            self.staging.push((pool.take(size.max(STAGING_CHUNK), Place::Host)?, 0));
+        }
+        let (buffer, used) = self.staging.last_mut().expect("there is room");
+        buffer.bytes()[*used..][..bytes.len()].copy_from_slice(bytes);
+        self.regions.push(vk::BufferCopy { src_offset: *used as u64, dst_offset: offset, size });
+        *used += bytes.len();
+        self.copies.pop_if(|copy| (copy.0, copy.1) == (store, buffer.raw));
+        self.copies.push((store, buffer.raw, self.regions.len()));
+        Ok(())
+    }
+
+    fn reserve(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
+        if self.buffers.get(&store).is_none_or(|buffer| buffer.size < size) {
+            let new = Buffer::new(device, size.max(SMALLEST).next_power_of_two(), Place::Device)?;
+            self.outgrown.extend(self.buffers.insert(store, new).map(|old| (store, old)));
+        }
+        Ok(())
+    }
+
+    pub fn has_work(&self) -> bool {
+        !self.copies.is_empty() || !self.outgrown.is_empty()
+    }
+
+    /// Carries the contents of outgrown buffers over. Says whether there were any.
+    pub fn record_growth(&self, recorder: &Recorder) -> bool {
+        for (store, old) in &self.outgrown {
+            let region = vk::BufferCopy::default().size(old.size);
+            // SAFETY: the new buffer is the larger, and both live until the submit has finished.
+            unsafe { recorder.api().cmd_copy_buffer(recorder.commands, old.raw, self.raw(*store), &[region]) }
+        }
+        !self.outgrown.is_empty()
+    }
+
+    pub fn record_writes(&self, recorder: &Recorder) {
+        let mut start = 0;
+        for &(store, source, end) in &self.copies {
+            // SAFETY: `stage` made room for every region, and no two overlap.
+            unsafe {
+                recorder.api().cmd_copy_buffer(recorder.commands, source, self.raw(store), &self.regions[start..end])
+            }
+            start = end;
+        }
+    }
+
+    /// Ends the submit, and returns the buffers that are no longer any store's.
+    pub fn finish(&mut self, ran: bool, pool: &mut BufferPool, value: u64) -> impl Iterator<Item = Buffer> {
+        self.staging.drain(..).for_each(|(buffer, _)| pool.give(buffer, value));
+        self.copies.clear();
+        self.regions.clear();
+        let buffers = &mut self.buffers;
+        self.outgrown.drain(..).filter_map(move |(store, old)| if ran { Some(old) } else { buffers.insert(store, old) })
+    }
+}
