@@ -1,7 +1,8 @@
 //! Compiles the shaders with `glslc` and links SDL3.
 //!
-//! Every stage in `shaders/FOLDER/` becomes `$OUT_DIR/FOLDER/NAME.spv`, with `shaders/` on the include path. The
-//! instanced shaders are compiled a second time into `sdl3/`, since SDL dictates its own descriptor sets.
+//! Every stage in `shaders/FOLDER/` becomes `$OUT_DIR/FOLDER/NAME.spv`, with `shaders/` and Scoria's
+//! includes on the include path. The instanced shaders are compiled a second time into `sdl3/`, since SDL dictates
+//! its own descriptor sets.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,6 +10,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=shaders");
+    println!("cargo::rerun-if-changed=../shaders/include");
     println!("cargo::rerun-if-env-changed=SCORIA_TOOLS");
     if let Some(tools) = env::var_os("SCORIA_TOOLS") {
         println!("cargo::rustc-link-search=native={}", Path::new(&tools).join("lib").display());
@@ -39,7 +41,12 @@ fn compile(folder: &Path, out: &Path, flags: &[&str]) -> io::Result<()> {
             let module = out.join(entry.file_name()).with_added_extension("spv");
             let mut glslc = Command::new("glslc");
             // `-g` keeps the names that reflection needs, which `-O` alone strips.
-            glslc.args(["-O", "-g", "-Werror", "-Ishaders"]).args(flags).arg(&source).arg("-o").arg(module);
+            glslc
+                .args(["-O", "-g", "-Werror", "-Ishaders", "-I../shaders/include"])
+                .args(flags)
+                .arg(&source)
+                .arg("-o")
+                .arg(module);
             let status = glslc.status().expect("glslc must be on PATH; `cargo xtask bench` puts it there");
             assert!(status.success(), "glslc rejected {}", source.display());
         }

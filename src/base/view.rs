@@ -57,12 +57,13 @@ impl Camera {
     pub fn new(source: &View) -> Result<Self> {
         let (view, projection) = (source.view.as_dmat4(), normalisation(source) * source.projection.as_dmat4());
         let (inverse_view, inverse_projection) = (invert(view, "view")?, invert(projection, "projection")?);
-        let product = projection * view;
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| product.row(row));
-        let matrices = [view, projection, product, inverse_view, inverse_projection, inverse_view * inverse_projection]
-            .map(|matrix| matrix.as_mat4());
+        let inverses = [inverse_view, inverse_projection, inverse_view * inverse_projection].map(|m| m.as_mat4());
+        // In single precision, so that it has the same bits as the product that the host computes for its own passes.
+        let product = projection.as_mat4() * source.view;
+        let matrices = [source.view, projection.as_mat4(), product, inverses[0], inverses[1], inverses[2]];
         ensure!(matrices.iter().all(Mat4::is_finite), InvalidArgument, "the view's matrices overflow a float");
-        let planes = [w + x, w - x, w + y, w - y, z, w - z].map(|plane| plane.as_vec4());
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| product.row(row));
+        let planes = [w + x, w - x, w + y, w - y, z, w - z];
         Ok(Self { matrices, planes, front_face: source.front_face })
     }
 

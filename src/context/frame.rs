@@ -53,13 +53,10 @@ impl Context {
         result.map(|statistics| Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
     }
 
-    /// Waits for everything submitted so far, and frees the memory of what has been released.
+    /// Waits for everything submitted so far.
     pub fn wait_idle(&self) -> Result<()> {
         let submitted = self.state()?.gpu.queue.submitted;
-        self.device.wait(submitted)?;
-        let mut state = self.state()?;
-        state.scene.update_order();
-        state.collect()
+        self.device.wait(submitted)
     }
 }
 

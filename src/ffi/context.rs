@@ -110,7 +110,7 @@ pub unsafe extern "C" fn scoria_context_next_message(context: ScoriaContext, out
     })
 }
 
-/// Waits for everything submitted so far, and frees the memory of what has been released. Nothing requires it.
+/// Waits for everything submitted so far. Nothing requires it.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_context_wait_idle(context: ScoriaContext) -> Status {
     guard(|| context.host()?.context.wait_idle())

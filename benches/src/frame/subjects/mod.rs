@@ -13,6 +13,7 @@ macro_rules! spirv {
 mod culler;
 mod floor;
 mod instances;
+mod scoria;
 mod sdl3;
 mod upload;
 mod wgpu;
@@ -37,4 +38,5 @@ pub trait Subject {
 /// Creates a subject with its own device, and loads the scene into it. Not timed.
 pub type Create = fn(&Scene) -> Result<Box<dyn Subject>>;
 
-pub const SUBJECTS: &[(&str, Create)] = &[("sdl3", sdl3::create), ("wgpu", wgpu::create), ("floor", floor::create)];
+pub const SUBJECTS: &[(&str, Create)] =
+    &[("scoria", scoria::create), ("sdl3", sdl3::create), ("wgpu", wgpu::create), ("floor", floor::create)];
