@@ -1103,7 +1103,7 @@ ScoriaStatus scoria_context_limits(struct ScoriaContext context, struct ScoriaLi
 // lasts until this thread next takes one.
 ScoriaStatus scoria_context_next_message(struct ScoriaContext context, const char **out);
 
-// Waits for everything submitted so far, and frees the memory of what has been released. Nothing requires it.
+// Waits for everything submitted so far. Nothing requires it.
 ScoriaStatus scoria_context_wait_idle(struct ScoriaContext context);
 
 // Fills in the defaults, with identity matrices.
