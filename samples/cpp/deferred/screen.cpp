@@ -1,0 +1,49 @@
+// Builds the screen shader from SPIR-V, which the build compiles to initialiser lists.
+#include "screen.h"
+
+#include <iterator>
+#include <vector>
+
+#include "check.h"
+
+ScoriaMaterial create_screen_material(ScoriaContext context) {
+    using Code = std::vector<uint32_t>;
+    const Code vertex =
+#include "fullscreen.vert.inc"
+        , lighting =
+#include "lighting.frag.inc"
+        , water =
+#include "water.frag.inc"
+        , tone_map =
+#include "tone_map.frag.inc"
+        , inspect =
+#include "inspect.frag.inc"
+        ;
+
+    ScoriaVariant variants[4], *next = variants;
+    const auto pass = [&](const char *tag, const Code &fragment, ScoriaBlendFactor keep = SCORIA_BLEND_FACTOR_ZERO) {
+        *next = {vertex.data(), vertex.size() * 4, fragment.data(), fragment.size() * 4, nullptr, 0};
+        ScoriaPassDesc desc = scoria_pass_desc();
+        desc.light_mode = scoria_id(tag);
+        desc.variants = next++;
+        desc.variant_count = 1;
+        desc.depth_test = SCORIA_DEPTH_TEST_ALWAYS;
+        desc.depth_write = false;
+        desc.cull = SCORIA_CULL_MODE_NONE;
+        desc.color_blend.dst = keep;
+        return desc;
+    };
+    const ScoriaPassDesc passes[std::size(variants)] = {pass("Lighting", lighting), pass("ToneMap", tone_map),
+                                                        pass("Water", water, SCORIA_BLEND_FACTOR_ONE),
+                                                        pass("Inspect", inspect)};
+
+    ScoriaShaderDesc desc = scoria_shader_desc();
+    desc.name = "Screen";
+    desc.passes = passes;
+    desc.pass_count = uint32_t(std::size(passes));
+    ScoriaShader shader;
+    ScoriaMaterial material;
+    check(scoria_shader_create(context, &desc, &shader));
+    check(scoria_material_create(shader, "screen", &material));
+    return material;
+}
