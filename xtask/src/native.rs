@@ -48,14 +48,15 @@ pub struct Program {
 }
 
 impl Program {
-    /// One program for each `.c` file in a folder.
+    /// One program for each `.c` file in a folder, all of them with the shaders of that folder.
     pub fn each_c_file(folder: &Path) -> Result<Vec<Self>> {
         let sources = files::list(folder)?.into_iter().filter(|path| files::has_extension(path, &["c"]));
+        let shaders = files::find(folder, &shaders::STAGES)?;
         let program = |source: PathBuf| Self {
             origin: source.with_extension(""),
             language: Language::C,
             sources: vec![source],
-            shaders: Vec::new(),
+            shaders: shaders.clone(),
             folders: vec![folder.to_owned()],
         };
         Ok(sources.map(program).collect())
