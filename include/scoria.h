@@ -602,12 +602,6 @@ typedef uint32_t ScoriaDefaultTexture;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What to clear the current targets to. Whatever is `None` is left as it is.
-typedef struct Clear Clear;
-
-// The depth test and depth write of a pass.
-typedef struct DepthState DepthState;
-
 // The name of a property, pass tag, keyword or temporary target, from `scoria_id`. 0 is no name.
 typedef uint32_t ScoriaId;
 
@@ -893,8 +887,6 @@ typedef struct ScoriaStencilFace {
     // Applied where the stencil test passes and the depth test fails.
     ScoriaStencilOp depth_fail;
 } ScoriaStencilFace;
-// Always passes and changes nothing: the default.
-#define ScoriaStencilFace_OFF (ScoriaStencilFace){ .test = ScoriaStencilTest_Always, .pass = ScoriaStencilOp_Keep, .fail = ScoriaStencilOp_Keep, .depth_fail = ScoriaStencilOp_Keep }
 
 // The stencil state of a pass. Only the low 8 bits of each number count.
 typedef struct ScoriaStencilState {
@@ -919,8 +911,6 @@ typedef struct ScoriaBlend {
     // Combines the two.
     ScoriaBlendOp op;
 } ScoriaBlend;
-// The fragment replaces what the target holds: the default.
-#define ScoriaBlend_OFF (ScoriaBlend){ .src = ScoriaBlendFactor_One, .dst = ScoriaBlendFactor_Zero, .op = ScoriaBlendOp_Add }
 
 // One pass of a shader. The default state is that of an opaque surface.
 typedef struct ScoriaPassDesc {

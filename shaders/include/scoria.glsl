@@ -28,6 +28,12 @@ layout(set = 0, binding = 0, std140) uniform ScoriaView {
 // Places a texture, sampler or read-only buffer, which is matched by name: SCORIA_RESOURCE(0) uniform sampler2D _Map;
 #define SCORIA_RESOURCE(slot) layout(set = 2, binding = slot)
 
+// Normalises a vector of any magnitude, and leaves zero as it is.
+vec3 scoria_direction(vec3 v) {
+    float largest = max(abs(v.x), max(abs(v.y), abs(v.z)));
+    return largest > 0.0 ? normalize(v / largest) : v;
+}
+
 // The world position of the point at `uv` ((0, 0) is the top left) whose depth-buffer value is `depth`.
 vec3 scoria_world_from_depth(vec2 uv, float depth) {
     vec4 point = scoria_view.inverse_view_projection * vec4(uv * 2.0 - 1.0, depth, 1.0);

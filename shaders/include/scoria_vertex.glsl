@@ -41,12 +41,6 @@ float scoria_object_handedness() {
     return determinant(mat3(scoria_object_rows())) < 0.0 ? -1.0 : 1.0;
 }
 
-// Normalises a vector of any magnitude, and leaves zero as it is.
-vec3 scoria_direction(vec3 v) {
-    float largest = max(abs(v.x), max(abs(v.y), abs(v.z)));
-    return largest > 0.0 ? normalize(v / largest) : v;
-}
-
 // The cofactor matrix is the inverse transpose times the determinant, and exists for flattened objects too.
 vec3 scoria_normal_to_world(vec3 normal) {
     mat3 rows = mat3(scoria_object_rows());

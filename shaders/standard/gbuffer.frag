@@ -18,13 +18,14 @@ layout(location = 3) out vec4 target3;
 
 #define material scoria_material(instance)
 
-// Only red and green are read, so that two-channel formats such as BC5 work. A back face shows the reversed normal.
+// Two-channel formats such as BC5 read blue as 0, which no real map has; Z is then rebuilt. A back face shows the
+// reversed normal.
 vec3 shading_normal() {
-    vec2 xy = texture(_NormalMap, normal_and_roughness_uv.xy).rg * 2.0 - 1.0;
-    float z = sqrt(max(1.0 - dot(xy, xy), 1e-8));
-    xy *= material._NormalScale;
-    vec3 bitangent = cross(normal, tangent.xyz) * (tangent.w < 0.0 ? -1.0 : 1.0);
-    vec3 mapped = xy.x * tangent.xyz + xy.y * bitangent + z * normal;
+    vec3 texel = texture(_NormalMap, normal_and_roughness_uv.xy).rgb * 2.0 - 1.0;
+    float z = texel.z > -1.0 ? texel.z : sqrt(max(1.0 - dot(texel.xy, texel.xy), 1e-8));
+    vec2 xy = texel.xy * material._NormalScale;
+    vec3 n = scoria_direction(normal), t = scoria_direction(tangent.xyz);
+    vec3 mapped = xy.x * t + xy.y * scoria_direction(cross(n, t)) * (tangent.w < 0.0 ? -1.0 : 1.0) + z * n;
     return gl_FrontFacing ? mapped : -mapped;
 }
 

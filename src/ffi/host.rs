@@ -6,6 +6,7 @@
 use std::ffi::CString;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, LockResult, Mutex, PoisonError, RwLock};
+use std::time::Duration;
 
 use super::guard::{c_string, guard};
 use super::handles::*;
@@ -121,11 +122,15 @@ impl ScoriaContext {
         Ok(host)
     }
 
-    pub(super) fn unregister(self) -> Result<Arc<Host>> {
+    /// Makes the handle stale, and waits for the calls that have already begun.
+    pub(super) fn unregister(self) -> Result<Host> {
         let host = self.host()?;
-        let removed = unpoisoned(HOSTS.write()).remove(host.handle.owner());
-        ensure!(removed.is_some(), InvalidHandle, "the context handle is stale: its context was destroyed");
-        Ok(host)
+        let removed = unpoisoned(HOSTS.write()).remove(host.handle.owner()).is_some();
+        ensure!(removed, InvalidHandle, "the context handle is stale: its context was destroyed");
+        while Arc::strong_count(&host) > 1 {
+            std::thread::sleep(Duration::from_micros(100));
+        }
+        Ok(Arc::into_inner(host).expect("no new call can find it"))
     }
 }
 
