@@ -1,0 +1,73 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use scoria::glam::Vec3;
+
+/// Draws a glTF model in its rest pose, and writes its GBuffer as albedo.png, normal.png, surface.png (roughness,
+/// metallic, occlusion) and emission.png. +Y is up, and whatever is not said of the camera is chosen to frame the model.
+#[derive(Parser)]
+#[command(name = "viewer")]
+pub struct Options {
+    /// A .gltf or .glb file
+    pub model: PathBuf,
+    /// The folder for the pictures
+    #[arg(long, visible_alias = "out", value_name = "DIR", default_value = "out/viewer")]
+    pub gbuffer: PathBuf,
+    /// The size of the pictures, in pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
+    pub size: Size,
+    /// Where the camera is
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub eye: Option<Vec3>,
+    /// What the camera looks at
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub target: Option<Vec3>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEGREES", default_value = "45", value_parser = angle)]
+    pub fov: f32,
+    /// The distance to the near plane
+    #[arg(long, value_name = "DISTANCE", value_parser = distance)]
+    pub near: Option<f32>,
+    /// The distance to the far plane
+    #[arg(long, value_name = "DISTANCE", value_parser = distance)]
+    pub far: Option<f32>,
+    /// Part of the name of the Vulkan device to use
+    #[arg(long, value_name = "NAME")]
+    pub device: Option<String>,
+    /// Run under the Vulkan validation layer, and fail on any message from it
+    #[arg(long)]
+    pub validate: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+fn size(text: &str) -> Result<Size, &'static str> {
+    let side = |text: &str| text.parse().ok().filter(|&side| side > 0);
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    size.map(|(width, height)| Size { width, height }).ok_or("expected two whole numbers above 0, such as 1280x720")
+}
+
+fn number(text: &str) -> Option<f32> {
+    text.trim().parse().ok().filter(|number: &f32| number.is_finite())
+}
+
+fn point(text: &str) -> Result<Vec3, &'static str> {
+    match text.split(',').map(number).collect::<Vec<_>>()[..] {
+        [Some(x), Some(y), Some(z)] => Ok(Vec3::new(x, y, z)),
+        _ => Err("expected three numbers, such as 0,1.5,-4"),
+    }
+}
+
+fn angle(text: &str) -> Result<f32, &'static str> {
+    number(text).filter(|&degrees| degrees > 0.0 && degrees < 180.0).ok_or("expected a number between 0 and 180")
+}
+
+fn distance(text: &str) -> Result<f32, &'static str> {
+    number(text).filter(|&distance| distance > 0.0).ok_or("expected a number above 0")
+}

@@ -1,0 +1,7 @@
+//! Runs the viewer, under the validation layer, on small glTF files that the tests write. Expected values are worked
+//! out by arithmetic from the glTF specification.
+
+mod files;
+mod geometry;
+mod materials;
+mod support;
