@@ -107,9 +107,12 @@ pub(super) unsafe fn descriptors<T: Copy>(first: *const T, count: usize, stride:
     if count == 0 {
         return Ok(Vec::new());
     }
-    descriptor(first, what)?;
+    let read = |index, stride: usize| {
+        descriptor(first.byte_add(index * stride), "desc").map_err(|error| error.within(format_args!("{what} {index}")))
+    };
+    read(0, 0)?;
     let (stride, _) = span(first.cast::<u32>().read() as usize, count, stride)?;
-    (0..count).map(|index| descriptor(first.byte_add(index * stride), what)).collect()
+    (0..count).map(|index| read(index, stride)).collect()
 }
 
 /// Writes a struct that may have grown since the caller's header: as much as fits, and zeros after it.

@@ -53,7 +53,7 @@ unsafe fn create(
     let host = context.host()?;
     let limit = host.context.limits().renderers;
     ensure!(count <= limit as usize, LimitExceeded, "{count} renderers were given; the limit is {limit}");
-    let raw_descs = descriptors(descs, count, stride, "desc")?;
+    let raw_descs = descriptors(descs, count, stride, "renderer")?;
     let (mut parts, mut materials) = (Vec::with_capacity(count), Vec::with_capacity(count));
     for (index, raw) in raw_descs.iter().enumerate() {
         let mut read = || {

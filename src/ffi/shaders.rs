@@ -203,7 +203,7 @@ pub unsafe extern "C" fn scoria_shader_create(
     returning(out, || {
         let (host, desc) = (context.host()?, descriptor(desc, "desc")?);
         let count = list(desc.passes.cast::<u8>(), desc.pass_count as usize, "passes")?.len();
-        let raw_passes = descriptors(desc.passes, count, 0, "a pass")?;
+        let raw_passes = descriptors(desc.passes, count, 0, "pass")?;
         let mut raw_variants = Vec::new();
         for pass in &raw_passes {
             raw_variants.extend(list(pass.variants, pass.variant_count as usize, "variants")?);

@@ -156,7 +156,9 @@ pub struct StencilFace {
 
 impl StencilFace {
     /// Always passes and changes nothing.
-    pub(crate) const OFF: Self =
+    ///
+    /// cbindgen:ignore
+    pub const OFF: Self =
         Self { test: StencilTest::Always, pass: StencilOp::Keep, fail: StencilOp::Keep, depth_fail: StencilOp::Keep };
 }
 
@@ -196,7 +198,9 @@ pub struct Blend {
 
 impl Blend {
     /// The fragment replaces what the target holds.
-    pub(crate) const OFF: Self = Self { src: BlendFactor::One, dst: BlendFactor::Zero, op: BlendOp::Add };
+    ///
+    /// cbindgen:ignore
+    pub const OFF: Self = Self { src: BlendFactor::One, dst: BlendFactor::Zero, op: BlendOp::Add };
 }
 
 /// The fixed-function state of a pass. Blending and the colour mask apply to all of its colour targets.
