@@ -1,8 +1,8 @@
 // A deferred frame, written out by hand. Start at draw_frame, at the bottom.
 //
 // Commands gather in `cmd`, and `flush` queues them behind what the context already has. Every target is a temporary:
-// it starts from zero, which for depth is the far plane, and shaders find it by its name. There is not a barrier,
-// descriptor or pipeline in sight, because scoria_submit derives them.
+// it starts from zero, which for depth is the far plane, and shaders find it by its name. Barriers, descriptors and
+// Vulkan pipelines are left to scoria_submit.
 #include "frame.h"
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 
 namespace {
 
-constexpr Vec3 EYE = {-170, 175, 390}, FOCUS = {560, 40, -600}, TO_SUN = {-0.62f, 0.21f, -0.62f};
+constexpr Vec3 EYE = {20, 158, 385}, FOCUS = {550, 30, -680}, TO_SUN = {-0.66f, 0.17f, -0.62f};
 
 Size halved(Size size, int times) { return {std::max(size.width >> times, 1u), std::max(size.height >> times, 1u)}; }
 
@@ -78,7 +78,7 @@ void draw_shadows(const Pipeline &p) {
 }
 
 // The heart of it: Pre-Z, GBuffer and lighting into `lit`. Returns the targets that it took, still filled.
-std::array<ScoriaTexture, 5> draw_camera(const Pipeline &p, ScoriaCullingResults visible, Size size, ScoriaTexture lit) {
+auto draw_camera(const Pipeline &p, ScoriaCullingResults visible, Size size, ScoriaTexture lit) {
     // Pre-Z finds the nearest surface of each pixel, reading only positions and shading nothing.
     const ScoriaTexture depth = temporary(p, "_Depth", size, SCORIA_FORMAT_DEPTH);
     check(scoria_cmd_set_targets(p.cmd, nullptr, 0, &depth));
@@ -94,7 +94,7 @@ std::array<ScoriaTexture, 5> draw_camera(const Pipeline &p, ScoriaCullingResults
 
     // Lighting is one triangle, whose cost follows the pixels and not the objects.
     draw_screen(p, "Lighting", &lit);
-    return {depth, gbuffer[0], gbuffer[1], gbuffer[2], gbuffer[3]};
+    return std::array{depth, gbuffer[0], gbuffer[1], gbuffer[2], gbuffer[3]};
 }
 
 // Blits filter, so shrinking a picture and growing it again blurs it: a little in _Bloom2, and widely in _Bloom4.

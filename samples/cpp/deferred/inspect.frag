@@ -14,6 +14,6 @@ void main() {
         float weight = texelFetch(_Depth, pixel, 0).r > 0.0 ? 0.25 : 0.0;
         albedo.rgb += weight * surface.albedo;
         normal.rgb += weight * (surface.normal * 0.5 + 0.5);
-        depth.rgb += weight * exp(min(300.0 - distance(position_at(pixel), scoria_view.position.xyz), 0.0) / 1300.0);
+        depth.rgb += weight * pow(300.0 / distance(position_at(pixel), scoria_view.position.xyz), 0.8);
     }
 }

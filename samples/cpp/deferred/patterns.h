@@ -32,12 +32,12 @@ inline Pattern paint_facade(Facade style, Random &random) {
     const Vec3 lights[] = {{1, 0.5f, 0.16f}, {1, 0.6f, 0.25f}, {1, 0.72f, 0.4f}, {1, 0.42f, 0.1f}, {0.7f, 0.8f, 0.8f}};
     Pattern pattern = {WINDOWS * BAY, WINDOWS * STOREY, {}, {}, {}};
     for (int storey = 0; storey < WINDOWS; storey++) {
-        const float occupied = random.chance(0.2f) ? 0.55f : 0.13f;
+        const float occupied = random.chance(0.2f) ? 0.6f : 0.17f;
         Vec3 glow[WINDOWS], light = {0, 0, 0};
         float glass[WINDOWS];
         for (int at = 0; at < WINDOWS; at++) {
             if (at % style.run == 0) light = random.chance(occupied) ? lights[random.below(5)] : Vec3{0, 0, 0};
-            glow[at] = light * random.between(0.2f, 1);
+            glow[at] = light * std::pow(random.between(0.35f, 1), 2.0f);
             glass[at] = style.glass * random.between(0.8f, 1.1f);
         }
         for (int texel = 0; texel < 16 * Pattern::SIZE; texel++) {
@@ -61,12 +61,12 @@ inline Pattern paint_streets(Random &random) {
         const float across = std::min(x, z), along = std::max(x, z), kerb = STREET / 2 - 3;
         const bool zebra = along > 8 && along < 11.5f && std::fmod(across, 1.6f) < 0.8f;
         const bool dash = along > 14 && std::abs(across - kerb / 2) < 0.16f && std::fmod(along, 6.0f) < 3;
-        Vec3 color = zebra || dash ? Vec3{0.7f, 0.7f, 0.7f} : Vec3{0.06f, 0.06f, 0.07f};
+        Vec3 color = zebra || dash ? Vec3{0.7f, 0.7f, 0.7f} : Vec3{0.04f, 0.04f, 0.05f};
         if (along > 13 && across < 0.25f) color = {0.7f, 0.5f, 0.08f};
-        if (across > kerb) color = {0.22f, 0.21f, 0.2f};
+        if (across > kerb) color = {0.17f, 0.16f, 0.155f};
         const Vec3 from_lamp = {across - kerb + 2, 7, std::fmod(along, LAMP_SPACING) - LAMP_SPACING / 2};
         const float pool = std::pow(7 / length(from_lamp), 4.0f);
-        add_texel(pattern, color * random.between(0.85f, 1), 1, 0, (color + Vec3{0.05f, 0.05f, 0.05f}) * pool);
+        add_texel(pattern, color * random.between(0.85f, 1), 1, 0, (color + Vec3{0.04f, 0.04f, 0.04f}) * pool);
     }
     return pattern;
 }

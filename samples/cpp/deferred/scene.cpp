@@ -30,6 +30,8 @@ std::vector<ScoriaMaterial> upload_materials(ScoriaContext context, const City &
                         upload_map(context, pattern.finish, SCORIA_FORMAT_RGBA8)});
     }
 
+    ScoriaSampler sampler = scoria_sampler();
+    sampler.anisotropy = 4;
     ScoriaShader standard;
     check(scoria_shader_standard(context, &standard));
     std::vector<ScoriaMaterial> materials;
@@ -47,7 +49,7 @@ std::vector<ScoriaMaterial> upload_materials(ScoriaContext context, const City &
             const Pattern &pattern = city.patterns[from.pattern];
             const float tiling[] = {1 / pattern.width, 1 / pattern.height, 0, 0};
             const std::string &name = map_names[map];
-            check(scoria_material_set_texture(material, scoria_id(name.c_str()), maps[from.pattern][map], nullptr));
+            check(scoria_material_set_texture(material, scoria_id(name.c_str()), maps[from.pattern][map], &sampler));
             check(scoria_material_set_vector(material, scoria_id((name + "_ST").c_str()), tiling, 4));
         }
     }

@@ -23,7 +23,7 @@ vec3 position_at(ivec2 pixel) {
 
 // The share of a point's light that reaches the camera, through haze that thins with height.
 float clearness(vec3 position) {
-    float reach = distance(position, scoria_view.position.xyz) / 2700.0;
+    float reach = distance(position, scoria_view.position.xyz) / 3000.0;
     return exp(-reach * reach * mix(0.4, 1.0, exp(-max(position.y, 0.0) / 160.0)));
 }
 

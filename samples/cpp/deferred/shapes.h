@@ -57,8 +57,13 @@ inline Mesh car_mesh() {
 // Submeshes: trunk and leaves.
 inline Mesh tree_mesh() {
     Mesh tree = solid({0, 0, 0}, {0.08f, 0.3f, 0.08f}, 3, {{1, 0}, {1, 1}});
-    add_solid(tree, {0, 0, 0}, {1, 1, 1}, 5, {{0.3f, 0.25f}, {0.8f, 0.48f, 1}, {0.6f, 0.82f, 1}, {0, 1, 1}});
-    add_solid(tree, {0.25f, 0, 0.15f}, {0.7f, 0.75f, 0.7f}, 4, {{0.4f, 0.3f}, {0.9f, 0.65f, 1}, {0, 1, 1}});
+    for (const Vec3 at : {Vec3{0, 0.5f, 0}, {0.2f, 0.25f, 0.1f}, {-0.18f, 0.33f, 0.14f}, {-0.02f, 0.28f, -0.2f}}) {
+        const size_t first = tree.vertices.size();
+        add_solid(tree, at, {0.5f, 0.5f, 0.5f}, 5, {{0.5f, 0}, {1, 0.4f, 1}, {0.7f, 0.82f, 1}, {0, 1, 1}});
+        for (size_t k = first; k < tree.vertices.size(); k++) {
+            tree.vertices[k].normal = normalize(tree.vertices[k].position - at - Vec3{0, 0.2f, 0});
+        }
+    }
     return tree;
 }
 
