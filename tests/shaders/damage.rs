@@ -1,0 +1,115 @@
+//! Loading a damaged module returns: it does not abort, hang, or ask for much memory. None is ever drawn.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use fastrand::Rng;
+use scoria::*;
+use spirq::spirv::Op;
+
+use crate::allocations::Allocations;
+use crate::modules::{HEADER_WORDS, built_in, instructions, load, load_passes, pass, words};
+use crate::support::{Gpu, MAIN};
+
+const SEEDS: u64 = 4000;
+/// Far more than loading a sound module takes, and far less than a damaged count would ask for.
+const MOST_BYTES: usize = 32 << 20;
+/// Only there to turn a hang into a failure that names its seed.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+fn corrupt(words: &mut Vec<u32>, rng: &mut Rng) {
+    let starts: Vec<_> = instructions(words).map(|(start, ..)| start).collect();
+    let ids = words[3];
+    // A stretch of whole instructions passes the first checks, and so reaches further than any other.
+    let first = rng.usize(..starts.len() - 8);
+    let whole = starts[first]..starts[first + rng.usize(1..=8)];
+    let ragged = whole.start - rng.usize(..HEADER_WORDS)..whole.end + 1;
+    let stretch = if rng.u8(..4) == 0 { ragged } else { whole };
+    match rng.u8(..6) {
+        0 => drop(words.drain(stretch)),
+        1 => {
+            let (at, copies) = (starts[rng.usize(..starts.len())], words[stretch].repeat(rng.usize(1..40)));
+            words.splice(at..at, copies);
+        }
+        kind => {
+            for _ in 0..rng.usize(1..=3) {
+                let at = rng.usize(..words.len());
+                words[at] = match kind {
+                    2 => words[at] ^ 1 << rng.u32(..32),
+                    3 => rng.choice([0, 1 << 16, 1 << 31, i32::MAX as u32, u32::MAX]).unwrap(),
+                    4 => rng.u32(..ids),
+                    _ => words[at].wrapping_add_signed(rng.i32(-4..=4)),
+                };
+            }
+        }
+    }
+}
+
+fn load_vertex(gpu: &Gpu, vertex: &[u8]) -> Result<Shader> {
+    load_passes(gpu, &[pass(MAIN, &[VariantDesc { vertex, ..VariantDesc::default() }])])
+}
+
+/// Runs `work` on a thread of its own. It announces each case that it starts, so that a hang can be named.
+fn watch<T: Send + 'static>(work: fn(&dyn Fn(String)) -> T) -> T {
+    let (sender, cases) = mpsc::channel();
+    let worker = std::thread::spawn(move || work(&|case| sender.send(case).unwrap()));
+    let mut case = String::from("setting up");
+    loop {
+        match cases.recv_timeout(PATIENCE) {
+            Ok(next) => case = next,
+            Err(RecvTimeoutError::Timeout) => panic!("{case} hangs"),
+            Err(RecvTimeoutError::Disconnected) => return worker.join().unwrap_or_else(|_| panic!("{case} panics")),
+        }
+    }
+}
+
+/// Loads each seed's corruption, announcing it first, and counts those that are refused.
+fn load_corruptions(announce: &dyn Fn(String)) -> u64 {
+    let (gpu, vertices, fragments) = (Gpu::new(), built_in("vert"), built_in("frag"));
+    // This one writes every varying that a shipped fragment module reads.
+    let (_, partner) = vertices.iter().find(|(name, _)| name == "gbuffer.vert.spv").unwrap();
+    let modules = [&vertices[..], &fragments].concat();
+    let load_as = |name: &str, module: &[u8]| match name.contains(".vert") {
+        true => load_vertex(&gpu, module),
+        false => load(&gpu, partner, module),
+    };
+    for (name, module) in &modules {
+        let (allocations, sound) = Allocations::of(|| load_as(name, module));
+        assert!(sound.is_ok() && allocations != Allocations::NONE, "{name} must load while it is whole");
+    }
+    let is_refused = |&seed: &u64| {
+        let (name, module) = &modules[seed as usize % modules.len()];
+        let (case, mut words) = (format!("seed {seed}, {name}"), words(module));
+        corrupt(&mut words, &mut Rng::with_seed(seed));
+        announce(case.clone());
+        let (allocations, result) = Allocations::of(|| load_as(name, bytemuck::cast_slice(&words)));
+        assert!(allocations.bytes <= MOST_BYTES, "{case}: {allocations:?}");
+        let Err(error) = result else { return false };
+        assert!(matches!(error.status(), Status::InvalidShader | Status::LimitExceeded), "{case}: {error:?}");
+        true
+    };
+    (0..SEEDS).filter(is_refused).count() as u64
+}
+
+#[test]
+fn every_corruption_is_loaded_or_refused() {
+    let refused = watch(load_corruptions);
+    assert!((SEEDS / 10..SEEDS).contains(&refused), "{refused} were refused; some damage must reach every check");
+}
+
+/// A reflector that follows access chains to their variable never finds one here.
+#[test]
+fn an_access_chain_that_is_its_own_base_does_not_hang() {
+    let status = watch(|announce| {
+        let (gpu, mut words) = (Gpu::new(), words(&built_in("vert")[0].1));
+        let is_chain = |(start, op, _)| (op == Op::AccessChain).then_some(start);
+        let chains: Vec<_> = instructions(&words).filter_map(is_chain).collect();
+        assert!(!chains.is_empty());
+        for start in chains {
+            words[start + 3] = words[start + 2];
+        }
+        announce("the circular chain".into());
+        load_vertex(&gpu, bytemuck::cast_slice(&words)).err().map(|error| error.status())
+    });
+    assert!(matches!(status, None | Some(Status::InvalidShader)), "{status:?}");
+}

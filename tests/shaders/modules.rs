@@ -1,0 +1,84 @@
+//! Finds, compiles, takes apart and loads SPIR-V modules.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use scoria::*;
+use spirq::spirv::Op;
+
+use crate::support::{Gpu, MAIN};
+
+pub const HEADER_WORDS: usize = 5;
+
+pub fn in_checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The files in and below a folder that have one of these extensions, in order of their paths.
+pub fn find(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(find(&path, extensions));
+        } else if extensions.iter().any(|extension| path.extension() == Some(extension.as_ref())) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
+}
+
+/// The modules of one stage that are built into the library, by the names of their files.
+pub fn built_in(stage: &str) -> Vec<(String, Vec<u8>)> {
+    let named = |path: PathBuf| (path.file_name().unwrap().display().to_string(), std::fs::read(&path).unwrap());
+    let all = find(&in_checkout("shaders/spirv"), &["spv"]).into_iter().map(named);
+    let modules: Vec<_> = all.filter(|(name, _)| name.split('.').nth(1) == Some(stage)).collect();
+    assert!(!modules.is_empty(), "no built-in module is of the stage {stage}");
+    modules
+}
+
+/// `options` are those of `glslc`, with spaces between them.
+pub fn compile_file(source: impl AsRef<Path>, options: &str) -> Vec<u8> {
+    let mut glslc = Command::new("glslc");
+    glslc.current_dir(in_checkout("")).arg("-Ishaders/include").args(options.split_whitespace());
+    let output = glslc.arg(source.as_ref()).args(["-o", "-"]).output().expect("glslc is needed on PATH");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+pub fn words(module: &[u8]) -> Vec<u32> {
+    bytemuck::pod_collect_to_vec(module)
+}
+
+/// Each instruction of a sound module: the word where it starts, its opcode, and its operands.
+pub fn instructions(words: &[u32]) -> impl Iterator<Item = (usize, Op, &[u32])> {
+    let end = |start: usize| start + (words[start] >> 16) as usize;
+    std::iter::successors(Some(HEADER_WORDS), move |&start| Some(end(start)).filter(|&next| next < words.len()))
+        .map(move |start| (start, Op::from_u32(words[start] & 0xFFFF).unwrap(), &words[start + 1..end(start)]))
+}
+
+pub fn variant<'a>(vertex: &'a [u8], fragment: &'a [u8]) -> VariantDesc<'a> {
+    VariantDesc { keywords: &[], vertex, fragment: Some(fragment) }
+}
+
+pub fn pass<'a>(tag: &str, variants: &'a [VariantDesc<'a>]) -> PassDesc<'a> {
+    PassDesc { light_mode: tag.into(), state: RenderState::default(), variants }
+}
+
+/// Creates a shader named "subject".
+pub fn load_passes(gpu: &Gpu, passes: &[PassDesc]) -> Result<Shader> {
+    gpu.create_shader(&ShaderDesc { name: "subject", passes, ..ShaderDesc::default() })
+}
+
+/// The same with only the main pass.
+pub fn load(gpu: &Gpu, vertex: &[u8], fragment: &[u8]) -> Result<Shader> {
+    load_passes(gpu, &[pass(MAIN, &[variant(vertex, fragment)])])
+}
+
+/// Requires a failure with this status, whose message names the shader and each of `causes`.
+#[track_caller]
+pub fn assert_refused(result: Result<Shader>, status: Status, causes: &[&str]) {
+    let Err(error) = result else { panic!("it loaded, but should be refused with {causes:?}") };
+    let named = causes.iter().chain(&["\"subject\""]).all(|cause| error.message().contains(cause));
+    assert!(named && error.status() == status, "expected {status:?} with {causes:?}, but got {error:?}");
+}

@@ -1,0 +1,117 @@
+//! What the shipped shaders declare. The library reflects with `spirq`; `spirv-reflect` is the second opinion.
+
+use std::collections::BTreeMap;
+
+use spirq::ReflectConfig;
+use spirq::spirv::{BuiltIn, Decoration, Op};
+use spirq::ty::{DescriptorType, Type};
+use spirq::var::Variable;
+use spirv_reflect::ShaderModule;
+use spirv_reflect::types::{ReflectBlockVariable, ReflectDescriptorType};
+
+use crate::modules::{built_in, compile_file, find, in_checkout, instructions, words};
+
+/// The offset of each member within its struct, by its path from the block.
+type Offsets = BTreeMap<String, usize>;
+/// By set and binding.
+type Bindings = BTreeMap<(u32, u32), (ReflectDescriptorType, Offsets)>;
+
+fn by_spirq(module: &[u8]) -> Bindings {
+    fn offsets(path: &str, ty: &Type) -> Offsets {
+        let members = match ty {
+            Type::Array(array) => return offsets(path, &array.element_ty),
+            Type::Struct(block) => &block.members[..],
+            _ => &[],
+        };
+        let each = members.iter().flat_map(|member| {
+            let path = format!("{path}.{}", member.name.as_ref().unwrap());
+            offsets(&path, &member.ty).into_iter().chain([(path, member.offset.unwrap())])
+        });
+        each.collect()
+    }
+    let entries = ReflectConfig::new().spv(words(module)).ref_all_rscs(true).reflect().unwrap();
+    let binding = |variable: &Variable| {
+        let Variable::Descriptor { desc_bind, desc_ty, ty, .. } = variable else { return None };
+        let kind = match desc_ty {
+            DescriptorType::Sampler() => ReflectDescriptorType::Sampler,
+            DescriptorType::CombinedImageSampler() => ReflectDescriptorType::CombinedImageSampler,
+            DescriptorType::SampledImage() => ReflectDescriptorType::SampledImage,
+            DescriptorType::StorageImage(_) => ReflectDescriptorType::StorageImage,
+            DescriptorType::UniformBuffer() => ReflectDescriptorType::UniformBuffer,
+            DescriptorType::StorageBuffer(_) => ReflectDescriptorType::StorageBuffer,
+            other => panic!("{other:?} needs its counterpart here"),
+        };
+        Some((desc_bind.into_inner(), (kind, offsets("", ty))))
+    };
+    entries[0].vars.iter().filter_map(binding).collect()
+}
+
+fn by_spirv_reflect(module: &[u8]) -> Bindings {
+    fn gather(path: &str, block: &ReflectBlockVariable, offsets: &mut Offsets) {
+        for member in &block.members {
+            let path = format!("{path}.{}", member.name);
+            gather(&path, member, offsets);
+            offsets.insert(path, member.offset as usize);
+        }
+    }
+    let module = ShaderModule::load_u32_data(&words(module)).unwrap();
+    let each = module.enumerate_descriptor_bindings(None).unwrap().into_iter().map(|binding| {
+        let mut offsets = Offsets::new();
+        gather("", &binding.block, &mut offsets);
+        ((binding.set, binding.binding), (binding.descriptor_type, offsets))
+    });
+    each.collect()
+}
+
+/// The options that define each subset of the keywords that a source declares.
+fn keyword_options(source: &str) -> Vec<String> {
+    let declared = source.lines().filter_map(|line| line.strip_prefix("// keywords:"));
+    let mut subsets = vec![String::new()];
+    for keyword in declared.flat_map(str::split_whitespace) {
+        subsets.extend(subsets.clone().iter().map(|subset| format!("{subset} -D{keyword}")));
+    }
+    subsets
+}
+
+#[test]
+fn two_reflectors_agree_on_every_binding_and_offset() {
+    let (mut modules, mut nested_members) = (0, 0);
+    for source in find(&in_checkout("shaders"), &["vert", "frag", "comp"]) {
+        for keywords in keyword_options(&std::fs::read_to_string(&source).unwrap()) {
+            // For any later target, spirv-reflect omits storage buffers or aborts.
+            let module = compile_file(&source, &format!("--target-env=vulkan1.0 {keywords}"));
+            let bindings = by_spirq(&module);
+            assert_eq!(bindings, by_spirv_reflect(&module), "{source:?}{keywords}");
+            assert!(bindings.values().any(|(_, offsets)| !offsets.is_empty()), "{source:?} has no block to compare");
+            let paths = bindings.values().flat_map(|(_, offsets)| offsets.keys());
+            nested_members += paths.filter(|path| path.matches('.').count() > 1).count();
+            modules += 1;
+        }
+    }
+    assert_eq!(modules, find(&in_checkout("shaders/spirv"), &["spv"]).len(), "each built-in module is compared");
+    assert!(nested_members > 0, "the members of materials are compared");
+}
+
+fn has_invariant_position(module: &[u8]) -> bool {
+    let words = words(module);
+    let decorated = |decoration: &[u32]| -> Vec<&[u32]> {
+        let all = instructions(&words).filter_map(|(_, op, operands)| match op {
+            Op::Decorate => Some(operands.split_at(1)),
+            Op::MemberDecorate => Some(operands.split_at(2)),
+            _ => None,
+        });
+        all.filter(|(_, given)| *given == decoration).map(|(target, _)| target).collect()
+    };
+    let positions = decorated(&[Decoration::BuiltIn as u32, BuiltIn::Position as u32]);
+    assert_eq!(positions.len(), 1);
+    decorated(&[Decoration::Invariant as u32]).contains(&positions[0])
+}
+
+#[test]
+fn every_shipped_vertex_module_has_an_invariant_position() {
+    for (name, module) in built_in("vert") {
+        assert!(has_invariant_position(&module), "{name}");
+    }
+    let other_output = "#version 450\nlayout(location = 0) invariant out vec4 v; void main() { gl_Position = v; }";
+    assert!(!has_invariant_position(&crate::support::compile("glsl", "vert", other_output)));
+}
