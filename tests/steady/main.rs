@@ -1,0 +1,106 @@
+//! The promise that a frame costs what changed, held to counters. Each test also provokes the counter that it reads.
+
+mod allocations;
+mod host;
+#[allow(dead_code, unused_imports, reason = "only a part of it is needed here")]
+#[path = "../gpu/support/mod.rs"]
+mod support;
+
+use scoria::Statistics;
+
+use allocations::Allocations;
+use host::Host;
+
+/// Long enough for whatever set-up left in a pool to have aged out of it.
+const WARM_UP: usize = 48;
+const MEASURED: usize = 40;
+/// Twelve floats and the number of the object.
+const BYTES_PER_MOVE: std::ops::RangeInclusive<u64> = 48..=64;
+
+/// What each frame costs once the pools are warm.
+fn steady_frames(host: &mut Host, update: impl Fn(&mut Host)) -> Vec<(Allocations, Statistics)> {
+    let frame = |_| {
+        Allocations::of(|| {
+            update(host);
+            host.frame()
+        })
+    };
+    let frames = (0..WARM_UP + MEASURED).map(frame).collect::<Vec<_>>().split_off(WARM_UP);
+    assert!(host.lit_pixels() > 100, "the frame must show the scene");
+    frames
+}
+
+#[test]
+fn a_static_frame_uploads_and_allocates_nothing() {
+    let mut host = Host::new(1000);
+    for (frame, (allocations, statistics)) in steady_frames(&mut host, |_| ()).into_iter().enumerate() {
+        assert_eq!((allocations, statistics.upload_bytes), (Allocations::NONE, 0), "frame {frame}");
+    }
+
+    host.change_material();
+    assert!((4..=256).contains(&host.frame().upload_bytes), "a changed material uploads, and no other does");
+    assert_eq!(host.frame().upload_bytes, 0);
+    host.size.0 += 1;
+    assert_ne!(Allocations::of(|| host.frame()).0, Allocations::NONE, "a new target takes memory");
+}
+
+#[test]
+fn ten_times_the_objects_take_no_more_calls() {
+    let most = |host: &mut Host| {
+        let counts = |_| {
+            // How many calls poll or wait for the GPU depends on how far behind it is.
+            host.wait_idle();
+            let Statistics { vulkan_calls, draw_calls, barriers, upload_bytes, .. } = host.frame();
+            [vulkan_calls, draw_calls, barriers, upload_bytes]
+        };
+        let frames: Vec<_> = (0..WARM_UP + 4).map(counts).collect();
+        assert!(host.lit_pixels() > 100, "the frame must show the scene");
+        [0, 1, 2, 3].map(|counter| frames[WARM_UP..].iter().map(|frame| frame[counter]).max().unwrap())
+    };
+    let mut host = Host::new(10_000);
+    let few = most(&mut host);
+    host.grow_to(100_000);
+    let many = most(&mut host);
+    assert!(many.iter().zip(few).all(|(&many, few)| many <= few), "{few:?} became {many:?}");
+
+    host.cameras = 2;
+    host.frame();
+    let Statistics { vulkan_calls, draw_calls, barriers, .. } = host.frame();
+    let twice = [vulkan_calls, draw_calls, barriers];
+    assert!(twice.iter().zip(many).all(|(&twice, once)| twice > once), "two cameras take {twice:?}, one {many:?}");
+}
+
+#[test]
+fn moving_objects_allocates_nothing_and_uploads_only_the_movers() {
+    let mut host = Host::new(10_000);
+    for movers in [10, 1000, 10_000] {
+        for (allocations, statistics) in steady_frames(&mut host, |host| host.move_objects(movers)) {
+            let bytes = statistics.upload_bytes;
+            assert_eq!(allocations, Allocations::NONE, "{movers} movers");
+            assert!(BYTES_PER_MOVE.contains(&(bytes / movers as u64)), "{movers} movers upload {bytes} bytes");
+        }
+    }
+}
+
+#[test]
+fn memory_levels_off_while_things_are_created_destroyed_and_resized() {
+    const STRETCH: u32 = 50;
+    let mut host = Host::new(100);
+    let mut peak = |stretch: u32, destroy: bool| {
+        let frame = |frame| {
+            // No size comes twice, so the pool must let go of targets; each stretch is smaller than the one before.
+            host.size = (32 + frame, 64 - stretch);
+            let prop = host.prop();
+            let bytes = host.frame().memory_bytes;
+            if destroy {
+                prop.destroy();
+            }
+            host.wait_idle();
+            bytes
+        };
+        (0..STRETCH).map(frame).max().unwrap()
+    };
+    let peaks = [0, 1, 2, 3, 4].map(|stretch| peak(stretch, true));
+    assert!(peaks[4] <= peaks[1], "the peaks were {peaks:?}");
+    assert!(peak(5, false) > peaks[1], "what is kept must count");
+}
