@@ -137,7 +137,8 @@ static void spirv_cut_anywhere_is_refused(Stage *s) {
     const ScoriaShaderDesc desc = shader_desc("cut", &pass, 1);
     ScoriaShader shader;
     for (variant.vertex_size = 1; variant.vertex_size < sizeof paint_vert; variant.vertex_size += 7) {
-        FAILS(INVALID_SHADER, "\"cut\"|Paint|vertex shader|truncated", scoria_shader_create(s->context, &desc, &shader));
+        const ScoriaStatus status = scoria_shader_create(s->context, &desc, &shader);
+        FAILS(INVALID_SHADER, "\"cut\"|Paint|vertex shader|truncated", status);
     }
     variant = paint_variant();
     variant.fragment_size -= 4;
