@@ -1,0 +1,23 @@
+//! Tests that draw through the public API on a real Vulkan device, where any validation message is a failure.
+//!
+//! Run them with `cargo xtask exec [--driver old] [--strict] -- cargo test --test gpu`.
+
+mod reference;
+mod support;
+
+mod commands;
+mod culling;
+mod filtering;
+mod lifetime;
+mod materials;
+mod meshes;
+mod pre_z;
+mod random_scenes;
+mod readback;
+mod rejected;
+mod render_state;
+mod samplers;
+mod scale;
+mod standard_shader;
+mod targets;
+mod textures;

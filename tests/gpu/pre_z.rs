@@ -1,0 +1,139 @@
+//! Pre-Z saves shading and never changes the image.
+
+use scoria::glam::{Mat4, Vec3, vec3};
+use scoria::*;
+
+use crate::reference::World;
+use crate::support::*;
+
+const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
+const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
+
+#[test]
+fn the_gbuffer_is_identical_with_pre_z_without_it_and_with_the_override() {
+    let gpu = Gpu::new();
+    let mut world = World::new(&gpu, 50, 30, 300);
+    for _ in 0..4 {
+        let shot = world.random_shot();
+        let [with, without, overridden] = DepthMode::ALL.map(|mode| gpu.gbuffer(Shot { mode, ..shot.clone() }));
+        assert!(with.covered_pixels() > 500);
+        assert!(with == without && with == overridden, "{shot:?}");
+    }
+}
+
+#[test]
+fn a_cut_out_shows_what_is_behind_it_with_and_without_pre_z() -> Result<()> {
+    let gpu = Gpu::new();
+    let (fence, wall) = (gpu.standard(RED), gpu.standard(GREEN));
+    let texels = [255, 0, 110, 90].map(|alpha| [255, 255, 255, alpha]);
+    let map = gpu.create_texture(&flat_texture(Format::Rgba8, 4, 1, texels.as_flattened()))?;
+    gpu.set_texture(&fence, "_BaseMap", &map, Some(Sampler::new(Filter::Nearest, Wrap::Clamp)))?;
+    gpu.set_value(&fence, "_Cutoff", 0.4)?;
+    let mesh = gpu.quad_with(&[attribute(Semantic::Uv0, &QUAD)]);
+    gpu.add(&mesh, &fence, place(0, 0, 4.0) * Mat4::from_scale(vec3(4.0, 1.0, 1.0)));
+    gpu.add(&mesh, &wall, place(0, 0, 8.0) * Mat4::from_scale(vec3(3.0, 1.0, 1.0)));
+
+    let cut = ([RED, GREEN, RED, [0.0; 4]], [0.75, 0.5, 0.75, 0.0]);
+    for (enabled, (albedo, depth)) in [(true, cut), (false, ([RED; 4], [0.75; 4]))] {
+        gpu.set_keyword(&fence, "_ALPHATEST_ON", enabled)?;
+        for (mode, queue) in DepthMode::ALL.into_iter().flat_map(|mode| [(mode, 1000), (mode, 2450)]) {
+            gpu.set_queue(&fence, queue)?;
+            let gbuffer = gpu.gbuffer(Shot { mode, ..Camera::grid(4, 1).into() });
+            assert_eq!(gbuffer.albedo.texels, albedo.map(Into::into), "{mode:?}, queue {queue}");
+            assert_eq!(gbuffer.depth.reds(), depth, "{mode:?}, queue {queue}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn with_pre_z_each_covered_pixel_is_shaded_once() -> Result<()> {
+    let gpu = Gpu::new();
+    // From back to front, the worst order. Each is one triangle, so that no pixel lies on an edge of two.
+    let corners = [attribute(Semantic::Position, &[[0.0, 1.0, 0.0], [0.0, -40.3, 0.0], [41.3, 1.0, 0.0]])];
+    let triangle = gpu.create_mesh(&MeshDesc { vertex_count: 3, attributes: &corners, ..MeshDesc::default() })?;
+    let material = gpu.standard(RED);
+    for layer in 0..6 {
+        gpu.add(&triangle, &material, place(3 * layer, 2 * layer, 12.0 - layer as f32));
+    }
+    let [(with, covered), (without, _)] = [DepthMode::PreZ, DepthMode::NoPreZ].map(|mode| {
+        let mut count = None;
+        let shot = Shot { mode, ..Camera::grid(64, 64).into() };
+        let readbacks = gpu.request_gbuffer(&shot, || count = Some(gpu.count_fragments().unwrap()));
+        gpu.send();
+        (gpu.fragments(&count.unwrap()), gpu.receive_gbuffer(&readbacks).covered_pixels() as u64)
+    });
+    assert!(covered > 1000 && without > 2 * covered, "{without} fragments for {covered} pixels");
+    if is_old_lavapipe() {
+        assert!((covered..=without).contains(&with));
+    } else {
+        assert_eq!(with, covered);
+    }
+    Ok(())
+}
+
+/// A shader whose main pass tests Equal, with or without a depth pass.
+fn equal_shader(gpu: &Gpu, has_depth_pass: bool) -> Shader {
+    let main = Pass { state: RenderState { depth: DepthState::EQUAL, ..RenderState::default() }, ..Pass::paint() };
+    let depth = Pass { tag: "DepthOnly", ..Pass::depth_only() };
+    gpu.shader(&[main, depth][..1 + usize::from(has_depth_pass)])
+}
+
+/// Draws Pre-Z with `filter`, runs `between`, and draws the main pass of everything.
+fn row_after_pre_z(gpu: &Gpu, filter: &FilteringSettings, between: impl FnOnce()) -> Result<Vec<f32>> {
+    let (canvas, results) = (gpu.canvas(3, 1), gpu.cull(&Camera::grid(3, 1).view())?);
+    gpu.draw_renderers(results, &DrawingSettings::new(&["DepthOnly".into()]), filter)?;
+    between();
+    gpu.draw_renderers(results, &DrawingSettings::new(&[MAIN.into()]), &FilteringSettings::default())?;
+    Ok(gpu.finish(canvas).reds())
+}
+
+#[test]
+fn a_shader_with_an_equal_pass_and_no_depth_pass_is_drawn_and_hidden_like_any_other() -> Result<()> {
+    let gpu = Gpu::new();
+    let (whole, equal_only) = (gpu.paint(&equal_shader(&gpu, true), 1.0), gpu.paint(&equal_shader(&gpu, false), 2.0));
+    for (column, distance) in [(0, 4.0), (1, 12.0)] {
+        gpu.add(&gpu.quad, &whole, place(column, 0, distance));
+    }
+    (0..3).for_each(|column| _ = gpu.tile(column, &equal_only));
+    assert_eq!(row_after_pre_z(&gpu, &FilteringSettings::default(), || ())?, [1.0, 2.0, 2.0]);
+    Ok(())
+}
+
+#[test]
+fn objects_that_pre_z_left_out_or_whose_depth_was_cleared_are_still_drawn() -> Result<()> {
+    let gpu = Gpu::new();
+    let shader = equal_shader(&gpu, true);
+    let materials = [1.0, 2.0, 3.0].map(|number| gpu.paint(&shader, number));
+    let tiles = [0, 1, 2].map(|column| gpu.tile(column, &materials[column as usize]));
+    gpu.set_layer(&tiles[1..2], 5)?;
+    gpu.set_queue(&materials[2], 3000)?;
+    let all = FilteringSettings::default();
+    for filter in [FilteringSettings::OPAQUE, FilteringSettings { layer_mask: 1, ..all.clone() }] {
+        assert_eq!(row_after_pre_z(&gpu, &filter, || ())?, [1.0, 2.0, 3.0], "{filter:?}");
+    }
+    assert_eq!(row_after_pre_z(&gpu, &all, || gpu.record(|cmd| cmd.clear(Clear::DEPTH)))?, [1.0, 2.0, 3.0]);
+    Ok(())
+}
+
+#[test]
+fn objects_at_equal_depth_have_the_same_winner_in_every_frame() -> Result<()> {
+    let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(2));
+    // Every renderer shares one bucket, and is told from the others by its height.
+    let vertex =
+        (Pass::paint().vertex.0, "gl_Position = scoria_object_to_clip(position); value = scoria_object_rows()[1];");
+    let material = gpu.material(Pass { vertex, fragment: ("", "round(value.y)"), ..Pass::paint() });
+    let transform = |number: u32| place(number % 8, 0, 8.0) * Mat4::from_scale(Vec3::ONE.with_y(1.0 + number as f32));
+    let renderers: Vec<_> = (0..2000).map(|number| gpu.add(&gpu.quad, &material, transform(number))).collect();
+    let first = gpu.row(8);
+    assert!(first.iter().all(|&height| height >= 1.0));
+    for frame in 0..12 {
+        let (number, bystander) = (rng.u32(..2000), gpu.tile(100, &material));
+        gpu.set_transform(renderers[number as usize], transform(number))?;
+        if frame % 2 == 0 {
+            gpu.destroy_renderers(&[bystander])?;
+        }
+        assert_eq!(gpu.row(8), first, "frame {frame}");
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! A deferred frame up to the GBuffer, and that GBuffer read back.
+
+use scoria::glam::{Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
+use scoria::*;
+
+use super::{Camera, Gpu, Image};
+
+/// Where the GBuffer pass gets its depth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DepthMode {
+    PreZ,
+    /// Pre-Z is just left out.
+    NoPreZ,
+    /// Pre-Z is left out, and the drawing settings say to test and write depth.
+    Override,
+}
+
+impl DepthMode {
+    pub const ALL: [Self; 3] = [Self::PreZ, Self::NoPreZ, Self::Override];
+}
+
+/// What to render.
+#[derive(Clone, Debug)]
+pub struct Shot {
+    pub camera: Camera,
+    pub mode: DepthMode,
+    pub filter: FilteringSettings,
+}
+
+impl From<Camera> for Shot {
+    fn from(camera: Camera) -> Self {
+        Self { camera, mode: DepthMode::PreZ, filter: FilteringSettings::default() }
+    }
+}
+
+#[derive(PartialEq)]
+pub struct GBuffer {
+    pub albedo: Image,
+    pub normal: Image,
+    pub surface: Image,
+    pub emission: Image,
+    pub depth: Image,
+}
+
+impl GBuffer {
+    /// Unfolds the octahedron.
+    pub fn world_normal(&self, pixel: usize) -> Vec3 {
+        let folded = self.normal.texels[pixel].xy() * 2.0 - 1.0;
+        let point = folded.extend(1.0 - folded.abs().element_sum());
+        let overhang = Vec2::splat((-point.z).max(0.0)).copysign(folded);
+        (point.xy() - overhang).extend(point.z).normalize()
+    }
+
+    pub fn covered_pixels(&self) -> usize {
+        self.albedo.texels.iter().filter(|texel| texel.w == 1.0).count()
+    }
+}
+
+impl Gpu {
+    /// Adds a shot to the next submit, and calls `before_shading` just before its GBuffer pass.
+    pub fn request_gbuffer(&self, shot: &Shot, before_shading: impl FnOnce()) -> [Readback; 5] {
+        use Format::*;
+        let (Shot { camera, mode, filter }, mut cmd) = (shot, CommandBuffer::new("GBuffer"));
+        let targets = [Rgba8Srgb, Rgb10a2, Rgba8, R11g11b10f, Depth]
+            .map(|format| cmd.get_temporary(format!("_{format:?}").as_str(), camera.width, camera.height, format));
+        let [colors @ .., depth] = &targets;
+        self.execute(&cmd).unwrap();
+        let results = self.cull(&camera.view()).unwrap();
+        if *mode == DepthMode::PreZ {
+            self.record(|cmd| cmd.set_targets(&[], Some(depth)).clear(Clear::DEPTH));
+            self.draw_renderers(results, &DrawingSettings::new(&["DepthOnly".into()]), filter).unwrap();
+        }
+        self.record(|cmd| cmd.set_targets(colors, Some(depth)));
+        before_shading();
+        let depth = (*mode == DepthMode::Override).then_some(DepthState::OPAQUE);
+        self.draw_renderers(results, &DrawingSettings { pass_tags: &["GBuffer".into()], depth }, filter).unwrap();
+        targets.map(|target| {
+            let readback = self.read_texture(&target, 0, 0).unwrap();
+            self.record(|cmd| cmd.release_temporary(&target));
+            readback
+        })
+    }
+
+    pub fn receive_gbuffer(&self, readbacks: &[Readback; 5]) -> GBuffer {
+        let [albedo, normal, surface, emission, depth] = readbacks.each_ref().map(|readback| self.image(readback));
+        GBuffer { albedo, normal, surface, emission, depth }
+    }
+
+    #[track_caller]
+    pub fn gbuffer(&self, shot: impl Into<Shot>) -> GBuffer {
+        let readbacks = self.request_gbuffer(&shot.into(), || ());
+        self.send();
+        self.receive_gbuffer(&readbacks)
+    }
+}
