@@ -18,7 +18,7 @@ use scoria::{
     VertexFormat, View,
 };
 
-use model::{Alpha, Image, Model, Part, Surface};
+use model::{Alpha, Geometry, Image, Model, Part, Surface};
 use options::{Options, Size};
 use pictures::GBuffer;
 
@@ -60,14 +60,18 @@ fn create_scene(context: &Context, model: Model) -> Result<usize> {
     let textures = model.images.into_iter().map(|image| create_texture(context, &image)).collect::<Result<Vec<_>>>()?;
     let materials = model.surfaces.iter().map(|surface| create_material(context, &shader, surface, &textures));
     let materials = materials.collect::<Result<Vec<_>>>()?;
-    let meshes = model.parts.iter().map(|part| create_mesh(context, part)).collect::<Result<Vec<_>>>()?;
+
+    // Scoria copies what it is given, so each image and each geometry is freed as soon as it has been handed over.
+    let mut parts = Vec::new();
+    for Part { name, geometry, surface, transforms } in model.parts {
+        parts.push((create_mesh(context, &name, &geometry)?, [materials[surface].clone()], transforms));
+    }
 
     // A renderer is a mesh, a material for each submesh, and a transform. Scoria finds what can share a draw call,
     // and mirrors the winding where a transform calls for it.
     let mut renderers = Vec::new();
-    for (part, mesh) in model.parts.iter().zip(&meshes) {
-        let materials = std::slice::from_ref(&materials[part.surface]);
-        renderers.extend(part.transforms.iter().map(|&transform| RendererDesc::new(mesh, materials, transform)));
+    for (mesh, materials, transforms) in &parts {
+        renderers.extend(transforms.iter().map(|&transform| RendererDesc::new(mesh, materials, transform)));
     }
     Ok(context.create_renderers(&renderers)?.len())
 }
@@ -120,9 +124,8 @@ fn create_material(context: &Context, shader: &Shader, surface: &Surface, textur
 }
 
 /// A mesh gives only the attributes that it has; the shader reads defaults for the others.
-fn create_mesh(context: &Context, part: &Part) -> Result<Mesh> {
+fn create_mesh(context: &Context, name: &str, geometry: &Geometry) -> Result<Mesh> {
     use bytemuck::cast_slice as bytes;
-    let geometry = &part.geometry;
     let streams = [
         (Semantic::Position, VertexFormat::Float3, bytes(&geometry.positions)),
         (Semantic::Normal, VertexFormat::Float3, bytes(&geometry.normals)),
@@ -133,7 +136,7 @@ fn create_mesh(context: &Context, part: &Part) -> Result<Mesh> {
     ];
     let attributes = streams.map(|(semantic, format, data)| VertexAttribute { semantic, format, data, stride: 0 });
     Ok(context.create_mesh(&MeshDesc {
-        name: &part.name,
+        name,
         vertex_count: geometry.positions.len().try_into()?,
         attributes: &attributes.into_iter().filter(|attribute| !attribute.data.is_empty()).collect::<Vec<_>>(),
         indices: Some(Indices::U32(geometry.triangles.as_flattened())),

@@ -6,7 +6,7 @@ use clap::Parser;
 use scoria::glam::Vec3;
 
 /// Draws a glTF model in its rest pose, and writes its GBuffer as albedo.png, normal.png, surface.png (roughness,
-/// metallic, occlusion) and emission.png. +Y is up, and whatever is not said of the camera is chosen to frame the model.
+/// metallic, occlusion) and emission.png. +Y is up, and camera options that are left out frame the model.
 #[derive(Parser)]
 #[command(name = "viewer")]
 pub struct Options {

@@ -66,19 +66,14 @@ pub struct Document {
 impl Document {
     pub fn open(path: &Path) -> Result<Self> {
         let bytes = fs::read(path).context("cannot read it")?;
-        let (json, mut chunk) = if bytes.starts_with(b"glTF") {
-            let glb = split_glb(&bytes).context("damaged GLB file")?;
-            (parse(&glb.json)?, glb.bin)
-        } else {
-            (parse(&bytes)?, None)
-        };
+        let (json, mut chunk) = if bytes.starts_with(b"glTF") { parse_glb(bytes)? } else { (parse(&bytes)?, None) };
         check_support(&json)?;
 
         let folder = path.parent().unwrap_or(path).to_owned();
         let buffers = json.buffers.iter().enumerate().map(|(number, buffer)| {
             let bytes = match &buffer.uri {
                 Some(uri) => uri::read(&folder, uri).with_context(|| format!("buffer {number}"))?,
-                None => chunk.take().with_context(|| format!("buffer {number} has no URI and no GLB chunk"))?.into(),
+                None => chunk.take().with_context(|| format!("buffer {number} has no URI and no GLB chunk"))?,
             };
             let (found, stated) = (bytes.len() as u64, buffer.byte_length.0);
             ensure!(found >= stated, "buffer {number} is cut short: it has {found} of its {stated} bytes");
@@ -95,6 +90,18 @@ impl Document {
         let bytes = self.buffers[view.buffer.value()].get(start..start.saturating_add(length));
         bytes.with_context(|| format!("buffer view {index} runs past the end of buffer {}", view.buffer))
     }
+}
+
+/// The JSON and the binary chunk, which keeps the file's memory because it is most of the file.
+fn parse_glb(mut bytes: Vec<u8>) -> Result<(Json, Option<Vec<u8>>)> {
+    // The file's header, and that of each chunk.
+    const HEADERS: usize = 12 + 8 + 8;
+    let glb = split_glb(&bytes).context("damaged GLB file")?;
+    let (json, start) = (parse(&glb.json)?, HEADERS + glb.json.len());
+    let Some(length) = glb.bin.map(|chunk| chunk.len()) else { return Ok((json, None)) };
+    bytes.drain(..start);
+    bytes.truncate(length);
+    Ok((json, Some(bytes)))
 }
 
 fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use gltf::json::texture::{self, MagFilter, MinFilter, WrappingMode};
 use gltf::json::{self, Index};
 use image::RgbaImage;
@@ -72,8 +72,17 @@ fn decode(document: &Document, image: &json::Image) -> Result<RgbaImage> {
         (None, Some(uri)) => uri::read(&document.folder, uri)?.into(),
         (None, None) => bail!("it has no URI and no buffer view"),
     };
+    ensure!(!is_cut_jpeg(&bytes), "its JPEG data is cut short");
     let decoded = image::load_from_memory(&bytes);
     Ok(decoded.map_err(|error| anyhow!("cannot decode it as PNG, JPEG or WebP: {error}"))?.into_rgba8())
+}
+
+/// Whether a JPEG's last scan has no end marker. The decoder would fill in the rest without a word.
+fn is_cut_jpeg(bytes: &[u8]) -> bool {
+    const START: [u8; 2] = [0xFF, 0xD8];
+    const SCAN: [u8; 2] = [0xFF, 0xDA];
+    const END: [u8; 2] = [0xFF, 0xD9];
+    bytes.starts_with(&START) && bytes.array_windows().rfind(|pair| [SCAN, END].contains(pair)) == Some(&SCAN)
 }
 
 fn sampler(sampler: &texture::Sampler) -> Result<Sampler> {

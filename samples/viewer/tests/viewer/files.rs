@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use image::{GrayImage, ImageFormat, Luma};
 use serde_json::json;
 
-use crate::support::{F32, File, U8, png};
+use crate::support::{F32, File, U8, encode, png};
 
 fn glb(file: &mut File) -> Vec<u8> {
     file.json["buffers"] = json!([{"byteLength": file.bytes.len()}]);
@@ -47,6 +48,8 @@ fn each_fault_gets_one_line_that_names_it() {
     let past_the_end = file.accessor(U8, &[[0u8], [1], [4]]);
     let not_a_number = file.accessor(F32, &[[f32::NAN; 3]; 4]);
     let half_an_image = file.view(&image[..image.len() / 2]);
+    let jpeg = encode(GrayImage::from_fn(64, 64, |x, y| Luma([(x * y) as u8])), ImageFormat::Jpeg);
+    let half_a_jpeg = file.view(&jpeg[..jpeg.len() / 2]);
     file.json["extensionsRequired"] = json!([]);
     file.json["buffers"] = json!(null);
 
@@ -65,6 +68,7 @@ fn each_fault_gets_one_line_that_names_it() {
         ("/accessors/1/count", json!(3), "3 elements, but 4 are needed"),
         ("/images/0", json!({"uri": "gone.png"}), "gone.png"),
         ("/images/0", json!({"bufferView": half_an_image}), "image 0: cannot decode"),
+        ("/images/0", json!({"bufferView": half_a_jpeg}), "JPEG data is cut short"),
         ("/textures/0/source", json!(7), "image 7 does not exist"),
         ("/meshes/0/primitives/0/attributes/POSITION", json!(99), "accessor 99 does not exist"),
         ("/meshes/0/primitives/0/attributes/POSITION", json!(not_a_number), "NaN"),

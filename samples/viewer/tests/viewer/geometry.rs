@@ -31,9 +31,10 @@ fn quantised_and_padded_attributes_are_decoded() {
 fn a_sparse_accessor_without_a_view_is_zero_elsewhere() {
     let mut file = File::square();
     let (places, values) = (file.view(&[70u16, 900]), file.view(&[[2f32, 0.0, 0.0], [0.0, 2.0, 0.0]]));
+    let indices = json!({"bufferView": places, "componentType": U16});
     file.json["accessors"][0] = json!({
         "componentType": F32, "count": 1000, "type": "VEC3",
-        "sparse": {"count": 2, "indices": {"bufferView": places, "componentType": U16}, "values": {"bufferView": values}},
+        "sparse": {"count": 2, "indices": indices, "values": {"bufferView": values}},
     });
     file.primitive()["indices"] = file.accessor(U16, &[[500u16], [70], [900]]).into();
     let pictures = file.draw();

@@ -59,13 +59,13 @@ fn any_tex_coord_and_transform_reaches_any_map() {
     file.attribute("TEXCOORD_5", F32, &[[0.0, 0.125f32]; 4]);
     let mut map = file.texture(&png(&[10, 70, 130, 190].map(|level| [level, level, level, 255])));
     map["texCoord"] = 3.into();
+    // A quarter turn takes V to U, so this reads at U = 0.125 × 3 + 0.5.
+    let turn = json!({"texCoord": 5, "scale": [1, 3], "rotation": FRAC_PI_2, "offset": [0.5, 0]});
     *file.material() = json!({
         "pbrMetallicRoughness": {"baseColorTexture": map},
         "emissiveFactor": [1, 1, 1],
         "emissiveTexture": transformed(map.clone(), json!({"offset": [0.25, 0]})),
-        // A quarter turn takes V to U, so this reads at U = 0.125 × 3 + 0.5.
-        "occlusionTexture":
-            transformed(map.clone(), json!({"texCoord": 5, "scale": [1, 3], "rotation": FRAC_PI_2, "offset": [0.5, 0]})),
+        "occlusionTexture": transformed(map.clone(), turn),
     });
     let pictures = file.draw();
     pictures.albedo.assert(MIDDLE, [70; 3]);
