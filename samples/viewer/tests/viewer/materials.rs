@@ -122,3 +122,10 @@ fn vertex_alpha_counts_towards_the_mask() {
         assert_eq!(file.draw().covered(), columns * 32, "{mode}");
     }
 }
+
+#[test]
+fn a_short_texel_of_a_normal_map_keeps_its_direction() {
+    let mut file = File::square();
+    file.material()["normalTexture"] = file.texture(&png(&[[191, 128, 191, 255]]));
+    file.draw().assert_normal(MIDDLE, [1.0, 0.0, 1.0]);
+}
