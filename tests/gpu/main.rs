@@ -18,6 +18,7 @@ mod rejected;
 mod render_state;
 mod samplers;
 mod scale;
+mod scene_changes;
 mod standard_shader;
 mod targets;
 mod textures;

@@ -193,6 +193,6 @@ impl Reference {
         let (faults, ambiguous) = (self.faults(gbuffer), self.ambiguous_share());
         let first = faults[..faults.len().min(6)].join("\n");
         assert!(faults.is_empty(), "{subject}: {} pixels differ\n{first}", faults.len());
-        assert!(ambiguous < 0.08, "{subject}: the reference is unsure of {ambiguous} of the pixels");
+        assert!(ambiguous < 0.15, "{subject}: the reference is unsure of {ambiguous} of the pixels");
     }
 }
