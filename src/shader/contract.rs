@@ -100,7 +100,7 @@ impl Interface {
     /// Adds the vertex stage, and then the fragment stage. `page` is the material layout of the whole shader.
     pub fn add_stage(&mut self, bytes: &[u8], stage: ExecutionModel, page: &mut Option<PageLayout>) -> Result<Stage> {
         let module = Module::parse(bytes, stage)?;
-        let entry = reflect(&module.words)?;
+        let entry = reflect(&module.words[..module.declarations])?;
         let is_vertex = stage == ExecutionModel::Vertex;
         for variable in &entry.vars {
             let name = variable.name().unwrap_or_default();
@@ -189,6 +189,7 @@ impl Interface {
     }
 }
 
+/// Function bodies are left out: spirq needs none to list the variables, and a damaged one can make it loop for ever.
 fn reflect(words: &[u32]) -> Result<EntryPoint> {
     match catch_unwind(|| ReflectConfig::new().spv(words).ref_all_rscs(true).reflect()) {
         Ok(Ok(mut entries)) if entries.len() == 1 => Ok(entries.remove(0)),

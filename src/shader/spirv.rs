@@ -29,6 +29,8 @@ const CAPABILITIES: [Capability; 10] = [
 pub(crate) struct Module {
     /// The code, with its position output made invariant, so that passes which share a transform agree in depth.
     pub words: Vec<u32>,
+    /// The words before the first function.
+    pub declarations: usize,
     /// The (set, binding) of each resource that the code touches.
     pub used: FxHashSet<(u32, u32)>,
 }
@@ -62,19 +64,21 @@ impl Module {
         }
         scan.finish()?;
 
+        let bodies = words.len() - scan.first_function;
         for (at, decoration) in scan.positions.iter().rev() {
             if !scan.invariants.contains(decoration) {
                 words.splice(*at..*at, decoration.iter().copied());
             }
         }
         let place = |id| Some((scan.sets.get(id).copied().unwrap_or(0), *scan.bindings.get(id)?));
-        Ok(Self { words, used: scan.touched.iter().filter_map(place).collect() })
+        Ok(Self { declarations: words.len() - bodies, words, used: scan.touched.iter().filter_map(place).collect() })
     }
 }
 
 #[derive(Default)]
 struct Scan {
     entry_points: usize,
+    first_function: usize,
     in_function: bool,
     defined: FxHashSet<u32>,
     /// The entry point, and every function that is called.
@@ -123,6 +127,9 @@ impl Scan {
                 }
             }
             (Op::Function, &[_, function, ..]) => {
+                if self.defined.is_empty() {
+                    self.first_function = at;
+                }
                 self.in_function = true;
                 self.defined.insert(function);
             }
