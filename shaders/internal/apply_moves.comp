@@ -3,20 +3,18 @@
 
 layout(local_size_x = 128) in;
 
-struct Move { float rows[12]; uint slot; };
+struct Block { mat3x4 rows[4]; uint slots[4]; };
 
-layout(binding = 0, std430) writeonly buffer Transforms { vec4 transform_rows[]; };
-layout(binding = 1, std430) readonly buffer Moves { Move moves[]; };
-
-layout(push_constant) uniform Job { uint move_count; };
+layout(binding = 0, std430) writeonly buffer Transforms { mat3x4 transforms[]; };
+layout(binding = 1, std430) readonly buffer Log {
+    uvec3 groups; // The arguments of this dispatch.
+    uint move_count;
+    layout(offset = 64) Block blocks[];
+};
 
 void main() {
-    uint index = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * 128u + gl_LocalInvocationIndex;
+    uint index = gl_GlobalInvocationID.x;
     if (index < move_count) {
-        float m[12] = moves[index].rows;
-        uint first = moves[index].slot * 3u;
-        transform_rows[first] = vec4(m[0], m[1], m[2], m[3]);
-        transform_rows[first + 1u] = vec4(m[4], m[5], m[6], m[7]);
-        transform_rows[first + 2u] = vec4(m[8], m[9], m[10], m[11]);
+        transforms[blocks[index / 4u].slots[index % 4u]] = blocks[index / 4u].rows[index % 4u];
     }
 }

@@ -21,8 +21,9 @@ layout(binding = 4, std430) readonly buffer Buckets { Bucket buckets[]; };
 // In order: an indirect command per bucket, the instance list, four words of visibility per group, a count per group.
 layout(binding = 5, std430) buffer Results { uint results[]; };
 
+layout(binding = 6, std140) uniform View { layout(offset = 128) mat4 view_projection; };
+
 layout(push_constant) uniform Job {
-    vec4 planes[6];
     uint layer_mask;
     uint member_count;
     uint bucket_count;

@@ -16,6 +16,10 @@ bool is_visible(uint member) {
     Bounds box = bounds[object.bounds];
     mat3x4 rows = mat3x4(transform_rows[slot * 3u], transform_rows[slot * 3u + 1u], transform_rows[slot * 3u + 2u]);
     vec4 center = vec4(vec4(box.center.xyz, 1.0) * rows, 1.0);
+    // The frustum's planes are positive inside it. They need not be of unit length, so an infinite far plane works.
+    mat4 clip = transpose(view_projection);
+    vec4 planes[6] = vec4[](clip[3] + clip[0], clip[3] - clip[0], clip[3] + clip[1], clip[3] - clip[1], clip[2],
+                            clip[3] - clip[2]);
     bool inside = true;
     for (int i = 0; i < 6; i++) {
         // How far the oriented box reaches along the plane's normal, plus room for rounding in the sums.

@@ -33,6 +33,28 @@ impl<'a, T: Pod> Strided<'a, T> {
         bytemuck::pod_read_unaligned(&self.bytes[index * self.stride..][..size_of::<T>()])
     }
 
+    /// The values as a slice, where they are tightly packed and aligned.
+    pub(crate) fn as_slice(&self) -> Option<&'a [T]> {
+        bytemuck::try_cast_slice(&self.bytes[..self.len * size_of::<T>()])
+            .ok()
+            .filter(|_| self.stride == size_of::<T>())
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_four(&self, first: usize) -> [T; 4] {
+        [self.get(first), self.get(first + 1), self.get(first + 2), self.get(first + 3)]
+    }
+
+    /// As many values from `first` on as `copy` holds: in place where they are a slice, and else copied to it.
+    #[inline]
+    pub(crate) fn read<'b>(&'b self, first: usize, copy: &'b mut [T]) -> &'b [T] {
+        if let Some(values) = self.as_slice() {
+            return &values[first..][..copy.len()];
+        }
+        (first..).zip(&mut *copy).for_each(|(index, value)| *value = self.get(index));
+        copy
+    }
+
     pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = T> + Clone {
         (0..self.len).map(move |index| self.get(index))
     }

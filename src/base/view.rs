@@ -1,6 +1,6 @@
 //! The host's view, in its own conventions, and its one normalised form: reverse-Z, with images top row first.
 
-use glam::{DMat4, DVec4, Mat4, Vec4};
+use glam::{Mat4, Vec4};
 
 use super::{Result, ensure};
 
@@ -48,23 +48,17 @@ pub struct View {
 pub(crate) struct Camera {
     /// In the order of the view block: view, projection, their product, and the inverse of each.
     pub matrices: [Mat4; 6],
-    /// World-space planes, not of unit length, that are positive inside the frustum.
-    pub planes: [Vec4; 6],
     pub front_face: Winding,
 }
 
 impl Camera {
     pub fn new(source: &View) -> Result<Self> {
-        let (view, projection) = (source.view.as_dmat4(), normalisation(source) * source.projection.as_dmat4());
-        let (inverse_view, inverse_projection) = (invert(view, "view")?, invert(projection, "projection")?);
-        let inverses = [inverse_view, inverse_projection, inverse_view * inverse_projection].map(|m| m.as_mat4());
-        // In single precision, so that it has the same bits as the product that the host computes for its own passes.
-        let product = projection.as_mat4() * source.view;
-        let matrices = [source.view, projection.as_mat4(), product, inverses[0], inverses[1], inverses[2]];
-        ensure!(matrices.iter().all(Mat4::is_finite), InvalidArgument, "the view's matrices overflow a float");
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| product.row(row));
-        let planes = [w + x, w - x, w + y, w - y, z, w - z];
-        Ok(Self { matrices, planes, front_face: source.front_face })
+        let (view, projection) = (source.view, normalisation(source) * source.projection);
+        let (inverse_view, inverse_projection) = (invert(&view, "view")?, invert(&projection, "projection")?);
+        let products = [projection * view, inverse_view * inverse_projection];
+        ensure!(products.iter().all(is_finite), InvalidArgument, "the view's matrices overflow a float");
+        let matrices = [view, projection, products[0], inverse_view, inverse_projection, products[1]];
+        Ok(Self { matrices, front_face: source.front_face })
     }
 
     /// The camera's place in the world.
@@ -73,14 +67,20 @@ impl Camera {
     }
 }
 
-fn invert(matrix: DMat4, name: &str) -> Result<DMat4> {
-    ensure!(matrix.is_finite(), InvalidArgument, "the {name} matrix holds a NaN or an infinity");
-    ensure!(matrix.determinant() != 0.0, InvalidArgument, "the {name} matrix has no inverse");
-    Ok(matrix.inverse())
+/// Times zero, a finite element vanishes, and any other becomes a NaN.
+fn is_finite(matrix: &Mat4) -> bool {
+    matrix.mul_vec4(Vec4::ZERO) == Vec4::ZERO
+}
+
+fn invert(matrix: &Mat4, name: &str) -> Result<Mat4> {
+    ensure!(is_finite(matrix), InvalidArgument, "the {name} matrix holds a NaN or an infinity");
+    let inverse = matrix.inverse();
+    ensure!(is_finite(&inverse), InvalidArgument, "the {name} matrix has no inverse");
+    Ok(inverse)
 }
 
 /// Takes the view's clip space to ours.
-fn normalisation(view: &View) -> DMat4 {
+fn normalisation(view: &View) -> Mat4 {
     let (z, w) = match (view.clip_space, view.reversed_z) {
         (ClipSpace::Opengl, false) => (-0.5, 0.5),
         (ClipSpace::Opengl, true) => (0.5, 0.5),
@@ -88,7 +88,7 @@ fn normalisation(view: &View) -> DMat4 {
         (_, true) => (1.0, 0.0),
     };
     let y = if view.clip_space == ClipSpace::Vulkan { 1.0 } else { -1.0 };
-    DMat4::from_cols(DVec4::X, DVec4::Y * y, DVec4::Z * z, DVec4::new(0.0, 0.0, w, 1.0))
+    Mat4::from_cols(Vec4::X, Vec4::Y * y, Vec4::Z * z, Vec4::new(0.0, 0.0, w, 1.0))
 }
 
 #[cfg(test)]

@@ -61,12 +61,12 @@ impl Context {
 }
 
 impl State {
-    /// Returns the timeline value to wait for, unless it is known to have been reached.
+    /// Returns the timeline value to wait for, once there have been enough frames.
     fn begin_frame(&mut self, time: f64) -> Option<u64> {
         self.planner.begin_frame(time, time - self.time.replace(time).unwrap_or(time));
         self.frame_starts.push_back(self.gpu.queue.submitted);
         let is_ahead = self.frame_starts.len() == self.frames_in_flight;
-        self.frame_starts.pop_front_if(|_| is_ahead).filter(|&value| value > self.gpu.queue.completed())
+        self.frame_starts.pop_front_if(|_| is_ahead)
     }
 
     fn submit(&mut self) -> Result<Statistics> {

@@ -36,7 +36,7 @@ impl Context {
     /// Whether a submitted readback's data has arrived. It never waits.
     pub fn is_ready(&self, readback: &Readback) -> Result<bool> {
         let (_, value) = self.readback_status(readback)?;
-        Ok(self.state()?.gpu.queue.poll()? >= value)
+        Ok(self.device.poll(value)? >= value)
     }
 
     /// Copies a submitted readback's data to `out`, which has exactly its size. It waits unless the data is ready.

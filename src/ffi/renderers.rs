@@ -127,7 +127,7 @@ pub unsafe extern "C" fn scoria_renderer_create(
 /// Moves a renderer to a matrix of 16 floats. Fails where that is not finite and affine.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_renderer_set_transform(renderer: ScoriaRenderer, matrix: *const f32) -> Status {
-    set_transforms::<Mat4>((&renderer, 1, 0), matrix, 0)
+    set_transforms::<[f32; 16]>((&renderer, 1, 0), matrix, 0)
 }
 
 /// Removes a renderer from the scene.
@@ -165,7 +165,7 @@ pub unsafe extern "C" fn scoria_renderers_set_transforms(
     matrices: *const f32,
     matrix_stride: usize,
 ) -> Status {
-    set_transforms::<Mat4>((renderers, count, stride), matrices, matrix_stride)
+    set_transforms::<[f32; 16]>((renderers, count, stride), matrices, matrix_stride)
 }
 
 /// The same with packed matrices: three rows of four floats, with the translation at 3, 7 and 11.

@@ -94,7 +94,7 @@ impl Planner {
         let &Run { ref batch, program, cull_mode } = run;
         let (camera, layer_mask) = (&inputs.stream.cameras[request.camera], request.filter.layer_mask);
         let cull = *self.draws.culls.entry((request.camera, layer_mask)).or_insert_with(|| {
-            self.script.culls.push(Cull { planes: camera.planes, layer_mask });
+            self.script.culls.push(Cull { view: self.draws.views[request.camera], layer_mask });
             self.script.culls.len() - 1
         });
         let shape = Shape {

@@ -13,7 +13,7 @@ pub(crate) enum Usage {
     CopyDestination,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Barrier {
     pub texture: u32,
     pub from: Usage,

@@ -48,6 +48,7 @@ struct Plan {
 }
 
 impl Plan {
+    #[inline(never)]
     fn build(&mut self, scene: &Scene) {
         self.revision = Some(scene.order.revision);
         self.runs.clear();

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use glam::Vec4;
-
 use super::Barrier;
 use crate::base::{Format, MAX_COLOR_TARGETS, Result, ensure};
 use crate::command::ReadbackLayout;
@@ -28,11 +26,14 @@ pub(crate) struct Script {
 }
 
 /// One compaction of all buckets. Every draw with this camera and layer mask shares it.
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Cull {
-    pub planes: [Vec4; 6],
+    /// The offset of its view in the uniforms.
+    pub view: u32,
     pub layer_mask: u32,
 }
 
+#[derive(Clone, PartialEq)]
 pub(crate) enum Step {
     Barriers(Range<usize>),
     /// Begins rendering to one of the scopes.
@@ -57,14 +58,14 @@ pub(crate) enum Step {
     },
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Read {
     Texture { texture: u32, mip: u32, layer: u32 },
     Buffer(u32),
 }
 
 /// One stretch of rendering to one set of targets. Whatever has no clear value is loaded.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Scope {
     pub size: (u32, u32),
     pub colors: [Option<Attachment<[f32; 4]>>; MAX_COLOR_TARGETS],
@@ -72,13 +73,14 @@ pub(crate) struct Scope {
     pub clear_stencil: Option<u8>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Attachment<T> {
     pub texture: u32,
     pub format: Format,
     pub clear: Option<T>,
 }
 
+#[derive(Clone, PartialEq)]
 pub(crate) struct Draw {
     /// Gives the shader and the page.
     pub material: u32,
@@ -94,6 +96,7 @@ pub(crate) struct Draw {
     pub geometry: Geometry,
 }
 
+#[derive(Clone, PartialEq)]
 pub(crate) enum Geometry {
     /// One triangle, whose instance word is at this offset in the uniforms.
     Fullscreen { instance: u32 },
@@ -131,6 +134,20 @@ impl Script {
         let Step::Barriers(range) = &mut self.steps[self.barrier_step] else { unreachable!("barriers were opened") };
         range.end += 1;
         self.barriers.push(barrier);
+    }
+
+    /// Whether the two differ at most in their uniforms, and so would be encoded alike.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        (&self.steps, &self.culls, &self.scopes) == (&other.steps, &other.culls, &other.scopes)
+            && (&self.barriers, &self.bindings) == (&other.barriers, &other.bindings)
+    }
+
+    pub fn copy_shape_from(&mut self, other: &Self) {
+        self.steps.clone_from(&other.steps);
+        self.culls.clone_from(&other.culls);
+        self.scopes.clone_from(&other.scopes);
+        self.barriers.clone_from(&other.barriers);
+        self.bindings.clone_from(&other.bindings);
     }
 
     pub(super) fn clear(&mut self) {

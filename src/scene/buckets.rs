@@ -64,6 +64,14 @@ pub(super) struct Changes {
     pub rekeyed: bool,
     /// A bucket lost its last member; another may have joined since.
     pub emptied: bool,
+    /// A member left, so the array may have become wasteful.
+    pub left: bool,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.created.is_empty() && self.moved.is_empty() && !self.rekeyed && !self.left
+    }
 }
 
 impl Buckets {
@@ -132,6 +140,7 @@ impl Buckets {
         self.members.set(bucket.start + seat.place, VACANT);
         bucket.live -= 1;
         self.seat_count -= 1;
+        self.changes.left = true;
         self.changes.emptied |= bucket.live == 0;
     }
 

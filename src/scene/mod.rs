@@ -5,6 +5,8 @@
 mod bounds;
 mod buckets;
 mod buffer;
+mod identities;
+mod log;
 mod materials;
 mod meshes;
 mod moves;
@@ -13,6 +15,7 @@ mod renderers;
 mod sampler;
 mod store;
 mod texture;
+mod transform;
 mod vertex;
 
 pub use bounds::Bounds;
@@ -20,15 +23,15 @@ pub use buffer::Buffer;
 pub use materials::Material;
 pub(crate) use materials::{Binding, MaterialData};
 
+pub(crate) use log::{MoveBlock, MoveMemory};
 pub use meshes::{IndexType, Indices, Mesh, MeshDesc, Submesh};
-pub use moves::Transform;
-pub(crate) use moves::{Move, MoveMemory};
 pub(crate) use order::Batch;
 pub use renderers::{Renderer, RendererDesc};
 pub use sampler::{Filter, Sampler, Wrap};
 pub(crate) use store::Store;
 pub(crate) use texture::TextureInfo;
 pub use texture::{Texture, TextureDesc};
+pub use transform::Transform;
 pub use vertex::{Semantic, VertexAttribute, VertexFormat};
 pub(crate) use vertex::{VERTEX_DEFAULTS, VertexLayout};
 
@@ -53,12 +56,12 @@ impl Scene {
         let mut writes = store::Writes::default();
         writes.add(Store::VertexDefaults, 0, bytemuck::bytes_of(&VERTEX_DEFAULTS).to_vec());
         Self {
+            renderers: renderers::Renderers::new(owner.number),
             owner,
             limits,
             writes,
             meshes: Default::default(),
             materials: Default::default(),
-            renderers: Default::default(),
             buckets: Default::default(),
             order: Default::default(),
             bounds: Default::default(),
@@ -76,6 +79,18 @@ impl Scene {
         }
     }
 
+    /// Whether anything but moves waits to be uploaded. A new object slot always comes with such a write.
+    pub fn has_writes(&self) -> bool {
+        let mirrors = [
+            self.renderers.objects.is_dirty(),
+            self.bounds.boxes.is_dirty(),
+            self.buckets.members.is_dirty(),
+            self.order.records.is_dirty(),
+            self.materials.bytes.is_dirty(),
+        ];
+        mirrors.contains(&true) || !self.writes.is_empty()
+    }
+
     /// Hands `write` each changed range as its store, its byte offset and its bytes. One store's ranges come
     /// together, and never overlap.
     pub fn for_each_write(&mut self, mut write: impl FnMut(Store, u64, &[u8]) -> Result<()>) -> Result<()> {
@@ -89,12 +104,19 @@ impl Scene {
 
     /// The writes and moves have reached the queue.
     pub fn mark_uploaded(&mut self) {
+        self.renderers.log.restart();
+        if self.has_writes() {
+            self.clear_writes();
+        }
+    }
+
+    #[inline(never)]
+    fn clear_writes(&mut self) {
         self.renderers.objects.mark_uploaded();
         self.bounds.boxes.mark_uploaded();
         self.buckets.members.mark_uploaded();
         self.order.records.mark_uploaded();
         self.materials.bytes.mark_uploaded();
         self.writes.clear();
-        self.renderers.log.restart();
     }
 }

@@ -1,213 +1,164 @@
 //! Moving renderers: the hottest path in the library.
 //!
-//! Transforms have no CPU copy. One pass checks each matrix and writes it to a log in memory that the GPU reads; the
-//! submit scatters the log to the objects' slots. Entries count only once the log's length covers them, so a call
-//! that fails part-way has changed nothing.
+//! Transforms have no CPU copy. One pass checks the handles, and another checks the matrices as it writes them to the
+//! log, four at a time. The few entries that do not fill a block of the log go one by one.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3A, Vec4};
+use std::ops::Range;
 
-use super::{Renderer, Scene};
-use crate::base::{Error, Handle, Kind, Result, Strided, ensure, fail};
+use glam::Vec4;
 
-/// An object-to-world matrix: a `Mat4`, or the three rows of one as `[f32; 12]`.
-pub trait Transform: Pod {
-    /// All four rows.
-    #[doc(hidden)]
-    fn rows(self) -> [Vec4; 4];
-}
+use super::log::{MoveBlock, MoveMemory, write_entry};
+use super::renderers::Renderers;
+use super::transform::{check_transform, determinants};
+use super::{Renderer, Scene, Transform};
+use crate::base::{Result, Strided, ensure};
 
-impl Transform for Mat4 {
-    #[inline]
-    fn rows(self) -> [Vec4; 4] {
-        bytemuck::cast(self.transpose())
-    }
-}
+/// Handles are checked in groups of this many, with a bit each for whether they were mirrored.
+const GROUP: usize = u32::BITS as usize;
 
-impl Transform for [f32; 12] {
-    #[inline]
-    fn rows(self) -> [Vec4; 4] {
-        let [x, y, z] = bytemuck::cast(self);
-        [x, y, z, Vec4::W]
-    }
-}
-
-/// The last row may be a little off, as it is after an inverse.
-#[inline]
-fn is_valid([x, y, z, w]: [Vec4; 4]) -> bool {
-    // Times zero, a finite sum vanishes and any other becomes a NaN, which fails the comparison.
-    ((x + y + z) * 0.0 + (w - Vec4::W).abs()).cmple(Vec4::splat(1e-3)).all()
-}
-
-#[inline]
-pub(super) fn is_mirrored([x, y, z, _]: [Vec4; 4]) -> bool {
-    Vec3A::from_vec4(x).cross(Vec3A::from_vec4(y)).dot(Vec3A::from_vec4(z)) < 0.0
-}
-
-pub(super) fn check_transform(rows: [Vec4; 4]) -> Result<()> {
-    if !is_valid(rows) {
-        ensure!(rows.iter().sum::<Vec4>().is_finite(), InvalidArgument, "the transform holds a NaN or an infinity");
-        fail!(
-            InvalidArgument,
-            "the transform is not affine: elements 3, 7, 11 and 15 are {}; is it transposed?",
-            rows[3]
-        );
-    }
-    Ok(())
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Move {
-    rows: [f32; 12],
-    slot: u32,
-}
-
-impl Move {
-    #[inline]
-    pub(super) fn new([x, y, z, _]: [Vec4; 4], slot: usize) -> Self {
-        Self { rows: bytemuck::cast([x, y, z]), slot: slot as u32 }
-    }
-}
-
-/// Where the log is kept.
-pub(crate) trait MoveMemory {
-    /// The first `length` entries, of which the first `keep` are as they were written.
-    fn entries(&mut self, keep: usize, length: usize) -> Result<&mut [Move]>;
-}
-
-/// All that a move reads and writes of a renderer, in one word: its handle, with the index's bits reused for the
-/// stamp of the log that it was last written to, and for whether it is mirrored.
-#[derive(Clone, Copy)]
-pub(super) struct Tag(u64);
-
-impl Tag {
-    const MIRRORED: u64 = 1;
-    const STAMP: u64 = Handle::INDICES as u64 - 2;
-    const IDENTITY: u64 = !(Self::STAMP | Self::MIRRORED);
-    /// Set in a destroyed renderer's tag. No kind of handle has this bit.
-    const DEAD: u64 = 1 << 63;
-
-    pub fn new(handle: Handle, mirrored: bool, log: &Log) -> Self {
-        Self(handle.0 & Self::IDENTITY | log.stamp | u64::from(mirrored))
-    }
-
-    pub fn names(self, handle: Handle) -> bool {
-        (self.0 ^ handle.0) & Self::IDENTITY == 0 && self.0 & Self::DEAD == 0
-    }
-
-    pub fn generation(self) -> u32 {
-        Handle(self.0).generation()
-    }
-
-    pub fn mirrored(self) -> bool {
-        self.0 & Self::MIRRORED != 0
-    }
-
-    pub fn toggle_dead(&mut self) {
-        self.0 ^= Self::DEAD;
-    }
-
-    /// Sets the stamp, and says whether it was set already.
-    #[inline]
-    pub fn stamp(&mut self, log: &Log) -> bool {
-        let old = self.0;
-        self.0 = old & !Self::STAMP | log.stamp;
-        self.0 == old
-    }
-}
-
-/// Every slot in the log has its stamp. A slot outside it may have it too, which only costs time.
+/// Memory that is kept from call to call.
 #[derive(Default)]
-pub(crate) struct Log {
-    pub length: usize,
-    stamp: u64,
-    /// A slot may be in the log more than once.
-    pub(super) repeats: bool,
-    /// The entries of the current call that need a second look.
-    unusual: Vec<u32>,
-}
-
-impl Log {
-    pub fn restart(&mut self) {
-        self.length = 0;
-        self.next_stamp();
-    }
-
-    fn next_stamp(&mut self) {
-        self.stamp = (self.stamp + 2) & Tag::STAMP;
-        self.repeats = false;
-    }
+pub(super) struct Scratch {
+    /// By group.
+    was_mirrored: Vec<u32>,
+    /// Places in the host's list where a renderer may start or stop mirroring.
+    flips: Vec<usize>,
 }
 
 impl Scene {
-    pub fn set_transforms<T: Transform>(
+    pub fn set_transforms<T: Transform, M: MoveMemory>(
         &mut self,
         renderers: Strided<Renderer>,
         transforms: Strided<T>,
-        memory: &mut impl MoveMemory,
+        memory: &mut M,
     ) -> Result<()> {
         let (count, given) = (renderers.len(), transforms.len());
         ensure!(count == given, InvalidArgument, "{count} renderers were given with {given} transforms");
-        let entries = self.extend_log(count, memory)?;
-        let (tags, log) = (&mut self.renderers.tags, &mut self.renderers.log);
-        log.unusual.clear();
-        for (index, entry) in entries.iter_mut().enumerate() {
-            let (handle, rows) = (renderers.get(index).0, transforms.get(index).rows());
-            let Some(tag) = tags.get_mut(handle.index()).filter(|tag| tag.names(handle) && is_valid(rows)) else {
-                return Err(self.refuse_move(index, handle, transforms.get(index)));
-            };
-            if tag.stamp(log) | (tag.mirrored() != is_mirrored(rows)) {
-                log.unusual.push(index as u32);
-            }
-            *entry = Move::new(rows, handle.index());
-        }
-        log.length += count;
+        self.expect_bulk_count(count)?;
+        let all = &mut self.renderers;
+        let (blocks, start) = (all.log.reserve(count, all.identities.slot_count(), memory)?, all.log.length);
+        all.scratch.flips.clear();
 
-        let unusual = std::mem::take(&mut log.unusual);
-        log.repeats |= !unusual.is_empty();
-        for &index in &unusual {
-            let (slot, transform) = (renderers.get(index as usize).0.index(), transforms.get(index as usize));
-            if self.renderers.tags[slot].mirrored() != is_mirrored(transform.rows()) {
-                self.renderers.tags[slot].0 ^= Tag::MIRRORED;
+        let head = (start.next_multiple_of(4) - start).min(count);
+        let mut middle = head..count - (count - head) % 4;
+        if !middle.is_empty() {
+            all.check_handles(renderers, middle.clone())?;
+            let blocks = &mut blocks[(start + head) / 4..][..middle.len() / 4];
+            // This stops at a block with a bad matrix, which the loop below then names.
+            middle.end = head + 4 * all.log_blocks::<T, M>(blocks, renderers, transforms, head);
+        }
+        for place in (0..head).chain(middle.end..count) {
+            let (handle, transform) = (renderers.get(place).0, transforms.get(place));
+            let mirrored =
+                check_transform(transform).map_err(|error| error.within(format_args!("renderer {place}")))?;
+            if all.identities.check(place, handle)? != mirrored {
+                all.scratch.flips.push(place);
+            }
+            all.log.mark(handle.index());
+            write_entry(blocks, start + place, transform.rows(), handle.index());
+        }
+        all.log.length += count;
+
+        if !all.scratch.flips.is_empty() {
+            self.follow_mirroring(renderers, transforms);
+        }
+        Ok(())
+    }
+
+    /// Moves the renderers whose winding changed to other buckets.
+    #[cold]
+    fn follow_mirroring(&mut self, renderers: Strided<Renderer>, transforms: Strided<impl Transform>) {
+        let mut places = std::mem::take(&mut self.renderers.scratch.flips);
+        if self.renderers.log.repeats {
+            // A later entry for the same renderer may flip it back.
+            places.clear();
+            places.extend(0..renderers.len());
+        }
+        for &place in &places {
+            let (slot, mirrored) = (renderers.get(place).0.index(), check_transform(transforms.get(place)));
+            if mirrored.is_ok_and(|mirrored| mirrored != self.renderers.identities.is_mirrored(slot)) {
+                self.renderers.identities.toggle_mirrored(slot);
                 self.reseat(slot, |_| None);
             }
         }
-        self.renderers.log.unusual = unusual;
-        Ok(())
+        self.renderers.scratch.flips = places;
     }
+}
 
-    #[cold]
-    fn refuse_move(&self, index: usize, handle: Handle, transform: impl Transform) -> Error {
-        let error = check_transform(transform.rows()).err();
-        error
-            .unwrap_or_else(|| handle.refusal(Kind::Renderer, self.owner.number))
-            .within(format_args!("renderer {index}"))
-    }
-
-    /// Room for `count` entries past the log's end. A log that no submit empties is kept from growing for ever.
-    pub(super) fn extend_log<'a>(&mut self, count: usize, memory: &'a mut impl MoveMemory) -> Result<&'a mut [Move]> {
-        self.expect_bulk_count(count)?;
-        if self.renderers.log.length > 2 * self.renderers.tags.len() {
-            self.compact_log(memory)?;
-        }
-        let length = self.renderers.log.length;
-        Ok(&mut memory.entries(length, length + count)?[length..])
-    }
-
-    /// Leaves only each slot's last move, so that the GPU can apply them all at once.
-    pub fn compact_log(&mut self, memory: &mut impl MoveMemory) -> Result<()> {
-        let (tags, log) = (&mut self.renderers.tags, &mut self.renderers.log);
-        if log.repeats {
-            let entries = memory.entries(log.length, log.length)?;
-            log.next_stamp();
-            for index in (0..entries.len()).rev() {
-                if tags[entries[index].slot as usize].stamp(log) {
-                    log.length -= 1;
-                    entries[index] = entries[log.length];
+impl Renderers {
+    /// Checks the handles at these places, marks their slots as logged, and notes which are mirrored.
+    #[inline(never)]
+    fn check_handles(&mut self, renderers: Strided<Renderer>, places: Range<usize>) -> Result<()> {
+        let (identities, mut marks, mut repeats) = (&self.identities, self.log.marks(), false);
+        self.scratch.was_mirrored.clear();
+        for first in places.clone().step_by(GROUP) {
+            let mut copy = [bytemuck::Zeroable::zeroed(); GROUP];
+            let group = renderers.read(first, &mut copy[..GROUP.min(places.end - first)]);
+            let mut mask = 0;
+            // Renderers that were created together, and move together, are checked all at once.
+            if let Some(mirrored) = group.as_array().and_then(|group| identities.mirrored_run::<GROUP>(group)) {
+                repeats |= marks.mark_32(group[0].0.index());
+                mask = if mirrored { u32::MAX } else { 0 };
+            } else {
+                for (lane, &Renderer(handle)) in group.iter().enumerate() {
+                    mask |= u32::from(identities.check(first + lane, handle)?) << lane;
+                    repeats |= marks.mark(handle.index());
                 }
             }
+            self.scratch.was_mirrored.push(mask);
         }
+        self.log.repeats |= repeats;
         Ok(())
     }
+
+    /// Fills blocks from place `first` on until it meets a bad matrix, and returns how many it filled.
+    fn log_blocks<T: Transform, M: MoveMemory>(
+        &mut self,
+        blocks: &mut [MoveBlock],
+        renderers: Strided<Renderer>,
+        transforms: Strided<T>,
+        first: usize,
+    ) -> usize {
+        // Slices spare the loop its bounds checks.
+        if let (Some(renderers), Some(transforms)) = (renderers.as_slice(), transforms.as_slice()) {
+            let input =
+                renderers[first..].as_chunks().0.iter().copied().zip(transforms[first..].as_chunks().0.iter().copied());
+            return self.scratch.fill::<T, M>(blocks, input, first);
+        }
+        let places = (0..blocks.len()).map(|block| first + 4 * block);
+        self.scratch.fill::<T, M>(
+            blocks,
+            places.map(|place| (renderers.get_four(place), transforms.get_four(place))),
+            first,
+        )
+    }
+}
+
+impl Scratch {
+    #[inline(never)]
+    fn fill<T: Transform, M: MoveMemory>(
+        &mut self,
+        blocks: &mut [MoveBlock],
+        input: impl Iterator<Item = ([Renderer; 4], [T; 4])>,
+        first: usize,
+    ) -> usize {
+        let (was_mirrored, flips) = (self.was_mirrored.as_slice(), &mut self.flips);
+        M::fill(blocks, input, |block, (renderers, [a, b, c, d])| {
+            let rows = [a.rows(), b.rows(), c.rows(), d.rows()];
+            let determinants = determinants(rows);
+            if !(determinants.is_finite() & a.is_affine() & b.is_affine() & c.is_affine() & d.is_affine()) {
+                return None;
+            }
+            let place = 4 * block;
+            if determinants.cmplt(Vec4::ZERO).bitmask() != was_mirrored[place / GROUP] >> (place % GROUP) & 0xF {
+                note_block(flips, first + place);
+            }
+            Some(MoveBlock { rows, slots: renderers.map(|Renderer(handle)| handle.index() as u32) })
+        })
+    }
+}
+
+#[cold]
+fn note_block(flips: &mut Vec<usize>, first: usize) {
+    flips.extend(first..first + 4);
 }

@@ -45,7 +45,16 @@ impl Order {
 
 impl Scene {
     /// Brings the order up to date with the buckets. It does nothing where nothing changed.
+    #[inline]
     pub fn update_order(&mut self) {
+        if !self.buckets.changes.is_empty() {
+            self.apply_bucket_changes();
+        }
+    }
+
+    #[inline(never)]
+    fn apply_bucket_changes(&mut self) {
+        self.buckets.changes.left = false;
         let (order, buckets) = (&mut self.order.buckets, &mut self.buckets);
         let mut resort = std::mem::take(&mut buckets.changes.rekeyed) || !buckets.changes.created.is_empty();
         order.append(&mut buckets.changes.created);

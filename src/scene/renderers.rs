@@ -3,9 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 
-use super::moves::{Log, Move, MoveMemory, Tag, check_transform, is_mirrored};
+use super::identities::Identities;
+use super::log::{Log, MoveBlock, MoveMemory, write_entry};
+use super::moves::Scratch;
+use super::transform::check_transform;
 use super::{Bounds, Material, Mesh, Scene, Transform};
-use crate::base::{Handle, Kind, Mirror, Result, Strided, ensure};
+use crate::base::{Handle, Mirror, Result, Strided, ensure};
 
 /// One mesh in the scene, with its materials and its transform. It stays until it is destroyed.
 #[repr(transparent)]
@@ -54,18 +57,23 @@ struct Settings {
 }
 
 /// Parallel arrays, by object slot.
-#[derive(Default)]
 pub(crate) struct Renderers {
-    pub(super) tags: Vec<Tag>,
+    pub identities: Identities,
     pub(super) objects: Mirror<Object>,
     settings: Vec<Settings>,
-    free: Vec<u32>,
     pub log: Log,
+    pub(super) scratch: Scratch,
 }
 
 impl Renderers {
-    pub fn slot_count(&self) -> usize {
-        self.tags.len()
+    pub(super) fn new(owner: u32) -> Self {
+        Self {
+            identities: Identities::new(owner),
+            objects: Mirror::default(),
+            settings: Vec::new(),
+            log: Log::default(),
+            scratch: Scratch::default(),
+        }
     }
 }
 
@@ -76,22 +84,21 @@ fn check_layer(layer: u32) -> Result<()> {
 
 impl Scene {
     pub fn create_renderers(&mut self, descs: &[RendererDesc], memory: &mut impl MoveMemory) -> Result<Vec<Renderer>> {
-        let (limit, slots) = (self.limits.renderers as usize, self.renderers.slot_count());
-        let total = slots + descs.len().saturating_sub(self.renderers.free.len());
-        ensure!(total <= limit, LimitExceeded, "that would make {total} renderers; the limit is {limit}");
-        for (index, desc) in descs.iter().enumerate() {
-            self.check_renderer(desc).map_err(|error| error.within(format_args!("renderer {index}")))?;
-        }
-        let entries = self.extend_log(descs.len(), memory)?;
-        self.renderers.log.length += descs.len();
-        Ok(descs.iter().zip(entries).map(|(desc, entry)| self.add_renderer(desc, entry)).collect())
+        let (limit, slots) = (self.limits.renderers as usize, self.renderers.identities.slot_count_with(descs.len()));
+        ensure!(slots <= limit, LimitExceeded, "that would make {slots} renderers; the limit is {limit}");
+        let check =
+            |(index, desc)| self.check_renderer(desc).map_err(|error| error.within(format_args!("renderer {index}")));
+        let mirrored = descs.iter().enumerate().map(check).collect::<Result<Vec<_>>>()?;
+        let blocks = self.renderers.log.reserve(descs.len(), slots, memory)?;
+        Ok(descs.iter().zip(mirrored).map(|(desc, mirrored)| self.add_renderer(desc, mirrored, blocks)).collect())
     }
 
-    fn check_renderer(&self, desc: &RendererDesc) -> Result<()> {
+    /// Says whether it is mirrored.
+    fn check_renderer(&self, desc: &RendererDesc) -> Result<bool> {
         self.check_parts(desc.mesh, desc.materials)?;
-        check_transform(desc.transform.rows())?;
         check_layer(desc.layer)?;
-        desc.bounds.iter().try_for_each(Bounds::check)
+        desc.bounds.iter().try_for_each(Bounds::check)?;
+        check_transform(desc.transform)
     }
 
     fn check_parts(&self, mesh: &Mesh, materials: &[Material]) -> Result<()> {
@@ -105,22 +112,15 @@ impl Scene {
         materials.iter().try_for_each(|material| material.expect_owner(&self.owner))
     }
 
-    fn add_renderer(&mut self, desc: &RendererDesc, entry: &mut Move) -> Renderer {
-        let Renderers { tags, settings, free, log, .. } = &mut self.renderers;
-        let slot = free.pop().map_or(tags.len(), |slot| slot as usize);
-        let generation = tags.get(slot).map_or(0, |tag| tag.generation() + 1);
-        let (handle, rows) =
-            (Handle::new(Kind::Renderer, self.owner.number, generation, slot as u32), desc.transform.rows());
-        let tag = Tag::new(handle, is_mirrored(rows), log);
-        if let Some(old) = tags.get_mut(slot) {
-            log.repeats |= old.stamp(log);
-            *old = tag;
-        } else {
-            tags.push(tag);
-            settings.push(Settings::default());
-        }
+    fn add_renderer(&mut self, desc: &RendererDesc, mirrored: bool, blocks: &mut [MoveBlock]) -> Renderer {
+        let Renderers { identities, settings, log, .. } = &mut self.renderers;
+        let handle = identities.add(mirrored);
+        let slot = handle.index();
+        settings.resize(identities.slot_count(), Settings::default());
         settings[slot] = Settings { layer: desc.layer, enabled: desc.enabled, own_bounds: None };
-        *entry = Move::new(rows, slot);
+        log.mark(slot);
+        write_entry(blocks, log.length, desc.transform.rows(), slot);
+        log.length += 1;
         self.seat(slot, desc.mesh, desc.materials);
         self.give_bounds(slot, desc.bounds);
         self.write_object(slot);
@@ -133,15 +133,13 @@ impl Scene {
         for (index, renderer) in renderers.iter().enumerate() {
             let checked = self.check_handle(index, renderer);
             let marked = if checked.is_ok() { index..index + 1 } else { 0..index };
-            marked.for_each(|index| self.renderers.tags[renderers.get(index).0.index()].toggle_dead());
+            marked.for_each(|index| self.renderers.identities.toggle_dead(renderers.get(index).0.index()));
             checked?;
         }
         for Renderer(handle) in renderers.iter() {
             self.buckets.leave(handle.index());
             self.give_bounds(handle.index(), None);
-            if handle.generation() + 1 < Handle::GENERATIONS {
-                self.renderers.free.push(handle.index() as u32);
-            }
+            self.renderers.identities.recycle(handle.index());
         }
         Ok(())
     }
@@ -202,17 +200,14 @@ impl Scene {
         Ok(())
     }
 
-    fn check_handle(&self, index: usize, Renderer(handle): Renderer) -> Result<()> {
-        match self.renderers.tags.get(handle.index()) {
-            Some(tag) if tag.names(handle) => Ok(()),
-            _ => Err(handle.refusal(Kind::Renderer, self.owner.number).within(format_args!("renderer {index}"))),
-        }
+    fn check_handle(&self, place: usize, renderer: Renderer) -> Result<()> {
+        self.renderers.identities.check(place, renderer.0).map(drop)
     }
 
     fn seat(&mut self, slot: usize, mesh: &Mesh, materials: &[Material]) {
         for (submesh, material) in materials.iter().enumerate() {
             let material = (material, self.materials.data[material.index()].slot);
-            self.buckets.join(slot, mesh, submesh, material, self.renderers.tags[slot].mirrored());
+            self.buckets.join(slot, mesh, submesh, material, self.renderers.identities.is_mirrored(slot));
         }
     }
 

@@ -24,6 +24,8 @@ pub(crate) enum Store {
         location: u32,
     },
     Buffer(u32),
+    /// The indirect commands and instances of a submit's nth cull. Only the GPU writes it.
+    CullResults(usize),
 }
 
 #[derive(Default)]
@@ -42,6 +44,10 @@ impl Writes {
         self.0.iter().flat_map(|(&store, patches)| patches.iter().map(move |(offset, bytes)| (store, offset, bytes)))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }
@@ -52,8 +58,5 @@ pub(super) fn write_mirror<T: Pod>(
     mirror: &mut Mirror<T>,
     write: &mut impl FnMut(Store, u64, &[u8]) -> Result<()>,
 ) -> Result<()> {
-    if !mirror.is_dirty() {
-        return Ok(());
-    }
     mirror.changes().try_for_each(|(offset, bytes)| write(store, offset, bytes))
 }

@@ -2,23 +2,22 @@
 
 use std::sync::Arc;
 
-use ash::vk::{self, AccessFlags2 as A, PipelineStageFlags2 as S};
+use ash::vk::{self, AccessFlags2 as A, DescriptorType as Type, PipelineStageFlags2 as S};
 use bytemuck::{Pod, Zeroable};
 
-use super::Device;
-use super::descriptors::{Descriptor, Descriptors, SetLayout};
-use super::memory::{Buffer, Place};
+use super::convert::Access;
+use super::descriptors::{Descriptor, SetLayout};
 use super::object::Owned;
 use super::pipelines::shader_module;
-use super::pool::BufferPool;
-use super::queue::Recorder;
-use super::stores::Stores;
+use super::recorder::Recorder;
+use super::{Device, Gpu};
 use crate::base::{Result, ensure};
 use crate::plan::Cull;
 use crate::scene::{Scene, Store};
+use crate::shader::VIEW_BYTES;
 
 /// The invocations in a workgroup.
-const GROUP: u32 = 128;
+pub(super) const GROUP: u32 = 128;
 const COMMAND_WORDS: u32 = (size_of::<vk::DrawIndexedIndirectCommand>() / 4) as u32;
 
 macro_rules! spirv {
@@ -27,7 +26,7 @@ macro_rules! spirv {
     };
 }
 
-/// Pipelines that share a set of storage buffers and a block of push constants.
+/// Pipelines that share a layout.
 struct Kernels {
     set: SetLayout,
     layout: Owned<vk::PipelineLayout>,
@@ -35,11 +34,11 @@ struct Kernels {
 }
 
 impl Kernels {
-    fn new(device: &Arc<Device>, buffers: u32, constants: usize, code: &[&[u8]]) -> Result<Self> {
+    fn new(device: &Arc<Device>, bindings: &[Type], code: &[&[u8]]) -> Result<Self> {
         let stage = vk::ShaderStageFlags::COMPUTE;
-        let set =
-            SetLayout::new(device, stage, (0..buffers).map(|at| (at, vk::DescriptorType::STORAGE_BUFFER)).collect())?;
-        let (sets, ranges) = ([*set.raw], [vk::PushConstantRange::default().stage_flags(stage).size(constants as u32)]);
+        let set = SetLayout::new(device, stage, (0..).zip(bindings.iter().copied()).collect())?;
+        let constants = vk::PushConstantRange::default().stage_flags(stage).size(size_of::<CullJob>() as u32);
+        let (sets, ranges) = ([*set.raw], [constants]);
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
         // SAFETY: the constants fit the 128 bytes that every device has.
         let layout = Owned::new(device, |api| unsafe { api.create_pipeline_layout(&info, None) })?;
@@ -64,28 +63,17 @@ impl Kernels {
         }
     }
 
-    fn set_arguments(&self, recorder: &Recorder, set: vk::DescriptorSet, constants: &[u8]) {
-        let (commands, layout) = (recorder.commands, *self.layout);
-        // SAFETY: the set has this layout's one set layout, and the constants are those of its range.
-        unsafe {
-            recorder.api().cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::COMPUTE, layout, 0, &[set], &[]);
-            recorder.api().cmd_push_constants(commands, layout, vk::ShaderStageFlags::COMPUTE, 0, constants);
-        }
+    fn bind_set(&self, recorder: &Recorder, set: vk::DescriptorSet, offsets: &[u32]) {
+        let point = vk::PipelineBindPoint::COMPUTE;
+        // SAFETY: the set has this layout's one set layout, and there is an offset for each of its uniforms.
+        unsafe { recorder.api().cmd_bind_descriptor_sets(recorder.commands, point, *self.layout, 0, &[set], offsets) }
     }
 }
 
-/// Runs at least `groups` workgroups, in rows where they do not fit one axis.
-fn dispatch(recorder: &Recorder, groups: u32) {
-    let rows = groups.div_ceil(recorder.device.adapter.groups_per_axis);
-    // SAFETY: a pipeline and its arguments are bound, and each shader ignores the invocations that it does not need.
-    unsafe { recorder.api().cmd_dispatch(recorder.commands, groups.div_ceil(rows), rows, 1) }
-}
-
-/// The push constants of `cull.glsl`.
+/// The push constants of `cull.glsl`. Places are in words.
 #[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct CullJob {
-    planes: [[f32; 4]; 6],
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub(super) struct CullJob {
     layer_mask: u32,
     member_count: u32,
     bucket_count: u32,
@@ -95,99 +83,98 @@ struct CullJob {
     counts_at: u32,
 }
 
-pub(super) struct Compute {
-    moves: Kernels,
-    cull: Kernels,
-    /// For each cull of this submit: its indirect commands and instances, and its set.
-    results: Vec<(Buffer, vk::DescriptorSet)>,
-    /// Where the instances start in each, in bytes.
-    pub instances_offset: u64,
-}
-
-impl Compute {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let cull: [&[u8]; 3] = [spirv!("cull_test"), spirv!("cull_scan"), spirv!("cull_scatter")];
-        Ok(Self {
-            moves: Kernels::new(device, 2, size_of::<u32>(), &[spirv!("apply_moves")])?,
-            cull: Kernels::new(device, 6, size_of::<CullJob>(), &cull)?,
-            results: Vec::new(),
-            instances_offset: 0,
-        })
-    }
-
-    pub fn results(&self, cull: usize) -> vk::Buffer {
-        self.results[cull].0.raw
-    }
-
-    pub fn record_moves(
-        &self,
-        recorder: &Recorder,
-        descriptors: &mut Descriptors,
-        buffers: [Descriptor; 2],
-        count: u32,
-    ) -> Result<()> {
-        let set = descriptors.get(recorder.device, &self.moves.set, &buffers)?;
-        self.moves.bind(recorder, 0);
-        self.moves.set_arguments(recorder, set, &count.to_ne_bytes());
-        dispatch(recorder, count.div_ceil(GROUP));
-        Ok(())
-    }
-
-    /// Runs each stage for all culls at once, so that the barriers do not grow with the cameras.
-    pub fn record_culls(
-        &mut self,
-        recorder: &mut Recorder,
-        (stores, pool, descriptors): (&Stores, &mut BufferPool, &mut Descriptors),
-        scene: &Scene,
-        culls: &[Cull],
-    ) -> Result<()> {
-        let device = recorder.device;
+impl CullJob {
+    /// Lays out the results of culling this scene.
+    pub fn new(scene: &Scene) -> Result<Self> {
         let (member_count, bucket_count) = (scene.buckets.member_count(), scene.order.bucket_count());
-        let group_count = member_count / GROUP + 1;
-        let size = 4
-            * (u64::from(bucket_count) * u64::from(COMMAND_WORDS)
-                + u64::from(member_count)
-                + u64::from(group_count) * 5);
-        let limit = device.adapter.limits.buffer_size;
+        let (group_count, instances_at) = (member_count / GROUP + 1, bucket_count.saturating_mul(COMMAND_WORDS));
+        let masks_at = instances_at.saturating_add(member_count);
+        let counts_at = masks_at.saturating_add(group_count * 4);
+        let job = Self { layer_mask: 0, member_count, bucket_count, group_count, instances_at, masks_at, counts_at };
+        let (size, limit) = (job.results_size(), scene.limits.buffer_size);
         ensure!(
             size <= limit.into(),
             LimitExceeded,
             "culling this many submeshes takes {size} bytes; the limit is {limit}"
         );
-        let instances_at = bucket_count * COMMAND_WORDS;
-        let (masks_at, counts_at) = (instances_at + member_count, instances_at + member_count + group_count * 4);
-        let job =
-            CullJob { member_count, bucket_count, group_count, instances_at, masks_at, counts_at, ..CullJob::zeroed() };
-        self.instances_offset = u64::from(instances_at) * 4;
+        Ok(job)
+    }
 
-        let inputs = [Store::Transforms, Store::Objects, Store::Bounds, Store::Members, Store::Buckets];
-        let [a, b, c, d, e] = inputs.map(|store| stores.descriptor(store, device));
-        for _ in culls {
-            self.results.push((pool.take(size, Place::Device)?, vk::DescriptorSet::null()));
-            let (buffer, set) = self.results.last_mut().expect("it was just added");
-            *set = descriptors.get(device, &self.cull.set, &[a, b, c, d, e, Descriptor::storage(buffer, device)])?;
-        }
+    pub fn results_size(&self) -> u64 {
+        4 * (u64::from(self.counts_at) + u64::from(self.group_count))
+    }
 
-        let next_stage = (S::COMPUTE_SHADER, A::SHADER_READ | A::SHADER_WRITE);
-        let drawing = (S::DRAW_INDIRECT | S::VERTEX_INPUT, A::INDIRECT_COMMAND_READ | A::VERTEX_ATTRIBUTE_READ);
-        // Every bucket has a member, so the groups that cover the members cover the buckets too.
-        for (kernel, (groups, reader)) in
-            [(group_count, next_stage), (1, next_stage), (group_count, drawing)].into_iter().enumerate()
-        {
-            self.cull.bind(recorder, kernel);
-            for (cull, (_, set)) in culls.iter().zip(&self.results) {
-                if kernel == 0 || culls.len() > 1 {
-                    let job = CullJob { planes: cull.planes.map(Into::into), layer_mask: cull.layer_mask, ..job };
-                    self.cull.set_arguments(recorder, *set, bytemuck::bytes_of(&job));
-                }
-                dispatch(recorder, groups);
-            }
-            recorder.memory_barrier((S::COMPUTE_SHADER, A::SHADER_WRITE), reader);
-        }
+    pub fn instances_offset(&self) -> u64 {
+        4 * u64::from(self.instances_at)
+    }
+}
+
+pub(super) struct Compute {
+    moves: Kernels,
+    cull: Kernels,
+}
+
+impl Compute {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let (storage, uniform) = (Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER_DYNAMIC);
+        let cull: [&[u8]; 3] = [spirv!("cull_test"), spirv!("cull_scan"), spirv!("cull_scatter")];
+        Ok(Self {
+            moves: Kernels::new(device, &[storage; 2], &[spirv!("apply_moves")])?,
+            cull: Kernels::new(device, &[storage, storage, storage, storage, storage, storage, uniform], &cull)?,
+        })
+    }
+}
+
+const WRITING: Access = (S::COMPUTE_SHADER, A::SHADER_WRITE);
+
+impl Gpu {
+    /// The log says how long it is, so that this need not be recorded again for another length.
+    pub(super) fn record_moves(&mut self, recorder: &mut Recorder, log: Descriptor) -> Result<()> {
+        let (kernels, buffers) = (&self.compute.moves, [self.stores.descriptor(Store::Transforms, &self.device), log]);
+        let set = self.descriptors.get(&self.device, &kernels.set, &buffers)?;
+        recorder.memory_barrier((S::ALL_COMMANDS, WRITING.1), WRITING);
+        kernels.bind(recorder, 0);
+        kernels.bind_set(recorder, set, &[]);
+        // SAFETY: the log starts with its number of groups, which is below 65,535 for the most renderers.
+        unsafe { recorder.api().cmd_dispatch_indirect(recorder.commands, log.buffer(), 0) }
+        recorder.memory_barrier(WRITING, (S::COMPUTE_SHADER | S::VERTEX_SHADER | S::FRAGMENT_SHADER, A::SHADER_READ));
         Ok(())
     }
 
-    pub fn finish(&mut self, pool: &mut BufferPool, value: u64) {
-        self.results.drain(..).for_each(|(buffer, _)| pool.give(buffer, value));
+    /// Runs each stage for all culls at once, so that the barriers do not grow with the cameras.
+    pub(super) fn record_culls(
+        &mut self,
+        recorder: &mut Recorder,
+        job: CullJob,
+        culls: &[Cull],
+        uniforms: vk::Buffer,
+    ) -> Result<()> {
+        let (device, kernels, commands) = (&self.device, &self.compute.cull, recorder.commands);
+        let inputs = [Store::Transforms, Store::Objects, Store::Bounds, Store::Members, Store::Buckets];
+        let [a, b, c, d, e] = inputs.map(|store| self.stores.descriptor(store, device));
+        let view = Descriptor::uniform(uniforms, VIEW_BYTES as u64);
+        let next_stage = (S::COMPUTE_SHADER, A::SHADER_READ | A::SHADER_WRITE);
+        let drawing = (S::DRAW_INDIRECT | S::VERTEX_INPUT, A::INDIRECT_COMMAND_READ | A::VERTEX_ATTRIBUTE_READ);
+        // Every submit writes the same results, so the last one must have drawn them.
+        recorder.memory_barrier((drawing.0 | WRITING.0, WRITING.1), next_stage);
+
+        // Every bucket has a member, so the groups that cover the members cover the buckets too.
+        let stages = [(job.group_count, next_stage), (1, next_stage), (job.group_count, drawing)];
+        for (kernel, (groups, reader)) in stages.into_iter().enumerate() {
+            kernels.bind(recorder, kernel);
+            let rows = groups.div_ceil(device.adapter.groups_per_axis);
+            for (number, cull) in culls.iter().enumerate() {
+                let contents = [a, b, c, d, e, self.stores.descriptor(Store::CullResults(number), device), view];
+                kernels.bind_set(recorder, self.descriptors.get(device, &kernels.set, &contents)?, &[cull.view]);
+                let (job, stage) = (CullJob { layer_mask: cull.layer_mask, ..job }, vk::ShaderStageFlags::COMPUTE);
+                // SAFETY: the pipeline and its set are bound, and each shader ignores the groups that it does not need.
+                unsafe {
+                    recorder.api().cmd_push_constants(commands, *kernels.layout, stage, 0, bytemuck::bytes_of(&job));
+                    recorder.api().cmd_dispatch(commands, groups.div_ceil(rows), rows, 1);
+                }
+            }
+            recorder.memory_barrier(WRITING, reader);
+        }
+        Ok(())
     }
 }

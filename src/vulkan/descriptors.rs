@@ -12,7 +12,7 @@ use super::object::Owned;
 use crate::base::Result;
 
 const SETS_PER_POOL: u32 = 256;
-/// A set that this many submits have not used is freed.
+/// A set that this many recordings in a row have not used is freed.
 const PATIENCE: u64 = 256;
 
 /// A buffer and its range, or an image view and its sampler.
@@ -26,6 +26,10 @@ impl Descriptor {
 
     pub fn storage(buffer: &Buffer, device: &Device) -> Self {
         Self(buffer.raw.as_raw(), buffer.size.min(device.adapter.limits.buffer_size.into()))
+    }
+
+    pub fn buffer(self) -> vk::Buffer {
+        Handle::from_raw(self.0)
     }
 
     pub fn image(view: vk::ImageView, sampler: vk::Sampler) -> Self {
@@ -52,7 +56,7 @@ impl SetLayout {
 struct Set {
     raw: vk::DescriptorSet,
     pool: usize,
-    /// The timeline value of its last use.
+    /// The number of the last recording that used it.
     used: u64,
 }
 
@@ -65,8 +69,9 @@ pub(super) struct Descriptors {
     pools: Vec<(Owned<vk::DescriptorPool>, bool)>,
     /// Buffers and views that were destroyed since the last collection. Their handles may come back as new objects.
     destroyed: FxHashSet<u64>,
-    dropped: VecDeque<Set>,
-    /// The timeline value of the submit being recorded, and of the last sweep for unused sets.
+    /// Each with the timeline value after which it can be freed.
+    dropped: VecDeque<(u64, Set)>,
+    /// The number of the current recording, and of the one at the last sweep for unused sets.
     now: u64,
     swept: u64,
 }
@@ -126,22 +131,28 @@ impl Descriptors {
         self.destroyed.insert(handle);
     }
 
-    pub fn collect(&mut self, device: &Device, completed: u64, submitted: u64) -> Result<()> {
-        self.now = submitted + 1;
+    pub fn begin_recording(&mut self) {
+        self.now += 1;
+    }
+
+    /// Says whether it dropped a set, which a recording may still name.
+    pub fn collect(&mut self, device: &Device, completed: u64, submitted: u64) -> bool {
+        let before = self.dropped.len();
         if !self.destroyed.is_empty() || self.swept + PATIENCE < self.now {
             self.swept = self.now;
             let is_dead = |key: &[Descriptor]| key.iter().any(|descriptor| self.destroyed.contains(&descriptor.0));
             let dead = self.sets.extract_if(|key, set| set.used + PATIENCE < self.now || is_dead(key));
-            self.dropped.extend(dead.map(|(_, set)| set));
+            self.dropped.extend(dead.map(|(_, set)| (submitted, set)));
             self.destroyed.clear();
         }
-        while let Some(set) = self.dropped.pop_front_if(|set| set.used <= completed) {
+        let dropped_any = self.dropped.len() > before;
+        while let Some((_, set)) = self.dropped.pop_front_if(|(value, _)| *value <= completed) {
             let (pool, full) = &mut self.pools[set.pool];
             *full = false;
-            // SAFETY: the set is this pool's, and the last submit that used it has finished.
-            unsafe { device.api().free_descriptor_sets(**pool, &[set.raw]) }?;
+            // SAFETY: the set is this pool's, and the last submit that used it has finished. This call cannot fail.
+            let _ = unsafe { device.api().free_descriptor_sets(**pool, &[set.raw]) };
         }
-        Ok(())
+        dropped_any
     }
 }
 

@@ -1,7 +1,7 @@
 //! The logical device, its queue, its memory allocator and its timeline.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering, Ordering::Relaxed};
 
 use ash::vk;
 
@@ -23,6 +23,8 @@ pub(crate) struct Device {
     pub adapter: Adapter,
     pub(super) queue: vk::Queue,
     calls: AtomicU64,
+    /// The greatest timeline value that was seen to have finished.
+    completed: AtomicU64,
     pub(super) memory_bytes: AtomicU64,
 }
 
@@ -48,7 +50,16 @@ impl Device {
             allocator.vulkan_api_version = vk::API_VERSION_1_3;
             let allocator = vk_mem::Allocator::new(allocator)?;
             let queue = logical.raw.get_device_queue(adapter.queue_family, 0);
-            Ok(Arc::new(Self { allocator, logical, instance, adapter, queue, calls: 0.into(), memory_bytes: 0.into() }))
+            Ok(Arc::new(Self {
+                allocator,
+                logical,
+                instance,
+                adapter,
+                queue,
+                calls: 0.into(),
+                completed: 0.into(),
+                memory_bytes: 0.into(),
+            }))
         }
     }
 
@@ -73,10 +84,30 @@ impl Device {
 
     /// Blocks until the submit with this timeline value has finished. It needs no lock.
     pub fn wait(&self, value: u64) -> Result<()> {
+        if value <= self.completed() {
+            return Ok(());
+        }
         let (semaphores, values) = ([self.timeline()], [value]);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
         // SAFETY: the semaphore is a timeline of this device. The call is not counted: it is no part of a submit.
-        Ok(unsafe { self.logical.raw.wait_semaphores(&info, u64::MAX) }?)
+        unsafe { self.logical.raw.wait_semaphores(&info, u64::MAX) }?;
+        self.completed.fetch_max(value, Ordering::AcqRel);
+        Ok(())
+    }
+
+    /// The last timeline value that is known to have finished.
+    pub fn completed(&self) -> u64 {
+        self.completed.load(Ordering::Acquire)
+    }
+
+    /// The same, after asking the device unless `wanted` is known to have finished already.
+    pub fn poll(&self, wanted: u64) -> Result<u64> {
+        if wanted > self.completed() {
+            // SAFETY: the semaphore is a timeline of this device.
+            let value = unsafe { self.api().get_semaphore_counter_value(self.timeline()) }?;
+            self.completed.fetch_max(value.min(wanted), Ordering::AcqRel);
+        }
+        Ok(self.completed())
     }
 }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Gpu;
 use super::descriptors::Descriptor;
 use super::pipelines::{INSTANCE_BINDING, Layout, TargetFormats};
-use super::queue::Recorder;
+use super::recorder::Recorder;
 use crate::base::{Format, Result, UNIFORM_RANGE};
 use crate::plan::{Bound, Draw, Geometry, Scope, Script};
 use crate::scene::{IndexType, Scene, Store, VERTEX_DEFAULTS, VertexLayout};
@@ -16,6 +16,8 @@ use crate::shader::{CullMode, DepthTest, VIEW_BYTES};
 #[derive(Default)]
 pub(super) struct DrawState {
     uniforms: vk::Buffer,
+    /// Where the instances start in each cull's results.
+    instances_offset: u64,
     targets: TargetFormats,
     size: Option<(u32, u32)>,
     pipeline: Option<vk::Pipeline>,
@@ -33,8 +35,8 @@ pub(super) struct DrawState {
 }
 
 impl DrawState {
-    pub fn new(uniforms: vk::Buffer) -> Self {
-        Self { uniforms, ..Self::default() }
+    pub fn new(uniforms: vk::Buffer, instances_offset: u64) -> Self {
+        Self { uniforms, instances_offset, ..Self::default() }
     }
 }
 
@@ -184,8 +186,8 @@ impl Gpu {
                 unsafe { recorder.api().cmd_draw(commands, 3, 1, 0, 0) }
             }
             Geometry::Run { cull, arena, index_type, ref buckets } => {
-                let results = self.compute.results(cull);
-                self.bind_vertices(recorder, state, vertices, (Some(arena), results, self.compute.instances_offset));
+                let results = self.stores.raw(Store::CullResults(cull));
+                self.bind_vertices(recorder, state, vertices, (Some(arena), results, state.instances_offset));
                 if changes(&mut state.indices, (arena, index_type)) {
                     let indices = self.stores.raw(Store::Indices { arena });
                     // SAFETY: the arena holds a mesh, so its indices were uploaded.

@@ -23,6 +23,7 @@ pub(super) struct Memory {
     allocation: vk_mem::Allocation,
     size: u64,
     mapped: Option<NonNull<u8>>,
+    coherent: bool,
 }
 
 // SAFETY: the mapping belongs to this value alone, and is reached only through `&mut`.
@@ -32,7 +33,17 @@ impl Memory {
     pub fn new(device: &Arc<Device>, allocation: vk_mem::Allocation) -> Self {
         let info = device.allocator.get_allocation_info(&allocation);
         device.memory_bytes.fetch_add(info.size, Relaxed);
-        Self { device: device.clone(), allocation, size: info.size, mapped: NonNull::new(info.mapped_data.cast()) }
+        // SAFETY: the allocator holds these properties for as long as it lives.
+        let flags =
+            unsafe { device.allocator.get_memory_properties() }.memory_types[info.memory_type as usize].property_flags;
+        let coherent = flags.contains(vk::MemoryPropertyFlags::HOST_COHERENT) && !device.adapter.strict;
+        Self {
+            device: device.clone(),
+            allocation,
+            size: info.size,
+            mapped: NonNull::new(info.mapped_data.cast()),
+            coherent,
+        }
     }
 
     pub fn request(place: Place) -> AllocationCreateInfo {
@@ -57,10 +68,9 @@ impl Drop for Memory {
 pub(super) struct Buffer {
     pub raw: vk::Buffer,
     pub size: u64,
-    pub place: Place,
     memory: Memory,
     /// In strict mode the host sees this copy in place of the mapping, so that a missing flush shows.
-    cache: Option<Vec<u32>>,
+    cache: Option<Vec<u128>>,
 }
 
 impl Buffer {
@@ -73,8 +83,8 @@ impl Buffer {
         // SAFETY: the size is not zero, and the usage needs no feature.
         let (raw, allocation) =
             unsafe { device.allocator.create_buffer_with_alignment(&info, &Memory::request(place), 64) }?;
-        let cache = (device.adapter.strict && place == Place::Host).then(|| vec![0; size.div_ceil(4) as usize]);
-        Ok(Self { raw, size, place, memory: Memory::new(device, allocation), cache })
+        let cache = (device.adapter.strict && place == Place::Host).then(|| vec![0; size.div_ceil(16) as usize]);
+        Ok(Self { raw, size, memory: Memory::new(device, allocation), cache })
     }
 
     /// The mapping, and the strict mode's copy of it. The GPU must not be using the buffer.
@@ -92,6 +102,9 @@ impl Buffer {
 
     /// Shows the GPU the first `length` bytes.
     pub fn flush(&mut self, length: usize) -> Result<()> {
+        if self.memory.coherent {
+            return Ok(());
+        }
         if let (mapping, Some(cache)) = self.views() {
             mapping[..length].copy_from_slice(&cache[..length]);
         }

@@ -17,10 +17,13 @@ mod pipelines;
 mod pool;
 mod queue;
 mod readbacks;
+mod recorder;
+mod recordings;
 mod samplers;
 mod select;
 mod statistics;
 mod stores;
+mod submit;
 mod textures;
 
 pub(crate) use device::Device;
@@ -48,6 +51,7 @@ pub(crate) struct Gpu {
     pub queue: queue::Queue,
     pub textures: textures::Textures,
     pub readbacks: readbacks::Readbacks,
+    recordings: recordings::Recordings,
     pool: pool::BufferPool,
     moves: moves::MoveBuffer,
     stores: stores::Stores,
@@ -62,9 +66,10 @@ impl Gpu {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
             device: device.clone(),
-            queue: queue::Queue::new(device)?,
+            queue: queue::Queue::new(device),
             textures: Default::default(),
             readbacks: Default::default(),
+            recordings: recordings::Recordings::new(device)?,
             pool: pool::BufferPool::new(device),
             moves: Default::default(),
             stores: stores::Stores::new(device)?,
@@ -94,6 +99,10 @@ impl Gpu {
             _ => None,
         };
         self.retire(retired);
+        if kind != Kind::Readback {
+            // The index may come back as another resource.
+            self.recordings.invalidate();
+        }
     }
 
     fn retire(&mut self, retired: impl IntoIterator<Item = Retired>) {
@@ -102,7 +111,7 @@ impl Gpu {
 
     /// Recycles or destroys whatever the GPU has finished with.
     pub fn collect(&mut self) -> Result<()> {
-        let (completed, submitted) = (self.queue.poll()?, self.queue.submitted);
+        let (completed, submitted) = (self.device.poll(self.queue.submitted)?, self.queue.submitted);
         self.pool.collect(completed, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
         while let Some((_, retired)) = self.retired.pop_front_if(|(value, _)| *value <= completed) {
             match retired {
@@ -111,7 +120,11 @@ impl Gpu {
                 Retired::Other { .. } => {}
             }
         }
-        self.descriptors.collect(&self.device, completed, submitted)
+        // A recording reaches pooled buffers only through descriptor sets.
+        if self.descriptors.collect(&self.device, completed, submitted) {
+            self.recordings.invalidate();
+        }
+        Ok(())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Buffers that serve one submit and then come back: staging, uniforms, moves, culling results and readbacks.
+//! Host buffers that serve one submit and then come back: staging, moves and readbacks.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -25,12 +25,12 @@ impl BufferPool {
     }
 
     /// A buffer of at least `size` bytes. The one used last is the likeliest to be in the cache.
-    pub fn take(&mut self, size: u64, place: Place) -> Result<Buffer> {
+    pub fn take(&mut self, size: u64) -> Result<Buffer> {
         let size = size.max(SMALLEST).next_power_of_two();
-        let at = self.idle.iter().rposition(|(_, buffer)| (buffer.size, buffer.place) == (size, place));
+        let at = self.idle.iter().rposition(|(_, buffer)| buffer.size == size);
         match at.and_then(|at| self.idle.remove(at)) {
             Some((_, buffer)) => Ok(buffer),
-            None => Buffer::new(&self.device, size, place),
+            None => Buffer::new(&self.device, size, Place::Host),
         }
     }
 

@@ -2,10 +2,10 @@
 
 use ash::vk;
 
-use super::memory::{Buffer, Place};
+use super::memory::Buffer;
 use super::object::Owned;
 use super::pool::BufferPool;
-use super::queue::Recorder;
+use super::recorder::Recorder;
 use super::{Device, Retired};
 use crate::base::{Result, Slots};
 use crate::command::ReadbackLayout;
@@ -67,7 +67,7 @@ impl Readbacks {
         readback: u32,
         layout: ReadbackLayout,
     ) -> Result<vk::Buffer> {
-        let buffer = pool.take(layout.size, Place::Host)?;
+        let buffer = pool.take(layout.size)?;
         let raw = buffer.raw;
         self.add(readback, Landing::Buffer(buffer), layout);
         Ok(raw)
@@ -94,10 +94,14 @@ impl Readbacks {
         }
     }
 
+    pub(super) fn has_work(&self) -> bool {
+        !self.recorded.is_empty()
+    }
+
     /// Makes this submit's copies visible to the host.
     pub(super) fn record_host_barrier(&self, recorder: &mut Recorder) {
         use vk::{AccessFlags2 as A, PipelineStageFlags2 as S};
-        if !self.recorded.is_empty() {
+        if self.has_work() {
             recorder.memory_barrier((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::HOST, A::HOST_READ));
         }
     }

@@ -9,7 +9,7 @@ use super::Device;
 use super::descriptors::Descriptor;
 use super::memory::{Buffer, Place};
 use super::pool::BufferPool;
-use super::queue::Recorder;
+use super::recorder::Recorder;
 use crate::base::Result;
 use crate::scene::{Scene, Store};
 
@@ -52,8 +52,9 @@ impl Stores {
     }
 
     /// Copies the scene's changes to staging memory, and makes room for them. Returns their bytes.
+    #[inline(never)]
     pub fn stage(&mut self, device: &Arc<Device>, pool: &mut BufferPool, scene: &mut Scene) -> Result<u64> {
-        self.reserve(device, Store::Transforms, scene.renderers.slot_count() as u64 * TRANSFORM_BYTES)?;
+        self.reserve(device, Store::Transforms, scene.renderers.identities.slot_count() as u64 * TRANSFORM_BYTES)?;
         scene.for_each_write(|store, offset, bytes| self.stage_write(pool, store, offset, bytes))?;
         self.staging.iter_mut().try_for_each(|(buffer, used)| buffer.flush(*used))?;
         // A store's writes come in order, so going backwards meets the farthest first and grows it once.
@@ -67,7 +68,7 @@ impl Stores {
     fn stage_write(&mut self, pool: &mut BufferPool, store: Store, offset: u64, bytes: &[u8]) -> Result<()> {
         let size = bytes.len() as u64;
         if self.staging.last().is_none_or(|(buffer, used)| *used as u64 + size > buffer.size) {
-            self.staging.push((pool.take(size.max(STAGING_CHUNK), Place::Host)?, 0));
+            self.staging.push((pool.take(size.max(STAGING_CHUNK))?, 0));
         }
         let (buffer, used) = self.staging.last_mut().expect("there is room");
         buffer.bytes()[*used..][..bytes.len()].copy_from_slice(bytes);
@@ -78,7 +79,7 @@ impl Stores {
         Ok(())
     }
 
-    fn reserve(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
+    pub fn reserve(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
         if self.buffers.get(&store).is_none_or(|buffer| buffer.size < size) {
             let new = Buffer::new(device, size.max(SMALLEST).next_power_of_two(), Place::Device)?;
             self.outgrown.extend(self.buffers.insert(store, new).map(|old| (store, old)));
@@ -86,21 +87,37 @@ impl Stores {
         Ok(())
     }
 
-    pub fn has_work(&self) -> bool {
-        !self.copies.is_empty() || !self.outgrown.is_empty()
+    pub fn has_grown(&self) -> bool {
+        !self.outgrown.is_empty()
     }
 
-    /// Carries the contents of outgrown buffers over. Says whether there were any.
-    pub fn record_growth(&self, recorder: &Recorder) -> bool {
+    pub fn has_work(&self) -> bool {
+        !self.copies.is_empty() || self.has_grown()
+    }
+
+    /// Records the copies, after earlier submits have used the stores and before this one does.
+    pub fn record(&self, recorder: &mut Recorder) {
+        use vk::{AccessFlags2 as A, PipelineStageFlags2 as S};
+        let (writing, anything) =
+            ((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::ALL_COMMANDS, A::MEMORY_READ | A::MEMORY_WRITE));
+        recorder.memory_barrier(anything, (writing.0, writing.1 | A::TRANSFER_READ));
+        if self.has_grown() {
+            self.record_growth(recorder);
+            recorder.memory_barrier(writing, writing);
+        }
+        self.record_writes(recorder);
+        recorder.memory_barrier(writing, anything);
+    }
+
+    fn record_growth(&self, recorder: &Recorder) {
         for (store, old) in &self.outgrown {
             let region = vk::BufferCopy::default().size(old.size);
             // SAFETY: the new buffer is the larger, and both live until the submit has finished.
             unsafe { recorder.api().cmd_copy_buffer(recorder.commands, old.raw, self.raw(*store), &[region]) }
         }
-        !self.outgrown.is_empty()
     }
 
-    pub fn record_writes(&self, recorder: &Recorder) {
+    fn record_writes(&self, recorder: &Recorder) {
         let mut start = 0;
         for &(store, source, end) in &self.copies {
             // SAFETY: `stage` made room for every region, and no two overlap.

@@ -13,7 +13,7 @@ use super::Device;
 use super::convert::{Access, image_state};
 use super::memory::{Buffer, Memory, Place};
 use super::object::Owned;
-use super::queue::Recorder;
+use super::recorder::Recorder;
 use crate::base::{Format, Result, Slots};
 use crate::plan::Usage;
 use crate::scene::{Texture, TextureInfo};
@@ -228,10 +228,11 @@ impl Textures {
         self.images.remove(texture)
     }
 
+    pub(super) fn has_work(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
     pub(super) fn record_uploads(&self, recorder: &mut Recorder) {
-        if self.pending.is_empty() {
-            return;
-        }
         let pending = || self.pending.iter().map(|(&texture, data)| (&self.images[texture], data));
         let anything =
             ((vk::PipelineStageFlags2::ALL_COMMANDS, vk::AccessFlags2::MEMORY_WRITE), vk::ImageLayout::UNDEFINED);

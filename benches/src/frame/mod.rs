@@ -56,12 +56,14 @@ fn run_case(case: &Case, chosen: &[&(&'static str, Create)], options: &Options) 
     let medians = harness::interleave(&mut subjects, frames, |(name, subject), round| {
         // Computed anew for each subject, so that each finds its input equally fresh in the caches.
         let frame = animation.frame(round as f32);
+        subject.name_movers(&frame);
         harness::time(subject, |subject| subject.submit(&frame), |subject| subject.wait()).context(*name)
     })?;
 
     let frame = animation.frame(CHECKED_TIME);
     let mut images = Vec::new();
     for (name, subject) in &mut subjects {
+        subject.name_movers(&frame);
         let image =
             subject.submit(&frame).and_then(|()| subject.wait()).and_then(|()| subject.read()).context(*name)?;
         if let Some(folder) = &options.images {

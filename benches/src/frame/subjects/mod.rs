@@ -25,6 +25,10 @@ use super::scene::{Frame, Scene};
 
 /// A renderer that holds a scene. Each `submit` is followed by a `wait`, so one frame is in flight at most.
 pub trait Subject {
+    /// Gives the movers the names that this renderer knows them by, as a host keeps them beside its own objects. It
+    /// is part of making the frame's input, and so is not timed. The peers and the floor use the indices as they are.
+    fn name_movers(&mut self, _frame: &Frame) {}
+
     /// Recycles the last frame's resources, applies the moves, culls, records and submits. This is `cpu_ms`.
     fn submit(&mut self, frame: &Frame) -> Result<()>;
 

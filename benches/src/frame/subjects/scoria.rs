@@ -150,11 +150,14 @@ fn create_renderers(context: ScoriaContext, scene: &Scene, shader: ScoriaShader)
 }
 
 impl Subject for Scoria {
+    fn name_movers(&mut self, frame: &Frame) {
+        self.movers.clear();
+        self.movers.extend(frame.movers.iter().map(|&object| self.renderers[object as usize]));
+    }
+
     fn submit(&mut self, frame: &Frame) -> Result<()> {
         let (context, cmd) = (self.context, self.cmd);
         call!(scoria_begin_frame(context, 0.0))?;
-        self.movers.clear();
-        self.movers.extend(frame.movers.iter().map(|&object| self.renderers[object as usize]));
         let (movers, rows) = (&self.movers, frame.transforms.as_ptr().cast());
         call!(scoria_renderers_set_transforms_3x4(movers.as_ptr(), movers.len(), 0, rows, 0))?;
 

@@ -1,0 +1,111 @@
+//! Vulkan command buffers, kept so that they can be submitted again.
+//!
+//! Most frames differ from an earlier one only in their views, globals and moves, and a recording reads all of those
+//! from buffers. So where a finished recording has the same key and the same script, nothing is encoded. Recordings
+//! name GPU objects, and are all invalidated when one of those goes away.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::compute::CullJob;
+use super::descriptors::Descriptor;
+use super::memory::Buffer;
+use super::object::Owned;
+use super::queue::Queue;
+use super::{Device, Statistics};
+use crate::base::Result;
+use crate::plan::Script;
+
+/// This also holds back a host that never begins a frame.
+const MAX_RECORDINGS: usize = 64;
+/// A recording that this many submits have not used is overwritten before another is allocated.
+const PATIENCE: u64 = 32;
+/// A longer script is not worth its memory.
+const MAX_STEPS: usize = 1 << 16;
+
+/// All that encoding reads beside the script, and that can change without invalidating.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Key {
+    pub job: CullJob,
+    /// The log, where anything moved.
+    pub moves: Option<Descriptor>,
+}
+
+pub(super) struct Recording {
+    pub commands: vk::CommandBuffer,
+    /// The timeline value of its last submit.
+    pub used: u64,
+    pub uniforms: Option<Buffer>,
+    pub statistics: Statistics,
+    /// While it can be submitted again.
+    key: Option<Key>,
+    script: Script,
+}
+
+impl Recording {
+    pub fn keep(&mut self, key: Key, script: &Script) {
+        if script.steps.len() <= MAX_STEPS {
+            self.key = Some(key);
+            self.script.copy_shape_from(script);
+        }
+    }
+}
+
+pub(super) struct Recordings {
+    pool: Owned<vk::CommandPool>,
+    pub all: Vec<Recording>,
+}
+
+impl Recordings {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let flags = vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER;
+        let info = vk::CommandPoolCreateInfo::default().flags(flags).queue_family_index(device.adapter.queue_family);
+        // SAFETY: the family is the device's.
+        let pool = Owned::new(device, |api| unsafe { api.create_command_pool(&info, None) })?;
+        Ok(Self { pool, all: Vec::new() })
+    }
+
+    pub fn invalidate(&mut self) {
+        self.all.iter_mut().for_each(|recording| recording.key = None);
+    }
+
+    pub fn find(&self, key: Key, script: &Script, completed: u64) -> Option<usize> {
+        let fits = |old: &Recording| old.used <= completed && old.key == Some(key) && old.script.has_shape_of(script);
+        self.all.iter().position(fits)
+    }
+
+    /// Starts recording over one that the GPU has finished with, other than `taken`, or else into a new one.
+    pub fn begin(&mut self, device: &Device, queue: &Queue, taken: Option<usize>) -> Result<usize> {
+        let others = || (0..self.all.len()).filter(|&at| Some(at) != taken);
+        let is_spare = |old: &Recording| {
+            old.used <= device.completed() && (old.key.is_none() || old.used + PATIENCE < queue.submitted)
+        };
+        let at = match others().find(|&at| is_spare(&self.all[at])) {
+            Some(at) => at,
+            None if self.all.len() < MAX_RECORDINGS => self.allocate(device)?,
+            None => {
+                let oldest = others().min_by_key(|&at| self.all[at].used).expect("there are many");
+                device.wait(self.all[oldest].used)?;
+                oldest
+            }
+        };
+        let recording = &mut self.all[at];
+        recording.key = None;
+        // SAFETY: the buffer is not pending. The reset also ends a recording that a failed submit left unfinished.
+        unsafe {
+            device.api().reset_command_buffer(recording.commands, vk::CommandBufferResetFlags::empty())?;
+            device.api().begin_command_buffer(recording.commands, &vk::CommandBufferBeginInfo::default())?;
+        }
+        Ok(at)
+    }
+
+    fn allocate(&mut self, device: &Device) -> Result<usize> {
+        let info = vk::CommandBufferAllocateInfo::default().command_pool(*self.pool).command_buffer_count(1);
+        // SAFETY: the pool is used under the context's lock.
+        let commands = unsafe { device.api().allocate_command_buffers(&info) }?[0];
+        let (statistics, script) = Default::default();
+        self.all.push(Recording { commands, used: 0, uniforms: None, statistics, key: None, script });
+        Ok(self.all.len() - 1)
+    }
+}

@@ -1,0 +1,128 @@
+//! One submit: a command buffer of uploads, where there are any, and then the frame's.
+//!
+//! Nothing counts as done until the queue has taken them, so a failed submit can simply be tried again.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::compute::CullJob;
+use super::memory::{Buffer, Place};
+use super::recorder::Recorder;
+use super::recordings::Key;
+use super::{Gpu, Retired, Statistics};
+use crate::base::{Result, UNIFORM_RANGE};
+use crate::plan::Script;
+use crate::scene::{Scene, Store};
+
+impl Gpu {
+    pub fn submit(&mut self, scene: &mut Scene, script: &Script) -> Result<Statistics> {
+        let result = self.run(scene, script);
+        let ran = result.is_ok();
+        if !ran || self.stores.has_work() || self.textures.has_work() || self.readbacks.has_work() {
+            self.finish_transfers(ran);
+        }
+        if ran {
+            self.moves.finish(&mut self.pool, self.queue.submitted);
+            scene.mark_uploaded();
+        }
+        result
+    }
+
+    #[inline(never)]
+    fn finish_transfers(&mut self, ran: bool) {
+        let value = self.queue.submitted;
+        self.readbacks.finish(ran, &mut self.pool, value);
+        let unused = self.stores.finish(ran, &mut self.pool, value);
+        self.retired.extend(unused.map(|buffer| (value, Retired::Buffer(buffer))));
+        if ran {
+            let staging = self.textures.mark_uploaded();
+            self.retire(staging.map(|buffer| Retired::Other { _object: Box::new(buffer) }));
+        } else {
+            self.recordings.invalidate();
+        }
+    }
+
+    fn run(&mut self, scene: &mut Scene, script: &Script) -> Result<Statistics> {
+        let (key, staged) = self.stage(scene)?;
+        let frame = match self.recordings.find(key, script, self.device.completed()) {
+            Some(frame) => frame,
+            None => self.record_frame(scene, script, key)?,
+        };
+        let has_uploads = self.stores.has_work() || self.textures.has_work();
+        let uploads = has_uploads.then(|| self.record_uploads(frame)).transpose()?;
+
+        let recordings = &mut self.recordings.all;
+        let uniforms = recordings[frame].uniforms.as_mut().expect("a frame's recording has uniforms");
+        uniforms.bytes()[..script.uniforms.len()].copy_from_slice(&script.uniforms);
+        uniforms.flush(script.uniforms.len())?;
+        self.queue.submit(uploads.map(|at| recordings[at].commands), recordings[frame].commands)?;
+        uploads.into_iter().chain([frame]).for_each(|at| recordings[at].used = self.queue.submitted);
+
+        let (frame, uploads) =
+            (recordings[frame].statistics, uploads.map(|at| recordings[at].statistics).unwrap_or_default());
+        Ok(Statistics {
+            barriers: frame.barriers + uploads.barriers,
+            upload_bytes: staged + uploads.upload_bytes,
+            uniform_bytes: script.uniforms.len() as u64,
+            memory_bytes: self.device.memory_bytes.load(Relaxed),
+            ..frame
+        })
+    }
+
+    /// Puts the scene's changes where the GPU can read them, and makes room for them. Also returns their bytes.
+    fn stage(&mut self, scene: &mut Scene) -> Result<(Key, u64)> {
+        let job = CullJob::new(scene)?;
+        let staged = if scene.has_writes() { self.stores.stage(&self.device, &mut self.pool, scene)? } else { 0 };
+        if self.stores.has_grown() {
+            self.recordings.invalidate();
+        }
+        let log = &mut scene.renderers.log;
+        log.compact(&mut self.move_log())?;
+        Ok((Key { job, moves: self.moves.seal(log.length, &self.device)? }, staged + log.size() as u64))
+    }
+
+    #[inline(never)]
+    fn record_frame(&mut self, scene: &Scene, script: &Script, key: Key) -> Result<usize> {
+        for cull in 0..script.culls.len() {
+            self.stores.reserve(&self.device, Store::CullResults(cull), key.job.results_size())?;
+        }
+        if self.stores.has_grown() {
+            self.recordings.invalidate();
+        }
+        let at = self.recordings.begin(&self.device, &self.queue, None)?;
+        // Room past the last block, because the globals are always bound with their greatest range.
+        let size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
+        if self.recordings.all[at].uniforms.as_ref().is_none_or(|uniforms| uniforms.size != size) {
+            let old = self.recordings.all[at].uniforms.replace(Buffer::new(&self.device, size, Place::Host)?);
+            self.retire(old.map(Retired::Buffer));
+        }
+        let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made").raw;
+        self.record(at, |gpu, recorder| gpu.encode(recorder, scene, script, key, uniforms))?;
+        // A readback lands in a buffer of its own.
+        if !self.readbacks.has_work() {
+            self.recordings.all[at].keep(key, script);
+        }
+        Ok(at)
+    }
+
+    #[inline(never)]
+    fn record_uploads(&mut self, frame: usize) -> Result<usize> {
+        let at = self.recordings.begin(&self.device, &self.queue, Some(frame))?;
+        self.record(at, |gpu, recorder| {
+            gpu.textures.record_uploads(recorder);
+            if gpu.stores.has_work() {
+                gpu.stores.record(recorder);
+            }
+            Ok(())
+        })?;
+        Ok(at)
+    }
+
+    fn record(&mut self, at: usize, record: impl FnOnce(&mut Self, &mut Recorder) -> Result<()>) -> Result<()> {
+        let (device, commands) = (self.device.clone(), self.recordings.all[at].commands);
+        let mut recorder = Recorder { device: &device, commands, statistics: Statistics::default() };
+        record(self, &mut recorder)?;
+        self.recordings.all[at].statistics = recorder.statistics;
+        // SAFETY: the buffer is being recorded, and every scope and query in it has ended.
+        Ok(unsafe { device.api().end_command_buffer(commands) }?)
+    }
+}
