@@ -5,10 +5,10 @@ use std::ops::Range;
 use half::f16;
 
 use super::{Bound, Inputs, Planner, Usage};
-use crate::base::{Format, Id, Result, ensure, fail};
+use crate::base::{Format, Result, ensure, fail};
 use crate::command::Global;
 use crate::scene::{Binding, MaterialData, TextureDesc};
-use crate::shader::{DefaultTexture, Program, ResourceKind, TextureKind};
+use crate::shader::{DefaultTexture, Program, Resource, ResourceKind, TextureKind};
 
 impl Planner {
     pub(super) fn bind_resources(
@@ -24,7 +24,7 @@ impl Planner {
             let binding = match (&material.bindings[at], resource.default, resource.kind) {
                 (Some(binding), ..) => binding,
                 (None, Some(texel), ResourceKind::Texture(kind)) => &self.default_texture(texel, kind, inputs)?,
-                (None, _, kind) => &self.global_binding(name, kind, inputs)?,
+                _ => &self.global_binding(resource, inputs)?,
             };
             let bound = match binding {
                 Binding::Buffer(buffer) => Bound::Buffer(buffer.index()),
@@ -40,7 +40,8 @@ impl Planner {
         Ok(first..self.script.bindings.len())
     }
 
-    fn global_binding(&self, name: Id, kind: ResourceKind, inputs: &Inputs) -> Result<Binding> {
+    fn global_binding(&self, resource: &Resource, inputs: &Inputs) -> Result<Binding> {
+        let &Resource { name, kind, .. } = resource;
         let binding = match self.globals.get(name) {
             Some(Global::Texture(target, sampler)) => {
                 Binding::texture(self.temporaries.resolve_written(target, &inputs.scene.owner)?, *sampler)?
@@ -52,7 +53,7 @@ impl Planner {
                 kind.noun()
             ),
         };
-        binding.expect(name, kind).map(|()| binding)
+        binding.fit(resource)
     }
 
     fn default_texture(&mut self, texel: DefaultTexture, kind: TextureKind, inputs: &mut Inputs) -> Result<Binding> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Buffer, Sampler, Scene, Texture};
 use crate::base::{Id, IndexPool, Mirror, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
-use crate::shader::{CullMode, ResourceKind, Shader, Value};
+use crate::shader::{CullMode, DepthTest, Resource, ResourceKind, Shader, Value};
 
 /// Changes are tracked in units of this many bytes, to which every material is aligned.
 const UNIT: usize = 16;
@@ -31,14 +31,30 @@ impl Binding {
         Ok(Self::Texture(texture.clone(), sampler))
     }
 
-    /// Checks that this suits the shader resource `name`.
-    pub fn expect(&self, name: Id, wanted: ResourceKind) -> Result<()> {
-        let given = match self {
+    /// Checks that this suits a shader's resource. A shadow texture that was given no comparison gets the usual one.
+    pub fn fit(mut self, resource: &Resource) -> Result<Self> {
+        let &Resource { name, kind: wanted, compares, .. } = resource;
+        let given = match &self {
             Self::Texture(texture, _) => ResourceKind::Texture(texture.info().kind),
             Self::Buffer(_) => ResourceKind::Buffer,
         };
         ensure!(given == wanted, InvalidArgument, "{name:?} is {}, but {} was given", wanted.noun(), given.noun());
-        Ok(())
+        match (&mut self, compares) {
+            (Self::Texture(texture, sampler), Some(true)) => {
+                let format = texture.info().format;
+                ensure!(
+                    format.is_depth(),
+                    InvalidArgument,
+                    "{name:?} is a shadow texture, but {format:?} is not depth"
+                );
+                sampler.compare.get_or_insert(DepthTest::NearerOrEqual);
+            }
+            (Self::Texture(_, Sampler { compare: Some(_), .. }), Some(false)) => {
+                fail!(InvalidArgument, "{name:?} is not a shadow texture, but its sampler compares")
+            }
+            _ => {}
+        }
+        Ok(self)
     }
 }
 
@@ -168,7 +184,7 @@ impl Scene {
         }
         self.rekey(material, |data| {
             let at = data.shader.info().resource(name)?;
-            binding.iter().try_for_each(|binding| binding.expect(name, data.shader.info().resources[at].kind))?;
+            let binding = binding.map(|binding| binding.fit(&data.shader.info().resources[at])).transpose()?;
             Ok(replace(&mut data.bindings[at], binding))
         })
     }

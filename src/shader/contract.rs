@@ -50,6 +50,8 @@ pub(crate) struct ResourceSlot {
     pub binding: u32,
     pub name: Id,
     pub kind: ResourceKind,
+    /// Whether a texture is read through a depth comparison, where the compiler says.
+    pub compares: Option<bool>,
 }
 
 /// The material struct, and the array of them that makes a page.
@@ -272,7 +274,12 @@ fn resource_slot(name: &str, binding: u32, descriptor: &DescriptorType, ty: &Typ
     let Some(kind) = kind else {
         fail!(InvalidShader, "{name:?} must be a float 2D, cube or 2D array texture, a sampler, or a readonly buffer");
     };
-    Ok(ResourceSlot { binding, name: reflected_name(Some(name))?, kind })
+    let compares = match ty {
+        Type::CombinedImageSampler(combined) => combined.sampled_image_ty.is_depth,
+        Type::SampledImage(image) => image.is_depth,
+        _ => None,
+    };
+    Ok(ResourceSlot { binding, name: reflected_name(Some(name))?, kind, compares })
 }
 
 fn texture_kind(image: &SampledImageType) -> Option<TextureKind> {

@@ -36,6 +36,8 @@ pub(crate) struct Resource {
     pub name: Id,
     /// A `Texture` or a `Buffer`, however each program binds it.
     pub kind: ResourceKind,
+    /// Whether a texture is read through a depth comparison, where the compiler says.
+    pub compares: Option<bool>,
     pub default: Option<DefaultTexture>,
 }
 
@@ -143,8 +145,13 @@ impl ShaderInfo {
                 kind => kind,
             };
             match self.resources.iter().find(|known| known.name == slot.name) {
-                Some(known) => ensure!(known.kind == kind, InvalidShader, "{:?} has two different types", slot.name),
-                None => self.resources.push(Resource { name: slot.name, kind, default: None }),
+                Some(known) => ensure!(
+                    (known.kind, known.compares) == (kind, slot.compares),
+                    InvalidShader,
+                    "{:?} has two different types",
+                    slot.name
+                ),
+                None => self.resources.push(Resource { name: slot.name, kind, compares: slot.compares, default: None }),
             }
         }
         for program in &mut self.programs {
@@ -174,6 +181,8 @@ impl ShaderInfo {
             PropertyDefault::Texture(texture) => {
                 let at = self.resource(name)?;
                 ensure!(self.resources[at].kind != ResourceKind::Buffer, InvalidArgument, "{name:?} is a buffer");
+                let compares = self.resources[at].compares == Some(true);
+                ensure!(!compares, InvalidArgument, "{name:?} is a shadow texture, which has no default");
                 self.resources[at].default = Some(*texture);
                 Ok(())
             }

@@ -89,6 +89,27 @@ fn a_shadow_sampler_compares_by_meaning_in_both_depth_formats() -> Result<()> {
 }
 
 #[test]
+fn a_shadow_texture_compares_by_default_and_takes_only_depth() -> Result<()> {
+    let gpu = Gpu::new();
+    let expression = "texture(_Map, vec3(0.5, 0.5, value.x))";
+    let shadow = gpu.material(Pass::fullscreen("SCORIA_RESOURCE(0) uniform sampler2DShadow _Map;", expression));
+    let plain = gpu.material(Pass::fullscreen("SCORIA_RESOURCE(0) uniform sampler2D _Map;", "texture(_Map, vec2(0))"));
+    let (map, color) = (gpu.target("shadow map", 2, 2, Format::Depth), gpu.target("colour", 2, 2, Format::Rgba8));
+    gpu.record(|cmd| {
+        cmd.set_targets(&[], Some(&(&map).into())).clear(Clear { depth: Some(0.5), ..Clear::DEPTH });
+        cmd.set_global_texture("_Map", &map, None)
+    });
+    assert_eq!(gpu.evaluate(&shadow, 2, 1).reds(), [0.0, 1.0]);
+
+    let error = gpu.set_texture(&shadow, "_Map", &color, None).unwrap_err();
+    assert!(error.message().contains("Rgba8 is not depth"), "{error}");
+    let comparing = Sampler { compare: Some(DepthTest::Nearer), ..Sampler::default() };
+    let error = gpu.set_texture(&plain, "_Map", &map, Some(comparing)).unwrap_err();
+    assert!(error.message().contains("not a shadow texture"), "{error}");
+    Ok(())
+}
+
+#[test]
 fn an_hlsl_sampler_is_the_one_given_with_the_texture_of_its_name() -> Result<()> {
     let gpu = Gpu::new();
     let source = "[[vk::binding(0, 2)]] Texture2D _Map; [[vk::binding(5, 2)]] SamplerState sampler_Map;
