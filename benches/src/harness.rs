@@ -18,6 +18,13 @@ pub struct Timing {
     pub wall_ms: f64,
 }
 
+/// Stops the C library from giving freed memory back. Lavapipe frees its bins after every pass, and whether they are
+/// then faulted in again depends on which heap a subject's threads happen to get: up to a third of `wall_ms`, by luck.
+pub fn keep_freed_memory() {
+    // SAFETY: this only sets a threshold.
+    assert_eq!(unsafe { libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX) }, 1);
+}
+
 /// Times `submit` on both clocks, and the `wait` after it on the wall clock alone.
 pub fn time<S>(
     subject: &mut S,

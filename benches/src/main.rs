@@ -44,6 +44,7 @@ enum Suite {
 
 fn main() -> Result<()> {
     let options = Options::parse();
+    harness::keep_freed_memory();
     let mut report = Report::default();
     for suite in options.suite.as_ref().map_or(Suite::value_variants(), std::slice::from_ref) {
         match suite {

@@ -12,7 +12,7 @@ uint rank(uint member) {
 }
 
 void main() {
-    uint index = group_index() * GROUP + gl_LocalInvocationIndex;
+    uint index = invocation_index();
     if (index < member_count && (results[masks_at + index / 32u] >> (index % 32u) & 1u) != 0u) {
         results[instances_at + rank(index)] = members[index];
     }

@@ -1,7 +1,7 @@
 //! The one order in which buckets are drawn, and its division into batches.
 //!
 //! ```text
-//! queue | shader | keywords | cull mode | arena | index type | mirrored | textures | page || material | mesh | submesh
+//! queue | shader | keywords | cull mode | arena | index type | mirrored | textures | page || mesh | submesh | material
 //! '------------------------------------ one batch ---------------------------------------'
 //! ```
 //!
@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use super::buckets::Bucket;
-use super::{IndexType, Scene};
+use super::{IndexType, Scene, Submesh};
 use crate::base::{Mirror, Slots};
 
 /// Neighbouring buckets that every pass can draw with one call.
@@ -32,7 +32,8 @@ pub(crate) struct Order {
     /// Changes whenever `batches` may have.
     pub revision: u64,
     buckets: Vec<u32>,
-    positions: Slots<u32>,
+    /// For each bucket, the position of the first with the same batch and submesh.
+    family_starts: Slots<u32>,
     /// What the GPU needs of the bucket at each position: index count, first index, base vertex, and its stretch.
     pub(super) records: Mirror<[u32; 5]>,
 }
@@ -66,14 +67,15 @@ impl Scene {
         if resort {
             self.sort();
         }
+        let mut changed = std::mem::take(&mut self.buckets.changes.moved);
         if self.buckets.repack(&self.order.buckets) || resort {
-            self.buckets.changes.moved.clear();
+            changed.clone_from(&self.order.buckets);
             self.order.records.resize(self.order.buckets.len(), [0; 5]);
-            (0..self.order.bucket_count()).for_each(|position| self.write_record(position));
         }
-        while let Some(number) = self.buckets.changes.moved.pop() {
-            self.write_record(self.order.positions[number]);
-        }
+        changed.iter_mut().for_each(|number| *number = self.order.family_starts[*number]);
+        changed.sort_unstable();
+        changed.dedup();
+        changed.into_iter().for_each(|first| self.write_records(first));
     }
 
     /// The old order is nearly right, which a stable sort finds in close to linear time.
@@ -86,7 +88,7 @@ impl Scene {
         };
         let key = |&number: &u32| {
             let bucket = &buckets.all[number];
-            (batch_key(bucket), bucket.material.index(), bucket.mesh.index(), bucket.submesh, number)
+            (batch_key(bucket), (bucket.mesh.index(), bucket.submesh), bucket.material.index(), number)
         };
         let mut keys: Vec<_> = order.buckets.iter().map(key).collect();
         keys.sort();
@@ -95,19 +97,35 @@ impl Scene {
         order.batches.clear();
         order.revision += 1;
         for batch in keys.chunk_by(|a, b| a.0 == b.0) {
-            let (((_, (arena, index_type, mirrored), ..), material, ..), first) = (batch[0], order.bucket_count());
-            for &(.., number) in batch {
-                order.positions.insert(number, order.bucket_count());
-                order.buckets.push(number);
+            let (((_, (arena, index_type, mirrored), ..), _, material, _), first) = (batch[0], order.bucket_count());
+            for family in batch.chunk_by(|a, b| a.1 == b.1) {
+                let start = order.bucket_count();
+                for &(.., number) in family {
+                    order.family_starts.insert(number, start);
+                    order.buckets.push(number);
+                }
             }
             order.batches.push(Batch { material, arena, index_type, mirrored, buckets: first..order.bucket_count() });
         }
     }
 
-    fn write_record(&mut self, position: u32) {
-        let bucket = &self.buckets.all[self.order.buckets[position as usize]];
-        let submesh = self.meshes.data[bucket.mesh.index()].locate(bucket.mesh.info(), bucket.submesh);
-        let record = [submesh.index_count, submesh.first_index, submesh.base_vertex, bucket.start, bucket.capacity];
-        self.order.records.set(position, record);
+    /// Writes the records of the buckets that share a batch and a submesh, from the first of them on. Those whose
+    /// stretches adjoin are drawn by one command, since each instance names its own material; the rest draw nothing.
+    fn write_records(&mut self, first: u32) {
+        let Self { order: Order { buckets: order, family_starts, records, .. }, buckets, meshes, .. } = self;
+        let family = (first..order.len() as u32).take_while(|&at| family_starts[order[at as usize]] == first);
+        let (mut leader, mut record) = (first, [0; 5]);
+        for position in family {
+            let Bucket { ref mesh, submesh, start, capacity, .. } = buckets.all[order[position as usize]];
+            if position > first && start == record[3] + record[4] {
+                record[4] += capacity;
+                records.set(position, [0; 5]);
+            } else {
+                let Submesh { index_count, first_index, base_vertex } =
+                    meshes.data[mesh.index()].locate(mesh.info(), submesh);
+                (leader, record) = (position, [index_count, first_index, base_vertex, start, capacity]);
+            }
+            records.set(leader, record);
+        }
     }
 }

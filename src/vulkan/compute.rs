@@ -75,12 +75,14 @@ impl Kernels {
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 pub(super) struct CullJob {
     layer_mask: u32,
+    object_count: u32,
     member_count: u32,
     bucket_count: u32,
     group_count: u32,
     instances_at: u32,
     masks_at: u32,
     counts_at: u32,
+    visibility_at: u32,
 }
 
 impl CullJob {
@@ -90,7 +92,19 @@ impl CullJob {
         let (group_count, instances_at) = (member_count / GROUP + 1, bucket_count.saturating_mul(COMMAND_WORDS));
         let masks_at = instances_at.saturating_add(member_count);
         let counts_at = masks_at.saturating_add(group_count * 4);
-        let job = Self { layer_mask: 0, member_count, bucket_count, group_count, instances_at, masks_at, counts_at };
+        let (object_count, visibility_at) =
+            (scene.renderers.identities.slot_count() as u32, counts_at.saturating_add(group_count));
+        let job = Self {
+            layer_mask: 0,
+            object_count,
+            member_count,
+            bucket_count,
+            group_count,
+            instances_at,
+            masks_at,
+            counts_at,
+            visibility_at,
+        };
         let (size, limit) = (job.results_size(), scene.limits.buffer_size);
         ensure!(
             size <= limit.into(),
@@ -101,7 +115,7 @@ impl CullJob {
     }
 
     pub fn results_size(&self) -> u64 {
-        4 * (u64::from(self.counts_at) + u64::from(self.group_count))
+        4 * (u64::from(self.visibility_at) + u64::from(self.object_count))
     }
 
     pub fn instances_offset(&self) -> u64 {
@@ -117,7 +131,7 @@ pub(super) struct Compute {
 impl Compute {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (storage, uniform) = (Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER_DYNAMIC);
-        let cull: [&[u8]; 3] = [spirv!("cull_test"), spirv!("cull_scan"), spirv!("cull_scatter")];
+        let cull: [&[u8]; 4] = [spirv!("cull_test"), spirv!("cull_count"), spirv!("cull_scan"), spirv!("cull_scatter")];
         Ok(Self {
             moves: Kernels::new(device, &[storage; 2], &[spirv!("apply_moves")])?,
             cull: Kernels::new(device, &[storage, storage, storage, storage, storage, storage, uniform], &cull)?,
@@ -159,7 +173,12 @@ impl Gpu {
         recorder.memory_barrier((drawing.0 | WRITING.0, WRITING.1), next_stage);
 
         // Every bucket has a member, so the groups that cover the members cover the buckets too.
-        let stages = [(job.group_count, next_stage), (1, next_stage), (job.group_count, drawing)];
+        let stages = [
+            (job.object_count.div_ceil(GROUP), next_stage),
+            (job.group_count, next_stage),
+            (1, next_stage),
+            (job.group_count, drawing),
+        ];
         for (kernel, (groups, reader)) in stages.into_iter().enumerate() {
             kernels.bind(recorder, kernel);
             let rows = groups.div_ceil(device.adapter.groups_per_axis);
