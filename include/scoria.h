@@ -41,7 +41,8 @@
 //
 //   Whatever a pointer argument points to is copied during the call, and stays yours. A handle from a create call is
 //   yours until you release it or destroy its context. Releasing ends only the handle, and is safe at any time:
-//   renderers, materials and commands keep alive what they use, and memory is freed when the GPU is done with it.
+//   renderers, materials and commands keep alive what they use, and the first submit or wait after the GPU is
+//   done with something frees its memory.
 //
 // THREADS
 //
@@ -397,11 +398,11 @@ enum ScoriaTextureKind
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     // One 2D image: a `sampler2D`.
-    SCORIA_TEXTURE_KIND_FLAT = 0,
+    SCORIA_TEXTURE_KIND_TEX2D = 0,
     // Six square faces, in the order +X, -X, +Y, -Y, +Z, -Z: a `samplerCube`.
     SCORIA_TEXTURE_KIND_CUBE = 1,
     // Layers of 2D images: a `sampler2DArray`.
-    SCORIA_TEXTURE_KIND_ARRAY = 2,
+    SCORIA_TEXTURE_KIND_TEX2D_ARRAY = 2,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -618,7 +619,7 @@ typedef struct ScoriaContextDesc {
     const char *device;
     // Turns on the Vulkan validation layer. See `scoria_context_next_message`.
     ScoriaBool validation;
-    // For tests: behaves as on the least device that Vulkan allows, whose host memory is not coherent.
+    // For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent.
     ScoriaBool strict;
 } ScoriaContextDesc;
 
@@ -684,7 +685,7 @@ typedef struct ScoriaDrawingSettings {
     ScoriaDepthTest depth_test;
     // The default is yes.
     ScoriaBool depth_write;
-    // Padding.
+    // Must stay 0.
     uint32_t reserved;
 } ScoriaDrawingSettings;
 
@@ -856,7 +857,7 @@ typedef struct ScoriaTextureDesc {
     ScoriaBool generate_mips;
     // Whether it can be drawn and blitted to. A target is 2D, with one mip.
     ScoriaBool target;
-    // Padding.
+    // Must stay 0.
     uint32_t reserved;
 } ScoriaTextureDesc;
 
@@ -988,7 +989,7 @@ typedef struct ScoriaShaderDesc {
     uint32_t value_default_count;
     // The length of `texture_defaults`.
     uint32_t texture_default_count;
-    // Padding.
+    // Must stay 0.
     uint32_t reserved;
 } ScoriaShaderDesc;
 
@@ -1093,7 +1094,7 @@ ScoriaStatus scoria_context_limits(struct ScoriaContext context, struct ScoriaLi
 // lasts until this thread next takes one.
 ScoriaStatus scoria_context_next_message(struct ScoriaContext context, const char **out);
 
-// Waits for everything submitted so far. Nothing requires it.
+// Waits for everything submitted so far, and frees the memory of what has been released. Nothing requires it.
 ScoriaStatus scoria_context_wait_idle(struct ScoriaContext context);
 
 // Fills in the defaults, with identity matrices.
@@ -1119,8 +1120,9 @@ ScoriaStatus scoria_execute(struct ScoriaContext context, struct ScoriaCommandBu
 // Draws the visible renderers that pass the filter to the current targets, by queue and then by state, and makes the
 // results' view current. `filtering` may be null. Fails where the results are those of an earlier submit.
 //
-// A pass with an Equal depth test relies on Pre-Z. Where this submit has not drawn a shader's depth with these
-// results, that pass tests and writes depth itself, and the image is the same.
+// A pass with an Equal depth test relies on Pre-Z. Where this submit has not drawn a shader's objects with these
+// results and a pass that writes only depth, the Equal pass tests and writes depth itself. An opaque pass then gives
+// the same image.
 ScoriaStatus scoria_draw_renderers(struct ScoriaContext context,
                                    struct ScoriaCullingResults results,
                                    const struct ScoriaDrawingSettings *drawing,
@@ -1132,7 +1134,7 @@ ScoriaStatus scoria_draw_renderers(struct ScoriaContext context,
 ScoriaStatus scoria_submit(struct ScoriaContext context);
 
 // The counts of the last submit that succeeded. `size` is `sizeof *out`.
-ScoriaStatus scoria_get_statistics(struct ScoriaContext context, struct ScoriaStatistics *out, size_t size);
+ScoriaStatus scoria_context_statistics(struct ScoriaContext context, struct ScoriaStatistics *out, size_t size);
 
 // Takes an empty command buffer from the context's pool; `name` is shown in messages. Give it back with
 // `scoria_cmd_release`. Recording checks handles and arguments, and the submit checks the rest.
@@ -1187,7 +1189,8 @@ ScoriaStatus scoria_cmd_set_global_vector(struct ScoriaCommandBuffer cmd,
 // Sets a global matrix of 16 floats.
 ScoriaStatus scoria_cmd_set_global_matrix(struct ScoriaCommandBuffer cmd, ScoriaId name, const float *matrix);
 
-// Sets a texture for shaders whose material has none of this name. `sampler` may be null, as for a material.
+// Sets a texture for shaders that have no default of this name, where the material has set none either.
+// `sampler` may be null, as for a material.
 ScoriaStatus scoria_cmd_set_global_texture(struct ScoriaCommandBuffer cmd,
                                            ScoriaId name,
                                            struct ScoriaTexture texture,
@@ -1200,7 +1203,7 @@ ScoriaStatus scoria_cmd_set_global_buffer(struct ScoriaCommandBuffer cmd, Scoria
 ScoriaStatus scoria_cmd_unset_global(struct ScoriaCommandBuffer cmd, ScoriaId name);
 
 // Enables a keyword for every material, in this submit and after it, or stops doing so.
-ScoriaStatus scoria_cmd_set_keyword(struct ScoriaCommandBuffer cmd, ScoriaId keyword, ScoriaBool enabled);
+ScoriaStatus scoria_cmd_set_global_keyword(struct ScoriaCommandBuffer cmd, ScoriaId keyword, ScoriaBool enabled);
 
 // Draws one triangle over the current targets, with the view that was last culled or drawn.
 ScoriaStatus scoria_cmd_draw_fullscreen(struct ScoriaCommandBuffer cmd,
@@ -1419,20 +1422,22 @@ ScoriaStatus scoria_renderers_destroy(const struct ScoriaRenderer *renderers, si
 
 // Asks for one mip of one layer or face, as it is at this point of the next submit. Depth comes as floats. End the
 // handle with `scoria_readback_release`. The submit fails where the texture has no such mip or layer.
-ScoriaStatus scoria_read_texture(struct ScoriaContext context,
-                                 struct ScoriaTexture texture,
-                                 uint32_t mip,
-                                 uint32_t layer,
-                                 struct ScoriaReadback *out);
+ScoriaStatus scoria_request_texture_readback(struct ScoriaContext context,
+                                             struct ScoriaTexture texture,
+                                             uint32_t mip,
+                                             uint32_t layer,
+                                             struct ScoriaReadback *out);
 
 // Asks for a buffer's bytes, as they are in the next submit. End the handle with `scoria_readback_release`.
-ScoriaStatus scoria_read_buffer(struct ScoriaContext context, struct ScoriaBuffer buffer, struct ScoriaReadback *out);
+ScoriaStatus scoria_request_buffer_readback(struct ScoriaContext context,
+                                            struct ScoriaBuffer buffer,
+                                            struct ScoriaReadback *out);
 
 // Asks how many fragments the next `scoria_draw_renderers` or full-screen draw shades, as one `uint64_t`. End the
 // handle with `scoria_readback_release`. Fails as unsupported where the device has no pipeline statistics.
-ScoriaStatus scoria_count_fragments(struct ScoriaContext context, struct ScoriaReadback *out);
+ScoriaStatus scoria_request_fragment_count(struct ScoriaContext context, struct ScoriaReadback *out);
 
-// Says what a readback holds, and whether it has arrived; it never waits. `size` is `sizeof *out`.
+// Says what a readback holds, and whether it has arrived; it does not wait for the GPU. `size` is `sizeof *out`.
 // Fails before the readback's submit, and where that was rejected.
 ScoriaStatus scoria_readback_poll(struct ScoriaReadback readback, struct ScoriaReadbackInfo *out, size_t size);
 

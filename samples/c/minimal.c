@@ -70,7 +70,7 @@ int main(void) {
 
     static uint8_t albedo[SIZE][SIZE][4];
     ScoriaReadback readback;
-    check(scoria_read_texture(context, gbuffer[0], 0, 0, &readback));
+    check(scoria_request_texture_readback(context, gbuffer[0], 0, 0, &readback));
     check(scoria_submit(context));
     check(scoria_readback_read(readback, albedo, sizeof albedo));
     check(scoria_context_destroy(context)); // This frees everything in it.

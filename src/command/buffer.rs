@@ -111,7 +111,7 @@ impl Command {
             Self::SetTargets { .. } => "set_targets",
             Self::Clear(_) => "clear",
             Self::SetGlobal(..) => "set_global",
-            Self::SetKeyword(..) => "set_keyword",
+            Self::SetKeyword(..) => "set_global_keyword",
             Self::DrawFullscreen { .. } => "draw_fullscreen",
             Self::Blit { .. } => "blit",
             Self::Cull(_) => "cull",
@@ -173,7 +173,7 @@ impl CommandBuffer {
         self.push(Command::SetGlobal(name.into(), Some(Global::Value(value.into()))))
     }
 
-    /// Sets a texture for shaders whose material has none of this name.
+    /// Sets a texture for shaders that have no default of this name, where the material has set none either.
     pub fn set_global_texture(
         &mut self,
         name: impl Into<Id>,
@@ -194,7 +194,7 @@ impl CommandBuffer {
     }
 
     /// Enables a keyword for every material, in this submit and after it, or stops doing so.
-    pub fn set_keyword(&mut self, keyword: impl Into<Id>, enabled: bool) -> &mut Self {
+    pub fn set_global_keyword(&mut self, keyword: impl Into<Id>, enabled: bool) -> &mut Self {
         self.push(Command::SetKeyword(keyword.into(), enabled))
     }
 

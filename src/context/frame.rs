@@ -1,10 +1,12 @@
 //! The frame: beginning it, adding to the next submit, and submitting.
 
+use std::sync::MutexGuard;
+
 use super::resources::create_texture;
 use super::{Context, State};
 use crate::base::{Result, View, ensure, lock};
 use crate::command::{CommandBuffer, CullingResults, DrawingSettings, FilteringSettings};
-use crate::vulkan::Statistics;
+use crate::vulkan::{MAX_SUBMITS_IN_FLIGHT, Statistics};
 
 impl Context {
     /// Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
@@ -40,7 +42,7 @@ impl Context {
     ///
     /// A rejected submit runs nothing, drops its commands, keeps the scene's changes, and names the command at fault.
     pub fn submit(&self) -> Result<Statistics> {
-        let mut state = self.state()?;
+        let mut state = self.state_with_room()?;
         {
             let mut next = lock(&self.stream);
             state.stream.number = next.number + 1;
@@ -53,10 +55,27 @@ impl Context {
         result.map(|statistics| Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
     }
 
-    /// Waits for everything submitted so far.
+    /// The state, once the queue has room for another submit.
+    fn state_with_room(&self) -> Result<MutexGuard<'_, State>> {
+        loop {
+            let state = self.state()?;
+            let needed = (state.gpu.queue.submitted + 1).saturating_sub(MAX_SUBMITS_IN_FLIGHT);
+            if needed <= self.device.completed() {
+                return Ok(state);
+            }
+            drop(state);
+            self.device.wait(needed)?;
+        }
+    }
+
+    /// Waits for everything submitted so far, and frees the memory of what has been released.
     pub fn wait_idle(&self) -> Result<()> {
         let submitted = self.state()?.gpu.queue.submitted;
-        self.device.wait(submitted)
+        self.device.wait(submitted)?;
+        let mut state = self.state()?;
+        state.scene.update_order();
+        state.free_released();
+        if state.gpu.has_retired() { state.gpu.collect() } else { Ok(()) }
     }
 }
 

@@ -28,7 +28,7 @@ pub struct ContextDesc<'a> {
     pub frames_in_flight: u32,
     /// Turns on the Vulkan validation layer, whose messages go to the context's diagnostics.
     pub validation: bool,
-    /// For tests: behaves as on the least device that Vulkan allows, whose host memory is not coherent.
+    /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent.
     pub strict: bool,
 }
 
@@ -102,7 +102,7 @@ impl Context {
         }
     }
 
-    /// The state, after freeing what was released, so that a loop of creating and releasing needs no submit.
+    /// The state, after freeing what was released, so that its memory can serve the new resource.
     fn state_for_creating(&self) -> Result<MutexGuard<'_, State>> {
         let mut state = self.state()?;
         state.collect()?;

@@ -7,17 +7,17 @@ use crate::scene::Buffer;
 
 impl Context {
     /// Asks for one mip of one layer or face, as it is at this point of the next submit. Depth comes as floats.
-    pub fn read_texture(&self, texture: impl Into<Target>, mip: u32, layer: u32) -> Result<Readback> {
+    pub fn request_texture_readback(&self, texture: impl Into<Target>, mip: u32, layer: u32) -> Result<Readback> {
         self.request("texture", Source::Texture { target: texture.into(), mip, layer })
     }
 
     /// Asks for a buffer's bytes, as they are in the next submit.
-    pub fn read_buffer(&self, buffer: &Buffer) -> Result<Readback> {
+    pub fn request_buffer_readback(&self, buffer: &Buffer) -> Result<Readback> {
         self.request("buffer", Source::Buffer(buffer.clone()))
     }
 
     /// Asks how many fragments the next `draw_renderers` or full-screen draw shades, as one `u64`.
-    pub fn count_fragments(&self) -> Result<Readback> {
+    pub fn request_fragment_count(&self) -> Result<Readback> {
         ensure!(self.device.adapter.can_count_fragments(), Unsupported, "the device has no pipeline statistics");
         self.request("fragment count", Source::FragmentCount)
     }
@@ -33,7 +33,7 @@ impl Context {
         Ok(self.readback_status(readback)?.0)
     }
 
-    /// Whether a submitted readback's data has arrived. It never waits.
+    /// Whether a submitted readback's data has arrived. It does not wait for the GPU.
     pub fn is_ready(&self, readback: &Readback) -> Result<bool> {
         let (_, value) = self.readback_status(readback)?;
         Ok(self.device.poll(value)? >= value)

@@ -13,7 +13,7 @@ impl Context {
     /// Adds renderers to the scene. Each keeps its mesh and materials alive.
     pub fn create_renderers(&self, descs: &[RendererDesc]) -> Result<Vec<Renderer>> {
         let State { scene, gpu, .. } = &mut *self.state()?;
-        scene.create_renderers(descs, &mut gpu.move_log())
+        scene.create_renderers(descs, &mut gpu.moves)
     }
 
     /// Removes renderers from the scene.
@@ -33,7 +33,7 @@ impl Context {
         transforms: impl Into<Strided<'a, T>>,
     ) -> Result<()> {
         let State { scene, gpu, .. } = &mut *self.state()?;
-        scene.set_transforms(renderers.into(), transforms.into(), &mut gpu.move_log())
+        scene.set_transforms(renderers.into(), transforms.into(), &mut gpu.moves)
     }
 
     /// Shows or hides renderers.

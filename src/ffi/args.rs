@@ -102,6 +102,12 @@ pub(super) unsafe fn descriptor<T: Copy>(pointer: *const T, what: &str) -> Resul
     Ok(pointer.read())
 }
 
+/// Refusing other values now lets a later version give them a meaning.
+pub(super) fn reserved(value: u32) -> Result<()> {
+    ensure!(value == 0, InvalidArgument, "the reserved field is {value}, not 0");
+    Ok(())
+}
+
 /// Descriptors `stride` bytes apart, or their own size apart where it is 0. The caller has bounded `count`.
 pub(super) unsafe fn descriptors<T: Copy>(first: *const T, count: usize, stride: usize, what: &str) -> Result<Vec<T>> {
     if count == 0 {

@@ -162,7 +162,8 @@ pub unsafe extern "C" fn scoria_cmd_set_global_matrix(
     cmd.set_global(name, || input(matrix.cast(), "matrix").map(Value::Matrix))
 }
 
-/// Sets a texture for shaders whose material has none of this name. `sampler` may be null, as for a material.
+/// Sets a texture for shaders that have no default of this name, where the material has set none either.
+/// `sampler` may be null, as for a material.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_cmd_set_global_texture(
     cmd: ScoriaCommandBuffer,
@@ -193,8 +194,12 @@ pub extern "C" fn scoria_cmd_unset_global(cmd: ScoriaCommandBuffer, name: Scoria
 
 /// Enables a keyword for every material, in this submit and after it, or stops doing so.
 #[unsafe(no_mangle)]
-pub extern "C" fn scoria_cmd_set_keyword(cmd: ScoriaCommandBuffer, keyword: ScoriaId, enabled: ScoriaBool) -> Status {
-    cmd.record(|_, commands| Ok(commands.set_keyword(Id::from_number(keyword)?, enabled != 0)))
+pub extern "C" fn scoria_cmd_set_global_keyword(
+    cmd: ScoriaCommandBuffer,
+    keyword: ScoriaId,
+    enabled: ScoriaBool,
+) -> Status {
+    cmd.record(|_, commands| Ok(commands.set_global_keyword(Id::from_number(keyword)?, enabled != 0)))
 }
 
 /// Draws one triangle over the current targets, with the view that was last culled or drawn.

@@ -20,7 +20,7 @@ pub struct ScoriaContextDesc {
     pub device: *const c_char,
     /// Turns on the Vulkan validation layer. See `scoria_context_next_message`.
     pub validation: ScoriaBool,
-    /// For tests: behaves as on the least device that Vulkan allows, whose host memory is not coherent.
+    /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent.
     pub strict: ScoriaBool,
 }
 
@@ -110,7 +110,7 @@ pub unsafe extern "C" fn scoria_context_next_message(context: ScoriaContext, out
     })
 }
 
-/// Waits for everything submitted so far. Nothing requires it.
+/// Waits for everything submitted so far, and frees the memory of what has been released. Nothing requires it.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_context_wait_idle(context: ScoriaContext) -> Status {
     guard(|| context.host()?.context.wait_idle())

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use glam::Mat4;
 
-use super::args::{checked, descriptor, initialise, list, returning, write_sized};
+use super::args::{checked, descriptor, initialise, list, reserved, returning, write_sized};
 use super::guard::guard;
 use super::handles::*;
 use crate::base::{ClipSpace, Handle, Id, Result, Status, View, Winding, lock};
@@ -46,7 +46,7 @@ pub struct ScoriaDrawingSettings {
     pub depth_test: MaybeUninit<DepthTest>,
     /// The default is yes.
     pub depth_write: ScoriaBool,
-    /// Padding.
+    /// Must stay 0.
     pub reserved: u32,
 }
 
@@ -145,8 +145,9 @@ pub extern "C" fn scoria_execute(context: ScoriaContext, cmd: ScoriaCommandBuffe
 /// Draws the visible renderers that pass the filter to the current targets, by queue and then by state, and makes the
 /// results' view current. `filtering` may be null. Fails where the results are those of an earlier submit.
 ///
-/// A pass with an Equal depth test relies on Pre-Z. Where this submit has not drawn a shader's depth with these
-/// results, that pass tests and writes depth itself, and the image is the same.
+/// A pass with an Equal depth test relies on Pre-Z. Where this submit has not drawn a shader's objects with these
+/// results and a pass that writes only depth, the Equal pass tests and writes depth itself. An opaque pass then gives
+/// the same image.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_draw_renderers(
     context: ScoriaContext,
@@ -156,6 +157,7 @@ pub unsafe extern "C" fn scoria_draw_renderers(
 ) -> Status {
     guard(|| {
         let (host, drawing) = (context.host()?, descriptor(drawing, "drawing")?);
+        reserved(drawing.reserved)?;
         let tags = list(drawing.pass_tags, drawing.pass_tag_count as usize, "pass_tags")?;
         let tags = tags.iter().map(|&tag| Id::from_number(tag)).collect::<Result<PassTags>>()?;
         let depth = DepthState { test: checked(drawing.depth_test, "depth_test")?, write: drawing.depth_write != 0 };
@@ -182,6 +184,10 @@ pub extern "C" fn scoria_submit(context: ScoriaContext) -> Status {
 
 /// The counts of the last submit that succeeded. `size` is `sizeof *out`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_get_statistics(context: ScoriaContext, out: *mut Statistics, size: usize) -> Status {
+pub unsafe extern "C" fn scoria_context_statistics(
+    context: ScoriaContext,
+    out: *mut Statistics,
+    size: usize,
+) -> Status {
     guard(|| write_sized(out, size, *lock(&context.host()?.statistics)))
 }

@@ -27,7 +27,7 @@ pub struct ScoriaReadbackInfo {
 /// Asks for one mip of one layer or face, as it is at this point of the next submit. Depth comes as floats. End the
 /// handle with `scoria_readback_release`. The submit fails where the texture has no such mip or layer.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_read_texture(
+pub unsafe extern "C" fn scoria_request_texture_readback(
     context: ScoriaContext,
     texture: ScoriaTexture,
     mip: u32,
@@ -36,34 +36,34 @@ pub unsafe extern "C" fn scoria_read_texture(
 ) -> Status {
     returning(out, || {
         let host = context.host()?;
-        host.add(host.context.read_texture(host.target(texture)?, mip, layer)?)
+        host.add(host.context.request_texture_readback(host.target(texture)?, mip, layer)?)
     })
 }
 
 /// Asks for a buffer's bytes, as they are in the next submit. End the handle with `scoria_readback_release`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_read_buffer(
+pub unsafe extern "C" fn scoria_request_buffer_readback(
     context: ScoriaContext,
     buffer: ScoriaBuffer,
     out: *mut ScoriaReadback,
 ) -> Status {
     returning(out, || {
         let host = context.host()?;
-        host.add(host.context.read_buffer(&host.get(buffer)?)?)
+        host.add(host.context.request_buffer_readback(&host.get(buffer)?)?)
     })
 }
 
 /// Asks how many fragments the next `scoria_draw_renderers` or full-screen draw shades, as one `uint64_t`. End the
 /// handle with `scoria_readback_release`. Fails as unsupported where the device has no pipeline statistics.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_count_fragments(context: ScoriaContext, out: *mut ScoriaReadback) -> Status {
+pub unsafe extern "C" fn scoria_request_fragment_count(context: ScoriaContext, out: *mut ScoriaReadback) -> Status {
     returning(out, || {
         let host = context.host()?;
-        host.add(host.context.count_fragments()?)
+        host.add(host.context.request_fragment_count()?)
     })
 }
 
-/// Says what a readback holds, and whether it has arrived; it never waits. `size` is `sizeof *out`.
+/// Says what a readback holds, and whether it has arrived; it does not wait for the GPU. `size` is `sizeof *out`.
 /// Fails before the readback's submit, and where that was rejected.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_readback_poll(

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use super::args::{checked, data, descriptor, descriptors, initialise, label, list, returning};
+use super::args::{checked, data, descriptor, descriptors, initialise, label, list, reserved, returning};
 use super::handles::*;
 use super::host::Resource;
 use super::materials::ScoriaValue;
@@ -106,7 +106,7 @@ pub struct ScoriaShaderDesc {
     pub value_default_count: u32,
     /// The length of `texture_defaults`.
     pub texture_default_count: u32,
-    /// Padding.
+    /// Must stay 0.
     pub reserved: u32,
 }
 
@@ -202,6 +202,7 @@ pub unsafe extern "C" fn scoria_shader_create(
 ) -> Status {
     returning(out, || {
         let (host, desc) = (context.host()?, descriptor(desc, "desc")?);
+        reserved(desc.reserved)?;
         let count = list(desc.passes.cast::<u8>(), desc.pass_count as usize, "passes")?.len();
         let raw_passes = descriptors(desc.passes, count, 0, "pass")?;
         let mut raw_variants = Vec::new();

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use super::args::{self, checked, descriptor, initialise, label, returning};
+use super::args::{self, checked, descriptor, initialise, label, reserved, returning};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
@@ -40,7 +40,7 @@ pub struct ScoriaTextureDesc {
     pub generate_mips: ScoriaBool,
     /// Whether it can be drawn and blitted to. A target is 2D, with one mip.
     pub target: ScoriaBool,
-    /// Padding.
+    /// Must stay 0.
     pub reserved: u32,
 }
 
@@ -137,6 +137,7 @@ pub unsafe extern "C" fn scoria_texture_create(
 ) -> Status {
     returning(out, || {
         let (host, desc) = (context.host()?, descriptor(desc, "desc")?);
+        reserved(desc.reserved)?;
         let data = args::data(desc.data.cast(), desc.data_size, "data")?;
         host.add(host.context.create_texture(&TextureDesc {
             name: &label(desc.name),

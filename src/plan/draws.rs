@@ -9,6 +9,17 @@ use crate::command::DrawRequest;
 use crate::scene::{Material, MaterialData};
 use crate::shader::{CullMode, DepthState, DepthTest, VIEW_BYTES};
 
+/// What two passes must share to draw the same surfaces at the same depth.
+#[derive(PartialEq, Eq, Hash)]
+struct Surfaces {
+    target: u32,
+    camera: usize,
+    shader: u32,
+    queue: i32,
+    cull_mode: CullMode,
+    bias: [u32; 2],
+}
+
 #[derive(Default)]
 pub(super) struct Draws {
     /// The offset of each camera's view block, and of the current one.
@@ -16,15 +27,15 @@ pub(super) struct Draws {
     view: Option<u32>,
     /// By camera and layer mask.
     culls: FxHashMap<(usize, u32), usize>,
-    /// The layers whose depth has been written since the target's clear, by target, camera, shader and queue.
-    primed: FxHashMap<(u32, usize, u32, i32), u32>,
+    /// The layers that a Pre-Z pass has drawn since its target's clear.
+    primed: FxHashMap<Surfaces, u32>,
     /// The readback that counts the next draw command's fragments.
     pub counter: Option<u32>,
 }
 
 impl Draws {
     pub fn forget_depth(&mut self, texture: u32) {
-        self.primed.retain(|key, _| key.0 != texture);
+        self.primed.retain(|key, _| key.target != texture);
     }
 
     pub fn reset(&mut self) {
@@ -101,7 +112,7 @@ impl Planner {
             program,
             cull_mode,
             clockwise: (camera.front_face == Winding::Clockwise) != batch.mirrored,
-            depth: self.depth_state(&inputs.scene.materials.data[batch.material], program, request),
+            depth: self.depth_state(&inputs.scene.materials.data[batch.material], run, request),
             geometry: Geometry::Run {
                 cull,
                 arena: batch.arena,
@@ -112,21 +123,33 @@ impl Planner {
         self.add_draw(batch.material, shape, inputs)
     }
 
-    /// An Equal pass would vanish where no earlier draw wrote its objects' depth, so there it tests and writes depth
-    /// itself. That shows the same surfaces. An override is taken as it is.
-    fn depth_state(&mut self, material: &MaterialData, program: usize, request: &DrawRequest) -> DepthState {
-        let depth = request.depth.unwrap_or(material.shader.info().state_of(program).depth);
+    /// An Equal pass would vanish where no Pre-Z pass drew the same faces, so there it tests and writes depth itself.
+    /// That shows the same surfaces. An override is taken as it is.
+    fn depth_state(&mut self, material: &MaterialData, run: &Run, request: &DrawRequest) -> DepthState {
+        let shader = material.shader.info();
+        let state = shader.state_of(run.program);
+        let depth = request.depth.unwrap_or(state.depth);
         let Some(target) = &self.targets.current.depth else { return depth };
-        let key = (target.index(), request.camera, material.shader.index(), material.queue);
+        let key = Surfaces {
+            target: target.index(),
+            camera: request.camera,
+            shader: material.shader.index(),
+            queue: material.queue,
+            cull_mode: run.cull_mode,
+            bias: [state.depth_bias, state.slope_bias].map(f32::to_bits),
+        };
         let layers = request.filter.layer_mask;
-        if depth.test != DepthTest::Equal {
-            if depth.write {
+        match depth.test {
+            DepthTest::Nearer | DepthTest::NearerOrEqual if depth.write && shader.color_outputs(run.program) == 0 => {
                 *self.draws.primed.entry(key).or_default() |= layers;
+                depth
             }
-        } else if request.depth.is_none() && self.draws.primed.get(&key).is_none_or(|primed| layers & !primed != 0) {
-            return DepthState::OPAQUE;
+            DepthTest::Equal if request.depth.is_none() => {
+                let is_primed = self.draws.primed.get(&key).is_some_and(|primed| layers & !primed == 0);
+                if is_primed { depth } else { DepthState::OPAQUE }
+            }
+            _ => depth,
         }
-        depth
     }
 
     fn add_draw(&mut self, material: u32, shape: Shape, inputs: &mut Inputs) -> Result<()> {
@@ -144,7 +167,7 @@ impl Planner {
     fn resolve_draw(&mut self, material: u32, data: &MaterialData, shape: Shape, inputs: &mut Inputs) -> Result<Draw> {
         let Shape { program, cull_mode, clockwise, depth, geometry } = shape;
         let code = &data.shader.info().programs[program];
-        self.targets.current.expect_fit(code, data.shader.info().state_of(program), depth)?;
+        self.targets.current.expect_fit(data.shader.info(), program, depth)?;
         let view = self.draws.view.filter(|_| code.interface.reads_view);
         ensure!(
             view.is_some() == code.interface.reads_view,

@@ -9,7 +9,7 @@ use super::{Attachment, Planner, Scope, Step, Usage};
 use crate::base::{Format, MAX_COLOR_TARGETS, Result, ensure};
 use crate::command::{Clear, Target};
 use crate::scene::{Scene, Texture};
-use crate::shader::{DepthState, Program, RenderState};
+use crate::shader::{DepthState, ShaderInfo};
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct TargetSet {
@@ -27,8 +27,8 @@ impl TargetSet {
     }
 
     /// Checks that a pass can draw to these targets.
-    pub fn expect_fit(&self, program: &Program, state: &RenderState, depth: DepthState) -> Result<()> {
-        let written = if state.color_mask == 0 { 0 } else { program.interface.outputs };
+    pub fn expect_fit(&self, shader: &ShaderInfo, program: usize, depth: DepthState) -> Result<()> {
+        let (state, written) = (shader.state_of(program), shader.color_outputs(program));
         let (needed, count) = (u32::BITS - written.leading_zeros(), self.colors.len());
         ensure!(needed as usize <= count, InvalidCommand, "it writes {needed} colour targets, but {count} are set");
         let format = self.depth.as_ref().map(|texture| texture.info().format);

@@ -17,7 +17,7 @@ impl Planner {
         for (target, info, supported) in
             [(source, from.info(), from.info().support.blit_from), (destination, to.info(), to.info().support.blit_to)]
         {
-            let is_plain = info.kind == TextureKind::Flat && !info.format.is_depth();
+            let is_plain = info.kind == TextureKind::Tex2d && !info.format.is_depth();
             ensure!(is_plain, InvalidCommand, "{target:?} is not a 2D colour texture; sample it in a full-screen draw");
             ensure!(supported, Unsupported, "the device cannot blit {target:?}, which is {:?}", info.format);
         }

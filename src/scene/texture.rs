@@ -36,7 +36,7 @@ pub struct TextureDesc<'a> {
 
 impl Default for TextureDesc<'_> {
     fn default() -> Self {
-        let (kind, format) = (TextureKind::Flat, Format::Rgba8Srgb);
+        let (kind, format) = (TextureKind::Tex2d, Format::Rgba8Srgb);
         Self {
             name: "",
             kind,
@@ -75,7 +75,11 @@ impl TextureInfo {
         let side = if is_cube { limits.cube_size } else { limits.texture_size };
         ensure!(width > 0 && height > 0 && layers > 0, InvalidArgument, "it is {width}×{height} with {layers} layers");
         ensure!(width.max(height) <= side, LimitExceeded, "it is {width}×{height}; the limit is {side} a side");
-        ensure!(layers == 1 || kind == TextureKind::Array, InvalidArgument, "only an array texture has several layers");
+        ensure!(
+            layers == 1 || kind == TextureKind::Tex2dArray,
+            InvalidArgument,
+            "only an array texture has several layers"
+        );
         ensure!(
             layers <= limits.texture_layers,
             LimitExceeded,
@@ -90,7 +94,7 @@ impl TextureInfo {
 
         ensure!(support.sample, Unsupported, "the device cannot sample {format:?}");
         ensure!(!target || support.target, Unsupported, "the device cannot draw to {format:?}");
-        ensure!(!target || (kind == TextureKind::Flat && mips == 1), InvalidArgument, "a target is 2D, with one mip");
+        ensure!(!target || (kind == TextureKind::Tex2d && mips == 1), InvalidArgument, "a target is 2D, with one mip");
         ensure!(target || !format.is_depth(), InvalidArgument, "a depth texture must be a target");
         ensure!(desc.data.is_some() || !format.is_compressed(), InvalidArgument, "a compressed texture needs data");
         let can_generate = support.blit_from && support.blit_to && support.filter;

@@ -88,8 +88,8 @@ pub(crate) struct Stage {
 pub(crate) struct Interface {
     /// A bit for each vertex input location.
     pub inputs: u32,
-    /// A bit for each colour target.
-    pub outputs: u32,
+    /// For each colour target, a bit for each channel that is written.
+    pub outputs: [u8; MAX_COLOR_TARGETS],
     pub reads_view: bool,
     pub reads_material: bool,
     pub globals: BlockLayout,
@@ -113,7 +113,7 @@ impl Interface {
                     let (written, at) = (self.varyings.contains(&(*location, shape(ty))), location.loc());
                     ensure!(written, InvalidShader, "input {name:?} has no vertex output of its type at location {at}");
                 }
-                Variable::Output { location, ty, .. } => self.add_output(name, location.loc(), ty)?,
+                Variable::Output { location, ty, .. } => self.add_output(name, *location, ty)?,
                 Variable::Descriptor { desc_bind, desc_ty, ty, nbind, .. } => {
                     let place = desc_bind.into_inner();
                     if let ((1, 0), DescriptorType::UniformBuffer(), Type::Struct(block)) = (place, desc_ty, ty) {
@@ -143,14 +143,16 @@ impl Interface {
         Ok(())
     }
 
-    fn add_output(&mut self, name: &str, location: u32, ty: &Type) -> Result<()> {
+    fn add_output(&mut self, name: &str, at: InterfaceLocation, ty: &Type) -> Result<()> {
+        let location = at.loc();
         let (ty, count) = match ty {
             Type::Array(array) => (&*array.element_ty, array.nelement.unwrap_or(u32::MAX)),
             _ => (ty, 1),
         };
         let fits = is_floats(ty) && location.saturating_add(count.max(1)) <= MAX_COLOR_TARGETS as u32;
         ensure!(fits, InvalidShader, "output {name:?} must be floats at a location below {MAX_COLOR_TARGETS}");
-        self.outputs |= ((1 << count) - 1) << location;
+        let channels = ((1u32 << value_type(ty).map_or(0, |ty| ty.size() / 4)) - 1) << at.comp().min(4);
+        self.outputs[location as usize..][..count as usize].iter_mut().for_each(|output| *output |= channels as u8);
         Ok(())
     }
 
@@ -285,8 +287,8 @@ fn resource_slot(name: &str, binding: u32, descriptor: &DescriptorType, ty: &Typ
 fn texture_kind(image: &SampledImageType) -> Option<TextureKind> {
     match (image.dim, image.is_array) {
         _ if image.is_multisampled || image.scalar_ty != ScalarType::f32() => None,
-        (Dim::Dim2D, false) => Some(TextureKind::Flat),
-        (Dim::Dim2D, true) => Some(TextureKind::Array),
+        (Dim::Dim2D, false) => Some(TextureKind::Tex2d),
+        (Dim::Dim2D, true) => Some(TextureKind::Tex2dArray),
         (Dim::DimCube, false) => Some(TextureKind::Cube),
         _ => None,
     }

@@ -71,9 +71,9 @@ pub enum DefaultTexture {
 pub enum TextureKind {
     /// One 2D image: a `sampler2D`.
     #[default]
-    Flat = 0,
+    Tex2d = 0,
     /// Six square faces, in the order +X, -X, +Y, -Y, +Z, -Z: a `samplerCube`.
     Cube = 1,
     /// Layers of 2D images: a `sampler2DArray`.
-    Array = 2,
+    Tex2dArray = 2,
 }

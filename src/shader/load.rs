@@ -124,9 +124,12 @@ impl ShaderInfo {
         let fragment =
             desc.fragment.map(|bytes| stage(bytes, ExecutionModel::Fragment, "fragment shader")).transpose()?;
 
-        let count = |kind| interface.resources.iter().filter(|slot| slot.kind == kind).count() as u32;
-        let (buffers, samplers) = (count(ResourceKind::Buffer), count(ResourceKind::Sampler));
-        let textures = samplers.max(interface.resources.len() as u32 - buffers - samplers);
+        let count = |counts: fn(ResourceKind) -> bool| {
+            interface.resources.iter().filter(|slot| counts(slot.kind)).count() as u32
+        };
+        let images = count(|kind| matches!(kind, ResourceKind::SampledTexture(_) | ResourceKind::Texture(_)));
+        let samplers = count(|kind| matches!(kind, ResourceKind::SampledTexture(_) | ResourceKind::Sampler));
+        let (textures, buffers) = (images.max(samplers), count(|kind| kind == ResourceKind::Buffer));
         for (count, limit, noun) in
             [(textures, limits.shader_textures, "textures"), (buffers, limits.shader_buffers, "buffers")]
         {
@@ -195,6 +198,12 @@ impl ShaderInfo {
 
     pub fn state_of(&self, program: usize) -> &RenderState {
         &self.passes[self.programs[program].pass].state
+    }
+
+    /// A bit for each colour target that a program changes.
+    pub fn color_outputs(&self, program: usize) -> u32 {
+        let (channels, mask) = (self.programs[program].interface.outputs, self.state_of(program).color_mask);
+        (0..).zip(channels).map(|(slot, channels)| u32::from(u32::from(channels) & mask != 0) << slot).sum()
     }
 
     /// The bits of those keywords that this shader has.

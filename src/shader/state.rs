@@ -70,7 +70,7 @@ pub enum StencilOp {
 
 /// Which faces are not drawn.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, CheckedBitPattern)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, CheckedBitPattern)]
 pub enum CullMode {
     /// Both sides are drawn.
     None = 0,

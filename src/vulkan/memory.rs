@@ -8,7 +8,7 @@ use ash::vk;
 use vk_mem::{Alloc, AllocationCreateFlags, AllocationCreateInfo, MemoryUsage};
 
 use super::Device;
-use crate::base::Result;
+use crate::base::{Result, ensure};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
@@ -76,6 +76,8 @@ pub(super) struct Buffer {
 impl Buffer {
     pub fn new(device: &Arc<Device>, size: u64, place: Place) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
+        let limit = device.adapter.largest_buffer;
+        ensure!(size <= limit, LimitExceeded, "that needs a buffer of {size} bytes; the device allows {limit}");
         let geometry = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER | Usage::INDIRECT_BUFFER;
         let usage =
             Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | geometry;

@@ -28,7 +28,7 @@ mod textures;
 
 pub(crate) use device::Device;
 pub use instance::Diagnostics;
-pub(crate) use moves::MoveLog;
+pub(crate) use recordings::MAX_SUBMITS_IN_FLIGHT;
 pub use statistics::Statistics;
 
 use std::collections::VecDeque;
@@ -50,15 +50,17 @@ pub(crate) struct Gpu {
     pub device: Arc<Device>,
     pub queue: queue::Queue,
     pub textures: textures::Textures,
+    pub moves: moves::MoveLog,
     pub readbacks: readbacks::Readbacks,
     recordings: recordings::Recordings,
     pool: pool::BufferPool,
-    moves: moves::MoveBuffer,
     stores: stores::Stores,
     samplers: samplers::Samplers,
     descriptors: descriptors::Descriptors,
     pipelines: pipelines::Pipelines,
     compute: compute::Compute,
+    /// The most culls in one submit since the last trim.
+    most_culls: usize,
     retired: VecDeque<(u64, Retired)>,
 }
 
@@ -71,18 +73,15 @@ impl Gpu {
             readbacks: Default::default(),
             recordings: recordings::Recordings::new(device)?,
             pool: pool::BufferPool::new(device),
-            moves: Default::default(),
+            moves: moves::MoveLog::new(device),
             stores: stores::Stores::new(device)?,
             samplers: Default::default(),
             descriptors: Default::default(),
             pipelines: pipelines::Pipelines::new(device)?,
             compute: compute::Compute::new(device)?,
+            most_culls: 0,
             retired: VecDeque::new(),
         })
-    }
-
-    pub fn move_log(&mut self) -> MoveLog<'_> {
-        MoveLog { buffer: &mut self.moves, pool: &mut self.pool }
     }
 
     pub fn create_buffer(&mut self, buffer: &Buffer) -> Result<()> {
@@ -109,10 +108,16 @@ impl Gpu {
         self.retired.extend(retired.into_iter().map(|retired| (self.queue.submitted, retired)));
     }
 
+    pub fn has_retired(&self) -> bool {
+        !self.retired.is_empty()
+    }
+
     /// Recycles or destroys whatever the GPU has finished with.
     pub fn collect(&mut self) -> Result<()> {
         let (completed, submitted) = (self.device.poll(self.queue.submitted)?, self.queue.submitted);
-        self.pool.collect(completed, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
+        for pool in [&mut self.pool, &mut self.moves.pool] {
+            pool.collect(completed, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
+        }
         while let Some((_, retired)) = self.retired.pop_front_if(|(value, _)| *value <= completed) {
             match retired {
                 Retired::Buffer(buffer) => self.descriptors.forget(buffer.raw.as_raw()),

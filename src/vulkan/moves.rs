@@ -1,5 +1,7 @@
 //! The mapped buffer that holds the scene's log of moves until the submit.
 
+use std::sync::Arc;
+
 use super::Device;
 use super::compute::GROUP;
 use super::descriptors::Descriptor;
@@ -15,16 +17,21 @@ fn size_with(blocks: usize) -> usize {
     HEADER + blocks * size_of::<MoveBlock>()
 }
 
-#[derive(Default)]
-pub(super) struct MoveBuffer {
+pub(crate) struct MoveLog {
+    /// A pool of its own, so that the same few buffers, and the recordings that name them, keep coming round.
+    pub(super) pool: BufferPool,
     buffer: Option<Buffer>,
     /// The last submit's blocks. Room for as many is made at once, so that single moves do not regrow the log.
     expected: usize,
 }
 
-impl MoveBuffer {
+impl MoveLog {
+    pub(super) fn new(device: &Arc<Device>) -> Self {
+        Self { pool: BufferPool::new(device), buffer: None, expected: 0 }
+    }
+
     /// Shows the GPU a log of this many moves, unless it is empty.
-    pub fn seal(&mut self, moves: usize, device: &Device) -> Result<Option<Descriptor>> {
+    pub(super) fn seal(&mut self, moves: usize, device: &Device) -> Result<Option<Descriptor>> {
         self.expected = moves.div_ceil(4);
         let Some(buffer) = self.buffer.as_mut().filter(|_| moves > 0) else { return Ok(None) };
         let header = [(moves as u32).div_ceil(GROUP), 1, 1, moves as u32];
@@ -33,37 +40,30 @@ impl MoveBuffer {
         Ok(Some(Descriptor::storage(buffer, device)))
     }
 
-    pub fn finish(&mut self, pool: &mut BufferPool, value: u64) {
+    pub(super) fn finish(&mut self, value: u64) {
         if let Some(buffer) = self.buffer.take() {
-            pool.give(buffer, value);
+            self.pool.give(buffer, value);
         }
     }
-}
 
-pub(crate) struct MoveLog<'a> {
-    pub(super) buffer: &'a mut MoveBuffer,
-    pub(super) pool: &'a mut BufferPool,
-}
-
-impl MoveLog<'_> {
     fn grow(&mut self, keep: usize, length: usize) -> Result<()> {
-        let mut new = self.pool.take(size_with(length.max(self.buffer.expected)) as u64)?;
-        if let Some(mut old) = self.buffer.buffer.take() {
+        let mut new = self.pool.take(size_with(length.max(self.expected)) as u64)?;
+        if let Some(mut old) = self.buffer.take() {
             new.bytes()[..size_with(keep)].copy_from_slice(&old.bytes()[..size_with(keep)]);
             self.pool.give(old, 0);
         }
-        self.buffer.buffer = Some(new);
+        self.buffer = Some(new);
         Ok(())
     }
 }
 
-impl MoveMemory for MoveLog<'_> {
+impl MoveMemory for MoveLog {
     #[inline]
     fn blocks(&mut self, keep: usize, length: usize) -> Result<&mut [MoveBlock]> {
-        if self.buffer.buffer.as_ref().is_none_or(|buffer| buffer.size < size_with(length) as u64) {
+        if self.buffer.as_ref().is_none_or(|buffer| buffer.size < size_with(length) as u64) {
             self.grow(keep, length)?;
         }
-        let bytes = self.buffer.buffer.as_mut().expect("it has grown").bytes();
+        let bytes = self.buffer.as_mut().expect("it has grown").bytes();
         Ok(bytemuck::cast_slice_mut(&mut bytes[HEADER..size_with(length)]))
     }
 

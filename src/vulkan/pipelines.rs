@@ -148,8 +148,7 @@ fn create(
         .back(stencil(state, state.stencil.back));
 
     let colors: Vec<_> = key.targets.colors.iter().flatten().map(|&format| device.adapter.format(format)).collect();
-    let blends: Vec<_> =
-        (0..colors.len()).map(|slot| blend(state, program.interface.outputs >> slot & 1 != 0)).collect();
+    let blends: Vec<_> = (0..colors.len()).map(|slot| blend(state, program.interface.outputs[slot])).collect();
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
     let depth = key.targets.depth.map_or(vk::Format::UNDEFINED, |format| device.adapter.format(format));
     let mut rendering =
@@ -211,9 +210,9 @@ fn stencil(state: &RenderState, face: StencilFace) -> vk::StencilOpState {
     }
 }
 
-/// A target that the program does not write keeps its contents.
-fn blend(state: &RenderState, written: bool) -> vk::PipelineColorBlendAttachmentState {
-    let mask = if written { state.color_mask } else { 0 };
+/// A channel that the program does not write keeps its contents.
+fn blend(state: &RenderState, written: u8) -> vk::PipelineColorBlendAttachmentState {
+    let mask = state.color_mask & u32::from(written);
     vk::PipelineColorBlendAttachmentState {
         blend_enable: (mask != 0 && state.blends()).into(),
         src_color_blend_factor: state.color_blend.src.into(),

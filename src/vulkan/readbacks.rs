@@ -67,7 +67,9 @@ impl Readbacks {
         readback: u32,
         layout: ReadbackLayout,
     ) -> Result<vk::Buffer> {
-        let buffer = pool.take(layout.size)?;
+        let mut buffer = pool.take(layout.size)?;
+        // Its last user may have left writes in the host's cache, which would spoil the data when that is invalidated.
+        buffer.flush(layout.size as usize)?;
         let raw = buffer.raw;
         self.add(readback, Landing::Buffer(buffer), layout);
         Ok(raw)

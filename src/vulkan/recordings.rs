@@ -17,8 +17,10 @@ use super::{Device, Statistics};
 use crate::base::Result;
 use crate::plan::Script;
 
-/// This also holds back a host that never begins a frame.
-const MAX_RECORDINGS: usize = 64;
+/// The context holds back a host that is further ahead, as one that never begins a frame may be.
+pub(crate) const MAX_SUBMITS_IN_FLIGHT: u64 = 32;
+/// A submit takes up to two, so one of these has always finished.
+const MAX_RECORDINGS: usize = 2 * MAX_SUBMITS_IN_FLIGHT as usize;
 /// A recording that this many submits have not used is overwritten before another is allocated.
 const PATIENCE: u64 = 32;
 /// A longer script is not worth its memory.
@@ -28,6 +30,7 @@ const MAX_STEPS: usize = 1 << 16;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Key {
     pub job: CullJob,
+    pub uniforms_size: u64,
     /// The log, where anything moved.
     pub moves: Option<Descriptor>,
 }
@@ -70,6 +73,14 @@ impl Recordings {
         self.all.iter_mut().for_each(|recording| recording.key = None);
     }
 
+    /// Empties the recordings that have long been idle, and returns their uniforms.
+    pub fn trim(&mut self, submitted: u64) -> impl Iterator<Item = Buffer> {
+        self.all.iter_mut().filter(move |old| old.used + 8 * PATIENCE < submitted).filter_map(|old| {
+            (old.key, old.script) = Default::default();
+            old.uniforms.take()
+        })
+    }
+
     pub fn find(&self, key: Key, script: &Script, completed: u64) -> Option<usize> {
         let fits = |old: &Recording| old.used <= completed && old.key == Some(key) && old.script.has_shape_of(script);
         self.all.iter().position(fits)
@@ -84,11 +95,7 @@ impl Recordings {
         let at = match others().find(|&at| is_spare(&self.all[at])) {
             Some(at) => at,
             None if self.all.len() < MAX_RECORDINGS => self.allocate(device)?,
-            None => {
-                let oldest = others().min_by_key(|&at| self.all[at].used).expect("there are many");
-                device.wait(self.all[oldest].used)?;
-                oldest
-            }
+            None => others().min_by_key(|&at| self.all[at].used).expect("there are many"),
         };
         let recording = &mut self.all[at];
         recording.key = None;

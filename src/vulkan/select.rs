@@ -54,6 +54,7 @@ pub(crate) struct Adapter {
     pub(super) groups_per_axis: u32,
     pub(super) anisotropy: f32,
     pub(super) samplers: u32,
+    pub(super) largest_buffer: u64,
     pub(super) depth_stencil: vk::Format,
     /// Host memory is made to behave as if it were not coherent.
     pub(super) strict: bool,
@@ -100,12 +101,16 @@ impl Adapter {
         if version < vk::API_VERSION_1_3 {
             return Err(vec![format!("Vulkan 1.3 (it has 1.{})", vk::api_version_minor(version))]);
         }
-        let mut offered = Features::default();
+        let (mut offered, mut v13) = (Features::default(), vk::PhysicalDeviceVulkan13Properties::default());
         let mut query = vk::PhysicalDeviceFeatures2::default();
         query = query.push_next(&mut offered.v11).push_next(&mut offered.v12).push_next(&mut offered.v13);
         // SAFETY: the device has Vulkan 1.3, so it knows every struct in the chain.
         let families = unsafe {
             instance.get_physical_device_features2(physical, &mut query);
+            instance.get_physical_device_properties2(
+                physical,
+                &mut vk::PhysicalDeviceProperties2::default().push_next(&mut v13),
+            );
             instance.get_physical_device_queue_family_properties(physical)
         };
         offered.core = query.features;
@@ -132,6 +137,7 @@ impl Adapter {
             groups_per_axis: cap(limits.max_compute_work_group_count[0], 65_535),
             anisotropy: if features.core.sampler_anisotropy == vk::TRUE { limits.max_sampler_anisotropy } else { 1.0 },
             samplers: limits.max_sampler_allocation_count,
+            largest_buffer: v13.max_buffer_size,
             depth_stencil,
             strict,
             support: std::array::from_fn(|index| {

@@ -13,6 +13,9 @@ use crate::base::{Result, UNIFORM_RANGE};
 use crate::plan::Script;
 use crate::scene::{Scene, Store};
 
+/// In submits.
+const TRIM_INTERVAL: u64 = 32;
+
 impl Gpu {
     pub fn submit(&mut self, scene: &mut Scene, script: &Script) -> Result<Statistics> {
         let result = self.run(scene, script);
@@ -21,10 +24,26 @@ impl Gpu {
             self.finish_transfers(ran);
         }
         if ran {
-            self.moves.finish(&mut self.pool, self.queue.submitted);
+            self.moves.finish(self.queue.submitted);
             scene.mark_uploaded();
+            self.most_culls = self.most_culls.max(script.culls.len());
+            if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
+                self.trim();
+            }
         }
         result
+    }
+
+    /// Lets go of what only an earlier, busier submit needed.
+    #[cold]
+    fn trim(&mut self) {
+        let mut unused = std::mem::take(&mut self.most_culls)..;
+        while let Some(results) = unused.next().and_then(|cull| self.stores.remove(Store::CullResults(cull))) {
+            self.retire([Retired::Buffer(results)]);
+            self.recordings.invalidate();
+        }
+        let submitted = self.queue.submitted;
+        self.retired.extend(self.recordings.trim(submitted).map(|uniforms| (submitted, Retired::Buffer(uniforms))));
     }
 
     #[inline(never)]
@@ -42,7 +61,7 @@ impl Gpu {
     }
 
     fn run(&mut self, scene: &mut Scene, script: &Script) -> Result<Statistics> {
-        let (key, staged) = self.stage(scene)?;
+        let (key, staged) = self.stage(scene, script)?;
         let frame = match self.recordings.find(key, script, self.device.completed()) {
             Some(frame) => frame,
             None => self.record_frame(scene, script, key)?,
@@ -69,15 +88,17 @@ impl Gpu {
     }
 
     /// Puts the scene's changes where the GPU can read them, and makes room for them. Also returns their bytes.
-    fn stage(&mut self, scene: &mut Scene) -> Result<(Key, u64)> {
+    fn stage(&mut self, scene: &mut Scene, script: &Script) -> Result<(Key, u64)> {
         let job = CullJob::new(scene)?;
         let staged = if scene.has_writes() { self.stores.stage(&self.device, &mut self.pool, scene)? } else { 0 };
         if self.stores.has_grown() {
             self.recordings.invalidate();
         }
         let log = &mut scene.renderers.log;
-        log.compact(&mut self.move_log())?;
-        Ok((Key { job, moves: self.moves.seal(log.length, &self.device)? }, staged + log.size() as u64))
+        log.compact(&mut self.moves)?;
+        // Room past the last block, because the globals are always bound with their greatest range.
+        let uniforms_size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
+        Ok((Key { job, uniforms_size, moves: self.moves.seal(log.length, &self.device)? }, staged + log.size() as u64))
     }
 
     #[inline(never)]
@@ -89,8 +110,7 @@ impl Gpu {
             self.recordings.invalidate();
         }
         let at = self.recordings.begin(&self.device, &self.queue, None)?;
-        // Room past the last block, because the globals are always bound with their greatest range.
-        let size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
+        let size = key.uniforms_size;
         if self.recordings.all[at].uniforms.as_ref().is_none_or(|uniforms| uniforms.size != size) {
             let old = self.recordings.all[at].uniforms.replace(Buffer::new(&self.device, size, Place::Host)?);
             self.retire(old.map(Retired::Buffer));

@@ -36,8 +36,8 @@ impl Image {
             (true, true) => Flags::DEPTH_STENCIL_ATTACHMENT,
         };
         let (flags, view_type) = match info.kind {
-            TextureKind::Flat => (vk::ImageCreateFlags::empty(), vk::ImageViewType::TYPE_2D),
-            TextureKind::Array => (vk::ImageCreateFlags::empty(), vk::ImageViewType::TYPE_2D_ARRAY),
+            TextureKind::Tex2d => (vk::ImageCreateFlags::empty(), vk::ImageViewType::TYPE_2D),
+            TextureKind::Tex2dArray => (vk::ImageCreateFlags::empty(), vk::ImageViewType::TYPE_2D_ARRAY),
             TextureKind::Cube => (vk::ImageCreateFlags::CUBE_COMPATIBLE, vk::ImageViewType::CUBE),
         };
         let format = device.adapter.format(info.format);

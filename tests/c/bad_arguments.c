@@ -48,7 +48,7 @@ static void a_null_out_pointer_creates_nothing(Stage *s) {
     REFUSES(cause, scoria_context_next_message(s->context, NULL));
     REFUSES(cause, scoria_view_init(NULL, sizeof view));
     REFUSES(cause, scoria_cull(s->context, &view, NULL));
-    REFUSES(cause, scoria_get_statistics(s->context, NULL, sizeof(ScoriaStatistics)));
+    REFUSES(cause, scoria_context_statistics(s->context, NULL, sizeof(ScoriaStatistics)));
     REFUSES(cause, scoria_cmd_acquire(s->context, NULL, NULL));
     REFUSES(cause, scoria_cmd_get_temporary(s->cmd, ID(_Empty), 0, 0, SCORIA_FORMAT_R8, NULL));
     REFUSES(cause, scoria_mesh_create(s->context, &mesh, NULL));
@@ -58,8 +58,8 @@ static void a_null_out_pointer_creates_nothing(Stage *s) {
     REFUSES(cause, scoria_material_get_value(s->red, ID(_Color), NULL));
     REFUSES(cause, scoria_renderer_create(s->context, &renderer, NULL));
     REFUSES(cause, scoria_renderers_create(s->context, &renderer, 1, 0, NULL));
-    REFUSES(cause, scoria_read_texture(s->context, s->color, UNKNOWN, 0, NULL));
-    REFUSES(cause, scoria_count_fragments(s->context, NULL));
+    REFUSES(cause, scoria_request_texture_readback(s->context, s->color, UNKNOWN, 0, NULL));
+    REFUSES(cause, scoria_request_fragment_count(s->context, NULL));
     DRAWS(s, "........");
 
     const ScoriaReadback readback = request(s, s->color, 0, 0);
@@ -94,7 +94,7 @@ static void unknown_enum_values_in_a_frame_are_named(Stage *s) {
     REFUSES("flags|unknown", scoria_cmd_clear(s->cmd, 8, NULL, 0, 0));
     REFUSES("mode|unknown", scoria_material_set_cull_mode(s->red, UNKNOWN));
     REFUSES("0 is not an id", scoria_material_set_float(s->red, 0, 1));
-    REFUSES("is not an id", scoria_cmd_set_keyword(s->cmd, UINT32_MAX, true));
+    REFUSES("is not an id", scoria_cmd_set_global_keyword(s->cmd, UINT32_MAX, true));
     CHECK(scoria_id("\xFF") == 0 && strstr(scoria_last_error(), "UTF-8"));
     DRAWS(s, "R.......");
 }

@@ -206,7 +206,7 @@ static void a_rejected_submit_runs_nothing_and_keeps_the_scenes_changes(Stage *s
     DRAWS(s, "R.......");
     put(s, s->green, 1);
     OK(scoria_material_set_float(s->red, ID(_Slide), 4));
-    OK(scoria_cmd_set_keyword(s->cmd, ID(_INVERT), true));
+    OK(scoria_cmd_set_global_keyword(s->cmd, ID(_INVERT), true));
     clear_strip(s);
     const ScoriaCullingResults results = cull(s, strip_view());
     OK(draw_paint(s, results, NULL));

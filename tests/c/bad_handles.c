@@ -55,7 +55,7 @@ static void context_calls_refuse(ScoriaContext context, Stage *s, const char *ca
     REFUSES(scoria_execute(context, s->cmd));
     REFUSES(scoria_draw_renderers(context, cull(s, view), &drawing, NULL));
     REFUSES(scoria_submit(context));
-    REFUSES(scoria_get_statistics(context, &counts, sizeof counts));
+    REFUSES(scoria_context_statistics(context, &counts, sizeof counts));
     REFUSES(scoria_cmd_acquire(context, NULL, &out.cmd));
     REFUSES(scoria_mesh_create(context, &mesh, &out.mesh));
     REFUSES(scoria_texture_create(context, &texture, &out.texture));
@@ -64,9 +64,9 @@ static void context_calls_refuse(ScoriaContext context, Stage *s, const char *ca
     REFUSES(scoria_shader_standard(context, &out.shader));
     REFUSES(scoria_renderer_create(context, &renderer, &out.renderer));
     REFUSES(scoria_renderers_create(context, &renderer, 1, 0, &out.renderer));
-    REFUSES(scoria_read_texture(context, s->color, 0, 0, &out.readback));
-    REFUSES(scoria_read_buffer(context, new_buffer(s, NULL, 4), &out.readback));
-    REFUSES(scoria_count_fragments(context, &out.readback));
+    REFUSES(scoria_request_texture_readback(context, s->color, 0, 0, &out.readback));
+    REFUSES(scoria_request_buffer_readback(context, new_buffer(s, NULL, 4), &out.readback));
+    REFUSES(scoria_request_fragment_count(context, &out.readback));
     REFUSES(scoria_context_destroy(context));
 }
 
@@ -85,7 +85,7 @@ static void command_calls_refuse(ScoriaCommandBuffer cmd, const Handles *good, c
     REFUSES(scoria_cmd_set_global_texture(cmd, ID(_Any), good->texture, NULL));
     REFUSES(scoria_cmd_set_global_buffer(cmd, ID(_Any), good->buffer));
     REFUSES(scoria_cmd_unset_global(cmd, ID(_Any)));
-    REFUSES(scoria_cmd_set_keyword(cmd, ID(_Any), true));
+    REFUSES(scoria_cmd_set_global_keyword(cmd, ID(_Any), true));
     REFUSES(scoria_cmd_draw_fullscreen(cmd, good->material, ID(_Any)));
     REFUSES(scoria_cmd_blit(cmd, good->texture, good->texture, false));
     REFUSES(scoria_cmd_release(cmd));
@@ -166,8 +166,8 @@ static void arguments_are_refused(const Handles *bad, const Handles *good, Stage
     REFUSES(scoria_material_set_buffer(good->material, ID(_Any), bad->buffer));
     REFUSES(scoria_execute(s->context, bad->cmd));
     REFUSES(draw_paint(s, bad->results, NULL));
-    REFUSES(scoria_read_texture(s->context, bad->texture, 0, 0, &readback));
-    REFUSES(scoria_read_buffer(s->context, bad->buffer, &readback));
+    REFUSES(scoria_request_texture_readback(s->context, bad->texture, 0, 0, &readback));
+    REFUSES(scoria_request_buffer_readback(s->context, bad->buffer, &readback));
     REFUSES(scoria_cmd_release_temporary(s->cmd, bad->texture));
     REFUSES(scoria_cmd_set_targets(s->cmd, targets, 2, NULL));
     REFUSES(scoria_cmd_set_targets(s->cmd, NULL, 0, &bad->texture));

@@ -122,9 +122,9 @@ static void a_buffer_is_read_back_and_ready_once_idle(Stage *s) {
     ScoriaReadback readback, abandoned;
     ScoriaReadbackInfo info = {0};
     char text[7] = "";
-    OK(scoria_read_buffer(s->context, buffer, &abandoned));
+    OK(scoria_request_buffer_readback(s->context, buffer, &abandoned));
     OK(scoria_readback_release(abandoned));
-    OK(scoria_read_buffer(s->context, buffer, &readback));
+    OK(scoria_request_buffer_readback(s->context, buffer, &readback));
     OK(scoria_buffer_update(buffer, 1, "XYZ", 3));
     OK(scoria_submit(s->context));
     OK(scoria_context_wait_idle(s->context));
@@ -137,7 +137,7 @@ static void a_buffer_is_read_back_and_ready_once_idle(Stage *s) {
 static void a_generated_mip_of_one_layer_is_read_back(Stage *s) {
     const uint8_t layers[2][4] = {{1, 1, 1, 1}, {20, 40, 60, 80}};
     ScoriaTextureDesc desc = texture_desc("array", SCORIA_FORMAT_R8, 2, 2);
-    desc.kind = SCORIA_TEXTURE_KIND_ARRAY;
+    desc.kind = SCORIA_TEXTURE_KIND_TEX2D_ARRAY;
     desc.layers = 2;
     desc.generate_mips = true;
     desc.data = layers;
@@ -154,7 +154,7 @@ static void fragments_are_counted_for_the_next_draw(Stage *s) {
         uint64_t fragments;
         put(s, s->red, drawn ? 2 : 20);
         clear_strip(s);
-        OK(scoria_count_fragments(s->context, &readback));
+        OK(scoria_request_fragment_count(s->context, &readback));
         OK(draw_paint(s, cull(s, strip_view()), NULL));
         collect(s, readback, &fragments, sizeof fragments);
         CHECK(drawn ? fragments > 0 && fragments < 1000 : fragments == 0);

@@ -72,10 +72,10 @@ static void keywords_of_a_material_or_global_choose_the_variant(Stage *s) {
     DRAWS(s, "CG......");
     OK(scoria_material_set_keyword(s->red, ID(_INVERT), false));
     DRAWS(s, "RG......");
-    OK(scoria_cmd_set_keyword(s->cmd, ID(_INVERT), true));
+    OK(scoria_cmd_set_global_keyword(s->cmd, ID(_INVERT), true));
     DRAWS(s, "CM......");
     DRAWS(s, "CM......");
-    OK(scoria_cmd_set_keyword(s->cmd, ID(_INVERT), false));
+    OK(scoria_cmd_set_global_keyword(s->cmd, ID(_INVERT), false));
     DRAWS(s, "RG......");
 }
 

@@ -231,7 +231,7 @@ static inline void collect(Stage *s, ScoriaReadback readback, void *out, size_t 
 static inline ScoriaReadback request(Stage *s, ScoriaTexture texture, uint32_t mip, uint32_t layer) {
     ScoriaReadback readback;
     flush(s);
-    OK(scoria_read_texture(s->context, texture, mip, layer, &readback));
+    OK(scoria_request_texture_readback(s->context, texture, mip, layer, &readback));
     return readback;
 }
 
@@ -265,7 +265,7 @@ static inline const char *draw_frame(Stage *s) {
 
 static inline ScoriaStatistics statistics(Stage *s) {
     ScoriaStatistics counts = {0};
-    OK(scoria_get_statistics(s->context, &counts, sizeof counts));
+    OK(scoria_context_statistics(s->context, &counts, sizeof counts));
     return counts;
 }
 

@@ -24,7 +24,7 @@ fn a_global_set_to_a_and_then_b_is_drawn_as_a_and_then_b() -> Result<()> {
     for (column, [level, texel, data, keyword]) in (0..).zip(cases) {
         let buffer = gpu.create_buffer("", 4, &data.to_ne_bytes())?;
         gpu.record(|cmd| cmd.set_global("_Level", level).set_global_texture("_Map", &gpu.numbers(1, &[texel]), None));
-        gpu.record(|cmd| cmd.set_global_buffer("_Data", &buffer).set_keyword("_A", keyword == 1.0));
+        gpu.record(|cmd| cmd.set_global_buffer("_Data", &buffer).set_global_keyword("_A", keyword == 1.0));
         gpu.draw_all(&Camera { world_to_view: place(column, 0, 0.0), ..Camera::grid(3, 1) });
     }
     assert_eq!(gpu.finish(canvas).texels, cases.map(Vec4::from));
@@ -48,7 +48,7 @@ fn cameras_culled_together_each_draw_their_own_view() -> Result<()> {
     for camera in [1, 0, 2, 1] {
         gpu.draw_renderers(results[camera], &DrawingSettings::new(&[MAIN.into()]), &FilteringSettings::OPAQUE)?;
         gpu.record(|cmd| cmd.draw_fullscreen(&eye, MAIN));
-        readbacks.push(gpu.read_texture(&canvas, 0, 0)?);
+        readbacks.push(gpu.request_texture_readback(&canvas, 0, 0)?);
     }
     gpu.send();
     let shown: Vec<_> = readbacks.iter().map(|readback| gpu.image(readback).reds()[0]).collect();

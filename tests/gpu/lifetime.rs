@@ -40,7 +40,7 @@ fn what_is_released_after_recording_still_draws() -> Result<()> {
         gpu.set_buffer(&material, "_Data", &gpu.create_buffer("", 4, &2f32.to_ne_bytes())?)?;
         cmd.set_global_texture("_Map", &gpu.numbers(1, &[5.0]), None).set_targets(&[(&target).into()], None);
         gpu.execute(cmd.draw_fullscreen(&material, MAIN).unset_global("_Map"))?;
-        gpu.read_texture(&target, 0, 0)?
+        gpu.request_texture_readback(&target, 0, 0)?
     };
     drop(cmd);
     tile_of_everything(&gpu, 100.0, 1)?;
@@ -55,7 +55,7 @@ fn what_is_released_in_flight_still_draws_and_its_memory_comes_back() -> Result<
     let frame = |number: f32| {
         let (tile, canvas) = (tile_of_everything(&gpu, number, 512)?, gpu.canvas(1, 1));
         gpu.draw_all(&Camera::grid(1, 1));
-        let readback = gpu.read_texture(canvas, 0, 0)?;
+        let readback = gpu.request_texture_readback(canvas, 0, 0)?;
         gpu.send();
         gpu.destroy_renderers(&[tile]).map(|()| readback)
     };
@@ -120,7 +120,7 @@ fn a_host_that_never_waits_gets_every_frame_right_with_any_number_in_flight() ->
             gpu.record(|cmd| cmd.set_global("_Level", number));
             let canvas = gpu.canvas(40, 1);
             gpu.draw_all(&Camera::grid(40, 1));
-            readbacks.push(gpu.read_texture(canvas, 0, 0)?);
+            readbacks.push(gpu.request_texture_readback(canvas, 0, 0)?);
             gpu.send();
         }
         for (frame, readback) in readbacks.iter().enumerate() {
@@ -139,10 +139,10 @@ fn a_context_can_end_with_work_in_flight_commands_unsubmitted_and_handles_alive(
     tile_of_everything(&gpu, 1.0, 64)?;
     gpu.canvas(512, 512);
     gpu.draw_all(&Camera::grid(1, 1));
-    let in_flight = gpu.read_texture(&texture, 0, 0)?;
+    let in_flight = gpu.request_texture_readback(&texture, 0, 0)?;
     gpu.send();
     tile_of_everything(&gpu, 2.0, 64)?;
-    let unsubmitted = gpu.read_texture(&texture, 0, 0)?;
+    let unsubmitted = gpu.request_texture_readback(&texture, 0, 0)?;
     drop(gpu);
     drop((texture, in_flight, unsubmitted));
     assert_eq!(diagnostics.next_message(), None);

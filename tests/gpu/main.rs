@@ -16,6 +16,7 @@ mod random_scenes;
 mod readback;
 mod rejected;
 mod render_state;
+mod reuse;
 mod samplers;
 mod scale;
 mod scene_changes;

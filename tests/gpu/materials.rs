@@ -115,10 +115,10 @@ fn the_variant_with_the_most_enabled_keywords_is_drawn() -> Result<()> {
         material
     });
     assert_eq!(gpu.row(4), [1.0, 2.0, 1.0, 3.0]);
-    gpu.record(|cmd| cmd.set_keyword("_A", true).set_keyword("_UNKNOWN", true));
+    gpu.record(|cmd| cmd.set_global_keyword("_A", true).set_global_keyword("_UNKNOWN", true));
     assert_eq!(gpu.row(4), [2.0, 2.0, 3.0, 3.0]);
     assert_eq!(gpu.row(4), [2.0, 2.0, 3.0, 3.0], "a global keyword outlasts its submit");
-    gpu.record(|cmd| cmd.set_keyword("_A", false).set_keyword("_B", true));
+    gpu.record(|cmd| cmd.set_global_keyword("_A", false).set_global_keyword("_B", true));
     assert_eq!(gpu.row(4), [1.0, 3.0, 1.0, 3.0]);
     gpu.set_keyword(&materials[3], "_A", false)?;
     assert_eq!(gpu.row(4), [1.0, 3.0, 1.0, 1.0]);

@@ -59,7 +59,7 @@ fn with_pre_z_each_covered_pixel_is_shaded_once() -> Result<()> {
     let [(with, covered), (without, _)] = [DepthMode::PreZ, DepthMode::NoPreZ].map(|mode| {
         let mut count = None;
         let shot = Shot { mode, ..Camera::grid(64, 64).into() };
-        let readbacks = gpu.request_gbuffer(&shot, || count = Some(gpu.count_fragments().unwrap()));
+        let readbacks = gpu.request_gbuffer(&shot, || count = Some(gpu.request_fragment_count().unwrap()));
         gpu.send();
         (gpu.fragments(&count.unwrap()), gpu.receive_gbuffer(&readbacks).covered_pixels() as u64)
     });
@@ -97,6 +97,23 @@ fn a_shader_with_an_equal_pass_and_no_depth_pass_is_drawn_and_hidden_like_any_ot
     }
     (0..3).for_each(|column| _ = gpu.tile(column, &equal_only));
     assert_eq!(row_after_pre_z(&gpu, &FilteringSettings::default(), || ())?, [1.0, 2.0, 2.0]);
+    Ok(())
+}
+
+#[test]
+fn a_pass_that_wrote_the_depth_of_other_surfaces_does_not_count_as_pre_z() -> Result<()> {
+    let main = Pass { state: RenderState { depth: DepthState::EQUAL, ..RenderState::default() }, ..Pass::paint() };
+    let with = |state| Pass { tag: "DepthOnly", state, ..Pass::depth_only() };
+    let hull = (Pass::paint().vertex.0, "gl_Position = scoria_object_to_clip(position - vec3(0, 0, 1));");
+    for other in [
+        with(RenderState { cull: CullMode::Front, ..RenderState::default() }),
+        with(RenderState { depth_bias: 100.0, ..RenderState::default() }),
+        Pass { tag: "DepthOnly", vertex: hull, fragment: ("", "9.0"), ..Pass::paint() },
+    ] {
+        let gpu = Gpu::new();
+        gpu.tile(1, &gpu.paint(&gpu.shader(&[main, other]), 2.0));
+        assert_eq!(row_after_pre_z(&gpu, &FilteringSettings::default(), || ())?, [0.0, 2.0, 0.0]);
+    }
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use crate::support::*;
 #[test]
 fn polling_alone_sees_the_data_arrive_and_it_can_be_read_again_much_later() -> Result<()> {
     let gpu = Gpu::new();
-    let readback = gpu.read_texture(&gpu.numbers(1, &[1.0, 2.0]), 0, 0)?;
+    let readback = gpu.request_texture_readback(&gpu.numbers(1, &[1.0, 2.0]), 0, 0)?;
     assert!(gpu.is_ready(&readback).unwrap_err().message().contains("not been submitted"));
     gpu.send();
     assert_eq!(gpu.readback_layout(&readback)?, ReadbackLayout { size: 8, image: Some((1, 2, Format::R32f)) });
@@ -30,7 +30,7 @@ fn polling_alone_sees_the_data_arrive_and_it_can_be_read_again_much_later() -> R
 fn every_mip_of_every_layer_comes_back_as_it_was_given() -> Result<()> {
     let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(5));
     for format in [Format::R8, Format::Rg8, Format::Rgba8Srgb, Format::Rgba32f, Format::Bc1, Format::Bc7] {
-        for (kind, layers, count) in [(TextureKind::Array, 3, 3), (TextureKind::Cube, 1, 6)] {
+        for (kind, layers, count) in [(TextureKind::Tex2dArray, 3, 3), (TextureKind::Cube, 1, 6)] {
             let places: Vec<(u32, u32)> = (0..3).flat_map(|mip| (0..count).map(move |layer| (mip, layer))).collect();
             let random_image =
                 |&(mip, _): &(u32, u32)| (0..format.image_bytes(7 >> mip, 7 >> mip)).map(|_| rng.u8(..)).collect();
@@ -38,7 +38,8 @@ fn every_mip_of_every_layer_comes_back_as_it_was_given() -> Result<()> {
             let data = images.concat();
             let texture =
                 gpu.create_texture(&TextureDesc { kind, layers, mips: 3, ..flat_texture(format, 7, 7, &data) })?;
-            let readbacks: Vec<_> = places.iter().map(|&(mip, layer)| gpu.read_texture(&texture, mip, layer)).collect();
+            let readbacks: Vec<_> =
+                places.iter().map(|&(mip, layer)| gpu.request_texture_readback(&texture, mip, layer)).collect();
             gpu.send();
             for ((readback, image), place) in readbacks.into_iter().zip(images).zip(places) {
                 assert_eq!(gpu.read(&readback?)?, image, "{format:?} {kind:?} {place:?}");
@@ -69,7 +70,7 @@ fn a_readback_shows_its_own_point_in_the_submit() -> Result<()> {
     let (canvas, material) = (gpu.canvas(1, 1), gpu.material(Pass::fullscreen("", "1").additive()));
     let readbacks = [(); 3].map(|()| {
         gpu.record(|cmd| cmd.draw_fullscreen(&material, MAIN));
-        gpu.read_texture(&canvas, 0, 0).unwrap()
+        gpu.request_texture_readback(&canvas, 0, 0).unwrap()
     });
     gpu.send();
     assert_eq!(readbacks.map(|readback| gpu.image(&readback).reds()[0]), [1.0, 2.0, 3.0]);
@@ -82,7 +83,7 @@ fn a_buffer_holds_its_data_then_zeros_then_each_update_at_any_alignment() -> Res
     let (buffer, mut copy) = (gpu.create_buffer("bytes", 101, &[1, 2, 3])?, [vec![1, 2, 3], vec![0; 98]].concat());
     let mut submitted = Vec::new();
     for _ in 0..10 {
-        submitted.push((gpu.read_buffer(&buffer)?, copy.clone()));
+        submitted.push((gpu.request_buffer_readback(&buffer)?, copy.clone()));
         gpu.send();
         for _ in 0..6 {
             let offset = rng.usize(..101);
@@ -103,9 +104,9 @@ fn each_fragment_count_covers_one_draw_command() -> Result<()> {
     let material = gpu.material(Pass::fullscreen("", "1").additive());
     for _ in 0..2 {
         gpu.canvas(16, 8);
-        let fullscreen = gpu.count_fragments()?;
+        let fullscreen = gpu.request_fragment_count()?;
         gpu.record(|cmd| cmd.draw_fullscreen(&material, MAIN).draw_fullscreen(&material, MAIN));
-        let empty = gpu.count_fragments()?;
+        let empty = gpu.request_fragment_count()?;
         gpu.draw_all(&Camera::grid(16, 8));
         gpu.send();
         let (shaded, most) = (gpu.fragments(&fullscreen), if is_old_lavapipe() { 255 } else { 128 });

@@ -40,10 +40,12 @@ impl Trial {
         gpu.set_transform(self.mover, place(number % 2, 0, 8.0)).unwrap();
         gpu.set_value(&self.paint, "_Color", [1.0 + number as f32; 4]).unwrap();
         let (new, untouched) = (gpu.numbers(1, &[number as f32]), Target::from(&self.untouched));
-        gpu.record(|cmd| cmd.set_global("_Level", -1.0).set_keyword("_A", true).set_global_texture("_Map", &new, None));
+        gpu.record(|cmd| {
+            cmd.set_global("_Level", -1.0).set_global_keyword("_A", true).set_global_texture("_Map", &new, None)
+        });
         gpu.record(|cmd| cmd.set_targets(&[untouched], None).clear(Clear::color([-1.0; 4])));
         gpu.record(|cmd| cmd.blit(&new, &self.color, false).set_targets(&[(&self.color).into()], None));
-        let readback = gpu.read_texture(&new, 0, 0).unwrap();
+        let readback = gpu.request_texture_readback(&new, 0, 0).unwrap();
         give();
 
         let error = gpu.submit().unwrap_err();
@@ -175,9 +177,11 @@ fn a_bad_clear_blit_or_readback_is_refused() {
     trial.refuse("blit", "not a 2D colour", |cmd| cmd.blit(&gpu.target("depth", 1, 1, Format::Depth), color, false));
     for (mip, layer) in [(1, 0), (0, 1)] {
         let cause = format!("no mip {mip} of layer {layer}");
-        trial.expect(Status::InvalidCommand, &["readback", &cause], || drop(gpu.read_texture(color, mip, layer)));
+        trial.expect(Status::InvalidCommand, &["readback", &cause], || {
+            drop(gpu.request_texture_readback(color, mip, layer))
+        });
     }
-    trial.expect(Status::InvalidCommand, &["fragment count", "no draw"], || drop(gpu.count_fragments()));
+    trial.expect(Status::InvalidCommand, &["fragment count", "no draw"], || drop(gpu.request_fragment_count()));
 }
 
 #[test]

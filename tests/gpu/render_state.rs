@@ -198,3 +198,16 @@ fn positive_bias_moves_depth_away_from_the_camera() {
     let expected = cases.map(|(steps, slopes)| 0.75 - steps / 16_777_216.0 - slopes / 16.0);
     assert_near(gpu.finish(depth).reds(), expected, 2e-5, "depth");
 }
+
+#[test]
+fn channels_that_a_shader_does_not_write_keep_their_contents() -> Result<()> {
+    let gpu = Gpu::new();
+    let fragment =
+        compile("glsl", "frag", "#version 450\nlayout(location = 0) out vec2 two; void main() { two = vec2(5); }");
+    let material =
+        gpu.create_material(&gpu.whole_shader("void main() { scoria_fullscreen(); }", &fragment, &[]), "")?;
+    let canvas = gpu.canvas(1, 1);
+    gpu.record(|cmd| cmd.clear(Clear::color([1.0, 2.0, 3.0, 4.0])).draw_fullscreen(&material, MAIN));
+    assert_eq!(gpu.finish(canvas).texels[0].to_array(), [5.0, 5.0, 3.0, 4.0]);
+    Ok(())
+}

@@ -18,8 +18,8 @@ fn show(gpu: &Gpu, material: &Material, texture: &Texture, width: u32, height: u
 /// Column `x` shows mip `x`, and row `y` shows layer or face `y`, at its middle.
 fn mips_and_layers(gpu: &Gpu, kind: TextureKind) -> Material {
     let (sampler, at) = match kind {
-        TextureKind::Flat => ("sampler2D", "vec2(0.5)"),
-        TextureKind::Array => ("sampler2DArray", "vec3(0.5, 0.5, row)"),
+        TextureKind::Tex2d => ("sampler2D", "vec2(0.5)"),
+        TextureKind::Tex2dArray => ("sampler2DArray", "vec3(0.5, 0.5, row)"),
         TextureKind::Cube => ("samplerCube", "mat3(1)[row / 2] * (1 - row % 2 * 2)"),
     };
     let declarations = format!("#define row int(gl_FragCoord.y)\nSCORIA_RESOURCE(0) uniform {sampler} _Map;");
@@ -84,7 +84,9 @@ fn every_compressed_format_decodes_a_block_made_by_hand() -> Result<()> {
 fn given_mips_and_layers_of_odd_sizes_land_in_their_places() -> Result<()> {
     let gpu = Gpu::new();
     let level = |mip: u32, layer: u32| (1 + 40 * mip + 5 * layer) as u8;
-    for (kind, height, count) in [(TextureKind::Flat, 3, 1), (TextureKind::Array, 5, 3), (TextureKind::Cube, 9, 6)] {
+    for (kind, height, count) in
+        [(TextureKind::Tex2d, 3, 1), (TextureKind::Tex2dArray, 5, 3), (TextureKind::Cube, 9, 6)]
+    {
         let material = mips_and_layers(&gpu, kind);
         for format in [Format::R8, Format::Bc4] {
             let mut data = Vec::new();
@@ -94,7 +96,7 @@ fn given_mips_and_layers_of_odd_sizes_land_in_their_places() -> Result<()> {
                 let size = format.image_bytes(9 >> mip, (height >> mip).max(1)) as usize;
                 data.extend(unit.repeat(size / unit.len()));
             }
-            let layers = if kind == TextureKind::Array { count } else { 1 };
+            let layers = if kind == TextureKind::Tex2dArray { count } else { 1 };
             let texture =
                 gpu.create_texture(&TextureDesc { kind, layers, mips: 4, ..flat_texture(format, 9, height, &data) })?;
             let expected: Vec<_> = (0..4 * count).map(|pixel| f32::from(level(pixel % 4, pixel / 4)) / 255.0).collect();
@@ -115,9 +117,9 @@ fn generated_mips_average_each_layer_in_linear_light_and_follow_an_update() -> R
     // Each layer has stripes of black and of its own grey.
     let stripes =
         |greys: &[u8]| greys.iter().flat_map(|&grey| [[0; 4], [grey; 4]].concat().repeat(8)).collect::<Vec<_>>();
-    for (kind, count) in [(TextureKind::Flat, 1), (TextureKind::Array, 2), (TextureKind::Cube, 6)] {
+    for (kind, count) in [(TextureKind::Tex2d, 1), (TextureKind::Tex2dArray, 2), (TextureKind::Cube, 6)] {
         let (material, greys) = (mips_and_layers(&gpu, kind), [255, 220, 190, 160, 130, 100, 70]);
-        let (data, layers) = (stripes(&greys[..count]), if kind == TextureKind::Array { 2 } else { 1 });
+        let (data, layers) = (stripes(&greys[..count]), if kind == TextureKind::Tex2dArray { 2 } else { 1 });
         let desc = TextureDesc { kind, layers, generate_mips: true, ..flat_texture(Format::Rgba8Srgb, 4, 4, &data) };
         let texture = gpu.create_texture(&desc)?;
         for first in 0..2 {
@@ -134,7 +136,7 @@ fn generated_mips_average_each_layer_in_linear_light_and_follow_an_update() -> R
 #[test]
 fn a_texture_or_target_without_data_reads_as_zero() -> Result<()> {
     let gpu = Gpu::new();
-    let material = mips_and_layers(&gpu, TextureKind::Flat);
+    let material = mips_and_layers(&gpu, TextureKind::Tex2d);
     let blank = TextureDesc { width: 4, height: 4, mips: 3, ..TextureDesc::default() };
     for format in [Format::Rgba8, Format::Depth, Format::DepthStencil] {
         // Leaves other values in memory that the next texture may get.
@@ -153,7 +155,7 @@ fn the_last_update_wins_whatever_the_texture_was_last_used_for() -> Result<()> {
         &|| (),
         &|| gpu.record(|cmd| cmd.set_targets(&[(&target).into()], None).clear(Clear::color([9.0; 4]))),
         &|| gpu.record(|cmd| cmd.blit(&gpu.numbers(1, &[9.0]), &target, false)),
-        &|| drop(gpu.read_texture(&target, 0, 0).unwrap()),
+        &|| drop(gpu.request_texture_readback(&target, 0, 0).unwrap()),
     ];
     for (number, last_use) in [1.0f32, 2.0, 3.0, 4.0].into_iter().zip(uses) {
         last_use();

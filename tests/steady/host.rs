@@ -193,7 +193,7 @@ impl Host {
     /// Draws a frame, and counts the pixels that show a surface lit by this very frame's global.
     pub fn lit_pixels(&mut self) -> usize {
         let lit = self.record_frame();
-        let readback = get!(scoria_read_texture(self.context, lit, 0, 0));
+        let readback = get!(scoria_request_texture_readback(self.context, lit, 0, 0));
         self.submit();
         let mut pixels = vec![0f32; (self.size.0 * self.size.1) as usize];
         call!(scoria_readback_read(readback, pixels.as_mut_ptr().cast(), size_of_val(&pixels[..])));
@@ -208,7 +208,7 @@ impl Host {
     fn submit(&self) -> Statistics {
         let mut statistics = Statistics::default();
         call!(scoria_submit(self.context));
-        call!(scoria_get_statistics(self.context, &mut statistics, size_of::<Statistics>()));
+        call!(scoria_context_statistics(self.context, &mut statistics, size_of::<Statistics>()));
         statistics
     }
 

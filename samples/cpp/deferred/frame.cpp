@@ -117,7 +117,7 @@ Pictures capture_pictures(const Pipeline &p, ScoriaTexture lit) {
     Pictures pictures;
     for (const auto &[name, texture] :
          {std::pair{"lit", lit}, {"albedo", views[0]}, {"normal", views[1]}, {"depth", views[2]}}) {
-        check(scoria_read_texture(p.context, texture, 0, 0, &pictures[name]));
+        check(scoria_request_texture_readback(p.context, texture, 0, 0, &pictures[name]));
     }
     return pictures;
 }

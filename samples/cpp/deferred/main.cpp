@@ -12,7 +12,7 @@ namespace {
 
 void print_statistics(ScoriaContext context) {
     ScoriaStatistics counts;
-    check(scoria_get_statistics(context, &counts, sizeof counts));
+    check(scoria_context_statistics(context, &counts, sizeof counts));
     std::cout << "Last frame, for the sun, the reflection and the camera together:"
               << "\n  draw calls         " << counts.draw_calls << "\n  batches            " << counts.batches
               << "\n  indirect commands  " << counts.indirect_commands

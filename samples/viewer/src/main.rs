@@ -170,7 +170,7 @@ fn draw(context: &Context, view: &View, Size { width, height }: Size) -> Result<
     context.draw_renderers(visible, &DrawingSettings::new(&["GBuffer".into()]), &opaque)?;
 
     // A readback takes its place in the frame like any command. `read` waits for it; a game would poll `is_ready`.
-    let [albedo, normal, surface, emission] = targets.map(|target| context.read_texture(target, 0, 0));
+    let [albedo, normal, surface, emission] = targets.map(|target| context.request_texture_readback(target, 0, 0));
     let statistics = context.submit()?;
     let gbuffer = GBuffer {
         width,

@@ -169,7 +169,7 @@ impl World<'_> {
 
     fn have_a_submit_rejected(&mut self) {
         self.gpu.request_gbuffer(&self.random_shot(), || ());
-        self.gpu.record(|cmd| cmd.set_keyword("_ALPHATEST_ON", true).set_targets(&[], None));
+        self.gpu.record(|cmd| cmd.set_global_keyword("_ALPHATEST_ON", true).set_targets(&[], None));
         assert_eq!(self.gpu.submit().unwrap_err().status(), Status::InvalidCommand);
     }
 }

@@ -19,6 +19,10 @@ impl DepthMode {
     pub const ALL: [Self; 3] = [Self::PreZ, Self::NoPreZ, Self::Override];
 }
 
+/// The four colour targets, and depth.
+pub const GBUFFER_FORMATS: [Format; 5] =
+    [Format::Rgba8Srgb, Format::Rgb10a2, Format::Rgba8, Format::R11g11b10f, Format::Depth];
+
 /// What to render.
 #[derive(Clone, Debug)]
 pub struct Shot {
@@ -58,13 +62,8 @@ impl GBuffer {
 
 impl Gpu {
     /// Adds a shot to the next submit, and calls `before_shading` just before its GBuffer pass.
-    pub fn request_gbuffer(&self, shot: &Shot, before_shading: impl FnOnce()) -> [Readback; 5] {
-        use Format::*;
-        let (Shot { camera, mode, filter }, mut cmd) = (shot, CommandBuffer::new("GBuffer"));
-        let targets = [Rgba8Srgb, Rgb10a2, Rgba8, R11g11b10f, Depth]
-            .map(|format| cmd.get_temporary(format!("_{format:?}").as_str(), camera.width, camera.height, format));
-        let [colors @ .., depth] = &targets;
-        self.execute(&cmd).unwrap();
+    pub fn draw_gbuffer(&self, shot: &Shot, targets: &[Target; 5], before_shading: impl FnOnce()) {
+        let (Shot { camera, mode, filter }, [colors @ .., depth]) = (shot, targets);
         let results = self.cull(&camera.view()).unwrap();
         if *mode == DepthMode::PreZ {
             self.record(|cmd| cmd.set_targets(&[], Some(depth)).clear(Clear::DEPTH));
@@ -74,8 +73,17 @@ impl Gpu {
         before_shading();
         let depth = (*mode == DepthMode::Override).then_some(DepthState::OPAQUE);
         self.draw_renderers(results, &DrawingSettings { pass_tags: &["GBuffer".into()], depth }, filter).unwrap();
+    }
+
+    /// The same, into temporary targets that are read back.
+    pub fn request_gbuffer(&self, shot: &Shot, before_shading: impl FnOnce()) -> [Readback; 5] {
+        let (Camera { width, height, .. }, mut cmd) = (shot.camera, CommandBuffer::new("GBuffer"));
+        let targets =
+            GBUFFER_FORMATS.map(|format| cmd.get_temporary(format!("_{format:?}").as_str(), width, height, format));
+        self.execute(&cmd).unwrap();
+        self.draw_gbuffer(shot, &targets, before_shading);
         targets.map(|target| {
-            let readback = self.read_texture(&target, 0, 0).unwrap();
+            let readback = self.request_texture_readback(&target, 0, 0).unwrap();
             self.record(|cmd| cmd.release_temporary(&target));
             readback
         })

@@ -15,7 +15,7 @@ use scoria::glam::{Mat4, Vec3, vec3};
 use scoria::*;
 
 pub use camera::Camera;
-pub use gbuffer::{DepthMode, GBuffer, Shot};
+pub use gbuffer::{DepthMode, GBUFFER_FORMATS, GBuffer, Shot};
 pub use image::{Image, assert_near, from_srgb};
 pub use shaders::{MAIN, Pass, compile};
 pub use vertices::{QUAD, QUAD_INDICES, attribute, encode};
@@ -150,7 +150,7 @@ impl Gpu {
     /// Submits, and returns what `target` holds at the end.
     #[track_caller]
     pub fn finish(&self, target: impl Into<Target>) -> Image {
-        let readback = self.read_texture(target, 0, 0).unwrap();
+        let readback = self.request_texture_readback(target, 0, 0).unwrap();
         self.send();
         self.image(&readback)
     }

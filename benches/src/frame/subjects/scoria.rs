@@ -182,7 +182,7 @@ impl Subject for Scoria {
     fn read(&mut self) -> Result<Image> {
         let mut bytes = vec![0u8; IMAGE_BYTES as usize];
         for (color, out) in self.colors.into_iter().zip(bytes.chunks_mut(TARGET_BYTES as usize)) {
-            let readback = get!(scoria_read_texture(self.context, color, 0, 0))?;
+            let readback = get!(scoria_request_texture_readback(self.context, color, 0, 0))?;
             call!(scoria_submit(self.context))?;
             call!(scoria_readback_read(readback, out.as_mut_ptr().cast(), out.len()))?;
         }
