@@ -70,7 +70,7 @@ impl Context {
         let state = State {
             scene: Scene::new(owner.clone(), device.adapter.limits),
             planner: Planner::new(device.adapter.uniform_alignment),
-            gpu: Gpu::new(&device)?,
+            gpu: Gpu::new(&device, frames)?,
             stream: Stream::default(),
             standard_shader: None,
             frames_in_flight: frames as usize,

@@ -65,10 +65,10 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, frames_in_flight: u32) -> Result<Self> {
         Ok(Self {
             device: device.clone(),
-            queue: queue::Queue::new(device),
+            queue: queue::Queue::new(device, frames_in_flight),
             textures: Default::default(),
             readbacks: Default::default(),
             recordings: recordings::Recordings::new(device)?,
@@ -115,8 +115,8 @@ impl Gpu {
     /// Recycles or destroys whatever the GPU has finished with.
     pub fn collect(&mut self) -> Result<()> {
         let (completed, submitted) = (self.device.poll(self.queue.submitted)?, self.queue.submitted);
-        for pool in [&mut self.pool, &mut self.moves.pool] {
-            pool.collect(completed, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
+        for (pool, value) in [(&mut self.pool, completed), (&mut self.moves.pool, self.queue.recyclable())] {
+            pool.collect(value, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
         }
         while let Some((_, retired)) = self.retired.pop_front_if(|(value, _)| *value <= completed) {
             match retired {

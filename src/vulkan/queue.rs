@@ -11,11 +11,18 @@ pub(crate) struct Queue {
     device: Arc<Device>,
     /// The timeline value of the last submit.
     pub submitted: u64,
+    frames_in_flight: u64,
 }
 
 impl Queue {
-    pub(super) fn new(device: &Arc<Device>) -> Self {
-        Self { device: device.clone(), submitted: 0 }
+    pub(super) fn new(device: &Arc<Device>, frames_in_flight: u32) -> Self {
+        Self { device: device.clone(), submitted: 0, frames_in_flight: frames_in_flight.into() }
+    }
+
+    /// The last timeline value whose recordings and move logs are used again. It stays as far behind as the GPU is
+    /// allowed to be, so that a steady host has all that it needs before the GPU first falls behind.
+    pub(super) fn recyclable(&self) -> u64 {
+        self.device.completed().min((self.submitted + 1).saturating_sub(self.frames_in_flight))
     }
 
     pub(super) fn submit(&mut self, uploads: Option<vk::CommandBuffer>, frame: vk::CommandBuffer) -> Result<()> {

@@ -81,8 +81,8 @@ impl Recordings {
         })
     }
 
-    pub fn find(&self, key: Key, script: &Script, completed: u64) -> Option<usize> {
-        let fits = |old: &Recording| old.used <= completed && old.key == Some(key) && old.script.has_shape_of(script);
+    pub fn find(&self, key: Key, script: &Script, recyclable: u64) -> Option<usize> {
+        let fits = |old: &Recording| old.used <= recyclable && old.key == Some(key) && old.script.has_shape_of(script);
         self.all.iter().position(fits)
     }
 
@@ -90,7 +90,7 @@ impl Recordings {
     pub fn begin(&mut self, device: &Device, queue: &Queue, taken: Option<usize>) -> Result<usize> {
         let others = || (0..self.all.len()).filter(|&at| Some(at) != taken);
         let is_spare = |old: &Recording| {
-            old.used <= device.completed() && (old.key.is_none() || old.used + PATIENCE < queue.submitted)
+            old.used <= queue.recyclable() && (old.key.is_none() || old.used + PATIENCE < queue.submitted)
         };
         let at = match others().find(|&at| is_spare(&self.all[at])) {
             Some(at) => at,

@@ -62,7 +62,7 @@ impl Gpu {
 
     fn run(&mut self, scene: &mut Scene, script: &Script) -> Result<Statistics> {
         let (key, staged) = self.stage(scene, script)?;
-        let frame = match self.recordings.find(key, script, self.device.completed()) {
+        let frame = match self.recordings.find(key, script, self.queue.recyclable()) {
             Some(frame) => frame,
             None => self.record_frame(scene, script, key)?,
         };
