@@ -4,7 +4,7 @@
 //! O(1) and the others keep their order. A full stretch is compacted, or moved to the end of the array with room to
 //! grow. The array is repacked when more than half of it is waste.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Material, Mesh};
@@ -58,19 +58,19 @@ pub(crate) struct Buckets {
 #[derive(Default)]
 pub(super) struct Changes {
     pub created: Vec<u32>,
-    /// Buckets whose stretch moved.
+    /// Buckets that had a stretch, and now have another.
     pub moved: Vec<u32>,
-    /// A material's run key changed.
-    pub rekeyed: bool,
-    /// A bucket lost its last member; another may have joined since.
-    pub emptied: bool,
+    /// Materials whose run key changed.
+    pub rekeyed: FxHashSet<u32>,
+    /// Buckets that lost their last member; another may have joined since.
+    pub emptied: FxHashSet<u32>,
     /// A member left, so the array may have become wasteful.
     pub left: bool,
 }
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.created.is_empty() && self.moved.is_empty() && !self.rekeyed && !self.left
+        self.created.is_empty() && self.moved.is_empty() && self.rekeyed.is_empty() && !self.left
     }
 }
 
@@ -141,15 +141,15 @@ impl Buckets {
         bucket.live -= 1;
         self.seat_count -= 1;
         self.changes.left = true;
-        self.changes.emptied |= bucket.live == 0;
+        self.changes.emptied.extend((bucket.live == 0).then_some(seat.bucket));
     }
 
     fn make_room(&mut self, number: u32) {
         let Bucket { mut start, mut capacity, live, .. } = self.all[number];
         let members = self.take_members(number);
         if live + live / 4 >= capacity {
+            self.changes.moved.extend((capacity > 0).then_some(number));
             (start, capacity) = (self.member_count(), 2 * live + 1);
-            self.changes.moved.push(number);
         }
         self.settle(number, start, capacity, &members);
     }
@@ -175,13 +175,13 @@ impl Buckets {
     }
 
     /// Lays the buckets out afresh, in the given order, where the array has become wasteful. Says whether it did.
-    pub(super) fn repack(&mut self, order: &[u32]) -> bool {
+    pub(super) fn repack(&mut self, order: impl Iterator<Item = u32>) -> bool {
         if self.members.len() <= 2 * self.seat_count + 256 {
             return false;
         }
-        let members: Vec<_> = order.iter().map(|&number| self.take_members(number)).collect();
+        let members: Vec<_> = order.map(|number| (number, self.take_members(number))).collect();
         self.members.resize(0, VACANT);
-        for (&number, members) in order.iter().zip(members) {
+        for (number, members) in members {
             let live = members.len() as u32;
             self.settle(number, self.member_count(), live + live / 8, &members);
         }
@@ -198,6 +198,8 @@ impl Buckets {
     }
 
     pub(super) fn material_changed(&mut self, material: &Material) {
-        self.changes.rekeyed |= self.uses.get(material.index()).is_some_and(|&uses| uses > 0);
+        if self.uses.get(material.index()).is_some_and(|&uses| uses > 0) {
+            self.changes.rekeyed.insert(material.index());
+        }
     }
 }

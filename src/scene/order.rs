@@ -6,13 +6,17 @@
 //! ```
 //!
 //! Every pass draws from this order, so one list of indirect commands serves Pre-Z and GBuffer alike. Textures and
-//! pages come last, so that a pass which reads neither can merge across them.
+//! pages come last, so that a pass which reads neither can merge across them. Only the buckets that changed
+//! are compared and placed; the others are shifted.
 
 use std::ops::Range;
 
-use super::buckets::Bucket;
-use super::{IndexType, Scene, Submesh};
-use crate::base::{Mirror, Slots};
+use rustc_hash::FxHashSet;
+
+use super::buckets::{Bucket, Changes};
+use super::{Binding, IndexType, Scene, Submesh};
+use crate::base::Mirror;
+use crate::shader::CullMode;
 
 /// Neighbouring buckets that every pass can draw with one call.
 #[derive(Clone)]
@@ -26,21 +30,94 @@ pub(crate) struct Batch {
     pub buckets: Range<u32>,
 }
 
+/// A bucket's place in the order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key<'a> {
+    batch: BatchKey<'a>,
+    submesh: (u32, usize),
+    material: u32,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct BatchKey<'a> {
+    state: (i32, u32, u64, Option<CullMode>),
+    geometry: (u32, IndexType, bool),
+    bindings: &'a [Option<Binding>],
+    page: u32,
+}
+
+/// The greatest thing that sets an entry apart from the one before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gap {
+    Material,
+    Submesh,
+    Batch,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    bucket: u32,
+    material: u32,
+    gap: Gap,
+    record: Record,
+}
+
+/// What the GPU needs of a bucket to write its indirect command.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Record {
+    index_count: u32,
+    first_index: u32,
+    base_vertex: u32,
+    first_member: u32,
+    member_count: u32,
+}
+
 #[derive(Default)]
 pub(crate) struct Order {
     pub batches: Vec<Batch>,
     /// Changes whenever `batches` may have.
     pub revision: u64,
-    buckets: Vec<u32>,
-    /// For each bucket, the position of the first with the same batch and submesh.
-    family_starts: Slots<u32>,
-    /// What the GPU needs of the bucket at each position: index count, first index, base vertex, and its stretch.
-    pub(super) records: Mirror<[u32; 5]>,
+    entries: Vec<Entry>,
+    /// One for each entry.
+    pub(super) records: Mirror<Record>,
 }
 
 impl Order {
     pub fn bucket_count(&self) -> u32 {
-        self.buckets.len() as u32
+        self.entries.len() as u32
+    }
+
+    /// Takes out the entries that `leaves` picks.
+    fn remove(&mut self, mut leaves: impl FnMut(&Entry) -> bool) {
+        let mut carried = Gap::Material;
+        self.entries.retain_mut(|entry| {
+            entry.gap = entry.gap.max(carried);
+            let stays = !leaves(entry);
+            carried = if stays { Gap::Material } else { entry.gap };
+            stays
+        });
+    }
+
+    /// Writes the records of whole families: the entries that share a batch and a submesh. Those whose stretches
+    /// adjoin are drawn by one command, since each instance names its own material; the others draw nothing.
+    fn write_records(&mut self, families: Range<usize>) {
+        let adjoin = |a: &Entry, b: &Entry| {
+            b.gap == Gap::Material && b.record.first_member == a.record.first_member + a.record.member_count
+        };
+        let mut position = families.start as u32;
+        for command in self.entries[families].chunk_by(adjoin) {
+            let member_count = command.iter().map(|entry| entry.record.member_count).sum();
+            self.records.set(position, Record { member_count, ..command[0].record });
+            (1..command.len() as u32).for_each(|follower| self.records.set(position + follower, Record::default()));
+            position += command.len() as u32;
+        }
+    }
+
+    fn family_of(&self, position: usize) -> Range<usize> {
+        let starts = |at: &usize| self.entries[*at].gap > Gap::Material;
+        let end = (position + 1..self.entries.len()).find(starts).unwrap_or(self.entries.len());
+        (0..=position).rfind(starts).unwrap_or(0)..end
     }
 }
 
@@ -55,77 +132,110 @@ impl Scene {
 
     #[inline(never)]
     fn apply_bucket_changes(&mut self) {
-        self.buckets.changes.left = false;
-        let (order, buckets) = (&mut self.order.buckets, &mut self.buckets);
-        let mut resort = std::mem::take(&mut buckets.changes.rekeyed) || !buckets.changes.created.is_empty();
-        order.append(&mut buckets.changes.created);
-        if std::mem::take(&mut buckets.changes.emptied) {
-            let before = order.len();
-            order.retain(|&number| !buckets.prune(number));
-            resort |= order.len() != before;
+        let Changes { created: mut arrivals, mut moved, rekeyed, mut emptied, .. } =
+            std::mem::take(&mut self.buckets.changes);
+        emptied.retain(|&bucket| self.buckets.prune(bucket));
+        arrivals.retain(|bucket| !emptied.contains(bucket));
+        moved.retain(|bucket| !emptied.contains(bucket));
+        let reshaped = !(arrivals.is_empty() && rekeyed.is_empty() && emptied.is_empty());
+        if reshaped {
+            self.reshape(arrivals, &rekeyed, &emptied);
         }
-        if resort {
-            self.sort();
-        }
-        let mut changed = std::mem::take(&mut self.buckets.changes.moved);
-        if self.buckets.repack(&self.order.buckets) || resort {
-            changed.clone_from(&self.order.buckets);
-            self.order.records.resize(self.order.buckets.len(), [0; 5]);
-        }
-        changed.iter_mut().for_each(|number| *number = self.order.family_starts[*number]);
-        changed.sort_unstable();
-        changed.dedup();
-        changed.into_iter().for_each(|first| self.write_records(first));
-    }
 
-    /// The old order is nearly right, which a stable sort finds in close to linear time.
-    fn sort(&mut self) {
-        let Self { order, buckets, materials, meshes, .. } = self;
-        let batch_key = |bucket: &Bucket| {
-            let (material, arena) = (&materials.data[bucket.material.index()], meshes.data[bucket.mesh.index()].arena);
-            let state = (material.queue, material.shader.index(), material.keywords, material.cull);
-            (state, (arena, bucket.mesh.info().index_type, bucket.mirrored), &material.bindings, material.page)
+        let everything = 0..self.order.entries.len();
+        let repacked = self.buckets.repack(self.order.entries.iter().map(|entry| entry.bucket));
+        let moved: Vec<_> = match repacked {
+            true => everything.clone().collect(),
+            false => moved.into_iter().map(|bucket| self.position(&self.key(bucket))).collect(),
         };
-        let key = |&number: &u32| {
-            let bucket = &buckets.all[number];
-            (batch_key(bucket), (bucket.mesh.index(), bucket.submesh), bucket.material.index(), number)
-        };
-        let mut keys: Vec<_> = order.buckets.iter().map(key).collect();
-        keys.sort();
-
-        order.buckets.clear();
-        order.batches.clear();
-        order.revision += 1;
-        for batch in keys.chunk_by(|a, b| a.0 == b.0) {
-            let (((_, (arena, index_type, mirrored), ..), _, material, _), first) = (batch[0], order.bucket_count());
-            for family in batch.chunk_by(|a, b| a.1 == b.1) {
-                let start = order.bucket_count();
-                for &(.., number) in family {
-                    order.family_starts.insert(number, start);
-                    order.buckets.push(number);
-                }
-            }
-            order.batches.push(Batch { material, arena, index_type, mirrored, buckets: first..order.bucket_count() });
+        for &position in &moved {
+            self.order.entries[position].record = self.record(self.order.entries[position].bucket);
+        }
+        if reshaped || repacked {
+            self.order.records.resize(everything.end, Record::default());
+            self.order.write_records(everything);
+        } else {
+            moved.into_iter().for_each(|position| self.order.write_records(self.order.family_of(position)));
         }
     }
 
-    /// Writes the records of the buckets that share a batch and a submesh, from the first of them on. Those whose
-    /// stretches adjoin are drawn by one command, since each instance names its own material; the rest draw nothing.
-    fn write_records(&mut self, first: u32) {
-        let Self { order: Order { buckets: order, family_starts, records, .. }, buckets, meshes, .. } = self;
-        let family = (first..order.len() as u32).take_while(|&at| family_starts[order[at as usize]] == first);
-        let (mut leader, mut record) = (first, [0; 5]);
-        for position in family {
-            let Bucket { ref mesh, submesh, start, capacity, .. } = buckets.all[order[position as usize]];
-            if position > first && start == record[3] + record[4] {
-                record[4] += capacity;
-                records.set(position, [0; 5]);
-            } else {
-                let Submesh { index_count, first_index, base_vertex } =
-                    meshes.data[mesh.index()].locate(mesh.info(), submesh);
-                (leader, record) = (position, [index_count, first_index, base_vertex, start, capacity]);
-            }
-            records.set(leader, record);
+    /// Drops the emptied buckets, and places the new ones and those of the rekeyed materials.
+    fn reshape(&mut self, mut arrivals: Vec<u32>, rekeyed: &FxHashSet<u32>, emptied: &FxHashSet<u32>) {
+        if !(rekeyed.is_empty() && emptied.is_empty()) {
+            self.order.remove(|entry| {
+                let (is_gone, is_rekeyed) = (emptied.contains(&entry.bucket), rekeyed.contains(&entry.material));
+                arrivals.extend((is_rekeyed && !is_gone).then_some(entry.bucket));
+                is_gone || is_rekeyed
+            });
         }
+        if !arrivals.is_empty() {
+            self.order.entries = self.merged_with(&arrivals);
+        }
+        let mut batches = std::mem::take(&mut self.order.batches);
+        batches.clear();
+        for entries in self.order.entries.chunk_by(|_, next| next.gap != Gap::Batch) {
+            let Key { batch: BatchKey { geometry: (arena, index_type, mirrored), .. }, material, .. } =
+                self.key(entries[0].bucket);
+            let first = batches.last().map_or(0, |batch| batch.buckets.end);
+            batches.push(Batch { material, arena, index_type, mirrored, buckets: first..first + entries.len() as u32 });
+        }
+        self.order.batches = batches;
+        self.order.revision += 1;
+    }
+
+    fn merged_with(&self, arrivals: &[u32]) -> Vec<Entry> {
+        let mut arrivals: Vec<_> = arrivals.iter().map(|&bucket| (self.key(bucket), bucket)).collect();
+        arrivals.sort_unstable();
+        let old = &self.order.entries;
+        let (mut merged, mut places) = (Vec::with_capacity(old.len() + arrivals.len()), Vec::new());
+        for (key, bucket) in &arrivals {
+            merged.extend_from_slice(&old[merged.len() - places.len()..self.position(key)]);
+            places.push(merged.len());
+            merged.push(Entry {
+                bucket: *bucket,
+                material: key.material,
+                gap: Gap::Batch,
+                record: self.record(*bucket),
+            });
+        }
+        merged.extend_from_slice(&old[merged.len() - places.len()..]);
+
+        // An arrival changes its own gap, and that of the entry after it.
+        let mut places: Vec<_> =
+            places.into_iter().flat_map(|at| [at, at + 1]).filter(|at| (1..merged.len()).contains(at)).collect();
+        places.dedup();
+        for at in places {
+            let [a, b] = [at - 1, at].map(|at| self.key(merged[at].bucket));
+            merged[at].gap = match (a.batch == b.batch, a.submesh == b.submesh) {
+                (false, _) => Gap::Batch,
+                (true, false) => Gap::Submesh,
+                (true, true) => Gap::Material,
+            };
+        }
+        merged
+    }
+
+    /// Where a key is in the order, or where it belongs.
+    fn position(&self, key: &Key) -> usize {
+        self.order.entries.partition_point(|entry| self.key(entry.bucket) < *key)
+    }
+
+    fn key(&self, bucket: u32) -> Key<'_> {
+        let &Bucket { ref mesh, submesh, ref material, mirrored, .. } = &self.buckets.all[bucket];
+        let data = &self.materials.data[material.index()];
+        let batch = BatchKey {
+            state: (data.queue, data.shader.index(), data.keywords, data.cull),
+            geometry: (self.meshes.data[mesh.index()].arena, mesh.info().index_type, mirrored),
+            bindings: &data.bindings,
+            page: data.page,
+        };
+        Key { batch, submesh: (mesh.index(), submesh), material: material.index() }
+    }
+
+    fn record(&self, bucket: u32) -> Record {
+        let &Bucket { ref mesh, submesh, start, capacity, .. } = &self.buckets.all[bucket];
+        let Submesh { index_count, first_index, base_vertex } =
+            self.meshes.data[mesh.index()].locate(mesh.info(), submesh);
+        Record { index_count, first_index, base_vertex, first_member: start, member_count: capacity }
     }
 }
