@@ -45,16 +45,6 @@ impl<'a, T: Pod> Strided<'a, T> {
         [self.get(first), self.get(first + 1), self.get(first + 2), self.get(first + 3)]
     }
 
-    /// As many values from `first` on as `copy` holds: in place where they are a slice, and else copied to it.
-    #[inline]
-    pub(crate) fn read<'b>(&'b self, first: usize, copy: &'b mut [T]) -> &'b [T] {
-        if let Some(values) = self.as_slice() {
-            return &values[first..][..copy.len()];
-        }
-        (first..).zip(&mut *copy).for_each(|(index, value)| *value = self.get(index));
-        copy
-    }
-
     pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = T> + Clone {
         (0..self.len).map(move |index| self.get(index))
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::{DrawRequest, Readback, Source};
-use crate::base::{Format, Id};
+use crate::base::{Format, Id, MAX_COLOR_TARGETS};
 use crate::scene::{Buffer, Material, Sampler, Texture};
 use crate::shader::Value;
 
@@ -72,6 +72,8 @@ pub(crate) enum Global {
     Buffer(Buffer),
 }
 
+pub(crate) type ColorTargets = SmallVec<[Target; MAX_COLOR_TARGETS]>;
+
 #[derive(Clone)]
 pub(crate) enum Command {
     GetTemporary {
@@ -82,7 +84,7 @@ pub(crate) enum Command {
     },
     ReleaseTemporary(Target),
     SetTargets {
-        colors: SmallVec<[Target; 4]>,
+        colors: ColorTargets,
         depth: Option<Target>,
     },
     Clear(Clear),
@@ -140,7 +142,8 @@ impl CommandBuffer {
         self
     }
 
-    fn push(&mut self, command: Command) -> &mut Self {
+    #[inline]
+    pub(crate) fn push(&mut self, command: Command) -> &mut Self {
         self.commands.push(command);
         self
     }

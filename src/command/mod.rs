@@ -6,7 +6,7 @@ mod settings;
 mod stream;
 
 pub use buffer::{Clear, CommandBuffer, Target};
-pub(crate) use buffer::{Command, Global};
+pub(crate) use buffer::{ColorTargets, Command, Global};
 pub use readback::{Readback, ReadbackLayout};
 pub(crate) use readback::{ReadbackInfo, Source};
 pub(crate) use settings::{DrawRequest, PassTags};

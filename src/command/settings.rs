@@ -61,6 +61,6 @@ impl DrawRequest {
         ensure!(count > 0, InvalidArgument, "the drawing settings name no pass tag");
         ensure!(count <= MAX_PASS_TAGS, LimitExceeded, "{count} pass tags were given; the limit is {MAX_PASS_TAGS}");
         ensure!(!queues.is_empty(), InvalidArgument, "the queue range {queues:?} is empty");
-        Ok(Self { camera, tags: drawing.pass_tags.into(), depth: drawing.depth, filter: filter.clone() })
+        Ok(Self { camera, tags: SmallVec::from_slice(drawing.pass_tags), depth: drawing.depth, filter: filter.clone() })
     }
 }

@@ -3,16 +3,14 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use smallvec::SmallVec;
-
 use super::args::{checked, input, label, list, optional, returning};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Host;
 use super::materials::vector;
 use super::textures::{ScoriaSampler, read_sampler};
-use crate::base::{Format, Handle, Id, Kind, MAX_COLOR_TARGETS, Result, Status, ensure};
-use crate::command::{Clear, CommandBuffer};
+use crate::base::{Format, Handle, Id, Kind, Result, Status, ensure};
+use crate::command::{Clear, ColorTargets, Command, CommandBuffer};
 use crate::shader::Value;
 
 /// For `scoria_cmd_clear`: every colour target.
@@ -99,10 +97,12 @@ pub unsafe extern "C" fn scoria_cmd_set_targets(
     depth: *const ScoriaTexture,
 ) -> Status {
     cmd.record(|host, commands| {
-        let colors = list(colors, color_count, "colors")?.iter().map(|&color| host.target(color));
-        let colors = colors.collect::<Result<SmallVec<[_; MAX_COLOR_TARGETS]>>>()?;
+        let mut targets = ColorTargets::new();
+        for &color in list(colors, color_count, "colors")? {
+            targets.push(host.target(color)?);
+        }
         let depth = optional(depth, "depth")?.map(|depth| host.target(depth)).transpose()?;
-        Ok(commands.set_targets(&colors, depth.as_ref()))
+        Ok(commands.push(Command::SetTargets { colors: targets, depth }))
     })
 }
 

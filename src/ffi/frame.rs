@@ -7,7 +7,7 @@ use glam::Mat4;
 use super::args::{checked, descriptor, initialise, list, reserved, returning, write_sized};
 use super::guard::guard;
 use super::handles::*;
-use crate::base::{ClipSpace, Handle, Id, Result, Status, View, Winding, lock};
+use crate::base::{ClipSpace, Handle, Id, Status, View, Winding, lock};
 use crate::command::{CullingResults, DrawingSettings, FilteringSettings, PassTags};
 use crate::shader::{DepthState, DepthTest};
 use crate::vulkan::Statistics;
@@ -158,8 +158,10 @@ pub unsafe extern "C" fn scoria_draw_renderers(
     guard(|| {
         let (host, drawing) = (context.host()?, descriptor(drawing, "drawing")?);
         reserved(drawing.reserved)?;
-        let tags = list(drawing.pass_tags, drawing.pass_tag_count as usize, "pass_tags")?;
-        let tags = tags.iter().map(|&tag| Id::from_number(tag)).collect::<Result<PassTags>>()?;
+        let mut tags = PassTags::new();
+        for &tag in list(drawing.pass_tags, drawing.pass_tag_count as usize, "pass_tags")? {
+            tags.push(Id::from_number(tag)?);
+        }
         let depth = DepthState { test: checked(drawing.depth_test, "depth_test")?, write: drawing.depth_write != 0 };
         let drawing = DrawingSettings { pass_tags: &tags, depth: (drawing.override_depth != 0).then_some(depth) };
         let mut filter = FilteringSettings::default();

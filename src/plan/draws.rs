@@ -129,7 +129,7 @@ impl Planner {
         let shader = material.shader.info();
         let state = shader.state_of(run.program);
         let depth = request.depth.unwrap_or(state.depth);
-        let Some(target) = &self.targets.current.depth else { return depth };
+        let Some(target) = self.targets.current.depth() else { return depth };
         let key = Surfaces {
             target: target.index(),
             camera: request.camera,
@@ -140,7 +140,9 @@ impl Planner {
         };
         let layers = request.filter.layer_mask;
         match depth.test {
-            DepthTest::Nearer | DepthTest::NearerOrEqual if depth.write && shader.color_outputs(run.program) == 0 => {
+            DepthTest::Nearer | DepthTest::NearerOrEqual
+                if depth.write && shader.programs[run.program].color_outputs == 0 =>
+            {
                 *self.draws.primed.entry(key).or_default() |= layers;
                 depth
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Barrier;
-use crate::base::{Format, MAX_COLOR_TARGETS, Result, ensure};
+use crate::base::{Format, Result, ensure};
 use crate::command::ReadbackLayout;
 use crate::scene::{IndexType, Sampler};
 use crate::shader::{CullMode, DepthState};
@@ -16,7 +16,7 @@ pub(crate) struct Script {
     /// These all run before the first step.
     pub culls: Vec<Cull>,
     pub steps: Vec<Step>,
-    pub scopes: Vec<Scope>,
+    pub attachments: Vec<Attachment>,
     pub barriers: Vec<Barrier>,
     pub bindings: Vec<Bound>,
     pub uniforms: Vec<u8>,
@@ -36,26 +36,13 @@ pub(crate) struct Cull {
 #[derive(Clone, PartialEq)]
 pub(crate) enum Step {
     Barriers(Range<usize>),
-    /// Begins rendering to one of the scopes.
-    Begin(usize),
+    Begin(Scope),
     End,
     Draw(Draw),
-    Blit {
-        source: u32,
-        destination: u32,
-        flip: bool,
-    },
-    Read {
-        readback: u32,
-        from: Read,
-        layout: ReadbackLayout,
-    },
-    BeginCount {
-        readback: u32,
-    },
-    EndCount {
-        readback: u32,
-    },
+    Blit { source: u32, destination: u32, flip: bool },
+    Read { readback: u32, from: Read, layout: ReadbackLayout },
+    BeginCount { readback: u32 },
+    EndCount { readback: u32 },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,20 +51,22 @@ pub(crate) enum Read {
     Buffer(u32),
 }
 
-/// One stretch of rendering to one set of targets. Whatever has no clear value is loaded.
-#[derive(Clone, Copy, Default, PartialEq)]
+/// One stretch of rendering to one set of targets.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Scope {
     pub size: (u32, u32),
-    pub colors: [Option<Attachment<[f32; 4]>>; MAX_COLOR_TARGETS],
-    pub depth: Option<Attachment<f32>>,
-    pub clear_stencil: Option<u8>,
+    /// The colour targets, and then the depth target if there is one.
+    pub attachments: Range<usize>,
 }
 
+/// Whatever has no clear value is loaded.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Attachment<T> {
+pub(crate) struct Attachment {
     pub texture: u32,
     pub format: Format,
-    pub clear: Option<T>,
+    /// A colour; or depth, in the first component.
+    pub clear: Option<[f32; 4]>,
+    pub clear_stencil: Option<u8>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -138,14 +127,14 @@ impl Script {
 
     /// Whether the two differ at most in their uniforms, and so would be encoded alike.
     pub fn has_shape_of(&self, other: &Self) -> bool {
-        (&self.steps, &self.culls, &self.scopes) == (&other.steps, &other.culls, &other.scopes)
+        (&self.steps, &self.culls, &self.attachments) == (&other.steps, &other.culls, &other.attachments)
             && (&self.barriers, &self.bindings) == (&other.barriers, &other.bindings)
     }
 
     pub fn copy_shape_from(&mut self, other: &Self) {
         self.steps.clone_from(&other.steps);
         self.culls.clone_from(&other.culls);
-        self.scopes.clone_from(&other.scopes);
+        self.attachments.clone_from(&other.attachments);
         self.barriers.clone_from(&other.barriers);
         self.bindings.clone_from(&other.bindings);
     }
@@ -153,7 +142,7 @@ impl Script {
     pub(super) fn clear(&mut self) {
         self.culls.clear();
         self.steps.clear();
-        self.scopes.clear();
+        self.attachments.clear();
         self.barriers.clear();
         self.bindings.clear();
         self.uniforms.clear();

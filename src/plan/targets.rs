@@ -3,41 +3,41 @@
 //! A scope opens at the first clear or draw, and stays open until other targets are used or a transfer intervenes.
 //! Clears before its first draw become its load operations.
 
-use smallvec::SmallVec;
-
 use super::{Attachment, Planner, Scope, Step, Usage};
-use crate::base::{Format, MAX_COLOR_TARGETS, Result, ensure};
+use crate::base::{Format, Result, ensure, fail};
 use crate::command::{Clear, Target};
 use crate::scene::{Scene, Texture};
 use crate::shader::{DepthState, ShaderInfo};
 
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct TargetSet {
-    colors: SmallVec<[Texture; MAX_COLOR_TARGETS]>,
-    pub depth: Option<Texture>,
-}
+/// The colour targets, and then the depth target if there is one.
+#[derive(Default)]
+pub(super) struct TargetSet(Vec<Texture>);
 
 impl TargetSet {
-    fn iter(&self) -> impl Iterator<Item = &Texture> {
-        self.colors.iter().chain(&self.depth)
+    pub fn contains(&self, texture: &Texture) -> bool {
+        self.0.contains(texture)
     }
 
-    pub fn contains(&self, texture: &Texture) -> bool {
-        self.iter().any(|target| target == texture)
+    pub fn depth(&self) -> Option<&Texture> {
+        self.0.last().filter(|texture| texture.info().format.is_depth())
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
     }
 
     /// Checks that a pass can draw to these targets.
     pub fn expect_fit(&self, shader: &ShaderInfo, program: usize, depth: DepthState) -> Result<()> {
-        let (state, written) = (shader.state_of(program), shader.color_outputs(program));
-        let (needed, count) = (u32::BITS - written.leading_zeros(), self.colors.len());
+        let (state, written) = (shader.state_of(program), shader.programs[program].color_outputs);
+        let (needed, count) = (u32::BITS - written.leading_zeros(), self.0.len() - usize::from(self.depth().is_some()));
         ensure!(needed as usize <= count, InvalidCommand, "it writes {needed} colour targets, but {count} are set");
-        let format = self.depth.as_ref().map(|texture| texture.info().format);
+        let format = self.depth().map(|texture| texture.info().format);
         let depth_fits = format.is_some() || depth == DepthState::OFF;
         ensure!(depth_fits, InvalidCommand, "it tests or writes depth, but no depth target is set");
         let stencil_fits = format == Some(Format::DepthStencil) || !state.stencil.is_on();
         ensure!(stencil_fits, InvalidCommand, "it uses stencil, but no DepthStencil target is set");
         if state.blends() {
-            for (_, texture) in self.colors.iter().enumerate().filter(|(slot, _)| written >> slot & 1 != 0) {
+            for (_, texture) in self.0.iter().enumerate().filter(|(slot, _)| written >> slot & 1 != 0) {
                 let info = texture.info();
                 ensure!(info.support.blend, Unsupported, "it blends, which the device cannot do in {:?}", info.format);
             }
@@ -49,13 +49,14 @@ impl TargetSet {
 #[derive(Default)]
 pub(super) struct Targets {
     pub current: TargetSet,
-    /// The targets of the script's last scope, while it is open.
-    open: Option<TargetSet>,
+    /// Where the open scope's attachments start. They run to the end of the script's.
+    open: Option<usize>,
 }
 
 impl Targets {
     pub fn reset(&mut self) {
-        *self = Self::default();
+        self.current.clear();
+        self.open = None;
     }
 }
 
@@ -69,7 +70,8 @@ impl Planner {
         let (count, limit) = (colors.len(), scene.limits.color_targets);
         ensure!(count <= limit as usize, LimitExceeded, "{count} colour targets were given; the limit is {limit}");
         ensure!(count > 0 || depth.is_some(), InvalidCommand, "no target was given");
-        let (mut set, mut first) = (TargetSet::default(), None);
+        let (set, mut first) = (&mut self.targets.current, None);
+        set.clear();
         for (slot, target) in colors.iter().chain(depth).enumerate() {
             let texture = self.temporaries.resolve(target, &scene.owner)?;
             expect_target(target, texture)?;
@@ -87,13 +89,8 @@ impl Planner {
                 InvalidCommand,
                 "{target:?} is {width}×{height}, but {other:?} is {w}×{h}"
             );
-            if slot < count {
-                set.colors.push(texture.clone());
-            } else {
-                set.depth = Some(texture.clone());
-            }
+            set.0.push(texture.clone());
         }
-        self.targets.current = set;
         Ok(())
     }
 
@@ -108,59 +105,59 @@ impl Planner {
         if !matches!(self.script.steps.last(), Some(Step::Begin(_))) {
             self.close_scope();
         }
-        self.open_scope()?;
-        let scope = self.script.scopes.last_mut().expect("a scope is open");
-        scope.colors.iter_mut().flatten().for_each(|target| target.clear = color.or(target.clear));
-        scope.clear_stencil = stencil.or(scope.clear_stencil);
-        if let (Some(target), Some(_)) = (&mut scope.depth, depth) {
-            target.clear = depth;
-            self.draws.forget_depth(target.texture);
+        let first = self.open_scope()?;
+        for target in &mut self.script.attachments[first..] {
+            if !target.format.is_depth() {
+                target.clear = color.or(target.clear);
+                continue;
+            }
+            target.clear_stencil = stencil.or(target.clear_stencil);
+            if let Some(depth) = depth {
+                target.clear = Some([depth; 4]);
+                self.draws.forget_depth(target.texture);
+            }
         }
         Ok(())
     }
 
-    /// Makes sure that a scope on the current targets is open.
-    pub(super) fn open_scope(&mut self) -> Result<()> {
-        if self.targets.open.as_ref() == Some(&self.targets.current) {
-            return Ok(());
+    /// Makes sure that a scope on the current targets is open, and says where its attachments start.
+    pub(super) fn open_scope(&mut self) -> Result<usize> {
+        if let Some(first) = self.targets.open {
+            let open = self.script.attachments[first..].iter().map(|target| target.texture);
+            if open.eq(self.targets.current.0.iter().map(Texture::index)) {
+                return Ok(first);
+            }
+            self.close_scope();
         }
-        self.close_scope();
-        let (set, mut scope) = (self.targets.current.clone(), Scope::default());
-        ensure!(
-            set.iter().next().is_some(),
-            InvalidCommand,
-            "no target is set; a submit starts with none, and releasing one unsets all"
-        );
+        let Some(size) = self.targets.current.0.first().map(|texture| texture.info().mip_size(0)) else {
+            fail!(InvalidCommand, "no target is set; a submit starts with none, and releasing one unsets all");
+        };
         self.script.open_barriers();
-        for (slot, texture) in set.colors.iter().enumerate() {
-            scope.colors[slot] = Some(self.attach(texture, Usage::ColorTarget, &mut scope.size));
+        let first = self.script.attachments.len();
+        for texture in &self.targets.current.0 {
+            let format = texture.info().format;
+            let usage = if format.is_depth() { Usage::DepthTarget } else { Usage::ColorTarget };
+            self.hazards.prepare(texture, usage, &mut self.script);
+            // A temporary target starts from zero, so that no frame depends on what the pool last held.
+            let is_new = self.temporaries.mark_written(texture);
+            if is_new {
+                self.draws.forget_depth(texture.index());
+            }
+            let (clear, clear_stencil) = (is_new.then_some([0.0; 4]), is_new.then_some(0));
+            self.script.attachments.push(Attachment { texture: texture.index(), format, clear, clear_stencil });
         }
-        scope.depth = set.depth.as_ref().map(|texture| self.attach(texture, Usage::DepthTarget, &mut scope.size));
-        if let Some(Attachment { texture, clear: Some(_), .. }) = scope.depth {
-            scope.clear_stencil = Some(0);
-            self.draws.forget_depth(texture);
-        }
-        self.script.steps.push(Step::Begin(self.script.scopes.len()));
-        self.script.scopes.push(scope);
-        self.targets.open = Some(set);
-        Ok(())
-    }
-
-    /// A temporary target starts from zero, so that no frame depends on what the pool last held.
-    fn attach<T: Default>(&mut self, texture: &Texture, usage: Usage, size: &mut (u32, u32)) -> Attachment<T> {
-        self.hazards.prepare(texture, usage, &mut self.script);
-        *size = texture.info().mip_size(0);
-        let clear = self.temporaries.mark_written(texture).then(T::default);
-        Attachment { texture: texture.index(), format: texture.info().format, clear }
+        self.script.steps.push(Step::Begin(Scope { size, attachments: first..self.script.attachments.len() }));
+        Ok(*self.targets.open.insert(first))
     }
 
     /// Stops drawing to a texture that is going back to the pool.
     pub(super) fn detach(&mut self, texture: &Texture) {
-        if self.targets.open.as_ref().is_some_and(|open| open.contains(texture)) {
+        let is_attached = |first| self.script.attachments[first..].iter().any(|open| open.texture == texture.index());
+        if self.targets.open.is_some_and(is_attached) {
             self.close_scope();
         }
         if self.targets.current.contains(texture) {
-            self.targets.current = TargetSet::default();
+            self.targets.current.clear();
         }
     }
 

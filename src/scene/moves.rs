@@ -40,14 +40,13 @@ impl Scene {
         all.scratch.flips.clear();
 
         let head = (start.next_multiple_of(4) - start).min(count);
-        let mut middle = head..count - (count - head) % 4;
-        if !middle.is_empty() {
-            all.check_handles(renderers, middle.clone())?;
+        let (middle, mut tail) = (head..count - (count - head) % 4, head);
+        // Both passes stop at an error, which the loop below then meets and names.
+        if !middle.is_empty() && all.check_handles(renderers, middle.clone()) {
             let blocks = &mut blocks[(start + head) / 4..][..middle.len() / 4];
-            // This stops at a block with a bad matrix, which the loop below then names.
-            middle.end = head + 4 * all.log_blocks::<T, M>(blocks, renderers, transforms, head);
+            tail += 4 * all.log_blocks::<T, M>(blocks, renderers, transforms, head);
         }
-        for place in (0..head).chain(middle.end..count) {
+        for place in (0..head).chain(tail..count) {
             let (handle, transform) = (renderers.get(place).0, transforms.get(place));
             let mirrored =
                 check_transform(transform).map_err(|error| error.within(format_args!("renderer {place}")))?;
@@ -88,27 +87,33 @@ impl Scene {
 impl Renderers {
     /// Checks the handles at these places, marks their slots as logged, and notes which are mirrored.
     #[inline(never)]
-    fn check_handles(&mut self, renderers: Strided<Renderer>, places: Range<usize>) -> Result<()> {
-        let (identities, mut marks, mut repeats) = (&self.identities, self.log.marks(), false);
+    fn check_handles(&mut self, renderers: Strided<Renderer>, places: Range<usize>) -> bool {
         self.scratch.was_mirrored.clear();
-        for first in places.clone().step_by(GROUP) {
-            let mut copy = [bytemuck::Zeroable::zeroed(); GROUP];
-            let group = renderers.read(first, &mut copy[..GROUP.min(places.end - first)]);
-            let mut mask = 0;
-            // Renderers that were created together, and move together, are checked all at once.
-            if let Some(mirrored) = group.as_array().and_then(|group| identities.mirrored_run::<GROUP>(group)) {
-                repeats |= marks.mark_32(group[0].0.index());
-                mask = if mirrored { u32::MAX } else { 0 };
-            } else {
-                for (lane, &Renderer(handle)) in group.iter().enumerate() {
-                    mask |= u32::from(identities.check(first + lane, handle)?) << lane;
-                    repeats |= marks.mark(handle.index());
-                }
+        if let Some(handles) = renderers.as_slice() {
+            return handles[places].chunks(GROUP).all(|group| self.check_group(group).is_some());
+        }
+        places.clone().step_by(GROUP).all(|first| {
+            let group: [_; GROUP] = std::array::from_fn(|lane| renderers.get((first + lane).min(places.end - 1)));
+            self.check_group(&group[..GROUP.min(places.end - first)]).is_some()
+        })
+    }
+
+    #[inline]
+    fn check_group(&mut self, group: &[Renderer]) -> Option<()> {
+        let (identities, mut marks, mut repeats, mut mask) = (&self.identities, self.log.marks(), false, 0);
+        // Renderers that were created together, and move together, are checked all at once.
+        if let Some(mirrored) = group.as_array().and_then(|group| identities.mirrored_run::<GROUP>(group)) {
+            (repeats, mask) = (marks.mark_32(group[0].0.index()), if mirrored { u32::MAX } else { 0 });
+        } else {
+            for &Renderer(handle) in group {
+                mask = 2 * mask + u32::from(identities.mirrored(handle)?);
+                repeats |= marks.mark(handle.index());
             }
-            self.scratch.was_mirrored.push(mask);
+            mask = mask.reverse_bits() >> (GROUP - group.len());
         }
         self.log.repeats |= repeats;
-        Ok(())
+        self.scratch.was_mirrored.push(mask);
+        Some(())
     }
 
     /// Fills blocks from place `first` on until it meets a bad matrix, and returns how many it filled.

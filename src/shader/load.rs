@@ -54,6 +54,8 @@ pub(crate) struct Program {
     pub vertex: Stage,
     pub fragment: Option<Stage>,
     pub interface: Interface,
+    /// A bit for each colour target that it changes.
+    pub color_outputs: u32,
     /// For each slot of the interface, its place among the shader's resources.
     pub resources: Vec<usize>,
 }
@@ -93,7 +95,7 @@ impl ShaderInfo {
         ensure!(has_plain, InvalidShader, "it needs a variant without keywords");
         let first = self.programs.len();
         for variant in desc.variants {
-            self.add_variant(variant, limits).map_err(|error| match variant.keywords {
+            self.add_variant(variant, &state, limits).map_err(|error| match variant.keywords {
                 [] => error,
                 keywords => error.within(format_args!("variant {keywords:?}")),
             })?;
@@ -102,7 +104,7 @@ impl ShaderInfo {
         Ok(())
     }
 
-    fn add_variant(&mut self, desc: &VariantDesc, limits: &Limits) -> Result<()> {
+    fn add_variant(&mut self, desc: &VariantDesc, state: &RenderState, limits: &Limits) -> Result<()> {
         for keyword in desc.keywords {
             if !self.keywords.contains(keyword) {
                 ensure!(
@@ -135,7 +137,17 @@ impl ShaderInfo {
         {
             ensure!(count <= limit, LimitExceeded, "it reads {count} {noun}; the limit is {limit}");
         }
-        self.programs.push(Program { pass, keywords, vertex, fragment, interface, resources: Vec::new() });
+        let changed = (0..).zip(interface.outputs).filter(|&(_, channels)| u32::from(channels) & state.color_mask != 0);
+        let color_outputs = changed.map(|(slot, _)| 1 << slot).sum();
+        self.programs.push(Program {
+            pass,
+            keywords,
+            vertex,
+            fragment,
+            interface,
+            color_outputs,
+            resources: Vec::new(),
+        });
         Ok(())
     }
 
@@ -198,12 +210,6 @@ impl ShaderInfo {
 
     pub fn state_of(&self, program: usize) -> &RenderState {
         &self.passes[self.programs[program].pass].state
-    }
-
-    /// A bit for each colour target that a program changes.
-    pub fn color_outputs(&self, program: usize) -> u32 {
-        let (channels, mask) = (self.programs[program].interface.outputs, self.state_of(program).color_mask);
-        (0..).zip(channels).map(|(slot, channels)| u32::from(u32::from(channels) & mask != 0) << slot).sum()
     }
 
     /// The bits of those keywords that this shader has.

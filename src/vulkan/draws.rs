@@ -4,11 +4,12 @@ use ash::vk;
 use smallvec::SmallVec;
 
 use super::Gpu;
+use super::convert::image_state;
 use super::descriptors::Descriptor;
 use super::pipelines::{INSTANCE_BINDING, Layout, TargetFormats};
 use super::recorder::Recorder;
-use crate::base::{Format, Result, UNIFORM_RANGE};
-use crate::plan::{Bound, Draw, Geometry, Scope, Script};
+use crate::base::{Format, MAX_COLOR_TARGETS, Result, UNIFORM_RANGE};
+use crate::plan::{Attachment, Bound, Draw, Geometry, Script, Usage};
 use crate::scene::{IndexType, Scene, Store, VERTEX_DEFAULTS, VertexLayout};
 use crate::shader::{CullMode, DepthTest, VIEW_BYTES};
 
@@ -46,30 +47,41 @@ fn changes<T: PartialEq + Copy>(state: &mut Option<T>, value: T) -> bool {
 }
 
 impl Gpu {
-    pub(super) fn begin_scope(&self, recorder: &mut Recorder, state: &mut DrawState, scope: &Scope) {
-        let attachment = |texture, layout, clear: Option<vk::ClearValue>| {
+    pub(super) fn begin_scope(
+        &self,
+        recorder: &mut Recorder,
+        state: &mut DrawState,
+        size: (u32, u32),
+        mut targets: &[Attachment],
+    ) {
+        let attachment = |target: &Attachment, usage, clear: Option<vk::ClearValue>| {
             vk::RenderingAttachmentInfo::default()
-                .image_view(self.textures.images[texture].target_view())
-                .image_layout(layout)
+                .image_view(self.textures.images[target.texture].target_view())
+                .image_layout(image_state(usage).1)
                 .load_op(if clear.is_some() { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD })
                 .clear_value(clear.unwrap_or_default())
         };
-        let colors = scope.colors.iter().flatten().map(|color| {
-            let clear = color.clear.map(|float32| vk::ClearValue { color: vk::ClearColorValue { float32 } });
-            attachment(color.texture, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL, clear)
-        });
-        let colors: SmallVec<[_; 8]> = colors.collect();
-        let aspects = scope.depth.map(|target| {
-            let (depth, stencil) = (target.clear.unwrap_or_default(), scope.clear_stencil.unwrap_or_default().into());
-            let clear = vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil } };
-            let layout = vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
-            let clears = [target.clear.is_some(), scope.clear_stencil.is_some()];
-            clears.map(|clears| attachment(target.texture, layout, clears.then_some(clear)))
-        });
-        let colors_formats = scope.colors.map(|color| color.map(|color| color.format));
-        state.targets = TargetFormats { colors: colors_formats, depth: scope.depth.map(|depth| depth.format) };
+        let has_depth = targets.last().is_some_and(|last| last.format.is_depth());
+        let depth = if has_depth { targets.split_off_last() } else { None };
+        let formats = std::array::from_fn(|slot| targets.get(slot).map(|color| color.format));
+        state.targets = TargetFormats { colors: formats, depth: depth.map(|depth| depth.format) };
 
-        let (width, height) = scope.size;
+        let colors = targets.iter().map(|color| {
+            attachment(
+                color,
+                Usage::ColorTarget,
+                color.clear.map(|float32| vk::ClearValue { color: vk::ClearColorValue { float32 } }),
+            )
+        });
+        let colors: SmallVec<[_; MAX_COLOR_TARGETS]> = colors.collect();
+        let aspects = depth.map(|target| {
+            let (depth, stencil) =
+                (target.clear.unwrap_or_default()[0], target.clear_stencil.unwrap_or_default().into());
+            let clear = vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil } };
+            let clears = [target.clear.is_some(), target.clear_stencil.is_some()];
+            clears.map(|clears| attachment(target, Usage::DepthTarget, clears.then_some(clear)))
+        });
+        let (width, height) = size;
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors);
         if let Some([depth, stencil]) = &aspects {
@@ -82,7 +94,7 @@ impl Gpu {
         // SAFETY: the planner checked that these are targets of one size, and put them in these layouts.
         unsafe {
             recorder.api().cmd_begin_rendering(recorder.commands, &info);
-            if changes(&mut state.size, scope.size) {
+            if changes(&mut state.size, size) {
                 let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
                 recorder.api().cmd_set_viewport(recorder.commands, 0, &[viewport]);
                 recorder.api().cmd_set_scissor(recorder.commands, 0, &[area]);

@@ -9,7 +9,7 @@ use super::recorder::Recorder;
 use super::recordings::Key;
 use crate::base::Result;
 use crate::command::ReadbackLayout;
-use crate::plan::{Barrier, Read, Script, Step};
+use crate::plan::{Barrier, Read, Scope, Script, Step};
 use crate::scene::{Scene, Store};
 
 impl Gpu {
@@ -32,7 +32,9 @@ impl Gpu {
         for step in &script.steps {
             match *step {
                 Step::Barriers(ref range) => self.record_barriers(recorder, &script.barriers[range.clone()]),
-                Step::Begin(scope) => self.begin_scope(recorder, &mut state, &script.scopes[scope]),
+                Step::Begin(Scope { size, ref attachments }) => {
+                    self.begin_scope(recorder, &mut state, size, &script.attachments[attachments.clone()]);
+                }
                 // SAFETY: the planner pairs each end with a begin.
                 Step::End => unsafe { recorder.api().cmd_end_rendering(recorder.commands) },
                 Step::Draw(ref draw) => self.record_draw(recorder, &mut state, scene, script, draw)?,
