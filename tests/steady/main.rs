@@ -71,6 +71,22 @@ fn ten_times_the_objects_take_no_more_calls() {
 }
 
 #[test]
+fn encoding_a_frame_afresh_takes_no_more_calls_for_ten_times_the_objects() {
+    let [few, many] = [10_000, 100_000].map(|objects| {
+        let mut host = Host::new(objects);
+        let mut calls = 0;
+        // No earlier frame had targets of these sizes, so none can be submitted again.
+        for _ in 0..WARM_UP {
+            host.size.0 += 1;
+            host.wait_idle();
+            calls = host.frame().vulkan_calls;
+        }
+        calls
+    });
+    assert!(few > 40 && many <= few, "{few} calls became {many}");
+}
+
+#[test]
 fn moving_objects_allocates_nothing_and_uploads_only_the_movers() {
     let mut host = Host::new(10_000);
     for movers in [10, 1000, 10_000] {
