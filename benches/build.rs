@@ -13,7 +13,9 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=../shaders/include");
     println!("cargo::rerun-if-env-changed=SCORIA_TOOLS");
     if let Some(tools) = env::var_os("SCORIA_TOOLS") {
-        println!("cargo::rustc-link-search=native={}", Path::new(&tools).join("lib").display());
+        let libraries = Path::new(&tools).join("lib");
+        println!("cargo::rustc-link-search=native={}", libraries.display());
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{}", libraries.display());
     }
     println!("cargo::rustc-link-lib=SDL3");
 

@@ -12,6 +12,7 @@
 //   scoria_begin_frame(context, time);
 //   scoria_cull(context, &view, &results);
 //
+//   scoria_cmd_reset(cmd);
 //   scoria_cmd_get_temporary(cmd, scoria_id("_Depth"), width, height, SCORIA_FORMAT_DEPTH, &depth);
 //   scoria_cmd_set_targets(cmd, NULL, 0, &depth);
 //   scoria_cmd_clear(cmd, SCORIA_CLEAR_DEPTH, NULL, 0.0f, 0);
@@ -20,6 +21,7 @@
 //
 //   scoria_cmd_reset(cmd);
 //   scoria_cmd_set_targets(cmd, gbuffer, 4, &depth);
+//   scoria_cmd_clear(cmd, SCORIA_CLEAR_COLOR, NULL, 0.0f, 0);
 //   scoria_execute(context, cmd);
 //   scoria_draw_renderers(context, results, &gbuffer_pass, &opaque);
 //

@@ -144,7 +144,7 @@ impl Scene {
 
         let everything = 0..self.order.entries.len();
         let repacked = self.buckets.repack(self.order.entries.iter().map(|entry| entry.bucket));
-        let moved: Vec<_> = match repacked {
+        let mut moved: Vec<_> = match repacked {
             true => everything.clone().collect(),
             false => moved.into_iter().map(|bucket| self.position(&self.key(bucket))).collect(),
         };
@@ -155,7 +155,12 @@ impl Scene {
             self.order.records.resize(everything.end, Record::default());
             self.order.write_records(everything);
         } else {
-            moved.into_iter().for_each(|position| self.order.write_records(self.order.family_of(position)));
+            moved.sort_unstable();
+            while let Some(position) = moved.pop() {
+                let family = self.order.family_of(position);
+                moved.truncate(moved.partition_point(|&position| position < family.start));
+                self.order.write_records(family);
+            }
         }
     }
 

@@ -86,11 +86,19 @@ impl Recordings {
         self.all.iter().position(fits)
     }
 
-    /// Starts recording over one that the GPU has finished with, other than `taken`, or else into a new one.
-    pub fn begin(&mut self, device: &Device, queue: &Queue, taken: Option<usize>) -> Result<usize> {
+    /// Starts recording over one that the GPU has finished with, other than `taken`, or else into a new one. It avoids
+    /// those in recent use with uniforms of another size, since replacing a buffer invalidates every recording.
+    pub fn begin(
+        &mut self,
+        device: &Device,
+        queue: &Queue,
+        uniforms: Option<u64>,
+        taken: Option<usize>,
+    ) -> Result<usize> {
         let others = || (0..self.all.len()).filter(|&at| Some(at) != taken);
         let is_spare = |old: &Recording| {
-            old.used <= queue.recyclable() && (old.key.is_none() || old.used + PATIENCE < queue.submitted)
+            let suits = old.key.is_none() && old.uniforms.as_ref().is_none_or(|old| Some(old.size) == uniforms);
+            old.used <= queue.recyclable() && (suits || old.used + PATIENCE < queue.submitted)
         };
         let at = match others().find(|&at| is_spare(&self.all[at])) {
             Some(at) => at,

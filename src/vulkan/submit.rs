@@ -109,12 +109,7 @@ impl Gpu {
         if self.stores.has_grown() {
             self.recordings.invalidate();
         }
-        let at = self.recordings.begin(&self.device, &self.queue, None)?;
-        let size = key.uniforms_size;
-        if self.recordings.all[at].uniforms.as_ref().is_none_or(|uniforms| uniforms.size != size) {
-            let old = self.recordings.all[at].uniforms.replace(Buffer::new(&self.device, size, Place::Host)?);
-            self.retire(old.map(Retired::Buffer));
-        }
+        let at = self.begin_recording(Some(key.uniforms_size), None)?;
         let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made").raw;
         self.record(at, |gpu, recorder| gpu.encode(recorder, scene, script, key, uniforms))?;
         // A readback lands in a buffer of its own.
@@ -126,7 +121,7 @@ impl Gpu {
 
     #[inline(never)]
     fn record_uploads(&mut self, frame: usize) -> Result<usize> {
-        let at = self.recordings.begin(&self.device, &self.queue, Some(frame))?;
+        let at = self.begin_recording(None, Some(frame))?;
         self.record(at, |gpu, recorder| {
             gpu.textures.record_uploads(recorder);
             if gpu.stores.has_work() {
@@ -134,6 +129,18 @@ impl Gpu {
             }
             Ok(())
         })?;
+        Ok(at)
+    }
+
+    /// Starts a recording other than `taken`, with uniforms of this size.
+    fn begin_recording(&mut self, size: Option<u64>, taken: Option<usize>) -> Result<usize> {
+        let at = self.recordings.begin(&self.device, &self.queue, size, taken)?;
+        let uniforms = &mut self.recordings.all[at].uniforms;
+        if uniforms.as_ref().map(|uniforms| uniforms.size) != size {
+            let new = size.map(|size| Buffer::new(&self.device, size, Place::Host)).transpose()?;
+            let old = std::mem::replace(uniforms, new);
+            self.retire(old.map(Retired::Buffer));
+        }
         Ok(at)
     }
 

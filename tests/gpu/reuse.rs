@@ -119,3 +119,43 @@ fn the_memory_of_one_frame_with_many_cameras_comes_back() {
     assert!(memory_after(1, 200) > usual + 199 * 4096);
     assert!(memory_after(400, 1) <= usual);
 }
+
+#[test]
+fn reused_frames_in_flight_each_see_their_own_moves_and_globals() -> Result<()> {
+    let gpu = Gpu::with_frames_in_flight(3);
+    let mut pass = Pass::show_level().on_meshes().additive();
+    pass.state.depth = DepthState::OFF;
+    let (tile, sums) = (gpu.tile(0, &gpu.material(pass)), gpu.target("sums", 7, 1, Format::Rgba16f));
+    let (mut expected, mut reused) = ([0.0; 7], 0);
+    for frame in 0..80 {
+        let (column, level) = (frame * 3 % 7, (1 + frame % 5) as f32);
+        expected[column as usize] += level;
+        gpu.begin_frame(frame.into())?;
+        gpu.set_transform(tile, place(column, 0, 8.0))?;
+        gpu.record(|cmd| cmd.set_global("_Level", level).set_targets(&[(&sums).into()], None));
+        gpu.draw_all(&Camera::grid(7, 1));
+        gpu.send();
+        reused += u32::from(gpu.statistics().vulkan_calls <= 2);
+    }
+    assert_eq!(gpu.finish(&sums).reds(), expected);
+    assert!(reused >= 60, "only {reused} frames were reused");
+    Ok(())
+}
+
+#[test]
+fn submits_of_two_sizes_are_reused_again_after_a_release() {
+    for release_after in 0..6 {
+        let gpu = Gpu::with_frames_in_flight(3);
+        let (material, target) = (gpu.material(Pass::show_level()), gpu.target("out", 1, 1, Format::R32f));
+        let mut doomed = Some(gpu.standard([1.0; 4]));
+        let submit = |number| {
+            if number % 2 == 0 {
+                gpu.record(|cmd| cmd.set_targets(&[(&target).into()], None).draw_fullscreen(&material, MAIN));
+            }
+            drop(doomed.take_if(|_| number == 12 + release_after));
+            send_reuses(&gpu)
+        };
+        let reused: Vec<_> = (0..60).map(submit).collect();
+        assert_eq!(reused[50..], [true; 10], "released after {release_after}");
+    }
+}

@@ -2,6 +2,7 @@
 //!
 //! All of them use the debug library, for its assertions and overflow checks.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -23,6 +24,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
         return Ok(());
     };
     report.step("cargo test", || Workspace::Root.cargo(first, "test").args(["--workspace", "--no-fail-fast"]).run());
+    report.step("cargo test: benches", || Workspace::Benches.cargo(first, "test").run());
 
     let library = built.library_folder()?;
     let rust_tests = report.step("find the integration tests", || some(built.integration_tests())).unwrap_or_default();
@@ -53,7 +55,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
                 }
                 if let Some(deferred) = &deferred {
                     let arguments = [samples::out_argument(&out)?, "--size=320x180".into()];
-                    step(deferred, &|deferred| run_validated(deferred.args(&arguments), &out.join("deferred.log")));
+                    step(deferred, &|deferred| run_deferred(deferred.args(&arguments), &out));
                 }
             }
         }
@@ -77,6 +79,20 @@ fn build_sample(report: &mut Report, environment: &Environment, library: &Path, 
         Sample::Native(program) => program.build(environment, library),
         Sample::Rust(_) => bail!("it is not written in C or C++"),
     })
+}
+
+/// Runs the deferred sample, and requires each of its pictures to show something. Their pixels are stored
+/// uncompressed, so a blank one holds few distinct bytes.
+fn run_deferred(deferred: &mut Command, out: &Path) -> Result<()> {
+    let pictures = ["lit.png", "albedo.png", "normal.png", "depth.png"].map(|name| out.join(name));
+    pictures.iter().try_for_each(|picture| files::remove(picture))?;
+    run_validated(deferred, &out.join("deferred.log"))?;
+    for picture in pictures {
+        let bytes = std::fs::read(&picture).with_context(|| format!("cannot read {}", picture.display()))?;
+        let distinct = bytes.iter().collect::<HashSet<_>>().len();
+        ensure!(distinct > 100, "{} is blank: it has {distinct} distinct bytes", picture.display());
+    }
+    Ok(())
 }
 
 /// Runs a program with the validation layer forced on, and fails on any message.
