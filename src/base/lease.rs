@@ -3,13 +3,18 @@
 //! A resource is an `Arc<Lease>`: whatever refers to it holds a clone. Dropping the last clone only notes the
 //! release, so it is safe on any thread at any time. The context frees the resource when it next collects.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LockResult, Mutex, MutexGuard, PoisonError};
 
 use super::{Handle, IndexPool, Kind, Result, ensure};
 
-/// Locks data that is valid between any two of its own operations, so that a panic elsewhere cannot spoil it.
+/// For data that is valid between any two of its own operations, so that a panic elsewhere cannot have spoiled it.
+pub(crate) fn unpoisoned<T>(guard: LockResult<T>) -> T {
+    guard.unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Locks such data.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    unpoisoned(mutex.lock())
 }
 
 /// The owner numbers in use, and the one to try next. Numbers go round, so that one is reused as late as possible.

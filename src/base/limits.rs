@@ -1,5 +1,7 @@
 //! The limits that calls are checked against.
 
+use super::{Result, ensure};
+
 /// The bytes of a material page, and of a globals block: the least uniform range that Vulkan guarantees.
 pub(crate) const UNIFORM_RANGE: u32 = 16 * 1024;
 /// An instance is one word: this many bits of object slot, and the material's slot in its page above them.
@@ -38,4 +40,13 @@ pub struct Limits {
     pub shader_textures: u32,
     /// The buffers that one shader variant reads.
     pub shader_buffers: u32,
+}
+
+impl Limits {
+    #[inline]
+    pub(crate) fn expect_bulk_count(&self, count: usize) -> Result<()> {
+        let limit = self.renderers;
+        ensure!(count <= limit as usize, LimitExceeded, "{count} renderers were given; the limit is {limit}");
+        Ok(())
+    }
 }

@@ -19,7 +19,7 @@ pub use format::Format;
 pub(crate) use format::FormatSupport;
 pub(crate) use handle::{Handle, HandleTable, Kind};
 pub use id::Id;
-pub(crate) use lease::{Lease, Owner, lock, resource};
+pub(crate) use lease::{Lease, Owner, lock, resource, unpoisoned};
 pub use limits::Limits;
 pub(crate) use limits::{
     ARENA_INDEX_WORDS, ARENA_VERTICES, MAX_COLOR_TARGETS, MAX_COMMANDS, MAX_PASS_TAGS, OBJECT_BITS, UNIFORM_RANGE,

@@ -55,7 +55,6 @@ struct State {
     /// The commands being submitted. Between submits it is empty, and keeps its memory.
     stream: Stream,
     standard_shader: Option<Shader>,
-    frames_in_flight: usize,
     /// The timeline value at the start of each recent frame.
     frame_starts: VecDeque<u64>,
     time: Option<f64>,
@@ -73,7 +72,6 @@ impl Context {
             gpu: Gpu::new(&device, frames)?,
             stream: Stream::default(),
             standard_shader: None,
-            frames_in_flight: frames as usize,
             frame_starts: VecDeque::with_capacity(frames as usize),
             time: None,
         };

@@ -5,12 +5,12 @@
 
 use std::ffi::CString;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, LockResult, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, Mutex, RwLock};
 use std::time::Duration;
 
 use super::guard::{c_string, guard};
 use super::handles::*;
-use crate::base::{Handle, HandleTable, Id, Kind, Result, Slots, Status, ensure, fail, lock};
+use crate::base::{Handle, HandleTable, Id, Kind, Result, Slots, Status, ensure, fail, lock, unpoisoned};
 use crate::command::{CommandBuffer, Readback, Target};
 use crate::context::Context;
 use crate::scene::{Buffer, Material, Mesh, Texture};
@@ -20,11 +20,6 @@ use crate::vulkan::Statistics;
 /// By owner number.
 static HOSTS: LazyLock<RwLock<Slots<Arc<Host>>>> = LazyLock::new(RwLock::default);
 static CONTEXTS_CREATED: AtomicU32 = AtomicU32::new(0);
-
-/// A table is valid between any two of its operations, so a panic elsewhere cannot have spoiled it.
-fn unpoisoned<T>(guard: LockResult<T>) -> T {
-    guard.unwrap_or_else(PoisonError::into_inner)
-}
 
 pub(super) struct Host {
     pub context: Context,

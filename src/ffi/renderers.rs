@@ -8,7 +8,7 @@ use super::args::{descriptors, initialise, list, optional, output, returning, st
 use super::guard::guard;
 use super::handles::*;
 use super::host::Host;
-use crate::base::{Error, Kind, Result, Status, Strided, ensure};
+use crate::base::{Error, Kind, Result, Status, Strided};
 use crate::scene::{Bounds, Material, Renderer, RendererDesc, Transform};
 
 /// A renderer to create.
@@ -51,8 +51,7 @@ unsafe fn create(
     stride: usize,
 ) -> Result<Vec<Renderer>> {
     let host = context.host()?;
-    let limit = host.context.limits().renderers;
-    ensure!(count <= limit as usize, LimitExceeded, "{count} renderers were given; the limit is {limit}");
+    host.context.limits().expect_bulk_count(count)?;
     let raw_descs = descriptors(descs, count, stride, "renderer")?;
     let (mut parts, mut materials) = (Vec::with_capacity(count), Vec::with_capacity(count));
     for (index, raw) in raw_descs.iter().enumerate() {

@@ -84,7 +84,7 @@ impl Planner {
             let tags: Vec<_> = shader.passes.iter().map(|pass| pass.light_mode).collect();
             fail!(InvalidCommand, "{material:?}: {:?} has no pass {tag:?}; it has {tags:?}", data.shader);
         };
-        let program = shader.select(pass, data.keywords | shader.keyword_mask(&self.globals.keywords));
+        let program = data.program(pass, &self.globals.keywords);
         let (instance, word) = self.script.add_uniforms(size_of::<u32>())?;
         word.copy_from_slice(&(data.slot << OBJECT_BITS).to_ne_bytes());
         let geometry = Geometry::Fullscreen { instance };

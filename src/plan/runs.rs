@@ -20,7 +20,7 @@ impl Run {
     fn new(batch: &Batch, material: &MaterialData, tags: &[Id], global_keywords: &[Id]) -> Option<Self> {
         let shader = material.shader.info();
         let pass = tags.iter().find_map(|&tag| shader.pass(tag))?;
-        let program = shader.select(pass, material.keywords | shader.keyword_mask(global_keywords));
+        let program = material.program(pass, global_keywords);
         Some(Self { batch: batch.clone(), program, cull_mode: material.cull.unwrap_or(pass.state.cull) })
     }
 

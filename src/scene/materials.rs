@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Buffer, Sampler, Scene, Texture};
 use crate::base::{Id, IndexPool, Mirror, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
-use crate::shader::{CullMode, DepthTest, Resource, ResourceKind, Shader, Value};
+use crate::shader::{CullMode, DepthTest, Pass, Resource, ResourceKind, Shader, Value};
 
 /// Changes are tracked in units of this many bytes, to which every material is aligned.
 const UNIT: usize = 16;
@@ -72,6 +72,12 @@ pub(crate) struct MaterialData {
 }
 
 impl MaterialData {
+    /// The variant of one of its shader's passes that its keywords, and the global ones, select.
+    pub fn program(&self, pass: &Pass, global_keywords: &[Id]) -> usize {
+        let shader = self.shader.info();
+        shader.select(pass, self.keywords | shader.keyword_mask(global_keywords))
+    }
+
     /// Its values' place in the pages.
     fn bytes(&self) -> Range<usize> {
         let stride = self.shader.info().default_values.len();

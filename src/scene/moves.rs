@@ -34,7 +34,7 @@ impl Scene {
     ) -> Result<()> {
         let (count, given) = (renderers.len(), transforms.len());
         ensure!(count == given, InvalidArgument, "{count} renderers were given with {given} transforms");
-        self.expect_bulk_count(count)?;
+        self.limits.expect_bulk_count(count)?;
         let all = &mut self.renderers;
         let (blocks, start) = (all.log.reserve(count, all.identities.slot_count(), memory)?, all.log.length);
         all.scratch.flips.clear();

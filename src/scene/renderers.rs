@@ -128,7 +128,7 @@ impl Scene {
     }
 
     pub fn destroy_renderers(&mut self, renderers: Strided<Renderer>) -> Result<()> {
-        self.expect_bulk_count(renderers.len())?;
+        self.limits.expect_bulk_count(renderers.len())?;
         // Marking as we check also refuses a renderer that is named twice.
         for (index, renderer) in renderers.iter().enumerate() {
             let checked = self.check_handle(index, renderer);
@@ -170,7 +170,7 @@ impl Scene {
 
     pub fn set_material(&mut self, renderers: Strided<Renderer>, submesh: usize, material: &Material) -> Result<()> {
         material.expect_owner(&self.owner)?;
-        self.expect_bulk_count(renderers.len())?;
+        self.limits.expect_bulk_count(renderers.len())?;
         for (index, renderer) in renderers.iter().enumerate() {
             self.check_handle(index, renderer)?;
             let count = self.buckets.of(renderer.0.index()).len();
@@ -185,18 +185,12 @@ impl Scene {
 
     /// Checks every handle, and then changes every renderer.
     fn edit(&mut self, renderers: Strided<Renderer>, mut change: impl FnMut(&mut Self, usize)) -> Result<()> {
-        self.expect_bulk_count(renderers.len())?;
+        self.limits.expect_bulk_count(renderers.len())?;
         renderers.iter().enumerate().try_for_each(|(index, renderer)| self.check_handle(index, renderer))?;
         for Renderer(handle) in renderers.iter() {
             change(self, handle.index());
             self.write_object(handle.index());
         }
-        Ok(())
-    }
-
-    pub(super) fn expect_bulk_count(&self, count: usize) -> Result<()> {
-        let limit = self.limits.renderers;
-        ensure!(count <= limit as usize, LimitExceeded, "{count} renderers were given; the limit is {limit}");
         Ok(())
     }
 

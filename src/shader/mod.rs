@@ -13,7 +13,16 @@ pub(crate) use contract::{INSTANCE_LOCATION, ResourceKind, VIEW_BYTES};
 pub use desc::{DefaultTexture, PassDesc, PropertyDefault, ShaderDesc, TextureKind, VariantDesc};
 pub(crate) use layout::BlockLayout;
 pub use load::Shader;
-pub(crate) use load::{Program, Resource, ShaderInfo};
+pub(crate) use load::{Pass, Program, Resource, ShaderInfo};
 pub(crate) use standard::load_standard;
 pub use state::*;
 pub use value::{Value, ValueType};
+
+/// The bytes of a module that `cargo xtask generate` compiled from `shaders/`.
+macro_rules! built_in {
+    ($name:literal) => {
+        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/spirv/", $name, ".spv"))
+    };
+}
+
+pub(crate) use built_in;

@@ -1,28 +1,23 @@
 //! The built-in standard shader. Its source is in `shaders/standard/`.
 
 use super::DefaultTexture::{Normal, White};
-use super::{DepthState, PassDesc, PropertyDefault, RenderState, ShaderDesc, ShaderInfo, Value, VariantDesc};
+use super::{DepthState, PassDesc, PropertyDefault, RenderState, ShaderDesc, ShaderInfo, Value, VariantDesc, built_in};
 use crate::base::{Id, Limits, Result};
-
-macro_rules! spirv {
-    ($name:literal) => {
-        include_bytes!(concat!("../../shaders/spirv/", $name, ".spv"))
-    };
-}
 
 pub(crate) fn load_standard(limits: &Limits) -> Result<ShaderInfo> {
     let cut_out = &[Id::new("_ALPHATEST_ON")];
-    let gbuffer = VariantDesc { keywords: &[], vertex: spirv!("gbuffer.vert"), fragment: Some(spirv!("gbuffer.frag")) };
+    let gbuffer =
+        VariantDesc { keywords: &[], vertex: built_in!("gbuffer.vert"), fragment: Some(built_in!("gbuffer.frag")) };
     let passes = [
         PassDesc {
             light_mode: Id::new("DepthOnly"),
             state: RenderState { color_mask: 0, ..RenderState::default() },
             variants: &[
-                VariantDesc { keywords: &[], vertex: spirv!("depth_only.vert"), fragment: None },
+                VariantDesc { keywords: &[], vertex: built_in!("depth_only.vert"), fragment: None },
                 VariantDesc {
                     keywords: cut_out,
-                    vertex: spirv!("depth_only.vert._ALPHATEST_ON"),
-                    fragment: Some(spirv!("cut_out.frag")),
+                    vertex: built_in!("depth_only.vert._ALPHATEST_ON"),
+                    fragment: Some(built_in!("cut_out.frag")),
                 },
             ],
         },
@@ -31,7 +26,7 @@ pub(crate) fn load_standard(limits: &Limits) -> Result<ShaderInfo> {
             state: RenderState { depth: DepthState::EQUAL, ..RenderState::default() },
             variants: &[
                 gbuffer,
-                VariantDesc { keywords: cut_out, fragment: Some(spirv!("gbuffer.frag._ALPHATEST_ON")), ..gbuffer },
+                VariantDesc { keywords: cut_out, fragment: Some(built_in!("gbuffer.frag._ALPHATEST_ON")), ..gbuffer },
             ],
         },
     ];

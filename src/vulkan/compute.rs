@@ -14,17 +14,11 @@ use super::{Device, Gpu};
 use crate::base::{Result, ensure};
 use crate::plan::Cull;
 use crate::scene::{Scene, Store};
-use crate::shader::VIEW_BYTES;
+use crate::shader::{VIEW_BYTES, built_in};
 
 /// The invocations in a workgroup.
 pub(super) const GROUP: u32 = 128;
 const COMMAND_WORDS: u32 = (size_of::<vk::DrawIndexedIndirectCommand>() / 4) as u32;
-
-macro_rules! spirv {
-    ($name:literal) => {
-        include_bytes!(concat!("../../shaders/spirv/", $name, ".comp.spv"))
-    };
-}
 
 /// Pipelines that share a layout.
 struct Kernels {
@@ -131,9 +125,14 @@ pub(super) struct Compute {
 impl Compute {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (storage, uniform) = (Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER_DYNAMIC);
-        let cull: [&[u8]; 4] = [spirv!("cull_test"), spirv!("cull_count"), spirv!("cull_scan"), spirv!("cull_scatter")];
+        let cull: [&[u8]; 4] = [
+            built_in!("cull_test.comp"),
+            built_in!("cull_count.comp"),
+            built_in!("cull_scan.comp"),
+            built_in!("cull_scatter.comp"),
+        ];
         Ok(Self {
-            moves: Kernels::new(device, &[storage; 2], &[spirv!("apply_moves")])?,
+            moves: Kernels::new(device, &[storage; 2], &[built_in!("apply_moves.comp")])?,
             cull: Kernels::new(device, &[storage, storage, storage, storage, storage, storage, uniform], &cull)?,
         })
     }

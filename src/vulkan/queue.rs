@@ -11,7 +11,7 @@ pub(crate) struct Queue {
     device: Arc<Device>,
     /// The timeline value of the last submit.
     pub submitted: u64,
-    frames_in_flight: u64,
+    pub frames_in_flight: u64,
 }
 
 impl Queue {

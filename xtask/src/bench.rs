@@ -15,5 +15,5 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
     let environment = Environment::for_benchmarks(&tools)?;
     let built = Workspace::Benches.build(&environment, &["--release", "--bin", "scoria-bench"])?;
     let program = built.program(Workspace::Benches.manifest())?;
-    environment.with_all_libraries(&tools)?.command(program).args(arguments).hand_over()
+    environment.command(program).args(arguments).hand_over()
 }

@@ -105,11 +105,6 @@ impl Environment {
         Ok(best_device(&Self::with_tools(tools)?)? == Some(Device::Gpu))
     }
 
-    /// Lets programs load any of the tools' libraries, such as SDL3. Not for builds: these shadow the system's.
-    pub fn with_all_libraries(self, tools: &Tools) -> Result<Self> {
-        self.prepend("LD_LIBRARY_PATH", tools.prefix().join("lib"))
-    }
-
     /// A command that runs in this environment, and is looked up on its PATH.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
