@@ -10,5 +10,10 @@ dependencies:
   - glslang=16.6.0
   - spirv-tools=2026.4
   - sdl3
+  - glfw
+  - libvulkan-headers
+  - dotnet-sdk=8
+  - cmake
+  - ninja
   - numpy
   - pillow

@@ -13,9 +13,12 @@ use crate::process::{Run, is_installed};
 
 /// Something that the system provides.
 pub struct Package {
-    what: &'static str,
-    debian: &'static str,
-    is_present: fn() -> bool,
+    /// As messages name it.
+    pub what: &'static str,
+    /// Debian's package.
+    pub debian: &'static str,
+    /// Whether the machine has it.
+    pub is_present: fn() -> bool,
 }
 
 /// `cc` and `c++`.

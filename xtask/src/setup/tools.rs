@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use crate::files;
 use crate::process::{Run, is_installed};
 
-const EXPOSED_PROGRAMS: [&str; 2] = ["glsl", "spirv-"];
+const EXPOSED_PROGRAMS: [&str; 4] = ["glsl", "spirv-", "cmake", "ninja"];
 
 /// The C++ runtime is here because the driver and the layer need a newer one than a C++ host would load first.
 const EXPOSED_LIBRARIES: [&str; 4] = ["libvulkan.so.", "libVkLayer_", "libstdc++.so.", "libgcc_s.so."];
