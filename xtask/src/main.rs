@@ -39,7 +39,10 @@ enum Task {
         arguments: Vec<OsString>,
     },
     /// Runs every check and test
-    Test,
+    Test {
+        /// Run only these groups: lints, programs, ...
+        groups: Vec<String>,
+    },
     /// Runs a command in the environment of the tests
     Exec {
         /// The Vulkan driver
@@ -73,7 +76,7 @@ impl Task {
         match self {
             Self::Demo => samples::demo(),
             Self::Run { name, arguments } => samples::run(&name, &arguments),
-            Self::Test => test::run(),
+            Self::Test { groups } => test::run(&groups),
             Self::Exec { driver, strict, command } => Environment::for_tests(&Tools::install()?, driver, strict)?
                 .command(&command[0])
                 .args(&command[1..])

@@ -7,25 +7,45 @@ mod lints;
 mod programs;
 mod report;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::report::Report;
 use crate::environment::{Driver, Environment};
 use crate::generate;
 use crate::setup::{Tools, system};
 
-/// Sets up, then runs every step.
-pub fn run() -> Result<()> {
+/// Runs some steps. The environment is that of the newer lavapipe, in normal mode.
+type Group = fn(&mut Report, &Tools, &Environment) -> Result<()>;
+
+const GROUPS: &[(&str, Group)] = &[
+    // The quickest to fail come first.
+    ("lints", static_checks),
+    ("programs", programs::run),
+];
+
+/// Sets up, then runs the groups with these names, or all of them.
+pub fn run(names: &[String]) -> Result<()> {
+    let known: Vec<_> = GROUPS.iter().map(|&(name, _)| name).collect();
+    for name in names {
+        ensure!(known.contains(&name.as_str()), "there is no group `{name}`; the groups are: {}", known.join(", "));
+    }
     let tools = Tools::install()?;
     system::require(&[system::COMPILERS, system::LAVAPIPE])?;
     let environment = Environment::for_tests(&tools, Driver::Lavapipe, false)?;
     let mut report = Report::default();
-
-    lints::rust(&mut report, &environment);
-    report.step("generated files", || generate::run(&tools, true));
-    report.step("import direction", imports::check);
-    lints::header(&mut report, &environment);
-    programs::run(&mut report, &tools, &environment)?;
-
+    for &(name, group) in GROUPS.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|given| given == name))
+    {
+        if let Err(error) = group(&mut report, &tools, &environment) {
+            report.step(name, || Err::<(), _>(error));
+        }
+    }
     report.finish()
+}
+
+fn static_checks(report: &mut Report, tools: &Tools, environment: &Environment) -> Result<()> {
+    lints::rust(report, environment);
+    report.step("generated files", || generate::run(tools, true));
+    report.step("import direction", imports::check);
+    lints::header(report, environment);
+    Ok(())
 }
