@@ -11,6 +11,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
+use crate::city;
 use crate::probe::{Device, best_device};
 use crate::process::is_installed;
 use crate::setup::{Tools, system};
@@ -108,6 +109,7 @@ impl Environment {
     /// A command that runs in this environment, and is looked up on its PATH.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
+        command.env(city::VARIABLE, city::folder());
         for (name, value) in &self.0 {
             match value {
                 Some(value) => command.env(name, value),

@@ -4,6 +4,7 @@
 
 mod bench;
 mod cargo;
+mod city;
 mod environment;
 mod files;
 mod generate;
@@ -12,6 +13,7 @@ mod probe;
 mod process;
 mod samples;
 mod setup;
+mod stamp;
 mod test;
 
 use std::ffi::OsString;

@@ -1,7 +1,7 @@
 //! Builds C and C++ programs against the shared library, with warnings as errors.
 //!
-//! Each program has a folder of its own beside the library. A stamp there records the compiler's command and the
-//! state of every input, and the program is rebuilt only when that differs.
+//! Each program has a folder of its own beside the library. It is rebuilt only when the compiler's command or one of
+//! its inputs has changed.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,9 +9,10 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::environment::Environment;
-use crate::files;
 use crate::generate::shaders;
 use crate::process::Run;
+use crate::stamp::Stamp;
+use crate::{city, files};
 
 /// A language that hosts are written in.
 #[derive(Clone, Copy)]
@@ -71,7 +72,7 @@ impl Program {
                 language: Language::Cpp,
                 sources: [files::find(&folder, &["cpp"])?, files::find(&common, &["cpp"])?].concat(),
                 shaders: files::find(&folder, &shaders::STAGES)?,
-                folders: vec![folder.clone(), common.clone()],
+                folders: vec![folder.clone(), common.clone(), city::sources()],
                 origin: folder,
             })
         };
@@ -99,15 +100,12 @@ impl Program {
         // Unlike a RUNPATH, an RPATH outranks LD_LIBRARY_PATH, where `cargo run` has put the debug library's folder.
         compiler.args(["-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker"]).arg(library_folder);
 
-        let stamp = folder.join("inputs.txt");
-        let inputs = format!("{:?}\n{}", compiler.get_args(), self.input_states()?);
-        if !(program.is_file() && files::holds(&stamp, &inputs)) {
+        let inputs = [&self.folders[..], &[include_folder(), shaders::include_folder()]].concat();
+        Stamp::of(&compiler, &inputs)?.refresh(&program, || {
             eprintln!("Compiling {}", files::shown(&self.origin));
-            files::remove(&stamp)?;
             self.compile_shaders(environment, &folder)?;
-            compiler.run()?;
-            files::write(&stamp, inputs)?;
-        }
+            compiler.run()
+        })?;
         Ok(program)
     }
 
@@ -120,18 +118,6 @@ impl Program {
             files::write(&folder.join(format!("{}.inc", files::name(shader))), words)?;
         }
         Ok(())
-    }
-
-    /// A line with the path, size and time of every file that the build might read.
-    fn input_states(&self) -> Result<String> {
-        let mut states = String::new();
-        for folder in self.folders.iter().chain(&[include_folder(), shaders::include_folder()]) {
-            for file in files::walk(folder)? {
-                let metadata = file.metadata()?;
-                states += &format!("{} {} {:?}\n", file.display(), metadata.len(), metadata.modified()?);
-            }
-        }
-        Ok(states)
     }
 }
 

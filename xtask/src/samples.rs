@@ -10,9 +10,9 @@ use anyhow::{Context, Result};
 
 use crate::cargo::Workspace;
 use crate::environment::Environment;
-use crate::files;
 use crate::native::Program;
 use crate::process::Run;
+use crate::{city, files};
 
 /// A sample, in any language.
 pub enum Sample {
@@ -61,6 +61,9 @@ impl Sample {
 pub fn run(name: &str, arguments: &[OsString]) -> Result<()> {
     let sample = Sample::find(name)?;
     let environment = Environment::for_samples()?;
+    if name.starts_with("deferred") {
+        city::generate(&environment)?;
+    }
     environment.command(sample.build_release(&environment)?).args(arguments).hand_over()
 }
 

@@ -25,6 +25,12 @@ inline Matrix from_axes(Vec3 x, Vec3 y, Vec3 z, Vec3 origin) {
     return {x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, origin.x, origin.y, origin.z, 1};
 }
 
+inline void set_translation(Matrix &matrix, Vec3 to) {
+    matrix[12] = to.x;
+    matrix[13] = to.y;
+    matrix[14] = to.z;
+}
+
 // Scales, turns about Y, and then moves.
 inline Matrix place(Vec3 position, Vec3 scale = {1, 1, 1}, float yaw = 0) {
     const float s = std::sin(yaw), c = std::cos(yaw);

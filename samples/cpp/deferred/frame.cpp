@@ -8,11 +8,8 @@
 #include <algorithm>
 
 #include "check.h"
-#include "city.h"
 
 namespace {
-
-constexpr Vec3 EYE = {20, 158, 385}, FOCUS = {550, 30, -680}, TO_SUN = {-0.66f, 0.17f, -0.62f};
 
 Size halved(Size size, int times) { return {std::max(size.width >> times, 1u), std::max(size.height >> times, 1u)}; }
 
@@ -57,24 +54,18 @@ void draw_screen(const Pipeline &p, const char *pass, const ScoriaTexture *targe
 
 // A shadow map is Pre-Z as the sun sees it. Globals tell the lighting pass how to look a point up in it.
 void draw_shadows(const Pipeline &p) {
-    const Vec3 to_sun = normalize(TO_SUN), centre = {600, 130, -500};
-    const Matrix view = look_at(centre + to_sun * 3000, centre), projection = orthographic(2800, 900, 6000);
-    const ScoriaCullingResults casters = cull(p, view, projection);
+    const ScoriaCullingResults casters = cull(p, p.sun.view, p.sun.projection);
 
     const uint32_t side = std::clamp(p.size.width * 3, 512u, 4096u);
     const ScoriaTexture map = temporary(p, "_ShadowDepth", {side, side / 2}, SCORIA_FORMAT_DEPTH);
     check(scoria_cmd_set_targets(p.cmd, nullptr, 0, &map));
     draw_renderers(p, casters, "DepthOnly");
 
-    // Targets are top row first and hold 1 at the near plane, so both Y and depth turn over.
-    const Matrix clip_to_map = place({0.5f, 0.5f, 1}, {0.5f, -0.5f, -1});
-    const Matrix world_to_map = multiply(clip_to_map, multiply(projection, view));
-    const float direction[] = {to_sun.x, to_sun.y, to_sun.z};
     ScoriaSampler comparing = scoria_sampler();
     comparing.compare = true;
     check(scoria_cmd_set_global_texture(p.cmd, scoria_id("_ShadowMap"), map, &comparing));
-    check(scoria_cmd_set_global_matrix(p.cmd, scoria_id("_WorldToShadow"), world_to_map.data()));
-    check(scoria_cmd_set_global_vector(p.cmd, scoria_id("_ToSun"), direction, 3));
+    check(scoria_cmd_set_global_matrix(p.cmd, scoria_id("_WorldToShadow"), p.sun.world_to_shadow.data()));
+    check(scoria_cmd_set_global_vector(p.cmd, scoria_id("_ToSun"), &p.sun.to_sun.x, 3));
 }
 
 // The heart of it: Pre-Z, GBuffer and lighting into `lit`. Returns the targets that it took, still filled.
@@ -125,16 +116,15 @@ Pictures capture_pictures(const Pipeline &p, ScoriaTexture lit) {
 } // namespace
 
 Pictures draw_frame(const Pipeline &p, float time, bool capture) {
-    const Matrix view = look_at(EYE, FOCUS);
-    const Matrix projection = perspective(0.7f, float(p.size.width) / float(p.size.height), 10, 30000);
+    Matrix projection = p.camera.projection;
+    projection[0] /= float(p.size.width) / float(p.size.height);
     check(scoria_begin_frame(p.context, time));
     draw_shadows(p);
 
     // The river shows what a camera mirrored in it sees. A mirror turns the winding over.
-    const Matrix mirrored = multiply(view, place({0, 2 * WATER_LEVEL, 0}, {1, -1, 1}));
     const Size small = halved(p.size, 1);
     const ScoriaTexture reflection = temporary(p, "_Reflection", small, SCORIA_FORMAT_RGBA16F);
-    const ScoriaCullingResults reflected = cull(p, mirrored, projection, SCORIA_WINDING_CLOCKWISE);
+    const ScoriaCullingResults reflected = cull(p, p.camera.mirrored_view, projection, SCORIA_WINDING_CLOCKWISE);
     for (const ScoriaTexture target : draw_camera(p, reflected, small, reflection)) {
         check(scoria_cmd_release_temporary(p.cmd, target));
     }
@@ -142,7 +132,7 @@ Pictures draw_frame(const Pipeline &p, float time, bool capture) {
     // The main camera draws four pixels for each one of the picture, and the last blit averages them.
     const Size large = {p.size.width * 2, p.size.height * 2};
     const ScoriaTexture hdr = temporary(p, "_Hdr", large, SCORIA_FORMAT_RGBA16F);
-    draw_camera(p, cull(p, view, projection), large, hdr);
+    draw_camera(p, cull(p, p.camera.view, projection), large, hdr);
     draw_screen(p, "Water", &hdr);
     draw_bloom(p, hdr, large);
 

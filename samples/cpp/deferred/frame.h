@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "city_file.h"
 #include "options.h"
 
 struct Pipeline {
@@ -13,6 +14,8 @@ struct Pipeline {
     ScoriaCommandBuffer cmd;
     ScoriaMaterial screen;
     Size size;
+    city::Camera camera;
+    city::Sun sun;
 };
 
 // RGBA8 pictures on their way back from the GPU, by name.

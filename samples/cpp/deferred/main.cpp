@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "assets.h"
 #include "check.h"
 #include "frame.h"
 #include "png.h"
@@ -25,12 +26,12 @@ void print_statistics(ScoriaContext context) {
 void run(ScoriaContext context, const Options &options) {
     const char *device;
     check(scoria_context_device_name(context, &device));
-    const City city = generate_city(1);
+    const city::File city = load_city();
     const std::vector<ScoriaRenderer> renderers = upload_city(context, city);
     std::cout << "Device: " << device << "\nObjects: " << renderers.size() << " (" << city.cars.size() << " moving), "
               << city.meshes.size() << " meshes, " << city.materials.size() << " materials" << std::endl;
 
-    Pipeline pipeline = {context, {}, create_screen_material(context), options.size};
+    Pipeline pipeline = {context, {}, create_screen_material(context), options.size, city.camera, city.sun};
     check(scoria_cmd_acquire(context, "frame", &pipeline.cmd));
     Pictures pictures;
     for (uint32_t frame = 1; frame <= options.frames; frame++) {

@@ -3,9 +3,9 @@
 
 #include <scoria.h>
 
-#include "city.h"
+#include "city_file.h"
 
 // Returns a renderer for each of the city's objects.
-std::vector<ScoriaRenderer> upload_city(ScoriaContext context, const City &city);
+std::vector<ScoriaRenderer> upload_city(ScoriaContext context, const city::File &city);
 
-void move_cars(const City &city, const std::vector<ScoriaRenderer> &renderers, float time);
+void move_cars(const city::File &city, const std::vector<ScoriaRenderer> &renderers, float time);

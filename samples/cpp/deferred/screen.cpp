@@ -1,28 +1,21 @@
-// Builds the screen shader from SPIR-V, which the build compiles to initialiser lists.
+// Builds the screen shader from SPIR-V files.
 #include "screen.h"
 
 #include <iterator>
 #include <vector>
 
+#include "assets.h"
 #include "check.h"
 
 ScoriaMaterial create_screen_material(ScoriaContext context) {
-    using Code = std::vector<uint32_t>;
-    const Code vertex =
-#include "fullscreen.vert.inc"
-        , lighting =
-#include "lighting.frag.inc"
-        , water =
-#include "water.frag.inc"
-        , tone_map =
-#include "tone_map.frag.inc"
-        , inspect =
-#include "inspect.frag.inc"
-        ;
+    using Code = std::vector<char>;
+    const Code vertex = load_shader("fullscreen.vert"), lighting = load_shader("lighting.frag");
+    const Code water = load_shader("water.frag"), tone_map = load_shader("tone_map.frag");
+    const Code inspect = load_shader("inspect.frag");
 
     ScoriaVariant variants[4], *next = variants;
     const auto pass = [&](const char *tag, const Code &fragment, ScoriaBlendFactor keep = SCORIA_BLEND_FACTOR_ZERO) {
-        *next = {vertex.data(), vertex.size() * 4, fragment.data(), fragment.size() * 4, nullptr, 0};
+        *next = {vertex.data(), vertex.size(), fragment.data(), fragment.size(), nullptr, 0};
         ScoriaPassDesc desc = scoria_pass_desc();
         desc.light_mode = scoria_id(tag);
         desc.variants = next++;

@@ -11,11 +11,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::report::Report;
 use crate::cargo::Workspace;
 use crate::environment::{Driver, Environment};
-use crate::files;
 use crate::native::Program;
 use crate::process::Run;
 use crate::samples::{self, Sample};
 use crate::setup::Tools;
+use crate::{city, files};
 
 /// Builds everything once, then runs it. `first` is the environment of the newer lavapipe in normal mode.
 pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()> {
@@ -30,6 +30,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
     let rust_tests = report.step("find the integration tests", || some(built.integration_tests())).unwrap_or_default();
     let c_tests = build_c_tests(report, first, library);
     let minimal = build_sample(report, first, library, "minimal");
+    report.step("generate the city", || city::generate(first));
     let deferred = build_sample(report, first, library, "deferred");
 
     let gpu = Environment::has_gpu(tools)?.then_some(Driver::Gpu);
@@ -98,7 +99,7 @@ fn run_deferred(deferred: &mut Command, out: &Path) -> Result<()> {
 /// Runs a program with the validation layer forced on, and fails on any message.
 ///
 /// The layer writes to `log`. It creates that file when it starts, which proves that the loader found it.
-fn run_validated(program: &mut Command, log: &Path) -> Result<()> {
+pub fn run_validated(program: &mut Command, log: &Path) -> Result<()> {
     files::remove(log)?;
     log.parent().map_or(Ok(()), files::create_folder)?;
     let outcome = program

@@ -1,7 +1,7 @@
 // The city's meshes. All are made of one solid: a profile swept around the Y axis.
 #pragma once
 
-#include "city.h"
+#include "model.h"
 
 // A point of a profile, where a radius of 1 touches the sides of the unit box.
 struct Ring {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "city.h"
+#include "model.h"
 #include "random.h"
 
 constexpr float LAMP_SPACING = BLOCK / 3; // Lamps stand on both kerbs, half a spacing from each crossing.

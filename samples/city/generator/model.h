@@ -1,19 +1,17 @@
-// The city as plain data, which knows nothing of Scoria. Lengths are metres, and colours are linear.
+// The city in the form that is easiest to build, before main.cpp flattens it into a file.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "maths.h"
+#include "city_file.h"
 
 constexpr float BLOCK = 80, STREET = 20; // Streets run along every multiple of BLOCK, at height 0.
 constexpr float BAY = 3, STOREY = 3.5f;  // The room of one window.
 constexpr float WATER_LEVEL = -7;
 
-struct Vertex {
-    Vec3 position, normal;
-    float u, v; // In metres.
-};
+using city::Car;
+using city::Vertex; // Its u and v are in metres.
 
 struct Mesh {
     std::vector<Vertex> vertices;
@@ -41,18 +39,6 @@ struct Object {
     int mesh;
     std::vector<int> materials; // One for each submesh.
     Matrix transform;
-};
-
-// An object that drives along a straight lane, over and over.
-struct Car {
-    int object;
-    Vec3 start, heading;
-    float lane_length, offset, speed;
-
-    Matrix transform(float time) const {
-        const Vec3 position = start + heading * std::fmod(offset + speed * time, lane_length);
-        return from_axes(cross({0, 1, 0}, heading), {0, 1, 0}, heading, position);
-    }
 };
 
 struct City {
