@@ -1,0 +1,90 @@
+// The context, which creates everything else and runs the frame.
+#pragma once
+
+#include "commands.hpp"
+#include "renderers.hpp"
+
+namespace scoria {
+
+/// The renderers that one view sees, until the next submit.
+using CullingResults = Ref<ScoriaCullingResults>;
+
+/// A device, a scene, and the commands of the next submit.
+struct ContextRef : Ref<ScoriaContext> {
+    using Ref::Ref;
+
+    // The scene
+
+    [[nodiscard]] Mesh create_mesh(const ScoriaMeshDesc &desc) const { return make<Mesh>(scoria_mesh_create, &desc); }
+    [[nodiscard]] Texture create_texture(const ScoriaTextureDesc &desc) const {
+        return make<Texture>(scoria_texture_create, &desc);
+    }
+    /// `{nullptr, size}` gives a buffer of zeros.
+    [[nodiscard]] Buffer create_buffer(const char *name, Bytes data) const {
+        return make<Buffer>(scoria_buffer_create, name, data.first, data.size);
+    }
+    [[nodiscard]] Shader create_shader(const ScoriaShaderDesc &desc) const {
+        return make<Shader>(scoria_shader_create, &desc);
+    }
+    [[nodiscard]] Shader standard_shader() const { return make<Shader>(scoria_shader_standard); }
+
+    [[nodiscard]] Renderer create_renderer(const RendererDesc &desc) const {
+        return make<Renderer>(scoria_renderer_create, &desc);
+    }
+    /// Creates all of them, or none.
+    [[nodiscard]] Renderers create_renderers(Strided<ScoriaRendererDesc> descs) const {
+        std::vector<RendererRef> list(descs.count);
+        const ScoriaStatus status = scoria_renderers_create(*this, descs.first, descs.count, descs.stride, list.data());
+        check(status);
+        return status == SCORIA_STATUS_OK ? Renderers(*this, std::move(list)) : Renderers();
+    }
+
+    // The frame
+
+    [[nodiscard]] CommandBuffer acquire_command_buffer(const char *name) const {
+        return make<CommandBuffer>(scoria_cmd_acquire, name);
+    }
+    void begin_frame(double time) const { check(scoria_begin_frame(*this, time)); }
+    CullingResults cull(const View &view) const { return make<CullingResults>(scoria_cull, &view); }
+    void execute(ScoriaCommandBuffer cmd) const { check(scoria_execute(*this, cmd)); }
+    void draw_renderers(ScoriaCullingResults visible, const DrawingSettings &drawing,
+                        const std::optional<ScoriaFilteringSettings> &filtering = {}) const {
+        const ScoriaDrawingSettings resolved = drawing.resolved();
+        check(scoria_draw_renderers(*this, visible, &resolved, detail::or_null(filtering)));
+    }
+    void submit() const { check(scoria_submit(*this)); }
+    void wait_idle() const { check(scoria_context_wait_idle(*this)); }
+
+    // Reading back
+
+    [[nodiscard]] Readback request_readback(ScoriaTexture texture, uint32_t mip = 0, uint32_t layer = 0) const {
+        return make<Readback>(scoria_request_texture_readback, texture, mip, layer);
+    }
+    [[nodiscard]] Readback request_readback(ScoriaBuffer buffer) const {
+        return make<Readback>(scoria_request_buffer_readback, buffer);
+    }
+    [[nodiscard]] Readback request_fragment_count() const { return make<Readback>(scoria_request_fragment_count); }
+
+    // Questions
+
+    const char *device_name() const { return detail::get<const char *>(scoria_context_device_name, *this); }
+    ScoriaLimits limits() const { return detail::get_sized<ScoriaLimits>(scoria_context_limits, *this); }
+    ScoriaStatistics statistics() const {
+        return detail::get_sized<ScoriaStatistics>(scoria_context_statistics, *this);
+    }
+    /// Takes the validation layer's oldest message, or gives null.
+    const char *next_message() const { return detail::get<const char *>(scoria_context_next_message, *this); }
+
+  private:
+    template <typename Result, typename Function, typename... Arguments>
+    Result make(Function function, const Arguments &...arguments) const {
+        return Result(detail::get<typename Result::Handle>(function, *this, arguments...));
+    }
+};
+using Context = Owner<ContextRef, scoria_context_destroy>;
+
+[[nodiscard]] inline Context create_context(const ScoriaContextDesc &desc = ContextDesc()) {
+    return Context(detail::get<ScoriaContext>(scoria_context_create, &desc));
+}
+
+} // namespace scoria

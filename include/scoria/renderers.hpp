@@ -1,0 +1,121 @@
+// Renderers, one at a time and in bulk. Each bulk function is one call, whatever the length of its lists.
+#pragma once
+
+#include <vector>
+
+#include "handle.hpp"
+#include "lists.hpp"
+
+namespace scoria {
+
+/// Owners, refs or C handles: a range of them, or a `field` of the host's structs.
+using RendererList = Strided<ScoriaRenderer>;
+
+namespace detail {
+
+template <typename Function, size_t floats>
+void move_all(Function function, RendererList list, Strided<float[floats]> matrices) {
+    if (list.count == matrices.count) {
+        check(function(list.first, list.count, list.stride, matrices.first, matrices.stride));
+    } else {
+        const auto counts = std::to_string(list.count) + " renderers were given " + std::to_string(matrices.count);
+        fail(SCORIA_STATUS_INVALID_ARGUMENT, (counts + " matrices").c_str());
+    }
+}
+
+} // namespace detail
+
+/// Moves each renderer to the matrix at its place in the other list. This is the fast way to move many.
+inline void set_transforms(RendererList list, Strided<float[16]> matrices) {
+    detail::move_all(scoria_renderers_set_transforms, list, matrices);
+}
+
+/// The same with three rows of four floats.
+inline void set_transforms_3x4(RendererList list, Strided<float[12]> matrices) {
+    detail::move_all(scoria_renderers_set_transforms_3x4, list, matrices);
+}
+
+inline void set_enabled(RendererList list, bool enabled) {
+    check(scoria_renderers_set_enabled(list.first, list.count, list.stride, enabled));
+}
+
+inline void set_layer(RendererList list, uint32_t layer) {
+    check(scoria_renderers_set_layer(list.first, list.count, list.stride, layer));
+}
+
+/// With std::nullopt, goes back to the bounds of each mesh.
+inline void set_bounds(RendererList list, const std::optional<ScoriaBounds> &bounds) {
+    check(scoria_renderers_set_bounds(list.first, list.count, list.stride, detail::or_null(bounds)));
+}
+
+inline void set_mesh(RendererList list, ScoriaMesh mesh, Span<ScoriaMaterial> materials) {
+    check(scoria_renderers_set_mesh(list.first, list.count, list.stride, mesh, materials.first, materials.count));
+}
+
+inline void set_material(RendererList list, uint32_t submesh, ScoriaMaterial material) {
+    check(scoria_renderers_set_material(list.first, list.count, list.stride, submesh, material));
+}
+
+/// For handles that have no owner.
+inline void destroy_renderers(RendererList list) {
+    check(scoria_renderers_destroy(list.first, list.count, list.stride));
+}
+
+/// One mesh in the scene, with its materials and its transform.
+struct RendererRef : Ref<ScoriaRenderer> {
+    using Ref::Ref;
+
+    void set_transform(MatrixRef matrix) const { check(scoria_renderer_set_transform(*this, matrix.floats)); }
+    void set_enabled(bool enabled) const { scoria::set_enabled({this, 1}, enabled); }
+    void set_layer(uint32_t layer) const { scoria::set_layer({this, 1}, layer); }
+    void set_bounds(const std::optional<ScoriaBounds> &bounds) const { scoria::set_bounds({this, 1}, bounds); }
+    void set_mesh(ScoriaMesh mesh, Span<ScoriaMaterial> materials) const {
+        scoria::set_mesh({this, 1}, mesh, materials);
+    }
+    void set_material(uint32_t submesh, ScoriaMaterial material) const {
+        scoria::set_material({this, 1}, submesh, material);
+    }
+};
+using Renderer = Owner<RendererRef, scoria_renderer_destroy>;
+
+/// The owner of renderers that were created together, and are destroyed with one call. It is a range of RendererRef.
+class Renderers {
+  public:
+    Renderers() = default;
+    /// Takes over renderers of this context.
+    Renderers(ScoriaContext context, std::vector<RendererRef> list) : context_(context), list_(std::move(list)) {}
+    Renderers(Renderers &&other) noexcept : context_(other.context_), list_(other.detach()) {}
+
+    Renderers &operator=(Renderers &&other) noexcept {
+        const Renderers former(std::exchange(context_, other.context_), std::exchange(list_, other.detach()));
+        return *this;
+    }
+
+    ~Renderers() {
+        if (const ScoriaStatus status = finish()) detail::report(status, scoria_last_error());
+    }
+
+    /// These two are as for an Owner.
+    void release() { check(finish()); }
+    [[nodiscard]] std::vector<RendererRef> detach() noexcept { return std::exchange(list_, {}); }
+
+    const RendererRef *data() const noexcept { return list_.data(); }
+    size_t size() const noexcept { return list_.size(); }
+    const RendererRef *begin() const noexcept { return data(); }
+    const RendererRef *end() const noexcept { return data() + size(); }
+    const RendererRef &operator[](size_t at) const { return list_[at]; }
+
+  private:
+    // One stale handle keeps all the others in the scene, so that is an error for as long as there is a context.
+    ScoriaStatus finish() noexcept {
+        const std::vector<RendererRef> list = detach();
+        const char *device;
+        if (list.empty() || scoria_context_device_name(context_, &device) != SCORIA_STATUS_OK) return SCORIA_STATUS_OK;
+        return scoria_renderers_destroy(list.data(), list.size(), sizeof(RendererRef));
+    }
+
+    ScoriaContext context_ = {};
+    std::vector<RendererRef> list_;
+};
+
+} // namespace scoria
