@@ -47,10 +47,10 @@ mod vulkan;
 
 pub use base::{ClipSpace, Error, Format, Id, Limits, Result, Status, Strided, View, Winding};
 pub use command::{
-    Clear, CommandBuffer, CullingResults, DrawingSettings, FilteringSettings, Readback, ReadbackLayout, Target,
+    BackBuffer, Clear, CommandBuffer, CullingResults, DrawingSettings, FilteringSettings, Readback, ReadbackLayout,
+    Target,
 };
-pub use context::{Context, ContextDesc};
-pub use glam;
+pub use context::{Context, ContextDesc, Window, WindowDesc};
 pub use scene::{
     Bounds, Buffer, Filter, IndexType, Indices, Material, Mesh, MeshDesc, Renderer, RendererDesc, Sampler, Semantic,
     Submesh, Texture, TextureDesc, Transform, VertexAttribute, VertexFormat, Wrap,
@@ -60,4 +60,5 @@ pub use shader::{
     RenderState, Shader, ShaderDesc, StencilFace, StencilOp, StencilState, StencilTest, TextureKind, Value, ValueType,
     VariantDesc,
 };
-pub use vulkan::{Diagnostics, Statistics};
+pub use vulkan::{Diagnostics, NativeWindow, Statistics, VulkanDevice, VulkanFeatures, VulkanImage};
+pub use {ash, glam, raw_window_handle};

@@ -28,6 +28,10 @@ pub enum Status {
     Validation = 9,
     /// A fault in Scoria or in the driver.
     Internal = 10,
+    /// The window is minimised or hidden. Skip its frame and try again later; everything else keeps working.
+    NotPresentable = 11,
+    /// The window's surface is gone for good. Destroy the window; everything else keeps working.
+    SurfaceLost = 12,
 }
 
 /// Why a call failed.

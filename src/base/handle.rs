@@ -17,6 +17,8 @@ pub(crate) enum Kind {
     Renderer,
     CommandBuffer,
     CullingResults,
+    Window,
+    BackBuffer,
     Readback,
 }
 
@@ -33,6 +35,8 @@ impl fmt::Display for Kind {
             Self::Renderer => "renderer",
             Self::CommandBuffer => "command buffer",
             Self::CullingResults => "culling results",
+            Self::Window => "window",
+            Self::BackBuffer => "back buffer",
             Self::Readback => "readback",
         })
     }
@@ -51,6 +55,11 @@ impl Handle {
     #[inline]
     pub fn new(kind: Kind, owner: u32, generation: u32, index: u32) -> Self {
         Self((kind as u64) << 58 | u64::from(owner) << 46 | u64::from(generation) << 24 | u64::from(index))
+    }
+
+    /// The handle of another kind that has the same place.
+    pub fn with_kind(self, kind: Kind) -> Self {
+        Self::new(kind, self.owner(), self.generation(), self.index() as u32)
     }
 
     pub fn is(self, kind: Kind) -> bool {

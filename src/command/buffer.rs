@@ -1,43 +1,11 @@
 //! Command buffers. Recording cannot fail and takes no lock; the submit checks what was recorded.
 
-use std::fmt;
-
 use smallvec::SmallVec;
 
-use super::{DrawRequest, Readback, Source};
+use super::{DrawRequest, Readback, Source, Target};
 use crate::base::{Format, Id, MAX_COLOR_TARGETS};
 use crate::scene::{Buffer, Material, Sampler, Texture};
 use crate::shader::Value;
-
-/// A texture, or the temporary target that has this name when the command runs.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Target {
-    /// A texture of the host's.
-    Texture(Texture),
-    /// A temporary target.
-    Temporary(Id),
-}
-
-impl From<&Texture> for Target {
-    fn from(texture: &Texture) -> Self {
-        Self::Texture(texture.clone())
-    }
-}
-
-impl From<&Self> for Target {
-    fn from(target: &Self) -> Self {
-        target.clone()
-    }
-}
-
-impl fmt::Debug for Target {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Texture(texture) => texture.fmt(f),
-            Self::Temporary(name) => write!(f, "temporary target {name:?}"),
-        }
-    }
-}
 
 /// What to clear the current targets to. Whatever is `None` is left as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -103,6 +71,8 @@ pub(crate) enum Command {
     Cull(usize),
     DrawRenderers(DrawRequest),
     Readback(Readback, Source),
+    /// Copies a back buffer to a swapchain's image.
+    Present(Target, Texture),
 }
 
 impl Command {
@@ -119,6 +89,7 @@ impl Command {
             Self::Cull(_) => "cull",
             Self::DrawRenderers(_) => "draw_renderers",
             Self::Readback(..) => "request_readback",
+            Self::Present(..) => "present",
         }
     }
 }

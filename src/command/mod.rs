@@ -4,8 +4,9 @@ mod buffer;
 mod readback;
 mod settings;
 mod stream;
+mod target;
 
-pub use buffer::{Clear, CommandBuffer, Target};
+pub use buffer::{Clear, CommandBuffer};
 pub(crate) use buffer::{ColorTargets, Command, Global};
 pub use readback::{Readback, ReadbackLayout};
 pub(crate) use readback::{ReadbackInfo, Source};
@@ -13,3 +14,5 @@ pub(crate) use settings::{DrawRequest, PassTags};
 pub use settings::{DrawingSettings, FilteringSettings};
 pub use stream::CullingResults;
 pub(crate) use stream::Stream;
+pub(crate) use target::BackBufferInfo;
+pub use target::{BackBuffer, Target};

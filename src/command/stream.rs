@@ -9,12 +9,31 @@ use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, Result, View, ensure};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CullingResults(pub(crate) Handle);
 
+/// Vulkan semaphores, each with its value where it is a timeline.
+#[derive(Default)]
+pub(crate) struct Semaphores(pub Vec<(u64, u64)>);
+
+impl Semaphores {
+    const LIMIT: usize = 1024;
+
+    pub fn add(&mut self, semaphore: u64, value: u64) -> Result<()> {
+        ensure!(semaphore != 0, InvalidArgument, "the semaphore is null");
+        ensure!(self.0.len() < Self::LIMIT, LimitExceeded, "a submit takes at most {} semaphores", Self::LIMIT);
+        let is_new = !self.0.contains(&(semaphore, value));
+        ensure!(is_new, InvalidArgument, "semaphore {semaphore:#x} was already given for this submit");
+        self.0.push((semaphore, value));
+        Ok(())
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Stream {
     /// The number of submits before this one.
     pub number: u64,
     pub commands: Vec<Command>,
     pub cameras: Vec<Camera>,
+    pub waits: Semaphores,
+    pub signals: Semaphores,
     /// For each executed buffer: its commands, and its name's place in `names`.
     buffers: Vec<(Range<usize>, Range<usize>)>,
     names: String,
@@ -83,6 +102,8 @@ impl Stream {
     pub fn clear(&mut self) {
         self.commands.clear();
         self.cameras.clear();
+        self.waits.0.clear();
+        self.signals.0.clear();
         self.buffers.clear();
         self.names.clear();
     }

@@ -6,7 +6,7 @@ use super::resources::create_texture;
 use super::{Context, State};
 use crate::base::{Result, View, ensure, lock};
 use crate::command::{CommandBuffer, CullingResults, DrawingSettings, FilteringSettings};
-use crate::vulkan::{MAX_SUBMITS_IN_FLIGHT, Statistics};
+use crate::vulkan::{MAX_SUBMITS_IN_FLIGHT, QueueGuard, Statistics};
 
 impl Context {
     /// Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
@@ -42,28 +42,26 @@ impl Context {
     ///
     /// A rejected submit runs nothing, drops its commands, keeps the scene's changes, and names the command at fault.
     pub fn submit(&self) -> Result<Statistics> {
-        let mut state = self.state_with_room()?;
+        let (queue, mut state) = self.enter_submit()?;
         {
             let mut next = lock(&self.stream);
             state.stream.number = next.number + 1;
             std::mem::swap(&mut *next, &mut state.stream);
         }
         let calls = self.device.call_count();
-        let result = state.submit();
-        state.planner.finish(result.is_ok());
-        state.stream.clear();
-        result.map(|statistics| Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
+        let statistics = state.submit(&queue)?;
+        Ok(Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
     }
 
-    /// The state, once the queue has room for another submit.
-    fn state_with_room(&self) -> Result<MutexGuard<'_, State>> {
+    /// The queue and the state, once there is room for another submit.
+    pub(super) fn enter_submit(&self) -> Result<(QueueGuard<'_>, MutexGuard<'_, State>)> {
         loop {
-            let state = self.state()?;
+            let (queue, state) = (self.device.queue.lock(), self.state()?);
             let needed = (state.gpu.queue.submitted + 1).saturating_sub(MAX_SUBMITS_IN_FLIGHT);
             if needed <= self.device.completed() {
-                return Ok(state);
+                return Ok((queue, state));
             }
-            drop(state);
+            drop((state, queue));
             self.device.wait(needed)?;
         }
     }
@@ -88,11 +86,19 @@ impl State {
         self.frame_starts.pop_front_if(|_| is_ahead)
     }
 
-    fn submit(&mut self) -> Result<Statistics> {
+    /// Submits `stream`, and empties it.
+    pub(super) fn submit(&mut self, queue: &QueueGuard) -> Result<Statistics> {
+        let result = self.plan_and_run(queue);
+        self.planner.finish(result.is_ok());
+        self.stream.clear();
+        result
+    }
+
+    fn plan_and_run(&mut self, queue: &QueueGuard) -> Result<Statistics> {
         self.scene.update_order();
         self.collect()?;
         let Self { scene, planner, gpu, stream, .. } = self;
         planner.plan(scene, stream, &mut |desc| create_texture(gpu, scene, desc))?;
-        gpu.submit(scene, &planner.script)
+        gpu.submit(queue, scene, &planner.script, stream)
     }
 }

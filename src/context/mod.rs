@@ -2,12 +2,17 @@
 //!
 //! A context has two locks. One guards the scene and the GPU, and is taken once per call. The other guards the
 //! commands of the next submit, so recording never waits for the scene. Neither is held while waiting for the GPU.
+//! A call that needs several locks takes them in this order: a window's, the queue's, the scene's, the commands'.
 
 mod frame;
+mod interop;
 mod materials;
 mod readback;
 mod renderers;
 mod resources;
+mod window;
+
+pub use window::{Window, WindowDesc};
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -43,7 +48,7 @@ impl Default for ContextDesc<'_> {
 /// A call that fails has changed nothing. Dropping the context waits for the GPU and frees everything in it.
 pub struct Context {
     pub(crate) owner: Arc<Owner>,
-    device: Arc<Device>,
+    pub(crate) device: Arc<Device>,
     state: Mutex<State>,
     stream: Mutex<Stream>,
 }
@@ -61,11 +66,15 @@ struct State {
 }
 
 impl Context {
-    /// Creates a context without a window.
+    /// Creates a context on a device of its own.
     pub fn new(desc: &ContextDesc) -> Result<Self> {
+        Self::on(desc, || Device::new(desc.device, desc.validation, desc.strict))
+    }
+
+    fn on(desc: &ContextDesc, device: impl FnOnce() -> Result<Arc<Device>>) -> Result<Self> {
         let frames = desc.frames_in_flight;
         ensure!((1..=8).contains(&frames), InvalidArgument, "frames_in_flight is {frames}, not 1 to 8");
-        let (owner, device) = (Owner::new()?, Device::new(desc.device, desc.validation, desc.strict)?);
+        let (owner, device) = (Owner::new()?, device()?);
         let state = State {
             scene: Scene::new(owner.clone(), device.adapter.limits),
             planner: Planner::new(device.adapter.uniform_alignment),
@@ -119,8 +128,10 @@ impl State {
         self.scene.owner.clone().collect(|kind, index| {
             self.scene.free(kind, index);
             self.gpu.free(kind, index);
-            if kind == Kind::Texture {
-                self.planner.hazards.forget(index);
+            match kind {
+                Kind::Texture => self.planner.hazards.forget(index),
+                Kind::BackBuffer => drop(self.planner.temporaries.back_buffers.remove(index)),
+                _ => {}
             }
         });
     }

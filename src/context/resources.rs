@@ -34,7 +34,7 @@ impl Context {
         texture.info().check_data(data).map_err(|error| error.within(format_args!("{texture:?}")))?;
         let mut state = self.state()?;
         state.gpu.textures.replace(&self.device, texture, Some(data))?;
-        state.planner.hazards.forget(texture.index());
+        state.planner.hazards.restart(texture.index());
         Ok(())
     }
 

@@ -130,7 +130,12 @@ pub(super) unsafe fn write_sized<T>(out: *mut T, size: usize, value: T) -> Resul
     Ok(())
 }
 
-/// Writes a descriptor's defaults, and its size.
+/// Writes a descriptor, and its size.
+pub(super) unsafe fn write_descriptor<T>(out: *mut T, size: usize, value: T) -> Result<()> {
+    write_sized(out, size, value).map(|()| out.cast::<u32>().write(size as u32))
+}
+
+/// Writes a descriptor's defaults.
 pub(super) unsafe fn initialise<T>(out: *mut T, size: usize, defaults: T) -> Status {
-    guard(|| write_sized(out, size, defaults).map(|()| out.cast::<u32>().write(size as u32)))
+    guard(|| write_descriptor(out, size, defaults))
 }

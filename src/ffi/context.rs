@@ -1,12 +1,17 @@
-//! Errors, ids and contexts.
+//! The version, errors, ids and contexts.
 
 use std::ffi::{CStr, c_char};
+use std::ptr::null;
 
 use super::args::{descriptor, initialise, input, label, returning, write_sized};
 use super::guard::{LAST_ERROR, LAST_MESSAGE, guard, keep, kept};
 use super::handles::*;
+use super::interop::{ScoriaVulkanDevice, read_device};
 use crate::base::{Id, Limits, Status, fail};
 use crate::context::{Context, ContextDesc};
+
+/// The version of this header: major * 1,000,000 + minor * 1,000 + patch.
+pub const SCORIA_VERSION: u32 = 1000;
 
 /// A context to create.
 #[repr(C)]
@@ -18,10 +23,18 @@ pub struct ScoriaContextDesc {
     pub frames_in_flight: u32,
     /// Part of the device's name, in any case. With null, the best device that fits is used.
     pub device: *const c_char,
+    /// A device of the host's to work on, which must outlive the context. `device` and `validation` then stay unset.
+    pub host_device: *const ScoriaVulkanDevice,
     /// Turns on the Vulkan validation layer. See `scoria_context_next_message`.
     pub validation: ScoriaBool,
     /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent.
     pub strict: ScoriaBool,
+}
+
+/// The version of the library, in the form of SCORIA_VERSION.
+#[unsafe(no_mangle)]
+pub extern "C" fn scoria_version() -> u32 {
+    SCORIA_VERSION
 }
 
 /// Why this thread's last failed call failed. The text is ours, and lasts until the thread's next failure.
@@ -50,25 +63,25 @@ pub unsafe extern "C" fn scoria_context_desc_init(out: *mut ScoriaContextDesc, s
     initialise(
         out,
         size,
-        ScoriaContextDesc { size: 0, frames_in_flight, device: std::ptr::null(), validation: 0, strict: 0 },
+        ScoriaContextDesc { size: 0, frames_in_flight, device: null(), host_device: null(), validation: 0, strict: 0 },
     )
 }
 
-/// Creates a context without a window; `desc` may be null. End it with `scoria_context_destroy`.
-/// Fails as unsupported where no device fits, and says what each one lacks.
+/// Creates a context; `desc` may be null. End it with `scoria_context_destroy`.
+/// Fails as unsupported where no device fits, or the host's does not, and says what each one lacks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_context_create(desc: *const ScoriaContextDesc, out: *mut ScoriaContext) -> Status {
     returning(out, || {
-        let context = if desc.is_null() {
-            Context::new(&ContextDesc::default())
-        } else {
-            let ScoriaContextDesc { frames_in_flight, device, validation, strict, .. } = descriptor(desc, "desc")?;
-            Context::new(&ContextDesc {
-                device: &label(device),
-                frames_in_flight,
-                validation: validation != 0,
-                strict: strict != 0,
-            })
+        if desc.is_null() {
+            return Context::new(&ContextDesc::default()).map(ScoriaContext::register);
+        }
+        let ScoriaContextDesc { frames_in_flight, device, host_device, validation, strict, .. } =
+            descriptor(desc, "desc")?;
+        let desc =
+            ContextDesc { device: &label(device), frames_in_flight, validation: validation != 0, strict: strict != 0 };
+        let context = match host_device.is_null() {
+            true => Context::new(&desc),
+            false => Context::adopt(&desc, &read_device(host_device)?),
         };
         context.map(ScoriaContext::register)
     })
@@ -103,7 +116,7 @@ pub unsafe extern "C" fn scoria_context_limits(context: ScoriaContext, out: *mut
 pub unsafe extern "C" fn scoria_context_next_message(context: ScoriaContext, out: *mut *const c_char) -> Status {
     returning(out, || {
         let message = context.host()?.context.diagnostics().next_message();
-        Ok(message.map_or(std::ptr::null(), |message| {
+        Ok(message.map_or(null(), |message| {
             keep(&LAST_MESSAGE, &message);
             kept(&LAST_MESSAGE)
         }))
@@ -114,4 +127,14 @@ pub unsafe extern "C" fn scoria_context_next_message(context: ScoriaContext, out
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_context_wait_idle(context: ScoriaContext) -> Status {
     guard(|| context.host()?.context.wait_idle())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_version_is_the_packages() {
+        let parts = [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
+        let packed = parts.iter().fold(0, |packed, part| packed * 1000 + part.parse::<u32>().unwrap());
+        assert_eq!(super::scoria_version(), packed);
+    }
 }

@@ -22,7 +22,7 @@ pub struct ScoriaMesh {
     pub id: u64,
 }
 
-/// A texture or render target. Commands and readbacks also take the handle of a temporary target.
+/// A texture or render target. Commands and readbacks also take the handle of a temporary target or back buffer.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct ScoriaTexture {
@@ -82,6 +82,14 @@ pub struct ScoriaCullingResults {
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct ScoriaReadback {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// The connection to one of the host's windows.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaWindow {
     /// 0 is null.
     pub id: u64,
 }

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, RwLock};
 use std::time::Duration;
 
+use super::feature_chain::FeatureChain;
 use super::guard::{c_string, guard};
 use super::handles::*;
 use crate::base::{Handle, HandleTable, Id, Kind, Result, Slots, Status, ensure, fail, lock, unpoisoned};
@@ -17,6 +18,8 @@ use crate::scene::{Buffer, Material, Mesh, Texture};
 use crate::shader::Shader;
 use crate::vulkan::Statistics;
 
+type Window = Arc<crate::context::Window>;
+
 /// By owner number.
 static HOSTS: LazyLock<RwLock<Slots<Arc<Host>>>> = LazyLock::new(RwLock::default);
 static CONTEXTS_CREATED: AtomicU32 = AtomicU32::new(0);
@@ -24,6 +27,7 @@ static CONTEXTS_CREATED: AtomicU32 = AtomicU32::new(0);
 pub(super) struct Host {
     pub context: Context,
     pub device_name: CString,
+    pub features: FeatureChain,
     pub statistics: Mutex<Statistics>,
     handle: Handle,
     tables: Tables,
@@ -46,11 +50,17 @@ pub(super) trait Resource: Copy {
         call(&host, &host.get(self)?)
     }
 
-    fn release(self) -> Status {
+    /// Ends the handle, and gives the resource to `call` while its host still lives.
+    fn end(self, call: impl FnOnce(Self::Object)) -> Status {
         guard(|| {
             let host = Host::of(self.handle(), Self::KIND)?;
-            unpoisoned(Self::table(&host).write()).remove(self.handle()).map(drop)
+            let object = unpoisoned(Self::table(&host).write()).remove(self.handle());
+            object.map(call)
         })
+    }
+
+    fn release(self) -> Status {
+        self.end(drop)
     }
 }
 
@@ -92,6 +102,7 @@ tables! {
     shaders: ScoriaShader => Shader,
     materials: ScoriaMaterial => Material,
     readbacks: ScoriaReadback => Readback,
+    windows: ScoriaWindow => Window,
 }
 
 impl ScoriaContext {
@@ -100,6 +111,7 @@ impl ScoriaContext {
         let handle = Handle::new(Kind::Context, owner, generation, 0);
         let host = Host {
             device_name: c_string(context.device_name()),
+            features: FeatureChain::new(context.vulkan_device().features),
             context,
             statistics: Mutex::default(),
             handle,
@@ -120,6 +132,7 @@ impl ScoriaContext {
     /// Makes the handle stale, and waits for the calls that have already begun.
     pub(super) fn unregister(self) -> Result<Host> {
         let host = self.host()?;
+        host.context.device.queue.close();
         let removed = unpoisoned(HOSTS.write()).remove(host.handle.owner()).is_some();
         ensure!(removed, InvalidHandle, "the context handle is stale: its context was destroyed");
         while Arc::strong_count(&host) > 1 {
@@ -156,6 +169,10 @@ impl Host {
     }
 
     pub fn target(&self, texture: ScoriaTexture) -> Result<Target> {
+        if texture.handle().is(Kind::BackBuffer) {
+            let window = ScoriaWindow::new(texture.handle().with_kind(Kind::Window));
+            return self.get(window).map(|window| window.target());
+        }
         if !texture.handle().is(Kind::Temporary) {
             return self.get(texture).map(Target::Texture);
         }

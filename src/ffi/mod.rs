@@ -8,6 +8,7 @@
 #![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, reason = "the one promise above covers every function")]
 
 mod args;
+mod feature_chain;
 mod guard;
 mod handles;
 mod host;
@@ -26,8 +27,12 @@ mod materials;
 mod renderers;
 
 mod readback;
+mod windows;
+
+mod interop;
+mod shared_images;
 
 pub use {
-    commands::*, context::*, frame::*, handles::*, materials::*, meshes::*, readback::*, renderers::*, shaders::*,
-    textures::*,
+    commands::*, context::*, frame::*, handles::*, interop::*, materials::*, meshes::*, readback::*, renderers::*,
+    shaders::*, shared_images::*, textures::*, windows::*,
 };

@@ -31,7 +31,7 @@ impl Planner {
                 Binding::Texture(texture, sampler) => {
                     let is_target = self.targets.current.contains(texture);
                     ensure!(!is_target, InvalidCommand, "it samples {name:?}, which is also one of the targets");
-                    self.hazards.prepare(texture, Usage::Sampled, &mut self.script);
+                    self.hazards.prepare(texture, Usage::Sampled, &mut self.script)?;
                     Bound::Texture(texture.index(), *sampler)
                 }
             };

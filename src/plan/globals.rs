@@ -29,6 +29,7 @@ impl Globals {
             Some(Global::Value(value)) => value.expect_number(name)?,
             Some(Global::Texture(Target::Texture(texture), _)) => texture.expect_owner(owner)?,
             Some(Global::Buffer(buffer)) => buffer.expect_owner(owner)?,
+            Some(Global::Texture(Target::BackBuffer(back_buffer), _)) => back_buffer.expect_owner(owner)?,
             Some(Global::Texture(Target::Temporary(_), _)) | None => {}
         }
         let old = self.replace(name, global.cloned());

@@ -1,7 +1,10 @@
 //! How each texture was last used, and so which barrier its next use needs.
+//!
+//! A shared texture rests with the host between submits. A submit borrows it at its first use, and hands it back at
+//! its end.
 
 use super::Script;
-use crate::base::Slots;
+use crate::base::{Result, Slots, ensure};
 use crate::scene::Texture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +14,29 @@ pub(crate) enum Usage {
     DepthTarget,
     CopySource,
     CopyDestination,
+    /// Whatever the host does with it, in this `VkImageLayout`.
+    Host(i32),
+}
+
+impl Usage {
+    /// A shared texture that holds nothing.
+    const UNDEFINED: Self = Self::Host(0);
+
+    /// The `VkImageUsageFlagBits` that it takes, and that bit's name.
+    pub fn flag(self) -> (u32, &'static str) {
+        match self {
+            Self::CopySource => (0x1, "TRANSFER_SRC"),
+            Self::CopyDestination => (0x2, "TRANSFER_DST"),
+            Self::Sampled => (0x4, "SAMPLED"),
+            Self::ColorTarget => (0x10, "COLOR_ATTACHMENT"),
+            Self::DepthTarget => (0x20, "DEPTH_STENCIL_ATTACHMENT"),
+            Self::Host(_) => (0, ""),
+        }
+    }
+
+    fn only_reads(self) -> bool {
+        matches!(self, Self::Sampled | Self::CopySource)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,27 +46,100 @@ pub(crate) struct Barrier {
     pub to: Usage,
 }
 
-/// A texture with no entry is `Sampled`, which is how an upload leaves it.
+/// The terms on which a texture is shared with the host.
+#[derive(Clone, Copy)]
+pub(crate) struct Sharing {
+    /// The image's `VkImageUsageFlags`.
+    pub flags: u32,
+    /// The `VkImageLayout` in which a submit finds it.
+    pub entry: i32,
+    /// The one in which a submit leaves it.
+    pub exit: i32,
+}
+
 #[derive(Default)]
-pub(crate) struct Hazards(Slots<Usage>);
+pub(crate) struct Hazards {
+    /// A texture with no entry is `Sampled`, which is how an upload leaves it.
+    last: Slots<Usage>,
+    shared: Slots<Sharing>,
+    /// The shared textures that are not with the host.
+    borrowed: Vec<u32>,
+}
 
 impl Hazards {
-    /// Adds a barrier to the script, unless this is one read after another of the same kind.
-    pub(super) fn prepare(&mut self, texture: &Texture, to: Usage, script: &mut Script) {
-        let from = self.0.entry(texture.index()).replace(to).unwrap_or(Usage::Sampled);
-        if from != to || !matches!(to, Usage::Sampled | Usage::CopySource) {
-            script.add_barrier(Barrier { texture: texture.index(), from, to });
+    /// Adds a barrier to the script, unless this is one read after another of the same kind. Says whether the texture
+    /// held nothing until now.
+    pub(super) fn prepare(&mut self, texture: &Texture, to: Usage, script: &mut Script) -> Result<bool> {
+        let index = texture.index();
+        let last = self.last.entry(index).get_or_insert(Usage::Sampled);
+        if let Some(sharing) = self.shared.get(index) {
+            expect_allowed(texture, sharing, *last, to)?;
+            self.borrowed.extend(matches!(last, Usage::Host(_)).then_some(index));
+        }
+        let from = std::mem::replace(last, to);
+        if from != to || !to.only_reads() {
+            script.add_barrier(Barrier { texture: index, from, to });
+        }
+        Ok(from == Usage::UNDEFINED)
+    }
+
+    /// Ends the script by giving the host its textures, in their exit layouts.
+    pub(super) fn hand_back(&mut self, script: &mut Script) {
+        if !self.borrowed.is_empty() {
+            script.open_barriers();
+        }
+        for &texture in &self.borrowed {
+            let Sharing { entry, exit, .. } = self.shared[texture];
+            let from = self.last.entry(texture).replace(Usage::Host(entry)).unwrap_or(Usage::Sampled);
+            script.add_barrier(Barrier { texture, from, to: Usage::Host(exit) });
         }
     }
 
-    /// The texture is gone, or the next submit starts by uploading to it.
+    /// Ends the submit. `unrun` are the barriers that did not reach the GPU.
+    pub(super) fn finish(&mut self, unrun: &[Barrier]) {
+        for barrier in unrun.iter().rev() {
+            self.last[barrier.texture] = barrier.from;
+        }
+        self.borrowed.retain(|&texture| !matches!(self.last.get(texture), Some(Usage::Host(_))));
+    }
+
+    pub fn sharing(&self, texture: u32) -> Option<Sharing> {
+        self.shared.get(texture).copied()
+    }
+
+    /// Starts sharing a texture, or changes the terms. One of ours is with the host after the next submit.
+    pub fn share(&mut self, texture: &Texture, sharing: Sharing) {
+        let index = texture.index();
+        if self.shared.entry(index).replace(sharing).is_none() && !texture.info().imported {
+            self.borrowed.push(index);
+        } else if !self.borrowed.contains(&index) {
+            self.last.insert(index, Usage::Host(sharing.entry));
+        }
+    }
+
+    /// The next submit starts by uploading to the texture.
+    pub fn restart(&mut self, texture: u32) {
+        if let Some(Usage::Host(_)) = self.last.remove(texture) {
+            self.borrowed.push(texture);
+        }
+    }
+
+    /// The texture is gone.
     pub fn forget(&mut self, texture: u32) {
-        self.0.remove(texture);
-    }
-
-    pub(super) fn undo(&mut self, barriers: &[Barrier]) {
-        for barrier in barriers.iter().rev() {
-            self.0[barrier.texture] = barrier.from;
+        self.last.remove(texture);
+        if self.shared.remove(texture).is_some() {
+            self.borrowed.retain(|&other| other != texture);
         }
     }
+}
+
+fn expect_allowed(texture: &Texture, sharing: &Sharing, from: Usage, to: Usage) -> Result<()> {
+    let (flag, name) = to.flag();
+    ensure!(sharing.flags & flag != 0, InvalidCommand, "{texture:?} was imported without VK_IMAGE_USAGE_{name}_BIT");
+    ensure!(
+        from != Usage::UNDEFINED || !to.only_reads(),
+        InvalidCommand,
+        "{texture:?} is read before this submit writes it, and with the entry layout UNDEFINED it holds nothing"
+    );
+    Ok(())
 }

@@ -14,7 +14,7 @@ mod targets;
 mod temporaries;
 mod transfers;
 
-pub(crate) use hazards::{Barrier, Usage};
+pub(crate) use hazards::{Barrier, Sharing, Usage};
 pub(crate) use script::{Attachment, Bound, Cull, Draw, Geometry, Read, Scope, Script, Step};
 
 use crate::base::{Result, Status, ensure};
@@ -42,12 +42,12 @@ impl Clock {
 pub(crate) struct Planner {
     pub script: Script,
     pub hazards: hazards::Hazards,
+    pub temporaries: temporaries::Temporaries,
     clock: Clock,
     /// The frame's time, and the time since the frame before.
     time: [f32; 2],
     plans: runs::Plans,
     globals: globals::Globals,
-    temporaries: temporaries::Temporaries,
     targets: targets::Targets,
     draws: draws::Draws,
     /// By texel, then by kind; each is made when it is first needed.
@@ -86,6 +86,7 @@ impl Planner {
             })?;
         }
         self.close_scope();
+        self.hazards.hand_back(&mut self.script);
         ensure!(self.draws.counter.is_none(), InvalidCommand, "a fragment count was requested, but no draw follows it");
         Ok(())
     }
@@ -109,14 +110,13 @@ impl Planner {
             Command::DrawFullscreen { material, pass_tag } => self.draw_fullscreen(material, *pass_tag, inputs),
             Command::Blit { source, destination, flip } => self.blit(source, destination, *flip, inputs.scene),
             Command::Readback(readback, source) => self.readback(readback, source, inputs.scene),
+            Command::Present(back_buffer, image) => self.present(back_buffer, image, inputs.scene),
         }
     }
 
     /// Ends the submit. Unless the script `ran`, it leaves no trace.
     pub fn finish(&mut self, ran: bool) {
-        if !ran {
-            self.hazards.undo(&self.script.barriers);
-        }
+        self.hazards.finish(if ran { &[] } else { &self.script.barriers });
         self.globals.finish(ran);
         self.clock.submit += 1;
         self.temporaries.release_all(self.clock);

@@ -40,6 +40,7 @@ pub(crate) enum Step {
     End,
     Draw(Draw),
     Blit { source: u32, destination: u32, flip: bool },
+    Copy { source: u32, destination: u32 },
     Read { readback: u32, from: Read, layout: ReadbackLayout },
     BeginCount { readback: u32 },
     EndCount { readback: u32 },

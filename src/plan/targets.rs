@@ -61,7 +61,11 @@ impl Targets {
 }
 
 pub(super) fn expect_target(target: &Target, texture: &Texture) -> Result<()> {
-    ensure!(texture.info().target, InvalidCommand, "{target:?} was not created as a target");
+    let why = match texture.info().imported {
+        true => "is no target: that takes a 2D image of one mip, with attachment or TRANSFER_DST usage",
+        false => "was not created as a target",
+    };
+    ensure!(texture.info().target, InvalidCommand, "{target:?} {why}");
     Ok(())
 }
 
@@ -137,9 +141,9 @@ impl Planner {
         for texture in &self.targets.current.0 {
             let format = texture.info().format;
             let usage = if format.is_depth() { Usage::DepthTarget } else { Usage::ColorTarget };
-            self.hazards.prepare(texture, usage, &mut self.script);
-            // A temporary target starts from zero, so that no frame depends on what the pool last held.
-            let is_new = self.temporaries.mark_written(texture);
+            // A target that holds nothing starts from zero, so that no frame depends on what its memory last held.
+            let is_new =
+                self.hazards.prepare(texture, usage, &mut self.script)? | self.temporaries.mark_written(texture);
             if is_new {
                 self.draws.forget_depth(texture.index());
             }

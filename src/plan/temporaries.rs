@@ -1,7 +1,8 @@
-//! Temporary targets: pooled textures that go by a name until they are released or the submit ends.
+//! Targets that stand for a texture. A temporary one is pooled, and goes by a name until it is released or the submit
+//! ends. A back buffer is replaced when its window changes size.
 
 use super::{Clock, CreateTexture, Planner};
-use crate::base::{Format, Id, Owner, Result, ensure, fail};
+use crate::base::{Format, Id, Owner, Result, Slots, ensure, fail};
 use crate::command::Target;
 use crate::scene::{Texture, TextureDesc};
 
@@ -15,11 +16,14 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Temporaries(Vec<Entry>);
+pub(crate) struct Temporaries {
+    pool: Vec<Entry>,
+    pub back_buffers: Slots<Texture>,
+}
 
 impl Temporaries {
     fn find(&self, name: Id) -> Result<usize> {
-        let Some(at) = self.0.iter().position(|entry| entry.name == Some(name)) else {
+        let Some(at) = self.pool.iter().position(|entry| entry.name == Some(name)) else {
             fail!(
                 InvalidCommand,
                 "temporary target {name:?} does not exist here; it lasts from get_temporary until its release or the submit's end"
@@ -31,7 +35,14 @@ impl Temporaries {
     pub fn resolve<'a>(&'a self, target: &'a Target, owner: &Owner) -> Result<&'a Texture> {
         match target {
             Target::Texture(texture) => texture.expect_owner(owner).map(|()| texture),
-            Target::Temporary(name) => Ok(&self.0[self.find(*name)?].texture),
+            Target::Temporary(name) => Ok(&self.pool[self.find(*name)?].texture),
+            Target::BackBuffer(back_buffer) => {
+                back_buffer.expect_owner(owner)?;
+                let Some(texture) = self.back_buffers.get(back_buffer.index()) else {
+                    fail!(InvalidCommand, "{target:?} does not exist until its window is asked for it");
+                };
+                Ok(texture)
+            }
         }
     }
 
@@ -39,7 +50,7 @@ impl Temporaries {
     pub fn resolve_written<'a>(&'a self, target: &'a Target, owner: &Owner) -> Result<&'a Texture> {
         if let Target::Temporary(name) = target {
             ensure!(
-                self.0[self.find(*name)?].written,
+                self.pool[self.find(*name)?].written,
                 InvalidCommand,
                 "{target:?} is read before anything is written to it"
             );
@@ -49,23 +60,23 @@ impl Temporaries {
 
     /// Says whether this is the first write to a temporary target.
     pub fn mark_written(&mut self, texture: &Texture) -> bool {
-        let entry = self.0.iter_mut().find(|entry| entry.texture == *texture);
+        let entry = self.pool.iter_mut().find(|entry| entry.texture == *texture);
         entry.is_some_and(|entry| !std::mem::replace(&mut entry.written, true))
     }
 
-    pub fn release_all(&mut self, now: Clock) {
-        self.0.iter_mut().for_each(|entry| entry.name = None);
+    pub(super) fn release_all(&mut self, now: Clock) {
+        self.pool.iter_mut().for_each(|entry| entry.name = None);
         self.age(now);
     }
 
-    pub fn age(&mut self, now: Clock) {
-        self.0.retain(|entry| entry.used.is_recent(now));
+    pub(super) fn age(&mut self, now: Clock) {
+        self.pool.retain(|entry| entry.used.is_recent(now));
     }
 }
 
 impl Planner {
     pub(super) fn get_temporary(&mut self, name: Id, shape: (u32, u32, Format), create: CreateTexture) -> Result<()> {
-        let (pool, target) = (&mut self.temporaries.0, Target::Temporary(name));
+        let (pool, target) = (&mut self.temporaries.pool, Target::Temporary(name));
         let taken = pool.iter().any(|entry| entry.name == Some(name));
         ensure!(!taken, InvalidCommand, "{target:?} exists already; release it first");
         let fits = |entry: &Entry| {
@@ -87,8 +98,8 @@ impl Planner {
     pub(super) fn release_temporary(&mut self, target: &Target) -> Result<()> {
         let Target::Temporary(name) = target else { fail!(InvalidCommand, "{target:?} is not a temporary target") };
         let at = self.temporaries.find(*name)?;
-        self.temporaries.0[at].name = None;
-        self.detach(&self.temporaries.0[at].texture.clone());
+        self.temporaries.pool[at].name = None;
+        self.detach(&self.temporaries.pool[at].texture.clone());
         Ok(())
     }
 }

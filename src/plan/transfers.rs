@@ -1,10 +1,10 @@
-//! Blits and readbacks. Both run outside a rendering scope.
+//! Blits, presents and readbacks. All run outside a rendering scope.
 
 use super::targets::expect_target;
 use super::{Planner, Read, Step, Usage};
 use crate::base::{Result, ensure};
 use crate::command::{Readback, ReadbackLayout, Source, Target};
-use crate::scene::Scene;
+use crate::scene::{Scene, Texture};
 use crate::shader::TextureKind;
 
 impl Planner {
@@ -22,10 +22,19 @@ impl Planner {
             ensure!(supported, Unsupported, "the device cannot blit {target:?}, which is {:?}", info.format);
         }
         self.script.open_barriers();
-        self.hazards.prepare(from, Usage::CopySource, &mut self.script);
-        self.hazards.prepare(&to, Usage::CopyDestination, &mut self.script);
+        self.hazards.prepare(from, Usage::CopySource, &mut self.script)?;
+        self.hazards.prepare(&to, Usage::CopyDestination, &mut self.script)?;
         self.script.steps.push(Step::Blit { source: from.index(), destination: to.index(), flip });
         self.temporaries.mark_written(&to);
+        Ok(())
+    }
+
+    pub(super) fn present(&mut self, back_buffer: &Target, image: &Texture, scene: &Scene) -> Result<()> {
+        let from = self.temporaries.resolve(back_buffer, &scene.owner)?;
+        self.script.open_barriers();
+        self.hazards.prepare(from, Usage::CopySource, &mut self.script)?;
+        self.hazards.prepare(image, Usage::CopyDestination, &mut self.script)?;
+        self.script.steps.push(Step::Copy { source: from.index(), destination: image.index() });
         Ok(())
     }
 
@@ -52,7 +61,7 @@ impl Planner {
                     "{target:?} has {mips} mips and {layers} layers, so no mip {mip} of layer {layer}"
                 );
                 self.script.open_barriers();
-                self.hazards.prepare(texture, Usage::CopySource, &mut self.script);
+                self.hazards.prepare(texture, Usage::CopySource, &mut self.script)?;
                 let (width, height) = texture.info().mip_size(mip);
                 let layout =
                     ReadbackLayout { size: format.image_bytes(width, height), image: Some((width, height, format)) };

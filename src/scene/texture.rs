@@ -66,10 +66,35 @@ pub(crate) struct TextureInfo {
     /// The mips that data holds; the rest are generated.
     pub given_mips: u32,
     pub target: bool,
+    /// The image is the host's, or a swapchain's.
+    pub imported: bool,
 }
 
 impl TextureInfo {
     pub fn new(desc: &TextureDesc, limits: &Limits, support: FormatSupport) -> Result<Self> {
+        let (info, &TextureDesc { format, target, .. }) = (Self::shaped(desc, limits, support)?, desc);
+        ensure!(support.sample, Unsupported, "the device cannot sample {format:?}");
+        ensure!(!target || support.target, Unsupported, "the device cannot draw to {format:?}");
+        ensure!(!target || info.is_one_image(), InvalidArgument, "a target is 2D, with one mip");
+        ensure!(target || !format.is_depth(), InvalidArgument, "a depth texture must be a target");
+        ensure!(desc.data.is_some() || !format.is_compressed(), InvalidArgument, "a compressed texture needs data");
+        let can_generate = support.blit_from && support.blit_to && support.filter;
+        ensure!(
+            !desc.generate_mips || can_generate,
+            Unsupported,
+            "mips of {format:?} cannot be generated; give them as data"
+        );
+        desc.data.map_or(Ok(()), |data| info.check_data(data))?;
+        Ok(info)
+    }
+
+    /// An image that exists already. `desc.target` says whether its usage lets it be written.
+    pub fn imported(desc: &TextureDesc, limits: &Limits, support: FormatSupport) -> Result<Self> {
+        let info = Self::shaped(desc, limits, support)?;
+        Ok(Self { target: desc.target && support.target && info.is_one_image(), imported: true, ..info })
+    }
+
+    fn shaped(desc: &TextureDesc, limits: &Limits, support: FormatSupport) -> Result<Self> {
         let &TextureDesc { kind, format, width, height, layers, target, generate_mips, .. } = desc;
         let is_cube = kind == TextureKind::Cube;
         let side = if is_cube { limits.cube_size } else { limits.texture_size };
@@ -92,26 +117,17 @@ impl TextureInfo {
         let mips = if desc.mips == 0 && generate_mips { full_chain } else { desc.mips.max(1) };
         ensure!(mips <= full_chain, InvalidArgument, "it has {mips} mips, but {width}×{height} allows {full_chain}");
 
-        ensure!(support.sample, Unsupported, "the device cannot sample {format:?}");
-        ensure!(!target || support.target, Unsupported, "the device cannot draw to {format:?}");
-        ensure!(!target || (kind == TextureKind::Tex2d && mips == 1), InvalidArgument, "a target is 2D, with one mip");
-        ensure!(target || !format.is_depth(), InvalidArgument, "a depth texture must be a target");
-        ensure!(desc.data.is_some() || !format.is_compressed(), InvalidArgument, "a compressed texture needs data");
-        let can_generate = support.blit_from && support.blit_to && support.filter;
-        ensure!(
-            !generate_mips || can_generate,
-            Unsupported,
-            "mips of {format:?} cannot be generated; give them as data"
-        );
-
         let (layers, given_mips) = (if is_cube { 6 } else { layers }, if generate_mips { 1 } else { mips });
-        let info =
-            Self { name: desc.name.into(), kind, format, support, width, height, layers, mips, given_mips, target };
-        desc.data.map_or(Ok(()), |data| info.check_data(data))?;
-        Ok(info)
+        let name = desc.name.into();
+        Ok(Self { name, kind, format, support, width, height, layers, mips, given_mips, target, imported: false })
+    }
+
+    fn is_one_image(&self) -> bool {
+        self.kind == TextureKind::Tex2d && self.mips == 1
     }
 
     pub fn check_data(&self, data: &[u8]) -> Result<()> {
+        ensure!(!self.imported, InvalidArgument, "an imported image takes no data; blit a texture to it");
         ensure!(!self.format.is_depth(), InvalidArgument, "a depth texture takes no data");
         let (needed, given) = ((0..self.given_mips).map(|mip| self.mip_bytes(mip)).sum::<u64>(), data.len() as u64);
         let Self { width, height, format, layers, given_mips, .. } = self;

@@ -65,6 +65,13 @@ pub(super) fn plain_format(format: Format) -> Option<vk::Format> {
     })
 }
 
+/// Our name for a format, where we have one.
+pub(super) fn our_format(format: vk::Format) -> Option<Format> {
+    let has_stencil = matches!(format, vk::Format::D24_UNORM_S8_UINT | vk::Format::D32_SFLOAT_S8_UINT);
+    let mut all = (0..Format::COUNT as u32).map(bytemuck::checked::cast);
+    all.find(|&ours| plain_format(ours).map_or(has_stencil, |plain| plain == format))
+}
+
 pub(super) fn vertex_format(format: VertexFormat) -> vk::Format {
     use vk::Format as Vk;
     match format {
@@ -103,6 +110,7 @@ pub(super) fn image_state(usage: Usage) -> (Access, vk::ImageLayout) {
         ),
         Usage::CopySource => ((S::ALL_TRANSFER, A::TRANSFER_READ), L::TRANSFER_SRC_OPTIMAL),
         Usage::CopyDestination => ((S::ALL_TRANSFER, A::TRANSFER_WRITE), L::TRANSFER_DST_OPTIMAL),
+        Usage::Host(layout) => ((S::ALL_COMMANDS, A::MEMORY_READ | A::MEMORY_WRITE), L::from_raw(layout)),
     }
 }
 

@@ -1,27 +1,83 @@
-//! The logical device, its queue, its memory allocator and its timeline.
+//! The logical device, ours or the host's, with its queue, its memory allocator and its timeline.
 
+use std::ffi::CStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering, Ordering::Relaxed};
 
-use ash::vk;
+use ash::vk::Handle;
+use ash::{ext, khr, vk};
 
-use super::Diagnostics;
-use super::instance::Instance;
-use super::select::Adapter;
-use crate::base::{Error, Result, Status};
+use super::instance::{Instance, offered_of};
+use super::queue_lock::QueueLock;
+use super::select::{Adapter, format_support};
+use super::{Diagnostics, VulkanFeatures};
+use crate::base::{Error, FormatSupport, Result, Status, ensure};
 
-/// Destroys the device and its timeline, after the allocator and before the instance.
+/// The handles of a Vulkan device, and what was enabled on it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct VulkanDevice {
+    /// Finds Vulkan's functions. Without it, the system's loader is used.
+    pub get_instance_proc_addr: Option<vk::PFN_vkGetInstanceProcAddr>,
+    /// The version that the instance was created for.
+    pub api_version: u32,
+    /// The instance.
+    pub instance: vk::Instance,
+    /// The physical device.
+    pub physical_device: vk::PhysicalDevice,
+    /// The logical device.
+    pub device: vk::Device,
+    /// The queue that Scoria submits and presents on.
+    pub queue: vk::Queue,
+    /// The queue's family.
+    pub queue_family: u32,
+    /// The features that the device was created with.
+    pub features: VulkanFeatures,
+}
+
+impl VulkanDevice {
+    /// The least version that an instance must be created for.
+    pub const API_VERSION: u32 = vk::API_VERSION_1_3;
+    /// What the queue must be able to do.
+    pub const QUEUE_FLAGS: vk::QueueFlags =
+        vk::QueueFlags::from_raw(vk::QueueFlags::GRAPHICS.as_raw() | vk::QueueFlags::COMPUTE.as_raw());
+    /// Windows need those of these that the instance offers. Nothing else needs an extension.
+    pub const WINDOW_INSTANCE_EXTENSIONS: [&CStr; 6] = [
+        khr::surface::NAME,
+        khr::win32_surface::NAME,
+        khr::xlib_surface::NAME,
+        khr::xcb_surface::NAME,
+        khr::wayland_surface::NAME,
+        ext::metal_surface::NAME,
+    ];
+    /// Windows need these of the device.
+    pub const WINDOW_DEVICE_EXTENSIONS: [&CStr; 1] = [khr::swapchain::NAME];
+
+    /// Turns on, in `features`, what Scoria needs or can use on `physical_device`, before the host creates its device.
+    /// Fails where the physical device does not fit, and says what it lacks.
+    ///
+    /// # Safety
+    /// `instance` and `physical_device` are live, and belong together.
+    pub unsafe fn enable_features(&mut self) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let instance = unsafe { Instance::adopt(self) }?;
+        self.features.enable(&Adapter::examine(&instance, self.physical_device, None, false)?.features);
+        Ok(())
+    }
+}
+
+/// Destroys the timeline, and the device where it is ours, after the allocator and before the instance.
 struct Logical {
     raw: ash::Device,
     timeline: vk::Semaphore,
+    owned: bool,
 }
 
 pub(crate) struct Device {
     pub(super) allocator: vk_mem::Allocator,
     logical: Logical,
-    instance: Instance,
+    pub(super) instance: Instance,
     pub adapter: Adapter,
-    pub(super) queue: vk::Queue,
+    pub queue: QueueLock,
     calls: AtomicU64,
     /// The greatest timeline value that was seen to have finished.
     completed: AtomicU64,
@@ -32,35 +88,74 @@ impl Device {
     pub fn new(name: &str, validation: bool, strict: bool) -> Result<Arc<Self>> {
         let instance = Instance::new(validation)?;
         let adapter = Adapter::select(&instance, name, strict)?;
-        let mut features = adapter.features;
+        // SAFETY: the handle came from this instance.
+        let offered = unsafe { instance.enumerate_device_extension_properties(adapter.physical) }?;
+        let mut extensions = offered_of(&[khr::portability_subset::NAME], &offered);
+        if instance.has(c"vkDestroySurfaceKHR") {
+            extensions.extend(offered_of(&VulkanDevice::WINDOW_DEVICE_EXTENSIONS, &offered));
+        }
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
-        let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&features.core);
-        let info = info.push_next(&mut features.v11).push_next(&mut features.v12).push_next(&mut features.v13);
-        let mut timeline = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
+        let mut features = adapter.features;
+        let mut chain = features.chain();
+        let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
+        // SAFETY: the adapter offers this queue, these extensions and these features.
+        let (raw, queue) = unsafe {
+            let raw = instance.create_device(adapter.physical, &info.push_next(&mut chain), None)?;
+            let queue = raw.get_device_queue(adapter.queue_family, 0);
+            (raw, queue)
+        };
+        Self::equip(instance, adapter, Logical { raw, timeline: vk::Semaphore::null(), owned: true }, queue)
+    }
 
-        // SAFETY: the adapter offers this queue and these features. Fields drop in order, so each of the allocator,
-        // the device and the instance is outlived by the next.
-        unsafe {
-            let raw = instance.create_device(adapter.physical, &info, None)?;
-            let mut logical = Logical { raw, timeline: vk::Semaphore::null() };
+    /// # Safety
+    /// The host's device is as described, and outlives the result.
+    pub unsafe fn adopt(host: &VulkanDevice, strict: bool) -> Result<Arc<Self>> {
+        ensure!(!host.device.is_null(), InvalidArgument, "the device is null");
+        ensure!(!host.queue.is_null(), InvalidArgument, "the queue is null");
+        // SAFETY: the caller's promise.
+        let instance = unsafe { Instance::adopt(host) }?;
+        let adapter =
+            Adapter::examine(&instance, host.physical_device, Some((host.queue_family, &host.features)), strict)?;
+        // SAFETY: the caller's promise.
+        let raw = unsafe { ash::Device::load(instance.fp_v1_0(), host.device) };
+        ensure!(has(&instance, &raw, c"vkQueueSubmit2"), Unsupported, "the device lacks Vulkan 1.3's functions");
+        Self::equip(instance, adapter, Logical { raw, timeline: vk::Semaphore::null(), owned: false }, host.queue)
+    }
+
+    fn equip(instance: Instance, adapter: Adapter, mut logical: Logical, queue: vk::Queue) -> Result<Arc<Self>> {
+        let mut timeline = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
+        // SAFETY: fields drop in order, so each of the allocator, the device and the instance is outlived by the next.
+        let allocator = unsafe {
             logical.timeline =
                 logical.raw.create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut timeline), None)?;
             let mut allocator = vk_mem::AllocatorCreateInfo::new(&instance, &logical.raw, adapter.physical);
-            allocator.vulkan_api_version = vk::API_VERSION_1_3;
-            let allocator = vk_mem::Allocator::new(allocator)?;
-            let queue = logical.raw.get_device_queue(adapter.queue_family, 0);
-            Ok(Arc::new(Self {
-                allocator,
-                logical,
-                instance,
-                adapter,
-                queue,
-                calls: 0.into(),
-                completed: 0.into(),
-                memory_bytes: 0.into(),
-            }))
+            allocator.vulkan_api_version = VulkanDevice::API_VERSION;
+            vk_mem::Allocator::new(allocator)?
+        };
+        let (queue, [calls, completed, memory_bytes]) = (QueueLock::new(queue), Default::default());
+        Ok(Arc::new(Self { allocator, logical, instance, adapter, queue, calls, completed, memory_bytes }))
+    }
+
+    pub fn describe(&self) -> VulkanDevice {
+        VulkanDevice {
+            get_instance_proc_addr: Some(self.instance.entry.static_fn().get_instance_proc_addr),
+            api_version: VulkanDevice::API_VERSION,
+            instance: self.instance.handle(),
+            physical_device: self.adapter.physical,
+            device: self.logical.raw.handle(),
+            queue: self.queue.raw,
+            queue_family: self.adapter.queue_family,
+            features: self.adapter.features,
         }
+    }
+
+    pub(super) fn has(&self, function: &CStr) -> bool {
+        has(&self.instance, &self.logical.raw, function)
+    }
+
+    pub(super) fn format_support(&self, format: vk::Format) -> FormatSupport {
+        format_support(&self.instance, self.adapter.physical, format)
     }
 
     /// The device, for one call, which is counted.
@@ -74,7 +169,7 @@ impl Device {
         self.calls.load(Relaxed)
     }
 
-    pub(super) fn timeline(&self) -> vk::Semaphore {
+    pub fn timeline(&self) -> vk::Semaphore {
         self.logical.timeline
     }
 
@@ -111,12 +206,20 @@ impl Device {
     }
 }
 
+/// Whether a function can be called, which shows whether its version or extension is enabled.
+fn has(instance: &Instance, device: &ash::Device, function: &CStr) -> bool {
+    // SAFETY: the device is live, and is this instance's.
+    unsafe { instance.get_device_proc_addr(device.handle(), function.as_ptr()) }.is_some()
+}
+
 impl Drop for Logical {
     fn drop(&mut self) {
         // SAFETY: every other object holds the device alive, so all are gone.
         unsafe {
             self.raw.destroy_semaphore(self.timeline, None);
-            self.raw.destroy_device(None);
+            if self.owned {
+                self.raw.destroy_device(None);
+            }
         }
     }
 }
@@ -127,6 +230,8 @@ impl From<vk::Result> for Error {
         let status = match result {
             vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => Status::OutOfMemory,
             vk::Result::ERROR_DEVICE_LOST => Status::DeviceLost,
+            vk::Result::ERROR_SURFACE_LOST_KHR => Status::SurfaceLost,
+            vk::Result::ERROR_NATIVE_WINDOW_IN_USE_KHR => Status::InvalidArgument,
             _ => Status::Internal,
         };
         Self::new(status, format_args!("Vulkan failed with {result:?}"))

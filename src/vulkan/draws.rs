@@ -64,7 +64,8 @@ impl Gpu {
         let has_depth = targets.last().is_some_and(|last| last.format.is_depth());
         let depth = if has_depth { targets.split_off_last() } else { None };
         let formats = std::array::from_fn(|slot| targets.get(slot).map(|color| color.format));
-        state.targets = TargetFormats { colors: formats, depth: depth.map(|depth| depth.format) };
+        let depth_format = depth.map(|depth| self.textures.images[depth.texture].format);
+        state.targets = TargetFormats { colors: formats, depth: depth_format };
 
         let colors = targets.iter().map(|color| {
             attachment(
@@ -84,9 +85,9 @@ impl Gpu {
         let (width, height) = size;
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors);
-        if let Some([depth, stencil]) = &aspects {
+        if let (Some(target), Some([depth, stencil])) = (depth, &aspects) {
             info = info.depth_attachment(depth);
-            if state.targets.depth == Some(Format::DepthStencil) {
+            if target.format == Format::DepthStencil {
                 info = info.stencil_attachment(stencil);
             }
         }

@@ -41,6 +41,9 @@ impl Gpu {
                 Step::Blit { source, destination, flip } => {
                     self.textures.images[source].blit(recorder, 0, &self.textures.images[destination], 0, flip);
                 }
+                Step::Copy { source, destination } => {
+                    self.textures.images[source].copy(recorder, &self.textures.images[destination]);
+                }
                 Step::Read { readback, from, layout } => self.record_read(recorder, readback, from, layout)?,
                 Step::BeginCount { readback } => self.readbacks.begin_count(recorder, readback)?,
                 Step::EndCount { readback } => self.readbacks.end_count(recorder, readback),
@@ -60,7 +63,12 @@ impl Gpu {
     }
 
     fn record_read(&mut self, recorder: &Recorder, readback: u32, from: Read, layout: ReadbackLayout) -> Result<()> {
-        let (commands, landing) = (recorder.commands, self.readbacks.add_buffer(&mut self.pool, readback, layout)?);
+        let format = match from {
+            Read::Buffer(_) => vk::Format::UNDEFINED,
+            Read::Texture { texture, .. } => self.textures.images[texture].format,
+        };
+        let (commands, landing) =
+            (recorder.commands, self.readbacks.add_buffer(&mut self.pool, readback, layout, format)?);
         match from {
             Read::Buffer(buffer) => {
                 let (source, region) =

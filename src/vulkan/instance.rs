@@ -1,12 +1,14 @@
-//! The Vulkan instance, and the log that the validation layer writes to.
+//! The Vulkan instance, ours or the host's, and the log that the validation layer writes to.
 
 use std::collections::VecDeque;
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 
-use ash::{ext::debug_utils, vk};
+use ash::vk::Handle;
+use ash::{ext, ext::debug_utils, khr, vk};
 
+use super::VulkanDevice;
 use crate::base::{Result, ensure, fail, lock};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -27,23 +29,28 @@ pub(crate) struct Instance {
     raw: ash::Instance,
     messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     pub diagnostics: Diagnostics,
+    owned: bool,
     /// Keeps the loader in memory.
-    _entry: ash::Entry,
+    pub entry: ash::Entry,
 }
 
 impl Instance {
     pub fn new(validation: bool) -> Result<Self> {
-        // SAFETY: the system's Vulkan loader is trusted, and `_entry` outlives everything loaded from it.
-        let entry = match unsafe { ash::Entry::load() } {
-            Ok(entry) => entry,
-            Err(error) => fail!(Unsupported, "the Vulkan loader is missing ({error}); install a Vulkan 1.3 driver"),
-        };
-        let application = vk::ApplicationInfo::default().engine_name(c"Scoria").api_version(vk::API_VERSION_1_3);
-        let (layers, extensions) = ([VALIDATION_LAYER.as_ptr()], [debug_utils::NAME.as_ptr()]);
-        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-        if validation {
-            info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
-        }
+        let entry = load()?;
+        // SAFETY: the call needs nothing but the loader.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
+        let mut extensions = offered_of(&VulkanDevice::WINDOW_INSTANCE_EXTENSIONS, &offered);
+        extensions.extend(offered_of(&[ext::headless_surface::NAME], &offered));
+        extensions.extend(validation.then_some(debug_utils::NAME.as_ptr()));
+        // MoltenVK is listed only on request.
+        let portability = offered_of(&[khr::portability_enumeration::NAME], &offered).pop();
+        let flags = portability.map(|_| vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR).unwrap_or_default();
+        extensions.extend(portability);
+
+        let application = vk::ApplicationInfo::default().engine_name(c"Scoria").api_version(VulkanDevice::API_VERSION);
+        let layer = validation.then_some(VALIDATION_LAYER.as_ptr());
+        let info = vk::InstanceCreateInfo::default().flags(flags).application_info(&application);
+        let info = info.enabled_layer_names(layer.as_slice()).enabled_extension_names(&extensions);
         // SAFETY: `info` points only at locals that outlive the call.
         let raw = unsafe { entry.create_instance(&info, None) };
         let error = raw.as_ref().err();
@@ -58,11 +65,43 @@ impl Instance {
             "no Vulkan driver was found; install one for Vulkan 1.3"
         );
 
-        let mut instance = Self { raw: raw?, messenger: None, diagnostics: Diagnostics::default(), _entry: entry };
+        let mut instance = Self { raw: raw?, messenger: None, diagnostics: Diagnostics::default(), owned: true, entry };
         if validation {
             instance.listen()?;
         }
         Ok(instance)
+    }
+
+    /// # Safety
+    /// The host's instance is as described, and outlives the result.
+    pub unsafe fn adopt(host: &VulkanDevice) -> Result<Self> {
+        ensure!(!host.instance.is_null(), InvalidArgument, "the instance is null");
+        ensure!(!host.physical_device.is_null(), InvalidArgument, "the physical device is null");
+        let (major, minor) = (vk::api_version_major(host.api_version), vk::api_version_minor(host.api_version));
+        let is_new_enough = host.api_version >= VulkanDevice::API_VERSION;
+        ensure!(is_new_enough, Unsupported, "the instance was created for Vulkan {major}.{minor}, not 1.3");
+        // SAFETY: the caller's promise.
+        let (entry, raw) = unsafe {
+            let entry = match host.get_instance_proc_addr {
+                Some(get_instance_proc_addr) => ash::Entry::from_static_fn(ash::StaticFn { get_instance_proc_addr }),
+                None => load()?,
+            };
+            let raw = ash::Instance::load(entry.static_fn(), host.instance);
+            (entry, raw)
+        };
+        let instance = Self { raw, messenger: None, diagnostics: Diagnostics::default(), owned: false, entry };
+        ensure!(
+            instance.has(c"vkGetPhysicalDeviceFeatures2"),
+            Unsupported,
+            "the instance lacks Vulkan 1.3's functions"
+        );
+        Ok(instance)
+    }
+
+    /// Whether a function can be called, which shows whether its version or extension is enabled.
+    pub fn has(&self, function: &CStr) -> bool {
+        // SAFETY: the instance is live.
+        unsafe { self.entry.get_instance_proc_addr(self.raw.handle(), function.as_ptr()) }.is_some()
     }
 
     fn listen(&mut self) -> Result<()> {
@@ -72,12 +111,26 @@ impl Instance {
             .message_type(Type::VALIDATION | Type::PERFORMANCE)
             .pfn_user_callback(Some(log_message))
             .user_data(Arc::as_ptr(&self.diagnostics.0).cast_mut().cast());
-        let utils = debug_utils::Instance::new(&self._entry, &self.raw);
+        let utils = debug_utils::Instance::new(&self.entry, &self.raw);
         // SAFETY: the extension is enabled, and `diagnostics` outlives the messenger.
         let messenger = unsafe { utils.create_debug_utils_messenger(&info, None) }?;
         self.messenger = Some((utils, messenger));
         Ok(())
     }
+}
+
+fn load() -> Result<ash::Entry> {
+    // SAFETY: the system's Vulkan loader is trusted, and an instance's entry outlives everything loaded from it.
+    match unsafe { ash::Entry::load() } {
+        Ok(entry) => Ok(entry),
+        Err(error) => fail!(Unsupported, "the Vulkan loader is missing ({error}); install a Vulkan 1.3 driver"),
+    }
+}
+
+/// Those of the `wanted` extensions that are `offered`.
+pub(super) fn offered_of(wanted: &[&'static CStr], offered: &[vk::ExtensionProperties]) -> Vec<*const c_char> {
+    let is_offered = |name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+    wanted.iter().filter(|&&name| is_offered(name)).map(|name| name.as_ptr()).collect()
 }
 
 unsafe extern "system" fn log_message(
@@ -110,7 +163,9 @@ impl Drop for Instance {
             if let Some((utils, messenger)) = &self.messenger {
                 utils.destroy_debug_utils_messenger(*messenger, None);
             }
-            self.raw.destroy_instance(None);
+            if self.owned {
+                self.raw.destroy_instance(None);
+            }
         }
     }
 }

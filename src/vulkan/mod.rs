@@ -9,6 +9,8 @@ mod descriptors;
 mod device;
 mod draws;
 mod encode;
+mod features;
+mod image;
 mod instance;
 mod memory;
 mod moves;
@@ -16,20 +18,31 @@ mod object;
 mod pipelines;
 mod pool;
 mod queue;
+mod queue_lock;
 mod readbacks;
 mod recorder;
 mod recordings;
 mod samplers;
 mod select;
+mod shared;
 mod statistics;
 mod stores;
 mod submit;
+mod surface;
+mod swapchain;
 mod textures;
 
 pub(crate) use device::Device;
+pub use device::VulkanDevice;
+pub use features::VulkanFeatures;
 pub use instance::Diagnostics;
+pub(crate) use queue_lock::QueueGuard;
 pub(crate) use recordings::MAX_SUBMITS_IN_FLIGHT;
+pub use shared::VulkanImage;
 pub use statistics::Statistics;
+pub use surface::NativeWindow;
+pub(crate) use surface::Surface;
+pub(crate) use swapchain::{Acquired, Swapchain};
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -42,7 +55,7 @@ use crate::scene::{Buffer, Store};
 /// Something that is destroyed by dropping it, once the GPU is done with it.
 enum Retired {
     Buffer(memory::Buffer),
-    Image(textures::Image),
+    Image(image::Image),
     Other { _object: Box<dyn Send> },
 }
 
@@ -121,7 +134,7 @@ impl Gpu {
         while let Some((_, retired)) = self.retired.pop_front_if(|(value, _)| *value <= completed) {
             match retired {
                 Retired::Buffer(buffer) => self.descriptors.forget(buffer.raw.as_raw()),
-                Retired::Image(image) => self.descriptors.forget(image.sampled_view().as_raw()),
+                Retired::Image(image) => image.views.iter().for_each(|view| self.descriptors.forget(view.as_raw())),
                 Retired::Other { .. } => {}
             }
         }

@@ -59,5 +59,6 @@ destroyed_by! {
     PipelineLayout: destroy_pipeline_layout,
     QueryPool: destroy_query_pool,
     Sampler: destroy_sampler,
+    Semaphore: destroy_semaphore,
     ShaderModule: destroy_shader_module,
 }

@@ -8,7 +8,7 @@ use ash::vk::{self, DescriptorType as Type};
 use rustc_hash::FxHashMap;
 
 use super::Device;
-use super::convert::vertex_format;
+use super::convert::{our_format, vertex_format};
 use super::descriptors::SetLayout;
 use super::object::Owned;
 use crate::base::{Format, MAX_COLOR_TARGETS, Result};
@@ -23,7 +23,8 @@ const STAGES: vk::ShaderStageFlags =
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct TargetFormats {
     pub colors: [Option<Format>; MAX_COLOR_TARGETS],
-    pub depth: Option<Format>,
+    /// An imported image's may differ from the device's choice.
+    pub depth: Option<vk::Format>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -150,10 +151,10 @@ fn create(
     let colors: Vec<_> = key.targets.colors.iter().flatten().map(|&format| device.adapter.format(format)).collect();
     let blends: Vec<_> = (0..colors.len()).map(|slot| blend(state, program.interface.outputs[slot])).collect();
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
-    let depth = key.targets.depth.map_or(vk::Format::UNDEFINED, |format| device.adapter.format(format));
+    let depth = key.targets.depth.unwrap_or(vk::Format::UNDEFINED);
     let mut rendering =
         vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&colors).depth_attachment_format(depth);
-    if key.targets.depth == Some(Format::DepthStencil) {
+    if our_format(depth) == Some(Format::DepthStencil) {
         rendering.stencil_attachment_format = depth;
     }
     use vk::DynamicState as D;

@@ -1,11 +1,13 @@
-//! The queue.
+//! Submitting to the queue, and counting the submits.
 
 use std::sync::Arc;
 
-use ash::vk;
+use ash::vk::{self, Handle};
+use smallvec::SmallVec;
 
-use super::Device;
+use super::{Device, QueueGuard};
 use crate::base::Result;
+use crate::command::Stream;
 
 pub(crate) struct Queue {
     device: Arc<Device>,
@@ -25,16 +27,24 @@ impl Queue {
         self.device.completed().min((self.submitted + 1).saturating_sub(self.frames_in_flight))
     }
 
-    pub(super) fn submit(&mut self, uploads: Option<vk::CommandBuffer>, frame: vk::CommandBuffer) -> Result<()> {
-        let buffers = [uploads.unwrap_or_default(), frame];
-        let buffers = buffers.map(|commands| vk::CommandBufferSubmitInfo::default().command_buffer(commands));
-        let signal = vk::SemaphoreSubmitInfo::default().semaphore(self.device.timeline()).value(self.submitted + 1);
-        let signals = [signal.stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)];
-        let submit = vk::SubmitInfo2::default().signal_semaphore_infos(&signals);
-        let submit = submit.command_buffer_infos(&buffers[usize::from(uploads.is_none())..]);
-        // SAFETY: the buffers are recorded and not pending, and the queue is used under the context's lock.
-        unsafe { self.device.api().queue_submit2(self.device.queue, &[submit], vk::Fence::null()) }?;
+    /// Submits the buffers between the stream's semaphores.
+    pub(super) fn submit(&mut self, queue: &QueueGuard, buffers: &[vk::CommandBuffer], stream: &Stream) -> Result<()> {
+        let buffers: SmallVec<[_; 2]> =
+            buffers.iter().map(|&commands| vk::CommandBufferSubmitInfo::default().command_buffer(commands)).collect();
+        let timeline = (self.device.timeline().as_raw(), self.submitted + 1);
+        let waits: SmallVec<[_; 2]> = stream.waits.0.iter().map(semaphore_info).collect();
+        let signals: SmallVec<[_; 2]> = stream.signals.0.iter().chain([&timeline]).map(semaphore_info).collect();
+        let submit = vk::SubmitInfo2::default().wait_semaphore_infos(&waits).signal_semaphore_infos(&signals);
+        // SAFETY: the buffers are recorded and not pending, the semaphores are this device's, and the queue is locked.
+        unsafe {
+            self.device.api().queue_submit2(queue.raw(), &[submit.command_buffer_infos(&buffers)], vk::Fence::null())
+        }?;
         self.submitted += 1;
         Ok(())
     }
+}
+
+pub(super) fn semaphore_info(&(semaphore, value): &(u64, u64)) -> vk::SemaphoreSubmitInfo<'static> {
+    let info = vk::SemaphoreSubmitInfo::default().semaphore(Handle::from_raw(semaphore)).value(value);
+    info.stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
 }

@@ -18,6 +18,8 @@ enum Landing {
 struct Entry {
     landing: Landing,
     layout: ReadbackLayout,
+    /// It arrives as 24-bit depth, and is given out as floats.
+    fixed_depth: bool,
     /// The timeline value at which it is ready.
     value: u64,
 }
@@ -37,7 +39,7 @@ impl Readbacks {
 
     /// Copies out a readback that is ready. `out` has its size.
     pub fn read(&mut self, device: &Device, readback: u32, out: &mut [u8]) -> Result<()> {
-        let Entry { landing, layout, .. } = &mut self.entries[readback];
+        let Entry { landing, fixed_depth, .. } = &mut self.entries[readback];
         match landing {
             Landing::Buffer(buffer) => out.copy_from_slice(buffer.fetch(out.len())?),
             Landing::Query(pool) => {
@@ -47,7 +49,7 @@ impl Readbacks {
                 out.copy_from_slice(&count[0].to_ne_bytes());
             }
         }
-        if layout.image.is_some_and(|(.., format)| device.adapter.format(format) == vk::Format::D24_UNORM_S8_UINT) {
+        if *fixed_depth {
             for texel in out.as_chunks_mut().0 {
                 *texel = ((u32::from_ne_bytes(*texel) & 0xFF_FFFF) as f32 / 0xFF_FFFF as f32).to_ne_bytes();
             }
@@ -55,8 +57,8 @@ impl Readbacks {
         Ok(())
     }
 
-    fn add(&mut self, readback: u32, landing: Landing, layout: ReadbackLayout) {
-        self.entries.insert(readback, Entry { landing, layout, value: u64::MAX });
+    fn add(&mut self, readback: u32, landing: Landing, layout: ReadbackLayout, fixed_depth: bool) {
+        self.entries.insert(readback, Entry { landing, layout, fixed_depth, value: u64::MAX });
         self.recorded.push(readback);
     }
 
@@ -66,12 +68,13 @@ impl Readbacks {
         pool: &mut BufferPool,
         readback: u32,
         layout: ReadbackLayout,
+        format: vk::Format,
     ) -> Result<vk::Buffer> {
         let mut buffer = pool.take(layout.size)?;
         // Its last user may have left writes in the host's cache, which would spoil the data when that is invalidated.
         buffer.flush(layout.size as usize)?;
         let raw = buffer.raw;
-        self.add(readback, Landing::Buffer(buffer), layout);
+        self.add(readback, Landing::Buffer(buffer), layout, format == vk::Format::D24_UNORM_S8_UINT);
         Ok(raw)
     }
 
@@ -85,7 +88,7 @@ impl Readbacks {
             recorder.api().cmd_begin_query(recorder.commands, *pool, 0, vk::QueryControlFlags::empty());
             pool
         };
-        self.add(readback, Landing::Query(pool), ReadbackLayout { size: size_of::<u64>() as u64, image: None });
+        self.add(readback, Landing::Query(pool), ReadbackLayout { size: size_of::<u64>() as u64, image: None }, false);
         Ok(())
     }
 

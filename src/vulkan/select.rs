@@ -4,49 +4,20 @@ use ash::vk;
 
 use super::convert::plain_format;
 use super::instance::Instance;
+use super::{VulkanDevice, VulkanFeatures};
 use crate::base::{
     ARENA_INDEX_WORDS, ARENA_VERTICES, Format, FormatSupport, Limits, MAX_COLOR_TARGETS, MAX_COMMANDS, OBJECT_BITS,
-    Result, fail,
+    Result, ensure, fail,
 };
 
 /// The storage buffers that the culling shaders bind.
 const CULL_BUFFERS: u32 = 6;
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Features {
-    pub core: vk::PhysicalDeviceFeatures,
-    pub v11: vk::PhysicalDeviceVulkan11Features<'static>,
-    pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
-    pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
-}
-
-impl Features {
-    /// The features to enable, and the names of the required ones that the device lacks.
-    fn choose(&self) -> (Self, Vec<String>) {
-        let (mut chosen, mut missing) = (Self::default(), Vec::new());
-        macro_rules! take {
-            ($required:literal: $($group:ident.$feature:ident),*) => {$(
-                chosen.$group.$feature = self.$group.$feature;
-                if $required && self.$group.$feature == vk::FALSE {
-                    missing.push(stringify!($feature).to_owned());
-                }
-            )*};
-        }
-        take!(true: core.robust_buffer_access, core.multi_draw_indirect, core.draw_indirect_first_instance);
-        take!(true: core.independent_blend, v11.shader_draw_parameters, v12.timeline_semaphore, v12.host_query_reset);
-        take!(true: v12.uniform_buffer_standard_layout, v13.dynamic_rendering, v13.synchronization2, v13.maintenance4);
-        take!(true: v13.shader_demote_to_helper_invocation, v13.shader_terminate_invocation);
-        take!(false: core.sampler_anisotropy, core.texture_compression_bc, core.pipeline_statistics_query);
-        take!(false: core.full_draw_index_uint32, v12.scalar_block_layout);
-        (chosen, missing)
-    }
-}
-
 /// A device that fits, and the figures that we work within on it.
 pub(crate) struct Adapter {
     pub(super) physical: vk::PhysicalDevice,
     pub(super) queue_family: u32,
-    pub(super) features: Features,
+    pub(super) features: VulkanFeatures,
     pub name: String,
     pub limits: Limits,
     pub uniform_alignment: usize,
@@ -80,9 +51,9 @@ impl Adapter {
                 reasons.push(format!("{name:?} does not have {wanted:?} in its name"));
                 continue;
             }
-            match Self::examine(instance, physical, &properties, strict) {
-                Ok(adapter) => return Ok(Self { name: name.into(), ..adapter }),
-                Err(missing) => reasons.push(format!("{name:?} lacks {}", missing.join(", "))),
+            match Self::examine(instance, physical, None, strict) {
+                Ok(adapter) => return Ok(adapter),
+                Err(reason) => reasons.push(reason.message().to_owned()),
             }
         }
         if reasons.is_empty() {
@@ -91,19 +62,25 @@ impl Adapter {
         fail!(Unsupported, "no Vulkan device fits: {}", reasons.join("; "))
     }
 
-    fn examine(
+    /// Checks one device. `created` is the queue family and the features of a logical device that the host has made.
+    pub(super) fn examine(
         instance: &Instance,
         physical: vk::PhysicalDevice,
-        properties: &vk::PhysicalDeviceProperties,
+        created: Option<(u32, &VulkanFeatures)>,
         strict: bool,
-    ) -> Result<Self, Vec<String>> {
-        let (version, limits) = (properties.api_version, &properties.limits);
-        if version < vk::API_VERSION_1_3 {
-            return Err(vec![format!("Vulkan 1.3 (it has 1.{})", vk::api_version_minor(version))]);
-        }
-        let (mut offered, mut v13) = (Features::default(), vk::PhysicalDeviceVulkan13Properties::default());
-        let mut query = vk::PhysicalDeviceFeatures2::default();
-        query = query.push_next(&mut offered.v11).push_next(&mut offered.v12).push_next(&mut offered.v13);
+    ) -> Result<Self> {
+        // SAFETY: the handle came from this instance.
+        let properties = unsafe { instance.get_physical_device_properties(physical) };
+        let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy();
+        let (minor, limits) = (vk::api_version_minor(properties.api_version), &properties.limits);
+        ensure!(
+            properties.api_version >= vk::API_VERSION_1_3,
+            Unsupported,
+            "{name:?} lacks Vulkan 1.3 (it has 1.{minor})"
+        );
+
+        let (mut offered, mut v13) = (VulkanFeatures::default(), vk::PhysicalDeviceVulkan13Properties::default());
+        let mut query = offered.chain();
         // SAFETY: the device has Vulkan 1.3, so it knows every struct in the chain.
         let families = unsafe {
             instance.get_physical_device_features2(physical, &mut query);
@@ -114,23 +91,29 @@ impl Adapter {
             instance.get_physical_device_queue_family_properties(physical)
         };
         offered.core = query.features;
-        let (features, mut missing) = offered.choose();
+        let mut features = VulkanFeatures::default();
+        let mut missing = features.enable(created.map_or(&offered, |(_, enabled)| enabled));
 
-        let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-        let family = families.iter().position(|family| family.queue_flags.contains(wanted));
+        let family = (0..).zip(families).find_map(|(index, family)| {
+            let fits = family.queue_flags.contains(VulkanDevice::QUEUE_FLAGS);
+            (fits && created.is_none_or(|(given, _)| given == index)).then_some(index)
+        });
         missing.extend(family.is_none().then(|| "a graphics and compute queue".into()));
         let buffers = limits.max_per_stage_descriptor_storage_buffers;
         missing.extend((buffers < CULL_BUFFERS).then(|| format!("{CULL_BUFFERS} storage buffers in a stage")));
-        let Some(family) = family.filter(|_| missing.is_empty()) else { return Err(missing) };
+        let Some(queue_family) = family.filter(|_| missing.is_empty()) else {
+            let verb = if created.is_some() { "was created without" } else { "lacks" };
+            fail!(Unsupported, "{name:?} {verb} {}", missing.join(", "));
+        };
 
         let support_of = |format| format_support(instance, physical, format);
         let depth_stencil = choose_depth_stencil(|format| support_of(format).target, strict);
         let cap = |limit: u32, least: u32| if strict { least } else { limit };
         Ok(Self {
             physical,
-            queue_family: family as u32,
+            queue_family,
             features,
-            name: String::new(),
+            name: name.into(),
             limits: our_limits(limits),
             uniform_alignment: cap(limits.min_uniform_buffer_offset_alignment.max(16) as u32, 256) as usize,
             draws_per_call: cap(limits.max_draw_indirect_count, 65_535),
@@ -166,7 +149,7 @@ fn choose_depth_stencil(is_supported: impl Fn(vk::Format) -> bool, strict: bool)
     if is_supported(first) { first } else { second }
 }
 
-fn format_support(instance: &Instance, physical: vk::PhysicalDevice, format: vk::Format) -> FormatSupport {
+pub(super) fn format_support(instance: &Instance, physical: vk::PhysicalDevice, format: vk::Format) -> FormatSupport {
     use vk::FormatFeatureFlags as Flags;
     // SAFETY: the handle came from this instance.
     let flags = unsafe { instance.get_physical_device_format_properties(physical, format) }.optimal_tiling_features;
@@ -212,14 +195,5 @@ mod tests {
         for only in [vk::Format::D32_SFLOAT_S8_UINT, vk::Format::D24_UNORM_S8_UINT] {
             assert_eq!([false, true].map(|strict| choose_depth_stencil(|format| format == only, strict)), [only; 2]);
         }
-    }
-
-    #[test]
-    fn missing_features_are_named_and_optional_ones_are_not() {
-        let mut offered = Features::default();
-        offered.core.robust_buffer_access = vk::TRUE;
-        let missing = offered.choose().1;
-        let named = |feature: &str| missing.iter().any(|name| name == feature);
-        assert!(named("multi_draw_indirect") && !named("robust_buffer_access") && !named("sampler_anisotropy"));
     }
 }

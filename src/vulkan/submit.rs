@@ -8,8 +8,9 @@ use super::compute::CullJob;
 use super::memory::{Buffer, Place};
 use super::recorder::Recorder;
 use super::recordings::Key;
-use super::{Gpu, Retired, Statistics};
+use super::{Gpu, QueueGuard, Retired, Statistics};
 use crate::base::{Result, UNIFORM_RANGE};
+use crate::command::Stream;
 use crate::plan::Script;
 use crate::scene::{Scene, Store};
 
@@ -17,8 +18,14 @@ use crate::scene::{Scene, Store};
 const TRIM_INTERVAL: u64 = 32;
 
 impl Gpu {
-    pub fn submit(&mut self, scene: &mut Scene, script: &Script) -> Result<Statistics> {
-        let result = self.run(scene, script);
+    pub fn submit(
+        &mut self,
+        queue: &QueueGuard,
+        scene: &mut Scene,
+        script: &Script,
+        stream: &Stream,
+    ) -> Result<Statistics> {
+        let result = self.run(queue, scene, script, stream);
         let ran = result.is_ok();
         if !ran || self.stores.has_work() || self.textures.has_work() || self.readbacks.has_work() {
             self.finish_transfers(ran);
@@ -60,7 +67,7 @@ impl Gpu {
         }
     }
 
-    fn run(&mut self, scene: &mut Scene, script: &Script) -> Result<Statistics> {
+    fn run(&mut self, queue: &QueueGuard, scene: &mut Scene, script: &Script, stream: &Stream) -> Result<Statistics> {
         let (key, staged) = self.stage(scene, script)?;
         let frame = match self.recordings.find(key, script, self.queue.recyclable()) {
             Some(frame) => frame,
@@ -73,7 +80,8 @@ impl Gpu {
         let uniforms = recordings[frame].uniforms.as_mut().expect("a frame's recording has uniforms");
         uniforms.bytes()[..script.uniforms.len()].copy_from_slice(&script.uniforms);
         uniforms.flush(script.uniforms.len())?;
-        self.queue.submit(uploads.map(|at| recordings[at].commands), recordings[frame].commands)?;
+        let buffers = [uploads.unwrap_or(frame), frame].map(|at| recordings[at].commands);
+        self.queue.submit(queue, &buffers[usize::from(!has_uploads)..], stream)?;
         uploads.into_iter().chain([frame]).for_each(|at| recordings[at].used = self.queue.submitted);
 
         let (frame, uploads) =

@@ -1,0 +1,59 @@
+//! The device features that Scoria uses.
+
+use ash::vk;
+
+/// The features of a Vulkan 1.3 device.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct VulkanFeatures {
+    /// Those of Vulkan 1.0.
+    pub core: vk::PhysicalDeviceFeatures,
+    /// Those of Vulkan 1.1.
+    pub v11: vk::PhysicalDeviceVulkan11Features<'static>,
+    /// Those of Vulkan 1.2.
+    pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    /// Those of Vulkan 1.3.
+    pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
+}
+
+impl VulkanFeatures {
+    /// Turns on those of `offered` that Scoria uses, and names the required ones that are not among them.
+    pub(super) fn enable(&mut self, offered: &Self) -> Vec<String> {
+        let mut missing = Vec::new();
+        macro_rules! take {
+            ($required:literal: $($group:ident.$feature:ident),*) => {$(
+                self.$group.$feature |= offered.$group.$feature;
+                if $required && offered.$group.$feature == vk::FALSE {
+                    missing.push(stringify!($feature).to_owned());
+                }
+            )*};
+        }
+        take!(true: core.robust_buffer_access, core.multi_draw_indirect, core.draw_indirect_first_instance);
+        take!(true: core.independent_blend, v11.shader_draw_parameters, v12.timeline_semaphore, v12.host_query_reset);
+        take!(true: v12.uniform_buffer_standard_layout, v13.dynamic_rendering, v13.synchronization2, v13.maintenance4);
+        take!(true: v13.shader_demote_to_helper_invocation, v13.shader_terminate_invocation);
+        take!(false: core.sampler_anisotropy, core.texture_compression_bc, core.pipeline_statistics_query);
+        take!(false: core.full_draw_index_uint32, v12.scalar_block_layout);
+        missing
+    }
+
+    /// Links the structs into a chain, and returns its head, which has a copy of `core`.
+    pub fn chain(&mut self) -> vk::PhysicalDeviceFeatures2<'_> {
+        [self.v11.p_next, self.v12.p_next, self.v13.p_next] = [std::ptr::null_mut(); 3];
+        let head = vk::PhysicalDeviceFeatures2::default().features(self.core);
+        head.push_next(&mut self.v11).push_next(&mut self.v12).push_next(&mut self.v13)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missing_features_are_named_and_optional_ones_are_not() {
+        let mut offered = VulkanFeatures::default();
+        offered.core.robust_buffer_access = vk::TRUE;
+        let missing = VulkanFeatures::default().enable(&offered);
+        let named = |feature: &str| missing.iter().any(|name| name == feature);
+        assert!(named("multi_draw_indirect") && !named("robust_buffer_access") && !named("sampler_anisotropy"));
+    }
+}
