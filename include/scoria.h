@@ -31,13 +31,31 @@
 //   Commands run in the order given. The scene is one snapshot for the whole submit, so Pre-Z and GBuffer cannot
 //   disagree; what must differ between two draws is a global. samples/c/minimal.c is a whole program.
 //
+// WINDOWS
+//
+//   ScoriaBackBuffer back;
+//   if (scoria_window_back_buffer(window, &back) == SCORIA_STATUS_OK) {
+//       ... draw or blit to back.texture, and submit ...
+//       scoria_window_present(window);
+//   }
+//
+//   Scoria follows the window's size, and replaces the swapchain itself. Both calls give SCORIA_STATUS_NOT_PRESENTABLE
+//   while the window is minimised.
+//
+// YOUR OWN VULKAN
+//
+//   A context can work on your device, draw to your images, and wait on and signal your semaphores. It never destroys
+//   what it did not create. This file does not include vulkan.h: a dispatchable handle is a void*, any other a
+//   uint64_t, and an enum or a set of flags a uint32_t. samples/cpp/embed is a whole program.
+//
 // ERRORS
 //
 //   A function that can fail returns a ScoriaStatus, and scoria_last_error() then names the object and the cause. A
 //   call that fails has changed nothing, and the context keeps working. Every function refuses a null pointer that it
 //   needs, an unknown enum value, and a handle that is null, released, of another kind or from another context; the
 //   comments below name only a function's other failures. What cannot be checked is yours to keep: a pointer that is
-//   not null points to as much valid memory as its arguments say, and shader code is valid.
+//   not null points to as much valid memory as its arguments say, shader code is valid, and native and
+//   Vulkan handles are what you say they are.
 //
 // OWNERSHIP
 //
@@ -78,6 +96,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The version of this header: major * 1,000,000 + minor * 1,000 + patch.
+#define SCORIA_VERSION 1000
+
 // For `scoria_cmd_clear`: every colour target.
 #define SCORIA_CLEAR_COLOR 1
 
@@ -86,6 +107,8 @@
 
 // For `scoria_cmd_clear`: stencil.
 #define SCORIA_CLEAR_STENCIL 4
+
+
 
 // How a call ended.
 enum ScoriaStatus
@@ -115,6 +138,10 @@ enum ScoriaStatus
     SCORIA_STATUS_VALIDATION = 9,
     // A fault in Scoria or in the driver.
     SCORIA_STATUS_INTERNAL = 10,
+    // The window is minimised or hidden. Skip its frame and try again later; everything else keeps working.
+    SCORIA_STATUS_NOT_PRESENTABLE = 11,
+    // The window's surface is gone for good. Destroy the window; everything else keeps working.
+    SCORIA_STATUS_SURFACE_LOST = 12,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -605,8 +632,63 @@ typedef uint32_t ScoriaDefaultTexture;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Says what a window's two handles are.
+enum ScoriaWindowSystem
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // `display` is an HINSTANCE, and `window` an HWND.
+    SCORIA_WINDOW_SYSTEM_WIN32 = 0,
+    // `display` is a Display*, and `window` a Window.
+    SCORIA_WINDOW_SYSTEM_XLIB = 1,
+    // `display` is an xcb_connection_t*, and `window` an xcb_window_t.
+    SCORIA_WINDOW_SYSTEM_XCB = 2,
+    // `display` is a wl_display*, and `window` a wl_surface*.
+    SCORIA_WINDOW_SYSTEM_WAYLAND = 3,
+    // `window` is a CAMetalLayer*.
+    SCORIA_WINDOW_SYSTEM_METAL = 4,
+    // `window` is a VkSurfaceKHR on the context's instance. It stays yours.
+    SCORIA_WINDOW_SYSTEM_VULKAN = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaWindowSystem ScoriaWindowSystem;
+#else
+typedef uint32_t ScoriaWindowSystem;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The name of a property, pass tag, keyword or temporary target, from `scoria_id`. 0 is no name.
 typedef uint32_t ScoriaId;
+
+// A Vulkan function of any type, like PFN_vkVoidFunction.
+typedef void (*ScoriaVulkanFunction)(void);
+
+// The handles of a Vulkan device, and what was enabled on it.
+typedef struct ScoriaVulkanDevice {
+    // Set by the initialiser.
+    uint32_t size;
+    // The VkApplicationInfo::apiVersion that the instance was created with. The default is 1.3.
+    uint32_t api_version;
+    // The host's vkGetInstanceProcAddr. With null, the system's loader is used.
+    ScoriaVulkanFunction get_instance_proc_addr;
+    // A VkInstance.
+    void *instance;
+    // A VkPhysicalDevice.
+    void *physical_device;
+    // A VkDevice.
+    void *device;
+    // The VkQueue that Scoria submits and presents on. See `scoria_queue_lock`.
+    void *queue;
+    // A VkPhysicalDeviceFeatures2 with what the device was created with. Its chain holds
+    // VkPhysicalDeviceVulkan11Features and the like for 1.2 and 1.3; other structs are passed over.
+    const void *enabled_features;
+    // The queue's family.
+    uint32_t queue_family;
+    // Must stay 0.
+    uint32_t reserved;
+} ScoriaVulkanDevice;
 
 // 0 is false, and anything else is true.
 typedef uint32_t ScoriaBool;
@@ -619,6 +701,8 @@ typedef struct ScoriaContextDesc {
     uint32_t frames_in_flight;
     // Part of the device's name, in any case. With null, the best device that fits is used.
     const char *device;
+    // A device of the host's to work on, which must outlive the context. `device` and `validation` then stay unset.
+    const struct ScoriaVulkanDevice *host_device;
     // Turns on the Vulkan validation layer. See `scoria_context_next_message`.
     ScoriaBool validation;
     // For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent.
@@ -739,7 +823,7 @@ typedef struct ScoriaStatistics {
     uint64_t memory_bytes;
 } ScoriaStatistics;
 
-// A texture or render target. Commands and readbacks also take the handle of a temporary target.
+// A texture or render target. Commands and readbacks also take the handle of a temporary target or back buffer.
 typedef struct ScoriaTexture {
     // 0 is null.
     uint64_t id;
@@ -1055,6 +1139,89 @@ typedef struct ScoriaReadbackInfo {
     ScoriaFormat format;
 } ScoriaReadbackInfo;
 
+// A window to draw to.
+typedef struct ScoriaWindowDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // The default is Win32.
+    ScoriaWindowSystem system;
+    // Shown in messages.
+    const char *name;
+    // The connection or module that the window belongs to.
+    void *display;
+    // The window. Cast a pointer through uintptr_t.
+    uint64_t window;
+    // In pixels. Wayland needs it; other window systems know the size themselves.
+    uint32_t width;
+    // In pixels, likewise.
+    uint32_t height;
+    // Whether presenting waits for the display. The default is yes.
+    ScoriaBool vsync;
+    // Must stay 0.
+    uint32_t reserved;
+} ScoriaWindowDesc;
+
+// The connection to one of the host's windows.
+typedef struct ScoriaWindow {
+    // 0 is null.
+    uint64_t id;
+} ScoriaWindow;
+
+// What to draw a window's frame to.
+typedef struct ScoriaBackBuffer {
+    // An 8-bit sRGB target, for commands and readbacks. It lasts as long as the window, and needs no release.
+    struct ScoriaTexture texture;
+    // In pixels.
+    uint32_t width;
+    // In pixels.
+    uint32_t height;
+} ScoriaBackBuffer;
+
+// What Scoria needs of the host's instance and device, beside features.
+typedef struct ScoriaVulkanRequirements {
+    // The least VkApplicationInfo::apiVersion.
+    uint32_t api_version;
+    // The VkQueueFlags that the queue must have.
+    uint32_t queue_flags;
+    // Scoria's windows need those of these that the instance offers. Nothing else needs an extension.
+    const char *const *window_instance_extensions;
+    // Scoria's windows need these of the device.
+    const char *const *window_device_extensions;
+    // The length of `window_instance_extensions`.
+    uint32_t window_instance_extension_count;
+    // The length of `window_device_extensions`.
+    uint32_t window_device_extension_count;
+} ScoriaVulkanRequirements;
+
+// A Vulkan image with one sample and optimal tiling, and the layouts in which it changes hands.
+typedef struct ScoriaVulkanImage {
+    // Set by the initialiser.
+    uint32_t size;
+    // The default is 2D.
+    ScoriaTextureKind kind;
+    // Shown in messages.
+    const char *name;
+    // A VkImage.
+    uint64_t image;
+    // The VkFormat that it was created with: one that ScoriaFormat has, with either D24S8 or D32S8.
+    uint32_t format;
+    // The VkImageUsageFlags that it was created with. A submit that needs another usage is rejected.
+    uint32_t usage;
+    // In texels.
+    uint32_t width;
+    // In texels.
+    uint32_t height;
+    // The layers of an array. For other kinds it is 1, the default.
+    uint32_t layers;
+    // The default is 1.
+    uint32_t mips;
+    // The VkImageLayout in which every submit that uses the image finds it. With UNDEFINED, each one starts from zero.
+    // The default is SHADER_READ_ONLY_OPTIMAL.
+    uint32_t entry_layout;
+    // The VkImageLayout in which every such submit leaves it. The default is the same.
+    uint32_t exit_layout;
+} ScoriaVulkanImage;
+
 
 
 
@@ -1067,6 +1234,9 @@ typedef struct ScoriaReadbackInfo {
 extern "C" {
 #endif // __cplusplus
 
+// The version of the library, in the form of SCORIA_VERSION.
+uint32_t scoria_version(void);
+
 // Why this thread's last failed call failed. The text is ours, and lasts until the thread's next failure.
 const char *scoria_last_error(void);
 
@@ -1077,8 +1247,8 @@ ScoriaId scoria_id(const char *name);
 // Fills in the defaults.
 ScoriaStatus scoria_context_desc_init(struct ScoriaContextDesc *out, size_t size);
 
-// Creates a context without a window; `desc` may be null. End it with `scoria_context_destroy`.
-// Fails as unsupported where no device fits, and says what each one lacks.
+// Creates a context; `desc` may be null. End it with `scoria_context_destroy`.
+// Fails as unsupported where no device fits, or the host's does not, and says what each one lacks.
 ScoriaStatus scoria_context_create(const struct ScoriaContextDesc *desc, struct ScoriaContext *out);
 
 // Waits for the GPU, and frees the context with everything in it; all its handles become stale. Calls that other
@@ -1450,6 +1620,90 @@ ScoriaStatus scoria_readback_read(struct ScoriaReadback readback, void *out, siz
 // Ends the handle, whether or not the data has arrived.
 ScoriaStatus scoria_readback_release(struct ScoriaReadback readback);
 
+// Fills in the defaults.
+ScoriaStatus scoria_window_desc_init(struct ScoriaWindowDesc *out, size_t size);
+
+// Connects to one of your windows, which must stay until `scoria_window_destroy`. A context may have any number.
+// Fails as unsupported where the device cannot present to it.
+ScoriaStatus scoria_window_create(struct ScoriaContext context,
+                                  const struct ScoriaWindowDesc *desc,
+                                  struct ScoriaWindow *out);
+
+// Tells of a new size, in pixels. Wayland needs that; elsewhere only a side of 0 matters, which means minimised.
+ScoriaStatus scoria_window_resize(struct ScoriaWindow window, uint32_t width, uint32_t height);
+
+// Sets whether presenting waits for the display. Without vsync it may tear, where the window system allows that.
+ScoriaStatus scoria_window_set_vsync(struct ScoriaWindow window, ScoriaBool vsync);
+
+// Fits the window's back buffer to its present size, and gives it. Call it every frame, before drawing. The back
+// buffer keeps its contents until the size changes. Its top row is the window's, as with every other target.
+// Fails as not presentable while the window is minimised, and as surface lost once it is gone.
+ScoriaStatus scoria_window_back_buffer(struct ScoriaWindow window, struct ScoriaBackBuffer *out);
+
+// Shows the back buffer as the submits so far leave it, so call it after `scoria_submit`. With vsync, it waits while
+// the display is behind. Fails as not presentable while the window is minimised or hidden, and as surface lost once
+// it is gone.
+ScoriaStatus scoria_window_present(struct ScoriaWindow window);
+
+// Waits for the queue, and lets go of your window at once. Destroying the context does that too.
+ScoriaStatus scoria_window_destroy(struct ScoriaWindow window);
+
+// What a host's instance and device need. The lists are ours, and last for the process. `size` is `sizeof *out`.
+ScoriaStatus scoria_vulkan_requirements(struct ScoriaVulkanRequirements *out, size_t size);
+
+// Fills in the defaults.
+ScoriaStatus scoria_vulkan_device_init(struct ScoriaVulkanDevice *out, size_t size);
+
+// Turns on what Scoria needs or can use in `features`, a chain like `enabled_features`, and turns nothing off. Call it
+// before vkCreateDevice: of `device`, it needs only the instance and the physical device.
+// Fails as unsupported where the physical device does not fit, and says what it lacks.
+ScoriaStatus scoria_vulkan_enable_features(const struct ScoriaVulkanDevice *device, void *features);
+
+// The context's Vulkan handles, with the features that Scoria uses. They last as long as the context. `size` is
+// `sizeof *out`.
+ScoriaStatus scoria_context_vulkan_device(struct ScoriaContext context, struct ScoriaVulkanDevice *out, size_t size);
+
+// The timeline VkSemaphore that every submit signals, and the value of the last one. It is ours; you may wait on it.
+ScoriaStatus scoria_context_vulkan_timeline(struct ScoriaContext context, uint64_t *semaphore, uint64_t *value);
+
+// Gives this thread the queue until `scoria_queue_unlock`, for your own vkQueueSubmit, vkQueuePresentKHR or
+// vkDeviceWaitIdle. This thread may still make any call. Only `scoria_submit`, `scoria_window_present`, and destroying
+// a window or the context use the queue, so you can guard those with a lock of your own instead.
+// Fails where this thread has the queue already.
+ScoriaStatus scoria_queue_lock(struct ScoriaContext context);
+
+// Gives the queue back. Fails unless this thread has it.
+ScoriaStatus scoria_queue_unlock(struct ScoriaContext context);
+
+// Makes all of the next submit wait for a VkSemaphore of yours; `value` is for a timeline. A rejected submit does not
+// wait, so a binary semaphore then stays signalled.
+ScoriaStatus scoria_wait_semaphore(struct ScoriaContext context, uint64_t semaphore, uint64_t value);
+
+// Makes the next submit signal a VkSemaphore of yours at its end; `value` is for a timeline. A rejected submit
+// signals nothing, so check its status before you wait.
+ScoriaStatus scoria_signal_semaphore(struct ScoriaContext context, uint64_t semaphore, uint64_t value);
+
+// Fills in the defaults.
+ScoriaStatus scoria_vulkan_image_init(struct ScoriaVulkanImage *out, size_t size);
+
+// Makes a texture of an image of yours, which belongs to the context's device and queue family. A 2D image of one mip
+// is a target where its usage lets it be written. Scoria's barriers order it against your earlier and later work on
+// the same queue; other queues take semaphores. End the handle with `scoria_texture_release`.
+//
+// The image stays yours. Destroy it only when no material, global or command still names it, and the submits that
+// used it have finished. Fails where its usage does not allow a layout.
+ScoriaStatus scoria_texture_import(struct ScoriaContext context,
+                                   const struct ScoriaVulkanImage *image,
+                                   struct ScoriaTexture *out);
+
+// Gives a texture's image, say for an editor's viewport. From the next submit on, one that Scoria created is shared
+// like an imported one, with SHADER_READ_ONLY_OPTIMAL as both layouts. The image stays ours, so keep the handle until
+// your work on it has finished. `size` is `sizeof *out`.
+ScoriaStatus scoria_texture_export(struct ScoriaTexture texture, struct ScoriaVulkanImage *out, size_t size);
+
+// Changes the two VkImageLayouts of an imported or exported texture, from the next submit on.
+ScoriaStatus scoria_texture_set_layouts(struct ScoriaTexture texture, uint32_t entry_layout, uint32_t exit_layout);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
@@ -1541,6 +1795,33 @@ static inline ScoriaShaderDesc scoria_shader_desc(void) {
 static inline ScoriaRendererDesc scoria_renderer_desc(void) {
     ScoriaRendererDesc value;
     scoria_renderer_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaWindowDesc` that holds the defaults of `scoria_window_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaWindowDesc scoria_window_desc(void) {
+    ScoriaWindowDesc value;
+    scoria_window_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaVulkanDevice` that holds the defaults of `scoria_vulkan_device_init`. Any thread; cannot fail.
+ */
+static inline ScoriaVulkanDevice scoria_vulkan_device(void) {
+    ScoriaVulkanDevice value;
+    scoria_vulkan_device_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaVulkanImage` that holds the defaults of `scoria_vulkan_image_init`. Any thread; cannot fail.
+ */
+static inline ScoriaVulkanImage scoria_vulkan_image(void) {
+    ScoriaVulkanImage value;
+    scoria_vulkan_image_init(&value, sizeof value);
     return value;
 }
 
