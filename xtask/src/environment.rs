@@ -14,7 +14,7 @@ use clap::ValueEnum;
 use crate::city;
 use crate::probe::{Device, best_device};
 use crate::process::is_installed;
-use crate::setup::{Tools, system};
+use crate::setup::{Tools, conda, system};
 
 /// The loader's present and former name for the list of drivers to use.
 const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
@@ -60,7 +60,7 @@ impl Environment {
                 if environment.has_users_driver()? { Ok(environment) } else { environment.on_lavapipe(&tools.prefix()) }
             }
             Err(error) => {
-                if Tools::manager().is_some() {
+                if conda::manager().is_some() {
                     eprintln!("warning: {error:#}; using the system's packages instead");
                 }
                 let has_driver = best_device(&inherited)?.is_some();

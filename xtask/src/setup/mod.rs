@@ -1,5 +1,6 @@
 //! Installs what a task lacks. Where all is present, that costs a few file look-ups.
 
+pub mod conda;
 pub mod system;
 mod tools;
 
