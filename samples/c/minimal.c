@@ -1,4 +1,4 @@
-// Draws one triangle through Pre-Z and GBuffer, and checks a pixel of it.
+// Draws one triangle through Pre-Z and GBuffer, and prints it as text.
 #include <scoria.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,6 +75,12 @@ int main(void) {
     check(scoria_readback_read(readback, albedo, sizeof albedo));
     check(scoria_context_destroy(context)); // This frees everything in it.
 
+    for (int y = 2; y < SIZE; y += 4) {
+        for (int x = 0; x < SIZE; x += 2) {
+            putchar(albedo[y][x][0] == 255 ? '#' : '.');
+        }
+        putchar('\n');
+    }
     const uint8_t *middle = albedo[SIZE / 2][SIZE / 2];
     printf("The middle pixel is %d, %d, %d.\n", middle[0], middle[1], middle[2]);
     return middle[0] == 255 && middle[1] == 0 && middle[2] == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

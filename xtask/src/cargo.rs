@@ -46,6 +46,18 @@ impl Workspace {
         let messages = String::from_utf8_lossy(&output);
         Ok(Artifacts(messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()))
     }
+
+    /// The folder that cargo builds in.
+    pub fn target_folder(self) -> Result<PathBuf> {
+        Ok(path(&self.metadata(&["--no-deps"])?["target_directory"]).context("cargo names no target folder")?.into())
+    }
+
+    /// What `cargo metadata` says with these arguments.
+    pub fn metadata(self, arguments: &[&str]) -> Result<Value> {
+        let output =
+            self.cargo(&Environment::default(), "metadata").arg("--format-version=1").args(arguments).read()?;
+        Ok(serde_json::from_slice(&output)?)
+    }
 }
 
 /// What one build produced or found up to date.

@@ -5,6 +5,7 @@
 mod bench;
 mod cargo;
 mod city;
+mod dist;
 mod environment;
 mod files;
 mod generate;
@@ -15,6 +16,7 @@ mod samples;
 mod setup;
 mod stamp;
 mod test;
+mod xvfb;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -69,6 +71,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Writes the packages to out/dist/
+    Dist,
     #[command(hide = true, name = probe::TASK)]
     Probe,
 }
@@ -85,6 +89,7 @@ impl Task {
                 .hand_over(),
             Self::Bench { arguments } => bench::run(&arguments),
             Self::Generate { check } => generate::run(&Tools::install()?, check),
+            Self::Dist => dist::run(),
             Self::Probe => probe::report(),
         }
     }

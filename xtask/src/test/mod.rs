@@ -4,6 +4,7 @@
 
 mod imports;
 mod lints;
+mod packages;
 mod programs;
 mod report;
 
@@ -21,6 +22,7 @@ const GROUPS: &[(&str, Group)] = &[
     // The quickest to fail come first.
     ("lints", static_checks),
     ("programs", programs::run),
+    ("packages", packages::run),
 ];
 
 /// Sets up, then runs the groups with these names, or all of them.

@@ -1,0 +1,8 @@
+# Rust for Windows targets, for machines whose own Rust lacks them. The tests install it into .tools/windows/.
+channels:
+  - conda-forge
+dependencies:
+  - rust=1.95.0
+  # There is no compiled standard library for MinGW here, so cargo builds it from these sources.
+  - rust-src=1.95.0
+  - rust-std-x86_64-pc-windows-msvc=1.95.0

@@ -1,0 +1,46 @@
+//! `cargo xtask dist`: writes the packages to `out/dist/`.
+//!
+//! An archive holds what the top-level `CMakeLists.txt` installs, so it cannot drift from what FetchContent builds.
+
+mod archive;
+pub mod binary;
+mod notices;
+mod rust;
+pub mod windows;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+pub use self::archive::{Archive, Platform, contents_of, define, work_folder};
+pub use self::rust::Rust;
+use crate::files;
+use crate::setup::{Tools, system};
+
+/// The version of every package.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Writes every package that this machine has the tools for.
+pub fn run() -> Result<()> {
+    let tools = Tools::install()?;
+    system::require(&[system::COMPILERS])?;
+    clear()?;
+    Archive::write(&tools, Platform::Linux, &Rust::own()?)?;
+    match windows::find_tools() {
+        Ok(rust) => drop(Archive::write(&tools, Platform::Windows, &rust)?),
+        Err(error) => eprintln!("warning: the packages leave out Windows, because {error:#}"),
+    }
+    files::walk(&folder())?.iter().for_each(|package| println!("{}", files::shown(package)));
+    Ok(())
+}
+
+/// Removes the packages of earlier runs.
+pub fn clear() -> Result<()> {
+    files::remove(&folder())?;
+    files::create_folder(&folder())
+}
+
+/// The folder of the packages.
+pub fn folder() -> PathBuf {
+    files::root().join("out/dist")
+}

@@ -1,0 +1,79 @@
+//! The tools that build for Windows from Linux, and the import library for MSVC.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use super::{Archive, Platform, Rust, binary};
+use crate::files;
+use crate::process::{Run, is_installed};
+use crate::setup::conda::Recipe;
+use crate::setup::system::{self, Package};
+
+/// MinGW's C compiler.
+pub const GCC: &str = "x86_64-w64-mingw32-gcc";
+
+/// MinGW's C++ compiler.
+pub const GXX: &str = "x86_64-w64-mingw32-g++";
+
+const MINGW: Package =
+    Package { what: "MinGW's C++ compiler", debian: "g++-mingw-w64-x86-64-posix", is_present: || is_installed(GXX) };
+
+/// Returns a Rust that can build for Windows, or says what is missing. Installs nothing.
+pub fn find_tools() -> Result<Rust> {
+    let target = Platform::Windows.target();
+    let advice = format!(
+        "\n  To get the cross tools, run `rustup target add {target}` and install MinGW (on Debian: {}),\n  \
+         or run `cargo xtask test packages`, which installs its own.",
+        MINGW.debian
+    );
+    ensure!((MINGW.is_present)(), "there is no {GXX}.{advice}");
+    let own = Rust::own()?;
+    if own.target_folder(target).is_dir() {
+        return Ok(own);
+    }
+    let recipe = recipe()?;
+    ensure!(recipe.is_installed()?, "Rust lacks the target {target}.{advice}");
+    Ok(pinned_rust(&recipe))
+}
+
+/// Installs MinGW and the Rust of `environment-windows.yml` where they are missing, and returns that Rust.
+pub fn install_tools() -> Result<Rust> {
+    system::require(&[MINGW])?;
+    let _lock = files::lock(&folder())?;
+    let recipe = recipe()?;
+    if !recipe.is_installed()? {
+        // The standard library for MSVC is marked as installable on Windows only.
+        recipe.install(&[("CONDA_OVERRIDE_WIN", "10")])?;
+    }
+    Ok(pinned_rust(&recipe))
+}
+
+/// LLVM's counterpart of Microsoft's `link.exe`, which comes with Rust.
+pub fn linker(rust: &Rust) -> Command {
+    let mut linker = Command::new(rust.target_folder(Platform::Linux.target()).join("bin/rust-lld"));
+    linker.args(["-flavor", "link", "/machine:x64"]);
+    linker
+}
+
+/// Writes `lib/scoria.lib` in the format of Microsoft's own import libraries, which MinGW's is not in.
+pub(super) fn add_import_library(rust: &Rust, archive: &Archive) -> Result<()> {
+    let exports = binary::exports(&archive.contents(), Platform::Windows)?;
+    let definition = archive.build.join("scoria.def");
+    files::write(&definition, format!("LIBRARY scoria.dll\nEXPORTS\n{}\n", Vec::from_iter(exports).join("\n")))?;
+    let library = archive.contents().join("lib/scoria.lib");
+    linker(rust).arg(format!("/def:{}", definition.display())).arg(format!("/out:{}", library.display())).run()
+}
+
+fn pinned_rust(recipe: &Recipe) -> Rust {
+    Rust { sysroot: recipe.prefix(), builds_std: true }
+}
+
+fn recipe() -> Result<Recipe> {
+    Recipe::new("environment-windows.yml", &folder())
+}
+
+fn folder() -> PathBuf {
+    files::root().join(".tools/windows")
+}
