@@ -1328,6 +1328,9 @@ ScoriaStatus scoria_cmd_get_temporary(struct ScoriaCommandBuffer cmd,
                                       ScoriaFormat format,
                                       struct ScoriaTexture *out);
 
+// The handle that `scoria_cmd_get_temporary` gives for this name, for commands that are recorded before it.
+ScoriaStatus scoria_temporary(struct ScoriaContext context, ScoriaId name, struct ScoriaTexture *out);
+
 // Gives a temporary target back, so that a later one can use its memory.
 ScoriaStatus scoria_cmd_release_temporary(struct ScoriaCommandBuffer cmd, struct ScoriaTexture temporary);
 

@@ -82,6 +82,12 @@ pub unsafe extern "C" fn scoria_cmd_get_temporary(
     })
 }
 
+/// The handle that `scoria_cmd_get_temporary` gives for this name, for commands that are recorded before it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_temporary(context: ScoriaContext, name: ScoriaId, out: *mut ScoriaTexture) -> Status {
+    returning(out, || context.host()?.temporary(Id::from_number(name)?))
+}
+
 /// Gives a temporary target back, so that a later one can use its memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_cmd_release_temporary(cmd: ScoriaCommandBuffer, temporary: ScoriaTexture) -> Status {

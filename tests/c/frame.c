@@ -175,7 +175,16 @@ static void statistics_describe_the_last_submit(Stage *s) {
     CHECK(counts.draw_calls == 2 && counts.set_pass_calls == 2);
 }
 
+static void a_temporary_target_can_be_named_before_it_is_got(Stage *s) {
+    ScoriaTexture named, got;
+    OK(scoria_temporary(s->context, ID(_Early), &named));
+    OK(scoria_cmd_get_temporary(s->cmd, ID(_Early), 1, 1, SCORIA_FORMAT_RGBA8, &got));
+    CHECK(named.id == got.id);
+    FAILS(INVALID_ARGUMENT, "id", scoria_temporary(s->context, 0, &named));
+}
+
 int main(void) {
+    RUN(a_temporary_target_can_be_named_before_it_is_got);
     RUN(a_context_is_found_by_its_devices_name);
     RUN(a_texture_may_be_as_wide_as_the_limit_says);
     RUN(a_command_buffer_is_copied_and_can_run_again);

@@ -2,9 +2,11 @@
 //!
 //! Run them with `cargo xtask exec [--driver old] [--strict] -- cargo test --test gpu`.
 
+mod host;
 mod reference;
 mod support;
 
+mod adoption;
 mod commands;
 mod culling;
 mod filtering;
@@ -20,6 +22,9 @@ mod reuse;
 mod samplers;
 mod scale;
 mod scene_changes;
+mod screen;
+mod shared_images;
 mod standard_shader;
+mod swapchain;
 mod targets;
 mod textures;

@@ -7,6 +7,7 @@ mod gbuffer;
 mod image;
 mod shaders;
 mod vertices;
+mod windows;
 
 use std::cell::Cell;
 use std::ops::Deref;
@@ -19,6 +20,7 @@ pub use gbuffer::{DepthMode, GBUFFER_FORMATS, GBuffer, Shot};
 pub use image::{Image, assert_near, from_srgb};
 pub use shaders::{MAIN, Pass, compile};
 pub use vertices::{QUAD, QUAD_INDICES, attribute, encode};
+pub use windows::{Painter, quarters};
 
 pub fn is_strict() -> bool {
     std::env::var("SCORIA_TEST_STRICT").is_ok_and(|value| value == "1")
@@ -44,8 +46,22 @@ pub fn flat_texture(format: Format, width: u32, height: u32, data: &[u8]) -> Tex
     TextureDesc { format, width, height, data: Some(data), ..TextureDesc::default() }
 }
 
+/// The call fails with this status, and a message that holds `cause`.
+#[track_caller]
+pub fn assert_fails<T>(result: Result<T>, status: Status, cause: &str) {
+    let Err(error) = result else { panic!("it succeeded, but should fail with {cause:?}") };
+    assert!(error.status() == status && error.message().contains(cause), "{error:?} is not {status:?} {cause:?}");
+}
+
+/// The message of a C call that failed.
+pub fn c_result(status: Status) -> Result<(), String> {
+    // SAFETY: the text is a C string, and lasts until the next failure.
+    let message = unsafe { std::ffi::CStr::from_ptr(ffi::scoria_last_error()) };
+    if status == Status::Ok { Ok(()) } else { Err(message.to_string_lossy().into()) }
+}
+
 /// Fails the test, when dropped, if the validation layer has said anything.
-struct Silence(Diagnostics);
+pub struct Silence(pub Diagnostics);
 
 impl Drop for Silence {
     fn drop(&mut self) {
@@ -82,7 +98,10 @@ impl Gpu {
 
     pub fn with_frames_in_flight(frames_in_flight: u32) -> Self {
         let desc = ContextDesc { frames_in_flight, validation: true, strict: is_strict(), ..ContextDesc::default() };
-        let context = Context::new(&desc).unwrap();
+        Self::around(Context::new(&desc).unwrap())
+    }
+
+    pub fn around(context: Context) -> Self {
         let (_silence, quad) = (Silence(context.diagnostics()), vertices::quad_with(&context, &[]));
         Self { context, _silence, quad, statistics: Cell::default() }
     }

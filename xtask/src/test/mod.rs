@@ -12,8 +12,8 @@ use anyhow::{Result, ensure};
 
 use self::report::Report;
 use crate::environment::{Driver, Environment};
-use crate::generate;
 use crate::setup::{Tools, system};
+use crate::{generate, xvfb};
 
 /// Runs some steps. The environment is that of the newer lavapipe, in normal mode.
 type Group = fn(&mut Report, &Tools, &Environment) -> Result<()>;
@@ -32,7 +32,7 @@ pub fn run(names: &[String]) -> Result<()> {
         ensure!(known.contains(&name.as_str()), "there is no group `{name}`; the groups are: {}", known.join(", "));
     }
     let tools = Tools::install()?;
-    system::require(&[system::COMPILERS, system::LAVAPIPE])?;
+    system::require(&[system::COMPILERS, system::LAVAPIPE, xvfb::XVFB])?;
     let environment = Environment::for_tests(&tools, Driver::Lavapipe, false)?;
     let mut report = Report::default();
     for &(name, group) in GROUPS.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|given| given == name))
