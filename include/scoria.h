@@ -142,6 +142,8 @@ enum ScoriaStatus
     SCORIA_STATUS_NOT_PRESENTABLE = 11,
     // The window's surface is gone for good. Destroy the window; everything else keeps working.
     SCORIA_STATUS_SURFACE_LOST = 12,
+    // A file could not be read or written.
+    SCORIA_STATUS_IO = 13,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -222,6 +224,46 @@ typedef uint32_t ScoriaDepthTest;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How neighbouring texels, or mips, are combined.
+enum ScoriaFilter
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The nearest one is taken.
+    SCORIA_FILTER_NEAREST = 0,
+    // They are interpolated.
+    SCORIA_FILTER_LINEAR = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaFilter ScoriaFilter;
+#else
+typedef uint32_t ScoriaFilter;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What coordinates outside 0 to 1 read.
+enum ScoriaWrap
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The texture repeats.
+    SCORIA_WRAP_REPEAT = 0,
+    // The texture repeats, every other copy mirrored.
+    SCORIA_WRAP_MIRROR = 1,
+    // The edge texel.
+    SCORIA_WRAP_CLAMP = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaWrap ScoriaWrap;
+#else
+typedef uint32_t ScoriaWrap;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The format of a texture or target. Shaders read and write every one as floats.
 enum ScoriaFormat
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -291,43 +333,72 @@ typedef uint32_t ScoriaFormat;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How neighbouring texels, or mips, are combined.
-enum ScoriaFilter
+// The shape of a texture.
+enum ScoriaTextureKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // The nearest one is taken.
-    SCORIA_FILTER_NEAREST = 0,
-    // They are interpolated.
-    SCORIA_FILTER_LINEAR = 1,
+    // One 2D image: a `sampler2D`.
+    SCORIA_TEXTURE_KIND_TEX2D = 0,
+    // Six square faces, in the order +X, -X, +Y, -Y, +Z, -Z: a `samplerCube`.
+    SCORIA_TEXTURE_KIND_CUBE = 1,
+    // Layers of 2D images: a `sampler2DArray`.
+    SCORIA_TEXTURE_KIND_TEX2D_ARRAY = 2,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum ScoriaFilter ScoriaFilter;
+typedef enum ScoriaTextureKind ScoriaTextureKind;
 #else
-typedef uint32_t ScoriaFilter;
+typedef uint32_t ScoriaTextureKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What coordinates outside 0 to 1 read.
-enum ScoriaWrap
+// The type of a value.
+enum ScoriaValueType
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // The texture repeats.
-    SCORIA_WRAP_REPEAT = 0,
-    // The texture repeats, every other copy mirrored.
-    SCORIA_WRAP_MIRROR = 1,
-    // The edge texel.
-    SCORIA_WRAP_CLAMP = 2,
+    // An `int`, a `uint` or a `bool`.
+    SCORIA_VALUE_TYPE_INT = 0,
+    // A `float`.
+    SCORIA_VALUE_TYPE_FLOAT = 1,
+    // A `vec2`.
+    SCORIA_VALUE_TYPE_FLOAT2 = 2,
+    // A `vec3`.
+    SCORIA_VALUE_TYPE_FLOAT3 = 3,
+    // A `vec4`.
+    SCORIA_VALUE_TYPE_FLOAT4 = 4,
+    // A `mat4`.
+    SCORIA_VALUE_TYPE_MATRIX = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum ScoriaWrap ScoriaWrap;
+typedef enum ScoriaValueType ScoriaValueType;
 #else
-typedef uint32_t ScoriaWrap;
+typedef uint32_t ScoriaValueType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a list of vertices makes.
+enum ScoriaTopology
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Each three make a triangle.
+    SCORIA_TOPOLOGY_TRIANGLES = 0,
+    // Each two make a line, one pixel wide.
+    SCORIA_TOPOLOGY_LINES = 1,
+    // Each is a point. Its pass must write a point size of 1.
+    SCORIA_TOPOLOGY_POINTS = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaTopology ScoriaTopology;
+#else
+typedef uint32_t ScoriaTopology;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -417,27 +488,6 @@ enum ScoriaIndexType
 typedef enum ScoriaIndexType ScoriaIndexType;
 #else
 typedef uint32_t ScoriaIndexType;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// The shape of a texture.
-enum ScoriaTextureKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // One 2D image: a `sampler2D`.
-    SCORIA_TEXTURE_KIND_TEX2D = 0,
-    // Six square faces, in the order +X, -X, +Y, -Y, +Z, -Z: a `samplerCube`.
-    SCORIA_TEXTURE_KIND_CUBE = 1,
-    // Layers of 2D images: a `sampler2DArray`.
-    SCORIA_TEXTURE_KIND_TEX2D_ARRAY = 2,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum ScoriaTextureKind ScoriaTextureKind;
-#else
-typedef uint32_t ScoriaTextureKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -584,33 +634,6 @@ typedef uint32_t ScoriaBlendOp;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// The type of a value.
-enum ScoriaValueType
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // An `int`, a `uint` or a `bool`.
-    SCORIA_VALUE_TYPE_INT = 0,
-    // A `float`.
-    SCORIA_VALUE_TYPE_FLOAT = 1,
-    // A `vec2`.
-    SCORIA_VALUE_TYPE_FLOAT2 = 2,
-    // A `vec3`.
-    SCORIA_VALUE_TYPE_FLOAT3 = 3,
-    // A `vec4`.
-    SCORIA_VALUE_TYPE_FLOAT4 = 4,
-    // A `mat4`.
-    SCORIA_VALUE_TYPE_MATRIX = 5,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum ScoriaValueType ScoriaValueType;
-#else
-typedef uint32_t ScoriaValueType;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
 // A built-in texture of one texel.
 enum ScoriaDefaultTexture
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -739,6 +762,12 @@ typedef struct ScoriaLimits {
     uint32_t shader_textures;
     // The buffers that one shader variant reads.
     uint32_t shader_buffers;
+    // The textures that one compute variant writes.
+    uint32_t shader_storage_textures;
+    // The threads in a workgroup. At most 64 lie along Z.
+    uint32_t workgroup_threads;
+    // The workgroups along each axis of a dispatch.
+    uint32_t workgroups;
 } ScoriaLimits;
 
 // A camera, or a light that casts shadows.
@@ -803,7 +832,7 @@ typedef struct ScoriaCommandBuffer {
 typedef struct ScoriaStatistics {
     // Vulkan draw calls. A batch takes one, or more where it passes the device's draws per call.
     uint64_t draw_calls;
-    // Runs of meshes and materials drawn with one state, and full-screen draws.
+    // Runs of meshes and materials drawn with one state, and single draws.
     uint64_t batches;
     // The indirect commands in those batches: one for each submesh, material and winding in use.
     uint64_t indirect_commands;
@@ -815,12 +844,16 @@ typedef struct ScoriaStatistics {
     uint64_t barriers;
     // Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers.
     uint64_t upload_bytes;
-    // Views and globals, which every submit sends afresh.
+    // Views, globals, per-draw data and buffer updates, which every submit sends afresh.
     uint64_t uniform_bytes;
     // Calls into the Vulkan device, other than those of the memory allocator.
     uint64_t vulkan_calls;
     // The GPU memory that the context's buffers and images hold after the submit.
     uint64_t memory_bytes;
+    // Compute dispatches that the host recorded.
+    uint64_t dispatches;
+    // Pipelines that the submit had to compile, because no warm-up or earlier submit had.
+    uint64_t compiled_pipelines;
 } ScoriaStatistics;
 
 // A texture or render target. Commands and readbacks also take the handle of a temporary target or back buffer.
@@ -853,17 +886,114 @@ typedef struct ScoriaSampler {
     ScoriaDepthTest compare_test;
 } ScoriaSampler;
 
-// Bytes that shaders read as a storage buffer.
+// Bytes that shaders read, compute passes write, and indirect commands take their arguments from.
 typedef struct ScoriaBuffer {
     // 0 is null.
     uint64_t id;
 } ScoriaBuffer;
+
+// A temporary target to get. Give it either a width and a height, or a scale.
+typedef struct ScoriaTemporaryDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // In texels.
+    uint32_t width;
+    // In texels.
+    uint32_t height;
+    // This multiple of the camera's size, rounded up. It uses the top left of a 2D image with room to spare, so that
+    // another size seldom needs new memory.
+    float scale;
+    // The default is sRGB RGBA8.
+    ScoriaFormat format;
+    // The default is 2D.
+    ScoriaTextureKind kind;
+    // The layers of an array. For other kinds it is 1, the default.
+    uint32_t layers;
+    // The default is 1.
+    uint32_t mips;
+    // More than 1, the default, makes it multisampled.
+    uint32_t samples;
+    // Whether compute passes can write it.
+    ScoriaBool storage;
+    // Whether it has the contents that it last had under this name, as a history buffer must. They last while it is
+    // got again within 4 frames and need not grow; otherwise it starts from zero.
+    ScoriaBool keep;
+} ScoriaTemporaryDesc;
+
+// One mip of one layer or cube face of a texture.
+typedef struct ScoriaSlice {
+    // The whole.
+    struct ScoriaTexture texture;
+    // From 0, the largest.
+    uint32_t mip;
+    // A layer, or a face in the order +X, -X, +Y, -Y, +Z, -Z.
+    uint32_t layer;
+} ScoriaSlice;
+
+// A rectangle of pixels, measured from the top left.
+typedef struct ScoriaRect {
+    // Its left edge.
+    int32_t x;
+    // Its top edge.
+    int32_t y;
+    // In pixels.
+    uint32_t width;
+    // In pixels.
+    uint32_t height;
+} ScoriaRect;
 
 // A shader, with values, textures and keywords for it.
 typedef struct ScoriaMaterial {
     // 0 is null.
     uint64_t id;
 } ScoriaMaterial;
+
+// A value of any type.
+typedef struct ScoriaValue {
+    // Says which of the other fields count.
+    ScoriaValueType value_type;
+    // For an int.
+    int32_t integer;
+    // For the other types: as many as the type has.
+    float floats[16];
+} ScoriaValue;
+
+// What a member of the material struct is until it is set. Those without one are zero.
+typedef struct ScoriaValueDefault {
+    // The member.
+    ScoriaId name;
+    // Of the member's type.
+    struct ScoriaValue value;
+} ScoriaValueDefault;
+
+// How a mesh or procedural vertices are drawn.
+typedef struct ScoriaDrawDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // One of the material's passes.
+    ScoriaId pass_tag;
+    // The material, as it is at the submit.
+    struct ScoriaMaterial material;
+    // 16 floats, from object space to world space. Null is the identity.
+    const float *transform;
+    // Values that replace the material's, for this draw alone.
+    const struct ScoriaValueDefault *values;
+    // The length of `values`.
+    uint32_t value_count;
+    // The default is 1. All have the one transform, and shaders tell them apart by their instance index.
+    uint32_t instances;
+    // Unless it is null, the GPU finds the counts here instead: a VkDrawIndirectCommand, or for a mesh a
+    // VkDrawIndexedIndirectCommand that stays within the submesh, and counts from its start.
+    struct ScoriaBuffer arguments;
+    // In bytes, a multiple of 4.
+    uint64_t arguments_offset;
+} ScoriaDrawDesc;
+
+// Triangles, lines or points, in one or more submeshes.
+typedef struct ScoriaMesh {
+    // 0 is null.
+    uint64_t id;
+} ScoriaMesh;
 
 // One attribute in the host's memory. Interleaved attributes point into one array, and share a stride.
 typedef struct ScoriaVertexAttribute {
@@ -881,7 +1011,7 @@ typedef struct ScoriaVertexAttribute {
 typedef struct ScoriaSubmesh {
     // Where the stretch starts.
     uint32_t first_index;
-    // Three for each triangle.
+    // Three for each triangle, and two for each line.
     uint32_t index_count;
     // Added to each index.
     uint32_t base_vertex;
@@ -897,7 +1027,7 @@ typedef struct ScoriaMeshDesc {
     const char *name;
     // A position, and any others.
     const struct ScoriaVertexAttribute *attributes;
-    // A triangle list. With no indices, each three vertices make a triangle.
+    // With none, the vertices are taken in order.
     const void *indices;
     // With none, all indices make one submesh.
     const struct ScoriaSubmesh *submeshes;
@@ -909,13 +1039,11 @@ typedef struct ScoriaMeshDesc {
     ScoriaIndexType index_type;
     // The length of `submeshes`.
     uint32_t submesh_count;
+    // The default is triangles.
+    ScoriaTopology topology;
+    // Must stay 0.
+    uint32_t reserved;
 } ScoriaMeshDesc;
-
-// Triangles in one or more submeshes.
-typedef struct ScoriaMesh {
-    // 0 is null.
-    uint64_t id;
-} ScoriaMesh;
 
 // A texture to create.
 typedef struct ScoriaTextureDesc {
@@ -941,8 +1069,12 @@ typedef struct ScoriaTextureDesc {
     uint32_t mips;
     // Whether `data` holds only the first mip, and the others are filtered from it.
     ScoriaBool generate_mips;
-    // Whether it can be drawn and blitted to. A target is 2D, with one mip.
+    // Whether it can be drawn and blitted to.
     ScoriaBool target;
+    // Whether compute passes can write its first mip.
+    ScoriaBool storage;
+    // 1, the default, or more for a multisampled 2D target of one mip. That one must be resolved before it is read.
+    uint32_t samples;
     // Must stay 0.
     uint32_t reserved;
 } ScoriaTextureDesc;
@@ -961,6 +1093,10 @@ typedef struct ScoriaVariant {
     const ScoriaId *keywords;
     // The length of `keywords`.
     size_t keyword_count;
+    // For a compute pass, its SPIR-V. `vertex` and `fragment` then stay null.
+    const void *compute;
+    // In bytes.
+    size_t compute_size;
 } ScoriaVariant;
 
 // The stencil test and operations for one side of a triangle.
@@ -1028,24 +1164,6 @@ typedef struct ScoriaPassDesc {
     // Moves depth away from the camera by this multiple of the triangle's depth slope.
     float slope_bias;
 } ScoriaPassDesc;
-
-// A value of any type.
-typedef struct ScoriaValue {
-    // Says which of the other fields count.
-    ScoriaValueType value_type;
-    // For an int.
-    int32_t integer;
-    // For the other types: as many as the type has.
-    float floats[16];
-} ScoriaValue;
-
-// What a member of the material struct is until it is set. Those without one are zero.
-typedef struct ScoriaValueDefault {
-    // The member.
-    ScoriaId name;
-    // Of the member's type.
-    struct ScoriaValue value;
-} ScoriaValueDefault;
 
 // What a texture is until it is set. Those without one come from the globals.
 typedef struct ScoriaTextureDefault {
@@ -1318,36 +1436,6 @@ ScoriaStatus scoria_cmd_release(struct ScoriaCommandBuffer cmd);
 // Removes every command, and keeps the memory.
 ScoriaStatus scoria_cmd_reset(struct ScoriaCommandBuffer cmd);
 
-// Takes a target from the pool until it is released or the submit ends. Shaders find it as a global texture of the
-// same name, and drawing to it starts from zero. The handle stands for the name: it is the same every time, suits any
-// command buffer of the context, and is not given to `scoria_texture_release`.
-ScoriaStatus scoria_cmd_get_temporary(struct ScoriaCommandBuffer cmd,
-                                      ScoriaId name,
-                                      uint32_t width,
-                                      uint32_t height,
-                                      ScoriaFormat format,
-                                      struct ScoriaTexture *out);
-
-// The handle that `scoria_cmd_get_temporary` gives for this name, for commands that are recorded before it.
-ScoriaStatus scoria_temporary(struct ScoriaContext context, ScoriaId name, struct ScoriaTexture *out);
-
-// Gives a temporary target back, so that a later one can use its memory.
-ScoriaStatus scoria_cmd_release_temporary(struct ScoriaCommandBuffer cmd, struct ScoriaTexture temporary);
-
-// Sets what later clears and draws of this submit go to. All targets have one size. `depth` may be null.
-ScoriaStatus scoria_cmd_set_targets(struct ScoriaCommandBuffer cmd,
-                                    const struct ScoriaTexture *colors,
-                                    size_t color_count,
-                                    const struct ScoriaTexture *depth);
-
-// Clears the parts of the current targets that the SCORIA_CLEAR_ flags name. `color` is four linear floats, or null
-// for zero. Depth runs from 1 at the near plane to 0 at the far plane, whatever the view's convention: clear to 0.
-ScoriaStatus scoria_cmd_clear(struct ScoriaCommandBuffer cmd,
-                              uint32_t flags,
-                              const float *color,
-                              float depth,
-                              uint8_t stencil);
-
 // Sets a global `int`, `uint` or `bool`. Globals hold for every later draw, in this submit and after it. One that
 // was never set reads as zero; one of another type than a shader declares makes the submit fail.
 ScoriaStatus scoria_cmd_set_global_int(struct ScoriaCommandBuffer cmd, ScoriaId name, int32_t value);
@@ -1380,10 +1468,116 @@ ScoriaStatus scoria_cmd_unset_global(struct ScoriaCommandBuffer cmd, ScoriaId na
 // Enables a keyword for every material, in this submit and after it, or stops doing so.
 ScoriaStatus scoria_cmd_set_global_keyword(struct ScoriaCommandBuffer cmd, ScoriaId keyword, ScoriaBool enabled);
 
-// Draws one triangle over the current targets, with the view that was last culled or drawn.
+// Makes every later draw and dispatch of this submit use this view, or with null the culled one again. What is culled,
+// and its order, stay the same.
+ScoriaStatus scoria_cmd_set_view(struct ScoriaCommandBuffer cmd, const struct ScoriaView *view);
+
+// Names the commands up to the matching `scoria_cmd_end_scope`, for profilers such as RenderDoc and for error messages.
+// Scopes nest, may span command buffers, and end within their submit.
+ScoriaStatus scoria_cmd_begin_scope(struct ScoriaCommandBuffer cmd, ScoriaId name);
+
+// Ends the innermost scope.
+ScoriaStatus scoria_cmd_end_scope(struct ScoriaCommandBuffer cmd);
+
+// Fills in the defaults.
+ScoriaStatus scoria_temporary_desc_init(struct ScoriaTemporaryDesc *out, size_t size);
+
+// Takes a target from the pool until it is released or the submit ends. Shaders find it as a global texture of the
+// same name, and drawing to it starts from zero. The handle stands for the name: it is the same every time, suits any
+// command buffer of the context, and is not given to `scoria_texture_release`.
+ScoriaStatus scoria_cmd_get_temporary(struct ScoriaCommandBuffer cmd,
+                                      ScoriaId name,
+                                      uint32_t width,
+                                      uint32_t height,
+                                      ScoriaFormat format,
+                                      struct ScoriaTexture *out);
+
+// The same, for a target that is scaled, multisampled, kept, written by compute passes, or more than one image.
+ScoriaStatus scoria_cmd_get_temporary_with(struct ScoriaCommandBuffer cmd,
+                                           ScoriaId name,
+                                           const struct ScoriaTemporaryDesc *desc,
+                                           struct ScoriaTexture *out);
+
+// The handle that `scoria_cmd_get_temporary` gives for this name, for commands that are recorded before it.
+ScoriaStatus scoria_temporary(struct ScoriaContext context, ScoriaId name, struct ScoriaTexture *out);
+
+// Gives a temporary target back, so that a later one can use its memory.
+ScoriaStatus scoria_cmd_release_temporary(struct ScoriaCommandBuffer cmd, struct ScoriaTexture temporary);
+
+// Sets the size that scaled targets follow, in this submit and after it. Shaders find the width, the height and their
+// inverses in the global _CameraSize.
+ScoriaStatus scoria_cmd_set_camera_size(struct ScoriaCommandBuffer cmd, uint32_t width, uint32_t height);
+
+// Sets what later clears and draws of this submit go to, and resets the viewport and the scissor. All targets have one
+// size and one sample count. `depth` may be null.
+ScoriaStatus scoria_cmd_set_targets(struct ScoriaCommandBuffer cmd,
+                                    const struct ScoriaTexture *colors,
+                                    size_t color_count,
+                                    const struct ScoriaTexture *depth);
+
+// The same, for any mip, layer or cube face. Depth that is `read_only` can be sampled meanwhile, and then neither it nor
+// its stencil may be written.
+ScoriaStatus scoria_cmd_set_target_slices(struct ScoriaCommandBuffer cmd,
+                                          const struct ScoriaSlice *colors,
+                                          size_t color_count,
+                                          const struct ScoriaSlice *depth,
+                                          ScoriaBool read_only);
+
+// Maps clip space to this part of the current targets, or with null to all of them.
+ScoriaStatus scoria_cmd_set_viewport(struct ScoriaCommandBuffer cmd, const struct ScoriaRect *viewport);
+
+// Keeps draws and clears inside this part of the current targets, or with null stops doing so.
+ScoriaStatus scoria_cmd_set_scissor(struct ScoriaCommandBuffer cmd, const struct ScoriaRect *scissor);
+
+// Clears the parts of the current targets that the SCORIA_CLEAR_ flags name, within the viewport and the scissor.
+// `color` is four linear floats, or null for zero. Depth runs from 1 at the near plane to 0 at the far plane, whatever
+// the view's convention: clear to 0.
+ScoriaStatus scoria_cmd_clear(struct ScoriaCommandBuffer cmd,
+                              uint32_t flags,
+                              const float *color,
+                              float depth,
+                              uint8_t stencil);
+
+// Averages a multisampled target into one of its size and format; depth takes the first sample. Right after the draws
+// to it, that is part of their render pass.
+ScoriaStatus scoria_cmd_resolve(struct ScoriaCommandBuffer cmd,
+                                struct ScoriaTexture source,
+                                const struct ScoriaSlice *destination);
+
+// Fills in the defaults.
+ScoriaStatus scoria_draw_desc_init(struct ScoriaDrawDesc *out, size_t size);
+
+// Draws one submesh, without culling it, with the view that was last culled, drawn or set.
+ScoriaStatus scoria_cmd_draw_mesh(struct ScoriaCommandBuffer cmd,
+                                  struct ScoriaMesh mesh,
+                                  uint32_t submesh,
+                                  const struct ScoriaDrawDesc *desc);
+
+// Draws vertices that the shader makes from their index.
+ScoriaStatus scoria_cmd_draw_procedural(struct ScoriaCommandBuffer cmd,
+                                        ScoriaTopology topology,
+                                        uint32_t vertex_count,
+                                        const struct ScoriaDrawDesc *desc);
+
+// Draws one triangle over the viewport, with the view that was last culled, drawn or set.
 ScoriaStatus scoria_cmd_draw_fullscreen(struct ScoriaCommandBuffer cmd,
                                         struct ScoriaMaterial material,
                                         ScoriaId pass_tag);
+
+// Runs a compute pass, with this many workgroups along each axis.
+ScoriaStatus scoria_cmd_dispatch(struct ScoriaCommandBuffer cmd,
+                                 struct ScoriaMaterial material,
+                                 ScoriaId pass_tag,
+                                 uint32_t x,
+                                 uint32_t y,
+                                 uint32_t z);
+
+// The same, with three `uint32_t` counts at this offset in a buffer. They must be within the limits.
+ScoriaStatus scoria_cmd_dispatch_indirect(struct ScoriaCommandBuffer cmd,
+                                          struct ScoriaMaterial material,
+                                          ScoriaId pass_tag,
+                                          struct ScoriaBuffer arguments,
+                                          size_t offset);
 
 // Copies a 2D colour texture over a colour target, scaling and converting it. `flip` turns it upside down. The
 // current targets stay as they are.
@@ -1391,6 +1585,40 @@ ScoriaStatus scoria_cmd_blit(struct ScoriaCommandBuffer cmd,
                              struct ScoriaTexture source,
                              struct ScoriaTexture destination,
                              ScoriaBool flip);
+
+// Draws a pass over all of `destination`, with `source` as the global _BlitTexture. The global _BlitScale holds what to
+// multiply a UV by, and then the greatest UV, which matter for a scaled source. The current targets stay as they are.
+ScoriaStatus scoria_cmd_blit_with(struct ScoriaCommandBuffer cmd,
+                                  struct ScoriaTexture source,
+                                  const struct ScoriaSlice *destination,
+                                  struct ScoriaMaterial material,
+                                  ScoriaId pass_tag);
+
+// Copies an area, or with null all of the source, to the place (x, y) in another texture of the same format.
+ScoriaStatus scoria_cmd_copy_texture(struct ScoriaCommandBuffer cmd,
+                                     const struct ScoriaSlice *source,
+                                     const struct ScoriaRect *area,
+                                     const struct ScoriaSlice *destination,
+                                     uint32_t x,
+                                     uint32_t y);
+
+// Filters each mip of every layer from the one before it.
+ScoriaStatus scoria_cmd_generate_mips(struct ScoriaCommandBuffer cmd, struct ScoriaTexture texture);
+
+// Replaces `size` bytes from `offset` on, at this point of the submit.
+ScoriaStatus scoria_cmd_update_buffer(struct ScoriaCommandBuffer cmd,
+                                      struct ScoriaBuffer buffer,
+                                      size_t offset,
+                                      const void *data,
+                                      size_t size);
+
+// Copies `size` bytes. The two ranges do not overlap.
+ScoriaStatus scoria_cmd_copy_buffer(struct ScoriaCommandBuffer cmd,
+                                    struct ScoriaBuffer source,
+                                    size_t source_offset,
+                                    struct ScoriaBuffer destination,
+                                    size_t destination_offset,
+                                    size_t size);
 
 // Fills in the defaults.
 ScoriaStatus scoria_mesh_desc_init(struct ScoriaMeshDesc *out, size_t size);
@@ -1471,6 +1699,21 @@ ScoriaStatus scoria_shader_standard(struct ScoriaContext context, struct ScoriaS
 
 // Ends the handle. The shader lives on while a material uses it.
 ScoriaStatus scoria_shader_release(struct ScoriaShader shader);
+
+// Compiles every pipeline that some commands could need, for all variants of the passes that they use, and runs none
+// of them. It gives how many it compiled. Other threads can draw meanwhile.
+//
+// With a null `cmd` it takes the commands given since the last submit, so record a frame as usual and call this in
+// place of `scoria_submit`: that covers all renderers that pass its filters, seen or not. A command buffer is for what
+// is not in the scene yet: set temporary targets of any size, and draw each mesh layout with each shader.
+ScoriaStatus scoria_warm_up(struct ScoriaContext context, struct ScoriaCommandBuffer cmd, uint32_t *out);
+
+// Reads what `scoria_pipeline_cache_save` wrote, which makes compiling faster. It gives whether that could be used: a
+// file that is missing, damaged or from another driver is ignored. `path` is UTF-8.
+ScoriaStatus scoria_pipeline_cache_load(struct ScoriaContext context, const char *path, ScoriaBool *out);
+
+// Writes what the driver has compiled or loaded so far. The file is replaced whole, or not at all. `path` is UTF-8.
+ScoriaStatus scoria_pipeline_cache_save(struct ScoriaContext context, const char *path);
 
 // Creates a material with its shader's defaults; `name` is shown in messages. End the handle with
 // `scoria_material_release`.
@@ -1689,7 +1932,7 @@ ScoriaStatus scoria_signal_semaphore(struct ScoriaContext context, uint64_t sema
 // Fills in the defaults.
 ScoriaStatus scoria_vulkan_image_init(struct ScoriaVulkanImage *out, size_t size);
 
-// Makes a texture of an image of yours, which belongs to the context's device and queue family. A 2D image of one mip
+// Makes a texture of an image of yours, which belongs to the context's device and queue family. It
 // is a target where its usage lets it be written. Scoria's barriers order it against your earlier and later work on
 // the same queue; other queues take semaphores. End the handle with `scoria_texture_release`.
 //
@@ -1744,6 +1987,24 @@ static inline ScoriaDrawingSettings scoria_drawing_settings(void) {
 static inline ScoriaFilteringSettings scoria_filtering_settings(void) {
     ScoriaFilteringSettings value;
     scoria_filtering_settings_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaTemporaryDesc` that holds the defaults of `scoria_temporary_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaTemporaryDesc scoria_temporary_desc(void) {
+    ScoriaTemporaryDesc value;
+    scoria_temporary_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaDrawDesc` that holds the defaults of `scoria_draw_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaDrawDesc scoria_draw_desc(void) {
+    ScoriaDrawDesc value;
+    scoria_draw_desc_init(&value, sizeof value);
     return value;
 }
 

@@ -45,15 +45,15 @@ mod scene;
 mod shader;
 mod vulkan;
 
-pub use base::{ClipSpace, Error, Format, Id, Limits, Result, Status, Strided, View, Winding};
+pub use base::{ClipSpace, Error, Format, Id, Limits, Rect, Result, Status, Strided, View, Winding};
 pub use command::{
-    BackBuffer, Clear, CommandBuffer, CullingResults, DrawingSettings, FilteringSettings, Readback, ReadbackLayout,
-    Target,
+    BackBuffer, Clear, CommandBuffer, CullingResults, DrawDesc, DrawingSettings, FilteringSettings, Readback,
+    ReadbackLayout, Slice, Target, TemporaryDesc, TemporarySize,
 };
 pub use context::{Context, ContextDesc, Window, WindowDesc};
 pub use scene::{
     Bounds, Buffer, Filter, IndexType, Indices, Material, Mesh, MeshDesc, Renderer, RendererDesc, Sampler, Semantic,
-    Submesh, Texture, TextureDesc, Transform, VertexAttribute, VertexFormat, Wrap,
+    Submesh, Texture, TextureDesc, Topology, Transform, VertexAttribute, VertexFormat, Wrap,
 };
 pub use shader::{
     Blend, BlendFactor, BlendOp, CullMode, DefaultTexture, DepthState, DepthTest, PassDesc, PropertyDefault,

@@ -32,6 +32,8 @@ pub enum Status {
     NotPresentable = 11,
     /// The window's surface is gone for good. Destroy the window; everything else keeps working.
     SurfaceLost = 12,
+    /// A file could not be read or written.
+    Io = 13,
 }
 
 /// Why a call failed.

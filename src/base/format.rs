@@ -95,4 +95,9 @@ pub(crate) struct FormatSupport {
     pub blend: bool,
     pub blit_from: bool,
     pub blit_to: bool,
+    pub storage: bool,
+    /// The sample counts of a target, each a bit.
+    pub samples: u32,
+    /// The `VkFormat`, which tells the two kinds of `DepthStencil` apart.
+    pub native: i32,
 }

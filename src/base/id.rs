@@ -66,3 +66,8 @@ impl fmt::Debug for Id {
         self.name().fmt(f)
     }
 }
+
+/// Text for C, in which a zero would end it early.
+pub(crate) fn c_string(text: &str) -> std::ffi::CString {
+    std::ffi::CString::new(text.replace('\0', " ")).expect("no zero is left")
+}

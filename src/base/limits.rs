@@ -12,6 +12,8 @@ pub(crate) const ARENA_INDEX_WORDS: u32 = 1 << 28;
 pub(crate) const MAX_COLOR_TARGETS: usize = 8;
 pub(crate) const MAX_PASS_TAGS: usize = 16;
 pub(crate) const MAX_COMMANDS: usize = 1 << 20;
+/// The bytes of views, globals, per-draw values and buffer updates in one submit.
+pub(crate) const MAX_SUBMIT_BYTES: usize = 1 << 29;
 
 /// What a context can hold. Passing a limit is a `LimitExceeded` error.
 #[repr(C)]
@@ -40,6 +42,12 @@ pub struct Limits {
     pub shader_textures: u32,
     /// The buffers that one shader variant reads.
     pub shader_buffers: u32,
+    /// The textures that one compute variant writes.
+    pub shader_storage_textures: u32,
+    /// The threads in a workgroup. At most 64 lie along Z.
+    pub workgroup_threads: u32,
+    /// The workgroups along each axis of a dispatch.
+    pub workgroups: u32,
 }
 
 impl Limits {

@@ -9,6 +9,7 @@ mod limits;
 mod mirror;
 mod patches;
 mod ranges;
+mod rect;
 mod slots;
 mod strided;
 mod view;
@@ -19,14 +20,17 @@ pub use format::Format;
 pub(crate) use format::FormatSupport;
 pub(crate) use handle::{Handle, HandleTable, Kind};
 pub use id::Id;
+pub(crate) use id::c_string;
 pub(crate) use lease::{Lease, Owner, lock, resource, unpoisoned};
 pub use limits::Limits;
 pub(crate) use limits::{
-    ARENA_INDEX_WORDS, ARENA_VERTICES, MAX_COLOR_TARGETS, MAX_COMMANDS, MAX_PASS_TAGS, OBJECT_BITS, UNIFORM_RANGE,
+    ARENA_INDEX_WORDS, ARENA_VERTICES, MAX_COLOR_TARGETS, MAX_COMMANDS, MAX_PASS_TAGS, MAX_SUBMIT_BYTES, OBJECT_BITS,
+    UNIFORM_RANGE,
 };
 pub(crate) use mirror::Mirror;
 pub(crate) use patches::Patches;
 pub(crate) use ranges::RangeAllocator;
+pub use rect::Rect;
 pub(crate) use slots::{IndexPool, Slots};
 pub use strided::Strided;
 pub(crate) use strided::span;

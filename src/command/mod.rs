@@ -1,13 +1,14 @@
 //! Recorded commands. They are plain CPU data that keeps alive what it names; nothing here touches the scene.
 
 mod buffer;
+mod list;
 mod readback;
 mod settings;
 mod stream;
 mod target;
 
-pub use buffer::{Clear, CommandBuffer};
-pub(crate) use buffer::{ColorTargets, Command, Global};
+pub use buffer::{Clear, CommandBuffer, DrawDesc};
+pub(crate) use list::{BufferPlace, ColorTargets, Command, Global, Groups, SingleDraw, Vertices};
 pub use readback::{Readback, ReadbackLayout};
 pub(crate) use readback::{ReadbackInfo, Source};
 pub(crate) use settings::{DrawRequest, PassTags};
@@ -15,4 +16,4 @@ pub use settings::{DrawingSettings, FilteringSettings};
 pub use stream::CullingResults;
 pub(crate) use stream::Stream;
 pub(crate) use target::BackBufferInfo;
-pub use target::{BackBuffer, Target};
+pub use target::{BackBuffer, Slice, Target, TemporaryDesc, TemporarySize};

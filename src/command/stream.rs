@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::list::List;
 use super::{Command, CommandBuffer, DrawRequest, DrawingSettings, FilteringSettings};
-use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, Result, View, ensure};
+use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, MAX_SUBMIT_BYTES, Result, View, ensure};
 
 /// The renderers that one view sees. The GPU computes them during the submit, and they last until it ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ impl Semaphores {
 pub(crate) struct Stream {
     /// The number of submits before this one.
     pub number: u64,
-    pub commands: Vec<Command>,
+    pub list: List,
     pub cameras: Vec<Camera>,
     pub waits: Semaphores,
     pub signals: Semaphores,
@@ -41,24 +42,26 @@ pub(crate) struct Stream {
 
 impl Stream {
     fn expect_room(&self, more: usize) -> Result<()> {
-        let fits = self.commands.len() + more <= MAX_COMMANDS;
+        let fits = self.list.commands.len() + more <= MAX_COMMANDS;
         ensure!(fits, LimitExceeded, "a submit holds at most {MAX_COMMANDS} commands; submit these first");
         Ok(())
     }
 
     pub fn push(&mut self, command: Command) -> Result<()> {
         self.expect_room(1)?;
-        self.commands.push(command);
+        self.list.commands.push(command);
         Ok(())
     }
 
     pub fn execute(&mut self, buffer: &CommandBuffer) -> Result<()> {
-        self.expect_room(buffer.commands.len())?;
-        if !buffer.commands.is_empty() {
-            let (first, name) = (self.commands.len(), self.names.len());
-            self.commands.extend_from_slice(&buffer.commands);
+        self.expect_room(buffer.list.commands.len())?;
+        let bytes = self.list.size() + buffer.list.size();
+        ensure!(bytes <= MAX_SUBMIT_BYTES, LimitExceeded, "a submit holds at most {MAX_SUBMIT_BYTES} bytes of data");
+        if !buffer.list.commands.is_empty() {
+            let (first, name) = (self.list.commands.len(), self.names.len());
+            self.list.append(&buffer.list);
             self.names.push_str(&buffer.name);
-            self.buffers.push((first..self.commands.len(), name..self.names.len()));
+            self.buffers.push((first..self.list.commands.len(), name..self.names.len()));
         }
         Ok(())
     }
@@ -89,7 +92,7 @@ impl Stream {
 
     /// Names a command for a message, by its place in its command buffer or else in the submit.
     pub fn describe(&self, index: usize) -> String {
-        let verb = self.commands[index].verb();
+        let verb = self.list.commands[index].verb();
         match self.buffers.iter().find(|(commands, _)| commands.contains(&index)) {
             Some((commands, name)) => {
                 format!("command {} ({verb}) of command buffer {:?}", index - commands.start, &self.names[name.clone()])
@@ -100,7 +103,7 @@ impl Stream {
 
     /// Drops the commands, and keeps the memory.
     pub fn clear(&mut self) {
-        self.commands.clear();
+        self.list.clear();
         self.cameras.clear();
         self.waits.0.clear();
         self.signals.0.clear();

@@ -43,14 +43,17 @@ impl Context {
     /// A rejected submit runs nothing, drops its commands, keeps the scene's changes, and names the command at fault.
     pub fn submit(&self) -> Result<Statistics> {
         let (queue, mut state) = self.enter_submit()?;
-        {
-            let mut next = lock(&self.stream);
-            state.stream.number = next.number + 1;
-            std::mem::swap(&mut *next, &mut state.stream);
-        }
+        self.take_commands(&mut state);
         let calls = self.device.call_count();
         let statistics = state.submit(&queue)?;
         Ok(Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
+    }
+
+    /// Moves the commands given since the last submit to the state's stream.
+    pub(super) fn take_commands(&self, state: &mut State) {
+        let mut next = lock(&self.stream);
+        state.stream.number = next.number + 1;
+        std::mem::swap(&mut *next, &mut state.stream);
     }
 
     /// The queue and the state, once there is room for another submit.
@@ -88,17 +91,22 @@ impl State {
 
     /// Submits `stream`, and empties it.
     pub(super) fn submit(&mut self, queue: &QueueGuard) -> Result<Statistics> {
-        let result = self.plan_and_run(queue);
-        self.planner.finish(result.is_ok());
-        self.stream.clear();
+        let result =
+            self.plan().and_then(|()| self.gpu.submit(queue, &mut self.scene, &self.planner.script, &self.stream));
+        self.finish(result.is_ok());
         result
     }
 
-    fn plan_and_run(&mut self, queue: &QueueGuard) -> Result<Statistics> {
+    /// Whether or not this succeeds, `finish` must follow.
+    pub(super) fn plan(&mut self) -> Result<()> {
         self.scene.update_order();
         self.collect()?;
         let Self { scene, planner, gpu, stream, .. } = self;
-        planner.plan(scene, stream, &mut |desc| create_texture(gpu, scene, desc))?;
-        gpu.submit(queue, scene, &planner.script, stream)
+        planner.plan(scene, stream, &mut |desc| create_texture(gpu, scene, desc))
+    }
+
+    pub(super) fn finish(&mut self, ran: bool) {
+        self.planner.finish(ran);
+        self.stream.clear();
     }
 }

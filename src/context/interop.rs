@@ -51,7 +51,7 @@ impl Context {
         Ok(call(self.vulkan_device().queue))
     }
 
-    /// Makes a texture of the host's image. A 2D image of one mip is a target where its usage lets it be written.
+    /// Makes a texture of the host's image. It is a target where its usage lets it be written.
     ///
     /// Scoria's barriers order it against the host's earlier and later work on the same queue.
     ///

@@ -7,6 +7,7 @@
 mod frame;
 mod interop;
 mod materials;
+mod pipelines;
 mod readback;
 mod renderers;
 mod resources;
@@ -22,7 +23,7 @@ use crate::command::Stream;
 use crate::plan::Planner;
 use crate::scene::Scene;
 use crate::shader::Shader;
-use crate::vulkan::{Device, Diagnostics, Gpu};
+use crate::vulkan::{Compiler, Device, Diagnostics, Gpu};
 
 /// A context to create.
 #[derive(Clone, Copy)]
@@ -49,6 +50,7 @@ impl Default for ContextDesc<'_> {
 pub struct Context {
     pub(crate) owner: Arc<Owner>,
     pub(crate) device: Arc<Device>,
+    compiler: Arc<Compiler>,
     state: Mutex<State>,
     stream: Mutex<Stream>,
 }
@@ -75,16 +77,17 @@ impl Context {
         let frames = desc.frames_in_flight;
         ensure!((1..=8).contains(&frames), InvalidArgument, "frames_in_flight is {frames}, not 1 to 8");
         let (owner, device) = (Owner::new()?, device()?);
+        let compiler = Compiler::new(&device)?;
         let state = State {
             scene: Scene::new(owner.clone(), device.adapter.limits),
             planner: Planner::new(device.adapter.uniform_alignment),
-            gpu: Gpu::new(&device, frames)?,
+            gpu: Gpu::new(&compiler, frames)?,
             stream: Stream::default(),
             standard_shader: None,
             frame_starts: VecDeque::with_capacity(frames as usize),
             time: None,
         };
-        Ok(Self { owner, device, state: Mutex::new(state), stream: Mutex::default() })
+        Ok(Self { owner, device, compiler, state: Mutex::new(state), stream: Mutex::default() })
     }
 
     /// The name of the device in use.

@@ -161,7 +161,7 @@ impl Context {
     /// Returns the submit's timeline value.
     fn submit_copy(&self, back_buffer: Target, image: &Texture, acquired: &Acquired) -> Result<u64> {
         let (queue, mut state) = self.enter_submit()?;
-        state.stream.commands.push(Command::Present(back_buffer, image.clone()));
+        state.stream.list.commands.push(Command::Present(back_buffer, image.clone()));
         state.stream.waits.0.push((acquired.wait, 0));
         state.stream.signals.0.push((acquired.signal, 0));
         state.submit(&queue).map(|_| state.gpu.queue.submitted)

@@ -77,6 +77,11 @@ pub(super) unsafe fn strided<'a, T: Pod>(
     Strided::new(spanned(first, size_of::<T>(), count, stride, what)?, count, stride)
 }
 
+pub(super) unsafe fn text<'a>(text: *const c_char, what: &str) -> Result<&'a str> {
+    expect_pointer(text, what)?;
+    CStr::from_ptr(text).to_str().or_else(|_| fail!(InvalidArgument, "{what} is not UTF-8"))
+}
+
 /// A name that is only shown in messages. It may be null.
 pub(super) unsafe fn label<'a>(text: *const c_char) -> Cow<'a, str> {
     if text.is_null() { "".into() } else { CStr::from_ptr(text).to_string_lossy() }

@@ -1,31 +1,24 @@
-//! Command buffers.
+//! Command buffers, and the commands that set what later ones see.
 
 use std::ffi::c_char;
-use std::mem::MaybeUninit;
 
-use super::args::{checked, input, label, list, optional, returning};
+use super::args::{input, label, returning};
+use super::frame::{ScoriaView, read_view};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Host;
 use super::materials::vector;
 use super::textures::{ScoriaSampler, read_sampler};
-use crate::base::{Format, Handle, Id, Kind, Result, Status, ensure};
-use crate::command::{Clear, ColorTargets, Command, CommandBuffer};
+use crate::base::{Handle, Id, Kind, Result, Status};
+use crate::command::CommandBuffer;
 use crate::shader::Value;
 
-/// For `scoria_cmd_clear`: every colour target.
-pub const SCORIA_CLEAR_COLOR: u32 = 1;
-/// For `scoria_cmd_clear`: depth.
-pub const SCORIA_CLEAR_DEPTH: u32 = 2;
-/// For `scoria_cmd_clear`: stencil.
-pub const SCORIA_CLEAR_STENCIL: u32 = 4;
-
 impl ScoriaCommandBuffer {
-    fn host(self) -> Result<std::sync::Arc<Host>> {
+    pub(super) fn host(self) -> Result<std::sync::Arc<Host>> {
         Host::of(Handle(self.id), Kind::CommandBuffer)
     }
 
-    fn record(
+    pub(super) fn record(
         self,
         record: impl for<'a> FnOnce(&Host, &'a mut CommandBuffer) -> Result<&'a mut CommandBuffer>,
     ) -> Status {
@@ -61,77 +54,6 @@ pub extern "C" fn scoria_cmd_release(cmd: ScoriaCommandBuffer) -> Status {
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_cmd_reset(cmd: ScoriaCommandBuffer) -> Status {
     cmd.record(|_, commands| Ok(commands.reset()))
-}
-
-/// Takes a target from the pool until it is released or the submit ends. Shaders find it as a global texture of the
-/// same name, and drawing to it starts from zero. The handle stands for the name: it is the same every time, suits any
-/// command buffer of the context, and is not given to `scoria_texture_release`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_cmd_get_temporary(
-    cmd: ScoriaCommandBuffer,
-    name: ScoriaId,
-    width: u32,
-    height: u32,
-    format: MaybeUninit<Format>,
-    out: *mut ScoriaTexture,
-) -> Status {
-    returning(out, || {
-        let (host, name, format) = (cmd.host()?, Id::from_number(name)?, checked(format, "format")?);
-        let handle = host.temporary(name)?;
-        host.with_commands(cmd, |commands| Ok(commands.get_temporary(name, width, height, format))).map(|_| handle)
-    })
-}
-
-/// The handle that `scoria_cmd_get_temporary` gives for this name, for commands that are recorded before it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_temporary(context: ScoriaContext, name: ScoriaId, out: *mut ScoriaTexture) -> Status {
-    returning(out, || context.host()?.temporary(Id::from_number(name)?))
-}
-
-/// Gives a temporary target back, so that a later one can use its memory.
-#[unsafe(no_mangle)]
-pub extern "C" fn scoria_cmd_release_temporary(cmd: ScoriaCommandBuffer, temporary: ScoriaTexture) -> Status {
-    cmd.record(|host, commands| Ok(commands.release_temporary(&host.target(temporary)?)))
-}
-
-/// Sets what later clears and draws of this submit go to. All targets have one size. `depth` may be null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_cmd_set_targets(
-    cmd: ScoriaCommandBuffer,
-    colors: *const ScoriaTexture,
-    color_count: usize,
-    depth: *const ScoriaTexture,
-) -> Status {
-    cmd.record(|host, commands| {
-        let mut targets = ColorTargets::new();
-        for &color in list(colors, color_count, "colors")? {
-            targets.push(host.target(color)?);
-        }
-        let depth = optional(depth, "depth")?.map(|depth| host.target(depth)).transpose()?;
-        Ok(commands.push(Command::SetTargets { colors: targets, depth }))
-    })
-}
-
-/// Clears the parts of the current targets that the SCORIA_CLEAR_ flags name. `color` is four linear floats, or null
-/// for zero. Depth runs from 1 at the near plane to 0 at the far plane, whatever the view's convention: clear to 0.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_cmd_clear(
-    cmd: ScoriaCommandBuffer,
-    flags: u32,
-    color: *const f32,
-    depth: f32,
-    stencil: u8,
-) -> Status {
-    cmd.record(|_, commands| {
-        let known = SCORIA_CLEAR_COLOR | SCORIA_CLEAR_DEPTH | SCORIA_CLEAR_STENCIL;
-        ensure!(flags & !known == 0, InvalidArgument, "the clear flags {flags:#x} have an unknown bit");
-        let color = optional(color.cast::<[f32; 4]>(), "color")?.unwrap_or_default();
-        Ok(commands.clear(Clear {
-            color: (flags & SCORIA_CLEAR_COLOR != 0).then_some(color),
-            depth: (flags & SCORIA_CLEAR_DEPTH != 0).then_some(depth),
-            stencil: (flags & SCORIA_CLEAR_STENCIL != 0).then_some(stencil),
-        }))
-    })
 }
 
 /// Sets a global `int`, `uint` or `bool`. Globals hold for every later draw, in this submit and after it. One that
@@ -208,24 +130,22 @@ pub extern "C" fn scoria_cmd_set_global_keyword(
     cmd.record(|_, commands| Ok(commands.set_global_keyword(Id::from_number(keyword)?, enabled != 0)))
 }
 
-/// Draws one triangle over the current targets, with the view that was last culled or drawn.
+/// Makes every later draw and dispatch of this submit use this view, or with null the culled one again. What is culled,
+/// and its order, stay the same.
 #[unsafe(no_mangle)]
-pub extern "C" fn scoria_cmd_draw_fullscreen(
-    cmd: ScoriaCommandBuffer,
-    material: ScoriaMaterial,
-    pass_tag: ScoriaId,
-) -> Status {
-    cmd.record(|host, commands| Ok(commands.draw_fullscreen(&host.get(material)?, Id::from_number(pass_tag)?)))
+pub unsafe extern "C" fn scoria_cmd_set_view(cmd: ScoriaCommandBuffer, view: *const ScoriaView) -> Status {
+    cmd.record(|_, commands| Ok(commands.set_view((!view.is_null()).then(|| read_view(view)).transpose()?.as_ref())))
 }
 
-/// Copies a 2D colour texture over a colour target, scaling and converting it. `flip` turns it upside down. The
-/// current targets stay as they are.
+/// Names the commands up to the matching `scoria_cmd_end_scope`, for profilers such as RenderDoc and for error messages.
+/// Scopes nest, may span command buffers, and end within their submit.
 #[unsafe(no_mangle)]
-pub extern "C" fn scoria_cmd_blit(
-    cmd: ScoriaCommandBuffer,
-    source: ScoriaTexture,
-    destination: ScoriaTexture,
-    flip: ScoriaBool,
-) -> Status {
-    cmd.record(|host, commands| Ok(commands.blit(host.target(source)?, host.target(destination)?, flip != 0)))
+pub extern "C" fn scoria_cmd_begin_scope(cmd: ScoriaCommandBuffer, name: ScoriaId) -> Status {
+    cmd.record(|_, commands| Ok(commands.begin_scope(Id::from_number(name)?)))
+}
+
+/// Ends the innermost scope.
+#[unsafe(no_mangle)]
+pub extern "C" fn scoria_cmd_end_scope(cmd: ScoriaCommandBuffer) -> Status {
+    cmd.record(|_, commands| Ok(commands.end_scope()))
 }

@@ -1,9 +1,9 @@
 //! The version, errors, ids and contexts.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 use std::ptr::null;
 
-use super::args::{descriptor, initialise, input, label, returning, write_sized};
+use super::args::{descriptor, initialise, label, returning, text, write_sized};
 use super::guard::{LAST_ERROR, LAST_MESSAGE, guard, keep, kept};
 use super::handles::*;
 use super::interop::{ScoriaVulkanDevice, read_device};
@@ -48,11 +48,7 @@ pub extern "C" fn scoria_last_error() -> *const c_char {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_id(name: *const c_char) -> ScoriaId {
     let mut id = 0;
-    returning(&raw mut id, || {
-        input(name, "the name")?;
-        let Ok(name) = CStr::from_ptr(name).to_str() else { fail!(InvalidArgument, "the name is not UTF-8") };
-        Ok(Id::new(name).number())
-    });
+    returning(&raw mut id, || Ok(Id::new(text(name, "the name")?).number()));
     id
 }
 

@@ -7,7 +7,7 @@ use glam::Mat4;
 use super::args::{checked, descriptor, initialise, list, reserved, returning, write_sized};
 use super::guard::guard;
 use super::handles::*;
-use crate::base::{ClipSpace, Handle, Id, Status, View, Winding, lock};
+use crate::base::{ClipSpace, Handle, Id, Result, Status, View, Winding, lock};
 use crate::command::{CullingResults, DrawingSettings, FilteringSettings, PassTags};
 use crate::shader::{DepthState, DepthTest};
 use crate::vulkan::Statistics;
@@ -62,6 +62,17 @@ pub struct ScoriaFilteringSettings {
     pub max_queue: i32,
     /// Bit `n` selects layer `n`.
     pub layer_mask: u32,
+}
+
+pub(super) unsafe fn read_view(view: *const ScoriaView) -> Result<View> {
+    let view = descriptor(view, "view")?;
+    Ok(View {
+        view: Mat4::from_cols_array(&view.view),
+        projection: Mat4::from_cols_array(&view.projection),
+        clip_space: checked(view.clip_space, "clip_space")?,
+        reversed_z: view.reversed_z != 0,
+        front_face: checked(view.front_face, "front_face")?,
+    })
 }
 
 /// Fills in the defaults, with identity matrices.
@@ -120,17 +131,7 @@ pub unsafe extern "C" fn scoria_cull(
     view: *const ScoriaView,
     out: *mut ScoriaCullingResults,
 ) -> Status {
-    returning(out, || {
-        let (host, view) = (context.host()?, descriptor(view, "view")?);
-        let view = View {
-            view: Mat4::from_cols_array(&view.view),
-            projection: Mat4::from_cols_array(&view.projection),
-            clip_space: checked(view.clip_space, "clip_space")?,
-            reversed_z: view.reversed_z != 0,
-            front_face: checked(view.front_face, "front_face")?,
-        };
-        Ok(ScoriaCullingResults { id: host.context.cull(&view)?.0.0 })
-    })
+    returning(out, || Ok(ScoriaCullingResults { id: context.host()?.context.cull(&read_view(view)?)?.0.0 }))
 }
 
 /// Copies a buffer's commands to the next submit. The buffer is unchanged, and may be executed again.

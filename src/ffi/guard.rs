@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::LocalKey;
 
-use crate::base::{Error, Result, Status};
+use crate::base::{Error, Result, Status, c_string};
 
 thread_local! {
     pub(super) static LAST_ERROR: RefCell<CString> = RefCell::default();
@@ -36,10 +36,6 @@ pub(super) fn keep(place: &'static LocalKey<RefCell<CString>>, text: &str) {
 
 pub(super) fn kept(place: &'static LocalKey<RefCell<CString>>) -> *const c_char {
     place.try_with(|text| text.borrow().as_ptr()).unwrap_or(c"".as_ptr())
-}
-
-pub(super) fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', " ")).expect("no zero is left")
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ pub struct ScoriaContext {
     pub id: u64,
 }
 
-/// Triangles in one or more submeshes.
+/// Triangles, lines or points, in one or more submeshes.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct ScoriaMesh {
@@ -30,7 +30,7 @@ pub struct ScoriaTexture {
     pub id: u64,
 }
 
-/// Bytes that shaders read as a storage buffer.
+/// Bytes that shaders read, compute passes write, and indirect commands take their arguments from.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct ScoriaBuffer {

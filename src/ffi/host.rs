@@ -9,9 +9,9 @@ use std::sync::{Arc, LazyLock, Mutex, RwLock};
 use std::time::Duration;
 
 use super::feature_chain::FeatureChain;
-use super::guard::{c_string, guard};
+use super::guard::guard;
 use super::handles::*;
-use crate::base::{Handle, HandleTable, Id, Kind, Result, Slots, Status, ensure, fail, lock, unpoisoned};
+use crate::base::{Handle, HandleTable, Id, Kind, Result, Slots, Status, c_string, ensure, fail, lock, unpoisoned};
 use crate::command::{CommandBuffer, Readback, Target};
 use crate::context::Context;
 use crate::scene::{Buffer, Material, Mesh, Texture};

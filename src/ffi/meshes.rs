@@ -4,12 +4,12 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use super::args::{checked, data, descriptor, initialise, label, list, returning, spanned};
+use super::args::{checked, data, descriptor, initialise, label, list, reserved, returning, spanned};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
 use crate::base::{Result, Status};
-use crate::scene::{IndexType, Indices, MeshDesc, Semantic, Submesh, VertexAttribute, VertexFormat};
+use crate::scene::{IndexType, Indices, MeshDesc, Semantic, Submesh, Topology, VertexAttribute, VertexFormat};
 
 /// One attribute in the host's memory. Interleaved attributes point into one array, and share a stride.
 #[repr(C)]
@@ -37,7 +37,7 @@ pub struct ScoriaMeshDesc {
     pub name: *const c_char,
     /// A position, and any others.
     pub attributes: *const ScoriaVertexAttribute,
-    /// A triangle list. With no indices, each three vertices make a triangle.
+    /// With none, the vertices are taken in order.
     pub indices: *const c_void,
     /// With none, all indices make one submesh.
     pub submeshes: *const Submesh,
@@ -49,6 +49,10 @@ pub struct ScoriaMeshDesc {
     pub index_type: MaybeUninit<IndexType>,
     /// The length of `submeshes`.
     pub submesh_count: u32,
+    /// The default is triangles.
+    pub topology: MaybeUninit<Topology>,
+    /// Must stay 0.
+    pub reserved: u32,
 }
 
 unsafe fn read_attributes<'a>(
@@ -89,6 +93,8 @@ pub unsafe extern "C" fn scoria_mesh_desc_init(out: *mut ScoriaMeshDesc, size: u
         index_count: 0,
         index_type: MaybeUninit::new(IndexType::U32),
         submesh_count: 0,
+        topology: MaybeUninit::new(Topology::Triangles),
+        reserved: 0,
     };
     initialise(out, size, defaults)
 }
@@ -103,10 +109,12 @@ pub unsafe extern "C" fn scoria_mesh_create(
 ) -> Status {
     returning(out, || {
         let (host, desc) = (context.host()?, descriptor(desc, "desc")?);
+        reserved(desc.reserved)?;
         let indices = read_indices(desc.indices, desc.index_count, desc.index_type)?;
         host.add(host.context.create_mesh(&MeshDesc {
             name: &label(desc.name),
             vertex_count: desc.vertex_count,
+            topology: checked(desc.topology, "topology")?,
             attributes: &read_attributes(desc.attributes, desc.attribute_count as usize, desc.vertex_count)?,
             indices: (!desc.indices.is_null()).then_some(indices),
             submeshes: list(desc.submeshes, desc.submesh_count as usize, "submeshes")?,

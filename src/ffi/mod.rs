@@ -18,10 +18,17 @@ mod context;
 mod frame;
 
 mod commands;
+mod targets;
+
+mod draws;
+mod transfers;
+
 mod meshes;
 mod textures;
 
 mod shaders;
+
+mod pipelines;
 
 mod materials;
 mod renderers;
@@ -33,6 +40,6 @@ mod interop;
 mod shared_images;
 
 pub use {
-    commands::*, context::*, frame::*, handles::*, interop::*, materials::*, meshes::*, readback::*, renderers::*,
-    shaders::*, shared_images::*, textures::*, windows::*,
+    commands::*, context::*, draws::*, frame::*, handles::*, interop::*, materials::*, meshes::*, pipelines::*,
+    readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*, transfers::*, windows::*,
 };

@@ -30,6 +30,10 @@ pub struct ScoriaVariant {
     pub keywords: *const ScoriaId,
     /// The length of `keywords`.
     pub keyword_count: usize,
+    /// For a compute pass, its SPIR-V. `vertex` and `fragment` then stay null.
+    pub compute: *const c_void,
+    /// In bytes.
+    pub compute_size: usize,
 }
 
 /// One pass of a shader. The default state is that of an opaque surface.
@@ -133,7 +137,10 @@ impl ScoriaVariant {
     unsafe fn desc<'a>(&self, keywords: &'a [Id]) -> Result<VariantDesc<'a>> {
         let vertex = data(self.vertex.cast(), self.vertex_size, "vertex")?;
         let fragment = data(self.fragment.cast(), self.fragment_size, "fragment")?;
-        Ok(VariantDesc { keywords, vertex, fragment: (!self.fragment.is_null()).then_some(fragment) })
+        let compute = data(self.compute.cast(), self.compute_size, "compute")?;
+        let (fragment, compute) =
+            ((!self.fragment.is_null()).then_some(fragment), (!self.compute.is_null()).then_some(compute));
+        Ok(VariantDesc { keywords, vertex, fragment, compute })
     }
 }
 

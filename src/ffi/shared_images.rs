@@ -74,7 +74,7 @@ pub unsafe extern "C" fn scoria_vulkan_image_init(out: *mut ScoriaVulkanImage, s
     initialise(out, size, VulkanImage::default().into())
 }
 
-/// Makes a texture of an image of yours, which belongs to the context's device and queue family. A 2D image of one mip
+/// Makes a texture of an image of yours, which belongs to the context's device and queue family. It
 /// is a target where its usage lets it be written. Scoria's barriers order it against your earlier and later work on
 /// the same queue; other queues take semaphores. End the handle with `scoria_texture_release`.
 ///

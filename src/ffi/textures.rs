@@ -38,8 +38,12 @@ pub struct ScoriaTextureDesc {
     pub mips: u32,
     /// Whether `data` holds only the first mip, and the others are filtered from it.
     pub generate_mips: ScoriaBool,
-    /// Whether it can be drawn and blitted to. A target is 2D, with one mip.
+    /// Whether it can be drawn and blitted to.
     pub target: ScoriaBool,
+    /// Whether compute passes can write its first mip.
+    pub storage: ScoriaBool,
+    /// 1, the default, or more for a multisampled 2D target of one mip. That one must be resolved before it is read.
+    pub samples: u32,
     /// Must stay 0.
     pub reserved: u32,
 }
@@ -89,7 +93,8 @@ pub(super) unsafe fn read_sampler(sampler: *const ScoriaSampler) -> Result<Optio
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_texture_desc_init(out: *mut ScoriaTextureDesc, size: usize) -> Status {
-    let TextureDesc { kind, format, width, height, layers, mips, generate_mips, target, .. } = TextureDesc::default();
+    let TextureDesc { kind, format, width, height, layers, mips, generate_mips, target, storage, samples, .. } =
+        TextureDesc::default();
     let defaults = ScoriaTextureDesc {
         size: 0,
         kind: MaybeUninit::new(kind),
@@ -103,6 +108,8 @@ pub unsafe extern "C" fn scoria_texture_desc_init(out: *mut ScoriaTextureDesc, s
         mips,
         generate_mips: generate_mips.into(),
         target: target.into(),
+        storage: storage.into(),
+        samples,
         reserved: 0,
     };
     initialise(out, size, defaults)
@@ -149,6 +156,8 @@ pub unsafe extern "C" fn scoria_texture_create(
             mips: desc.mips,
             generate_mips: desc.generate_mips != 0,
             target: desc.target != 0,
+            storage: desc.storage != 0,
+            samples: desc.samples,
             data: (!desc.data.is_null()).then_some(data),
         })?)
     })

@@ -5,10 +5,16 @@ use std::ops::Range;
 use half::f16;
 
 use super::{Bound, Inputs, Planner, Usage};
-use crate::base::{Format, Result, ensure, fail};
+use crate::base::{Format, Id, Result, ensure, fail};
 use crate::command::Global;
-use crate::scene::{Binding, MaterialData, TextureDesc};
+use crate::scene::{Binding, MaterialData, Texture, TextureDesc};
 use crate::shader::{DefaultTexture, Program, Resource, ResourceKind, TextureKind};
+
+/// Whether the two need one texture in two layouts, or write it twice.
+fn clash(a: Bound, b: Bound) -> bool {
+    use Bound::{StorageTexture, Texture};
+    matches!((a, b), (StorageTexture(a), StorageTexture(b) | Texture(b, _)) | (Texture(a, _), StorageTexture(b)) if a == b)
+}
 
 impl Planner {
     pub(super) fn bind_resources(
@@ -18,26 +24,61 @@ impl Planner {
         inputs: &mut Inputs,
     ) -> Result<Range<usize>> {
         let first = self.script.bindings.len();
-        for &at in &program.resources {
+        for (slot, &at) in program.interface.resources.iter().zip(&program.resources) {
             let resource = &material.shader.info().resources[at];
-            let name = resource.name;
             let binding = match (&material.bindings[at], resource.default, resource.kind) {
                 (Some(binding), ..) => binding,
                 (None, Some(texel), ResourceKind::Texture(kind)) => &self.default_texture(texel, kind, inputs)?,
                 _ => &self.global_binding(resource, inputs)?,
             };
-            let bound = match binding {
-                Binding::Buffer(buffer) => Bound::Buffer(buffer.index()),
-                Binding::Texture(texture, sampler) => {
-                    let is_target = self.targets.current.contains(texture);
-                    ensure!(!is_target, InvalidCommand, "it samples {name:?}, which is also one of the targets");
-                    self.hazards.prepare(texture, Usage::Sampled, &mut self.script)?;
+            let bound = match (binding, slot.kind) {
+                (Binding::Buffer(buffer), kind) => {
+                    self.buffers.prepare(buffer.index(), kind == ResourceKind::WritableBuffer, &mut self.script);
+                    Bound::Buffer(buffer.index())
+                }
+                (Binding::Texture(texture, _), ResourceKind::StorageTexture(_, format)) => {
+                    self.prepare_storage(texture, resource.name, format)?;
+                    Bound::StorageTexture(texture.index())
+                }
+                (Binding::Texture(texture, sampler), _) => {
+                    self.prepare_sampled(texture, resource.name)?;
                     Bound::Texture(texture.index(), *sampler)
                 }
             };
+            if program.interface.workgroup.is_some() {
+                let is_alone = !self.script.bindings[first..].iter().any(|&other| clash(bound, other));
+                ensure!(
+                    is_alone,
+                    InvalidCommand,
+                    "{:?} shares its texture with another resource, and one writes it",
+                    resource.name
+                );
+            }
             self.script.bindings.push(bound);
         }
         Ok(first..self.script.bindings.len())
+    }
+
+    fn prepare_sampled(&mut self, texture: &Texture, name: Id) -> Result<()> {
+        // A dispatch has closed the scope, so the targets are none of its business.
+        if self.scope.is_none() || !self.targets.contains(texture) {
+            return self.hazards.prepare(texture, Usage::Sampled, &mut self.script).map(drop);
+        }
+        let is_depth = texture.info().format.is_depth();
+        let cure = if is_depth { "; attach it read-only" } else { "" };
+        ensure!(
+            is_depth && self.targets.read_only,
+            InvalidCommand,
+            "it samples {name:?}, which is also one of the targets{cure}"
+        );
+        self.hazards.expect_usage(texture, Usage::Sampled)
+    }
+
+    fn prepare_storage(&mut self, texture: &Texture, name: Id, format: Format) -> Result<()> {
+        let (given, is_storage) = (texture.info().format, texture.info().storage);
+        ensure!(is_storage, InvalidCommand, "it writes {name:?}, but {texture:?} was not created for storage");
+        ensure!(given == format, InvalidCommand, "it writes {name:?} as {format:?}, but {texture:?} is {given:?}");
+        self.hazards.prepare(texture, Usage::Storage, &mut self.script).map(drop)
     }
 
     fn global_binding(&self, resource: &Resource, inputs: &Inputs) -> Result<Binding> {

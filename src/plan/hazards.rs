@@ -12,8 +12,14 @@ pub(crate) enum Usage {
     Sampled,
     ColorTarget,
     DepthTarget,
+    /// Either side of a depth resolve, which Vulkan counts as colour output.
+    ResolvedDepth,
+    /// Tested, and perhaps sampled too.
+    ReadOnlyDepth,
+    Storage,
     CopySource,
     CopyDestination,
+    CopyWithin,
     /// Whatever the host does with it, in this `VkImageLayout`.
     Host(i32),
 }
@@ -23,19 +29,20 @@ impl Usage {
     const UNDEFINED: Self = Self::Host(0);
 
     /// The `VkImageUsageFlagBits` that it takes, and that bit's name.
-    pub fn flag(self) -> (u32, &'static str) {
+    fn flag(self) -> (u32, &'static str) {
         match self {
             Self::CopySource => (0x1, "TRANSFER_SRC"),
-            Self::CopyDestination => (0x2, "TRANSFER_DST"),
+            Self::CopyDestination | Self::CopyWithin => (0x2, "TRANSFER_DST"),
             Self::Sampled => (0x4, "SAMPLED"),
             Self::ColorTarget => (0x10, "COLOR_ATTACHMENT"),
-            Self::DepthTarget => (0x20, "DEPTH_STENCIL_ATTACHMENT"),
+            Self::Storage => (0x8, "STORAGE"),
+            Self::DepthTarget | Self::ResolvedDepth | Self::ReadOnlyDepth => (0x20, "DEPTH_STENCIL_ATTACHMENT"),
             Self::Host(_) => (0, ""),
         }
     }
 
     fn only_reads(self) -> bool {
-        matches!(self, Self::Sampled | Self::CopySource)
+        matches!(self, Self::Sampled | Self::ReadOnlyDepth | Self::CopySource)
     }
 }
 
@@ -71,16 +78,37 @@ impl Hazards {
     /// held nothing until now.
     pub(super) fn prepare(&mut self, texture: &Texture, to: Usage, script: &mut Script) -> Result<bool> {
         let index = texture.index();
-        let last = self.last.entry(index).get_or_insert(Usage::Sampled);
-        if let Some(sharing) = self.shared.get(index) {
-            expect_allowed(texture, sharing, *last, to)?;
-            self.borrowed.extend(matches!(last, Usage::Host(_)).then_some(index));
+        if self.shared.get(index).is_some() {
+            self.borrow(texture, to)?;
         }
-        let from = std::mem::replace(last, to);
+        let from = self.last.entry(index).replace(to).unwrap_or(Usage::Sampled);
         if from != to || !to.only_reads() {
             script.add_barrier(Barrier { texture: index, from, to });
         }
         Ok(from == Usage::UNDEFINED)
+    }
+
+    #[inline(never)]
+    fn borrow(&mut self, texture: &Texture, to: Usage) -> Result<()> {
+        self.expect_usage(texture, to)?;
+        ensure!(
+            !(self.is_undefined(texture) && to.only_reads()),
+            InvalidCommand,
+            "{texture:?} is read before this submit writes it, and with the entry layout UNDEFINED it holds nothing"
+        );
+        self.borrowed.extend(matches!(self.last.get(texture.index()), Some(Usage::Host(_))).then_some(texture.index()));
+        Ok(())
+    }
+
+    pub(super) fn expect_usage(&self, texture: &Texture, usage: Usage) -> Result<()> {
+        let (flag, name) = usage.flag();
+        let is_allowed = self.sharing(texture.index()).is_none_or(|sharing| sharing.flags & flag != 0);
+        ensure!(is_allowed, InvalidCommand, "{texture:?} was imported without VK_IMAGE_USAGE_{name}_BIT");
+        Ok(())
+    }
+
+    pub(super) fn is_undefined(&self, texture: &Texture) -> bool {
+        self.last.get(texture.index()) == Some(&Usage::UNDEFINED)
     }
 
     /// Ends the script by giving the host its textures, in their exit layouts.
@@ -131,15 +159,4 @@ impl Hazards {
             self.borrowed.retain(|&other| other != texture);
         }
     }
-}
-
-fn expect_allowed(texture: &Texture, sharing: &Sharing, from: Usage, to: Usage) -> Result<()> {
-    let (flag, name) = to.flag();
-    ensure!(sharing.flags & flag != 0, InvalidCommand, "{texture:?} was imported without VK_IMAGE_USAGE_{name}_BIT");
-    ensure!(
-        from != Usage::UNDEFINED || !to.only_reads(),
-        InvalidCommand,
-        "{texture:?} is read before this submit writes it, and with the entry layout UNDEFINED it holds nothing"
-    );
-    Ok(())
 }

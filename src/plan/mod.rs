@@ -5,20 +5,29 @@
 //! image states) is undone by `finish` unless the script ran.
 
 mod bindings;
+mod buffers;
 mod draws;
+mod geometry;
 mod globals;
 mod hazards;
+mod renderers;
 mod runs;
+mod scopes;
 mod script;
+mod singles;
 mod targets;
 mod temporaries;
 mod transfers;
+mod views;
 
+pub(crate) use geometry::{Geometry, Single, Source};
 pub(crate) use hazards::{Barrier, Sharing, Usage};
-pub(crate) use script::{Attachment, Bound, Cull, Draw, Geometry, Read, Scope, Script, Step};
+pub(crate) use script::{
+    Area, Attachment, Bound, Call, Cull, Draw, Groups, Page, Plane, Read, Region, Scope, Script, Step,
+};
 
-use crate::base::{Result, Status, ensure};
-use crate::command::{Command, Global, Stream, Target};
+use crate::base::{Error, Id, Result, Status, ensure, fail};
+use crate::command::{Command, Stream};
 use crate::scene::{Scene, Texture, TextureDesc};
 
 /// Makes the textures that planning turns out to need.
@@ -43,13 +52,22 @@ pub(crate) struct Planner {
     pub script: Script,
     pub hazards: hazards::Hazards,
     pub temporaries: temporaries::Temporaries,
+    /// The script will only be read for its pipelines, so nothing need be bound.
+    pub is_warming_up: bool,
     clock: Clock,
     /// The frame's time, and the time since the frame before.
     time: [f32; 2],
     plans: runs::Plans,
     globals: globals::Globals,
     targets: targets::Targets,
-    draws: draws::Draws,
+    scope: Option<scopes::OpenScope>,
+    views: views::Views,
+    renderers: renderers::Renderers,
+    buffers: buffers::BufferHazards,
+    /// The readback that counts the next draw command's fragments.
+    counter: Option<u32>,
+    /// The profiling scopes that are open, outermost first.
+    labels: Vec<Id>,
     /// By texel, then by kind; each is made when it is first needed.
     default_textures: [[Option<Texture>; 3]; 3],
 }
@@ -75,42 +93,74 @@ impl Planner {
     /// Fills `script`. Whether or not this succeeds, `finish` must follow.
     pub fn plan(&mut self, scene: &Scene, stream: &Stream, create: CreateTexture) -> Result<()> {
         let mut inputs = Inputs { scene, stream, create };
-        for (index, command) in stream.commands.iter().enumerate() {
-            self.apply(command, &mut inputs).map_err(|error| {
-                let error = error.within(stream.describe(index));
-                if error.status() == Status::InvalidArgument {
-                    error.with_status(Status::InvalidCommand)
-                } else {
-                    error
-                }
-            })?;
+        for (index, command) in stream.list.commands.iter().enumerate() {
+            self.apply(command, &mut inputs).map_err(|error| self.locate(error, stream, index))?;
         }
         self.close_scope();
+        self.buffers.end_script(&mut self.script);
         self.hazards.hand_back(&mut self.script);
-        ensure!(self.draws.counter.is_none(), InvalidCommand, "a fragment count was requested, but no draw follows it");
-        Ok(())
+        ensure!(self.counter.is_none(), InvalidCommand, "a fragment count was requested, but no draw follows it");
+        self.labels.last().map_or(Ok(()), |name| fail!(InvalidCommand, "scope {name:?} does not end in this submit"))
+    }
+
+    /// Names the command at fault.
+    #[cold]
+    fn locate(&self, error: Error, stream: &Stream, index: usize) -> Error {
+        let mut error = error.within(stream.describe(index));
+        if let Some(name) = self.labels.last() {
+            error = error.within(format_args!("scope {name:?}"));
+        }
+        if error.status() == Status::InvalidArgument { error.with_status(Status::InvalidCommand) } else { error }
     }
 
     fn apply(&mut self, command: &Command, inputs: &mut Inputs) -> Result<()> {
+        let (scene, stream) = (inputs.scene, inputs.stream);
         match command {
-            &Command::GetTemporary { name, width, height, format } => {
-                self.get_temporary(name, (width, height, format), inputs.create)?;
-                self.globals.set(name, Some(&Global::Texture(Target::Temporary(name), None)), &inputs.scene.owner)
-            }
+            Command::GetTemporary(name, desc) => self.get_temporary(*name, desc, inputs),
             Command::ReleaseTemporary(target) => self.release_temporary(target),
-            Command::SetTargets { colors, depth } => self.set_targets(colors, depth.as_ref(), inputs.scene),
+            Command::SetCameraSize(width, height) => self.set_camera_size(*width, *height, scene),
+            Command::SetTargets { colors, depth, read_only } => {
+                self.set_targets(colors, depth.as_ref(), *read_only, scene)
+            }
+            Command::SetViewport(viewport) => self.set_viewport(*viewport, scene),
+            Command::SetScissor(scissor) => self.set_scissor(*scissor),
             Command::Clear(clear) => self.clear(clear),
-            Command::SetGlobal(name, global) => self.globals.set(*name, global.as_ref(), &inputs.scene.owner),
+            Command::Resolve(source, destination) => self.resolve(source, destination, scene),
+            Command::SetView(view) => self.set_view(view.as_ref()),
+            Command::SetGlobal(name, global) => self.globals.set(*name, global.as_ref(), &scene.owner),
             Command::SetKeyword(keyword, enabled) => {
                 self.globals.set_keyword(*keyword, *enabled);
                 Ok(())
             }
-            Command::Cull(camera) => self.add_camera(&inputs.stream.cameras[*camera]),
+            Command::Cull(camera) => self.add_camera(&stream.cameras[*camera]),
             Command::DrawRenderers(request) => self.draw_renderers(request, inputs),
+            Command::Draw(draw) => self.draw_single(draw, inputs),
             Command::DrawFullscreen { material, pass_tag } => self.draw_fullscreen(material, *pass_tag, inputs),
-            Command::Blit { source, destination, flip } => self.blit(source, destination, *flip, inputs.scene),
-            Command::Readback(readback, source) => self.readback(readback, source, inputs.scene),
-            Command::Present(back_buffer, image) => self.present(back_buffer, image, inputs.scene),
+            Command::Dispatch { material, pass_tag, groups } => self.dispatch(material, *pass_tag, groups, inputs),
+            Command::Blit { source, destination, flip } => self.blit(source, destination, *flip, scene),
+            Command::BlitWith { source, destination, material, pass_tag } => {
+                self.blit_with((source, destination), material, *pass_tag, inputs)
+            }
+            Command::CopyTexture { source, area, destination, at } => {
+                self.copy_texture((source, *area), (destination, *at), scene)
+            }
+            Command::GenerateMips(target) => self.generate_mips(target, scene),
+            Command::UpdateBuffer { destination, size, data } => {
+                self.update_buffer(destination, *size, &stream.list.bytes[data.clone()], scene)
+            }
+            Command::CopyBuffer { source, destination, size } => self.copy_buffer(source, destination, *size, scene),
+            Command::BeginScope(name) => {
+                self.labels.push(*name);
+                self.script.steps.push(Step::BeginLabel(*name));
+                Ok(())
+            }
+            Command::EndScope => {
+                ensure!(self.labels.pop().is_some(), InvalidCommand, "no scope has begun in this submit");
+                self.script.steps.push(Step::EndLabel);
+                Ok(())
+            }
+            Command::Readback(readback, source) => self.readback(readback, source, scene),
+            Command::Present(back_buffer, image) => self.present(back_buffer, image, scene),
         }
     }
 
@@ -121,8 +171,12 @@ impl Planner {
         self.clock.submit += 1;
         self.temporaries.release_all(self.clock);
         self.plans.age(self.clock);
-        self.targets.reset();
-        self.draws.reset();
+        self.targets.clear();
+        self.views.reset();
+        self.renderers.reset();
+        self.buffers.reset();
+        self.labels.clear();
+        (self.scope, self.counter) = (None, None);
         self.script.clear();
     }
 }

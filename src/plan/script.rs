@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use super::Barrier;
-use crate::base::{Format, Result, ensure};
-use crate::command::ReadbackLayout;
-use crate::scene::{IndexType, Sampler};
-use crate::shader::{CullMode, DepthState};
-
-/// The bytes of views and globals in one submit.
-const MAX_UNIFORM_BYTES: usize = 1 << 29;
+use super::{Barrier, Geometry};
+use crate::base::{Format, Id, MAX_SUBMIT_BYTES, Rect, Result, ensure};
+use crate::command::{Clear, ReadbackLayout};
+use crate::scene::Sampler;
+use crate::shader::RenderState;
 
 #[derive(Default)]
 pub(crate) struct Script {
@@ -19,10 +16,13 @@ pub(crate) struct Script {
     pub attachments: Vec<Attachment>,
     pub barriers: Vec<Barrier>,
     pub bindings: Vec<Bound>,
+    /// All that the submit sends afresh: views, globals, copies of materials, transforms, instances, buffer updates.
     pub uniforms: Vec<u8>,
     uniform_alignment: usize,
+    /// Where the last page of material copies starts.
+    page: Option<usize>,
     /// The step that barriers are being added to.
-    barrier_step: usize,
+    pub(super) barrier_step: usize,
 }
 
 /// One compaction of all buckets. Every draw with this camera and layer mask shares it.
@@ -35,20 +35,72 @@ pub(crate) struct Cull {
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Step {
-    Barriers(Range<usize>),
+    /// With `buffers`, every earlier use of a buffer ends before any later one.
+    Barriers {
+        images: Range<usize>,
+        buffers: bool,
+    },
     Begin(Scope),
     End,
+    Area(Area),
+    /// Part of the open scope's targets.
+    Clear(Rect, Clear),
     Draw(Draw),
-    Blit { source: u32, destination: u32, flip: bool },
-    Copy { source: u32, destination: u32 },
-    Read { readback: u32, from: Read, layout: ReadbackLayout },
-    BeginCount { readback: u32 },
-    EndCount { readback: u32 },
+    Dispatch(Call, Groups),
+    Blit {
+        source: Region,
+        destination: Region,
+        flip: bool,
+    },
+    /// Both regions have one size.
+    Copy {
+        source: Region,
+        destination: Region,
+    },
+    /// All of a texture, as a copy destination.
+    Zero(u32),
+    /// Repeats a region's last column and row beyond it, so that a filter which reaches past its edge finds the edge.
+    Pad(Region),
+    /// The texture starts and ends as a copy source.
+    GenerateMips(u32),
+    /// The source is a buffer, or else the uniforms.
+    CopyBuffer {
+        source: (Option<u32>, u64),
+        destination: (u32, u64),
+        size: u64,
+    },
+    Read {
+        readback: u32,
+        from: Read,
+        layout: ReadbackLayout,
+    },
+    BeginCount {
+        readback: u32,
+    },
+    EndCount {
+        readback: u32,
+    },
+    BeginLabel(Id),
+    EndLabel,
+}
+
+/// One mip of one layer of a texture.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Plane {
+    pub texture: u32,
+    pub mip: u32,
+    pub layer: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Region {
+    pub plane: Plane,
+    pub rect: Rect,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Read {
-    Texture { texture: u32, mip: u32, layer: u32 },
+    Texture(Region),
     Buffer(u32),
 }
 
@@ -63,40 +115,64 @@ pub(crate) struct Scope {
 /// Whatever has no clear value is loaded.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Attachment {
-    pub texture: u32,
+    pub plane: Plane,
     pub format: Format,
+    pub read_only: bool,
     /// A colour; or depth, in the first component.
     pub clear: Option<[f32; 4]>,
     pub clear_stencil: Option<u8>,
+    pub resolve: Option<Plane>,
+}
+
+/// Where draws land. The scissor lies within the viewport and the targets.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Area {
+    pub viewport: Rect,
+    pub scissor: Rect,
+}
+
+/// A program, and what it reads.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Call {
+    /// Gives the shader.
+    pub material: u32,
+    pub program: usize,
+    /// Offsets in the uniforms, where the program reads these blocks.
+    pub view: Option<u32>,
+    pub globals: Option<u32>,
+    pub page: Option<Page>,
+    /// One binding for each of the program's resource slots.
+    pub bindings: Range<usize>,
+}
+
+/// Where a program finds its materials.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Page {
+    /// One of the scene's pages.
+    Resident(u32),
+    /// Copies for this submit, at this offset in the uniforms.
+    Copied(u32),
 }
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Draw {
-    /// Gives the shader and the page.
-    pub material: u32,
-    pub program: usize,
-    pub cull_mode: CullMode,
+    pub call: Call,
+    /// The pass's, with every override applied.
+    pub state: RenderState,
     pub clockwise: bool,
-    pub depth: DepthState,
-    /// Offsets in the uniforms, where the program reads these blocks.
-    pub view: Option<u32>,
-    pub globals: Option<u32>,
-    /// One binding for each of the program's resource slots.
-    pub bindings: Range<usize>,
     pub geometry: Geometry,
 }
 
-#[derive(Clone, PartialEq)]
-pub(crate) enum Geometry {
-    /// One triangle, whose instance word is at this offset in the uniforms.
-    Fullscreen { instance: u32 },
-    /// A run of the indirect commands that one of the culls wrote.
-    Run { cull: usize, arena: u32, index_type: IndexType, buckets: Range<u32> },
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Groups {
+    Direct([u32; 3]),
+    Indirect(u32, u64),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Bound {
     Texture(u32, Sampler),
+    StorageTexture(u32),
     Buffer(u32),
 }
 
@@ -107,9 +183,36 @@ impl Script {
 
     /// Appends a zeroed block to the uniforms, and returns its offset and its bytes.
     pub(super) fn add_uniforms(&mut self, size: usize) -> Result<(u32, &mut [u8])> {
-        let offset = self.uniforms.len().next_multiple_of(self.uniform_alignment);
-        let fits = offset + size <= MAX_UNIFORM_BYTES;
-        ensure!(fits, LimitExceeded, "a submit holds at most {MAX_UNIFORM_BYTES} bytes of views and globals");
+        self.add_at(self.uniforms.len().next_multiple_of(self.uniform_alignment), size)
+    }
+
+    /// Appends bytes at a multiple of `alignment`, and returns their offset.
+    pub(super) fn add_bytes(&mut self, bytes: &[u8], alignment: usize) -> Result<u32> {
+        let (offset, place) = self.add_at(self.uniforms.len().next_multiple_of(alignment), bytes.len())?;
+        place.copy_from_slice(bytes);
+        Ok(offset)
+    }
+
+    /// Appends a copy of a material, in one of the first `slots` slots of a page. Returns the page, the slot and the
+    /// copy. A page serves as long as its slots reach, whatever else lies in between, so that few draws bind a new one.
+    pub(super) fn add_material(&mut self, values: &[u8], slots: u32) -> Result<(Page, u32, &mut [u8])> {
+        let (end, stride) = (self.uniforms.len(), values.len());
+        let next =
+            self.page.map(|page| (page, (end - page).div_ceil(stride))).filter(|&(_, slot)| slot < slots as usize);
+        let (page, slot) = next.unwrap_or((end.next_multiple_of(self.uniform_alignment), 0));
+        self.page = Some(page);
+        let (_, copy) = self.add_at(page + slot * stride, stride)?;
+        copy.copy_from_slice(values);
+        Ok((Page::Copied(page as u32), slot as u32, copy))
+    }
+
+    fn add_at(&mut self, offset: usize, size: usize) -> Result<(u32, &mut [u8])> {
+        let fits = offset + size <= MAX_SUBMIT_BYTES;
+        ensure!(
+            fits,
+            LimitExceeded,
+            "a submit holds at most {MAX_SUBMIT_BYTES} bytes of views, globals and other data"
+        );
         self.uniforms.resize(offset + size, 0);
         Ok((offset as u32, &mut self.uniforms[offset..]))
     }
@@ -117,13 +220,23 @@ impl Script {
     /// Makes this the place where barriers go. Those for a scope's draws thus land before the scope begins.
     pub(super) fn open_barriers(&mut self) {
         self.barrier_step = self.steps.len();
-        self.steps.push(Step::Barriers(self.barriers.len()..self.barriers.len()));
+        self.steps.push(Step::Barriers { images: self.barriers.len()..self.barriers.len(), buffers: false });
     }
 
     pub(super) fn add_barrier(&mut self, barrier: Barrier) {
-        let Step::Barriers(range) = &mut self.steps[self.barrier_step] else { unreachable!("barriers were opened") };
-        range.end += 1;
+        self.open_step().0.end += 1;
         self.barriers.push(barrier);
+    }
+
+    pub(super) fn add_buffer_barrier(&mut self) {
+        *self.open_step().1 = true;
+    }
+
+    fn open_step(&mut self) -> (&mut Range<usize>, &mut bool) {
+        let Step::Barriers { images, buffers } = &mut self.steps[self.barrier_step] else {
+            unreachable!("barriers were opened")
+        };
+        (images, buffers)
     }
 
     /// Whether the two differ at most in their uniforms, and so would be encoded alike.
@@ -147,5 +260,6 @@ impl Script {
         self.barriers.clear();
         self.bindings.clear();
         self.uniforms.clear();
+        self.page = None;
     }
 }

@@ -1,18 +1,48 @@
 //! Targets that stand for a texture. A temporary one is pooled, and goes by a name until it is released or the submit
 //! ends. A back buffer is replaced when its window changes size.
 
-use super::{Clock, CreateTexture, Planner};
-use crate::base::{Format, Id, Owner, Result, Slots, ensure, fail};
-use crate::command::Target;
-use crate::scene::{Texture, TextureDesc};
+use std::sync::LazyLock;
+
+use super::{Clock, Inputs, Planner};
+use crate::base::{Id, Owner, Result, Slots, ensure, fail};
+use crate::command::{Global, Target, TemporaryDesc, TemporarySize};
+use crate::scene::{Scene, Texture, TextureDesc};
+use crate::shader::{TextureKind, Value};
+
+static CAMERA_SIZE: LazyLock<Id> = LazyLock::new(|| Id::new("_CameraSize"));
+/// A scaled target takes no image with more than this many times its texels.
+const MOST_WASTE: u64 = 16;
 
 struct Entry {
     texture: Texture,
+    /// What it was made for.
+    desc: TemporaryDesc,
+    /// The name that it is kept for.
+    keeper: Option<Id>,
+    /// The part in use.
+    size: (u32, u32),
     /// While it is in use.
     name: Option<Id>,
     /// Until it is, the texture holds whatever its last user left.
     written: bool,
     used: Clock,
+}
+
+impl Entry {
+    fn fits(&self, desc: &TemporaryDesc, keeper: Option<Id>, (width, height): (u32, u32)) -> bool {
+        let (w, h) = self.texture.info().mip_size(0);
+        let has_size = match (self.desc.size, desc.size) {
+            (TemporarySize::Scaled(_), TemporarySize::Scaled(_)) => {
+                width <= w
+                    && height <= h
+                    && u64::from(w) * u64::from(h) <= MOST_WASTE * u64::from(width) * u64::from(height)
+            }
+            (made, wanted) => made == wanted,
+        };
+        has_size
+            && (self.name, self.keeper) == (None, keeper)
+            && self.desc == TemporaryDesc { size: self.desc.size, ..*desc }
+    }
 }
 
 #[derive(Default)]
@@ -58,6 +88,12 @@ impl Temporaries {
         self.resolve(target, owner)
     }
 
+    /// The size of a mip; for a scaled target, of the part in use.
+    pub fn size(&self, texture: &Texture, mip: u32) -> (u32, u32) {
+        let entry = self.pool.iter().find(|entry| mip == 0 && entry.texture == *texture);
+        entry.map_or(texture.info().mip_size(mip), |entry| entry.size)
+    }
+
     /// Says whether this is the first write to a temporary target.
     pub fn mark_written(&mut self, texture: &Texture) -> bool {
         let entry = self.pool.iter_mut().find(|entry| entry.texture == *texture);
@@ -75,24 +111,66 @@ impl Temporaries {
 }
 
 impl Planner {
-    pub(super) fn get_temporary(&mut self, name: Id, shape: (u32, u32, Format), create: CreateTexture) -> Result<()> {
-        let (pool, target) = (&mut self.temporaries.pool, Target::Temporary(name));
-        let taken = pool.iter().any(|entry| entry.name == Some(name));
+    pub(super) fn get_temporary(&mut self, name: Id, desc: &TemporaryDesc, inputs: &mut Inputs) -> Result<()> {
+        let target = Target::Temporary(name);
+        let taken = self.temporaries.pool.iter().any(|entry| entry.name == Some(name));
         ensure!(!taken, InvalidCommand, "{target:?} exists already; release it first");
-        let fits = |entry: &Entry| {
-            let info = entry.texture.info();
-            entry.name.is_none() && (info.width, info.height, info.format) == shape
-        };
-        let (name, written, used) = (Some(name), false, self.clock);
-        if let Some(entry) = pool.iter_mut().find(|entry| fits(entry)) {
-            (entry.name, entry.written, entry.used) = (name, written, used);
-        } else {
-            let (width, height, format) = shape;
-            let desc = TextureDesc { name: "temporary", width, height, format, target: true, ..TextureDesc::default() };
-            let texture = create(&desc).map_err(|error| error.within(format_args!("{target:?}")))?;
-            pool.push(Entry { texture, name, written, used });
+        let at = self.take_entry(name, desc, inputs).map_err(|error| error.within(format_args!("{target:?}")))?;
+        let entry = &mut self.temporaries.pool[at];
+        // A render pass zeroes only the one image that it draws to. A kept target was zeroed when it was made.
+        let needs_zero = !desc.keep && (desc.storage || !entry.texture.info().is_one_image());
+        (entry.name, entry.written, entry.used) = (Some(name), desc.keep || needs_zero, self.clock);
+        if let Some(texture) = needs_zero.then(|| entry.texture.clone()) {
+            self.renderers.forget_depth(texture.index());
+            self.zero(&texture)?;
         }
-        Ok(())
+        self.globals.set(name, Some(&Global::Texture(target, None)), &inputs.scene.owner)
+    }
+
+    fn take_entry(&mut self, name: Id, desc: &TemporaryDesc, inputs: &mut Inputs) -> Result<usize> {
+        let (size, keeper) = (self.wanted_size(desc)?, desc.keep.then_some(name));
+        let pool = &mut self.temporaries.pool;
+        if let Some(at) = pool.iter().position(|entry| entry.fits(desc, keeper, size)) {
+            pool[at].size = size;
+            return Ok(at);
+        }
+        let limit = inputs.scene.limits.texture_size;
+        let [width, height] = [size.0, size.1].map(|side| match desc.size {
+            TemporarySize::Scaled(_) => side.saturating_add(side / 4).min(limit).max(side),
+            TemporarySize::Fixed(..) => side,
+        });
+        let &TemporaryDesc { format, kind, layers, mips, samples, storage, .. } = desc;
+        let shape =
+            TextureDesc { name: "temporary", kind, format, width, height, layers, mips, ..TextureDesc::default() };
+        let texture = (inputs.create)(&TextureDesc { target: true, storage, samples, ..shape })?;
+        // What was kept in another shape must not come back later.
+        pool.retain(|entry| keeper.is_none() || entry.keeper != keeper);
+        pool.push(Entry { texture, desc: *desc, keeper, size, name: None, written: false, used: self.clock });
+        Ok(pool.len() - 1)
+    }
+
+    fn wanted_size(&self, desc: &TemporaryDesc) -> Result<(u32, u32)> {
+        let scale = match desc.size {
+            TemporarySize::Fixed(width, height) => return Ok((width, height)),
+            TemporarySize::Scaled(scale) => scale,
+        };
+        ensure!(scale > 0.0 && scale.is_finite(), InvalidCommand, "its scale is {scale}");
+        ensure!(
+            desc.kind == TextureKind::Tex2d && desc.mips <= 1,
+            InvalidCommand,
+            "a scaled target is 2D, with one mip"
+        );
+        let Some(&Global::Value(Value::Float4([width, height, ..]))) = self.globals.get(*CAMERA_SIZE) else {
+            fail!(InvalidCommand, "it is scaled, but no camera size has been set");
+        };
+        Ok(((width * scale).ceil() as u32, (height * scale).ceil() as u32))
+    }
+
+    pub(super) fn set_camera_size(&mut self, width: u32, height: u32, scene: &Scene) -> Result<()> {
+        ensure!(width > 0 && height > 0, InvalidCommand, "the camera's size is {width}×{height}");
+        let (width, height) = (width as f32, height as f32);
+        let size = Global::Value(Value::Float4([width, height, 1.0 / width, 1.0 / height]));
+        self.globals.set(*CAMERA_SIZE, Some(&size), &scene.owner)
     }
 
     pub(super) fn release_temporary(&mut self, target: &Target) -> Result<()> {

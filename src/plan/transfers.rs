@@ -1,74 +1,158 @@
-//! Blits, presents and readbacks. All run outside a rendering scope.
+//! Blits, copies, mips, presents and readbacks. All run outside a rendering scope.
 
-use super::targets::expect_target;
-use super::{Planner, Read, Step, Usage};
-use crate::base::{Result, ensure};
-use crate::command::{Readback, ReadbackLayout, Source, Target};
+use super::targets::{Attached, expect_target};
+use super::{Planner, Read, Region, Step, Usage};
+use crate::base::{Rect, Result, ensure};
+use crate::command::{Readback, ReadbackLayout, Slice, Source, Target};
 use crate::scene::{Scene, Texture};
 use crate::shader::TextureKind;
 
-impl Planner {
-    pub(super) fn blit(&mut self, source: &Target, destination: &Target, flip: bool, scene: &Scene) -> Result<()> {
-        self.close_scope();
-        let from = self.temporaries.resolve_written(source, &scene.owner)?;
-        let to = self.temporaries.resolve(destination, &scene.owner)?.clone();
-        expect_target(destination, &to)?;
-        ensure!(*from != to, InvalidCommand, "{source:?} is both the source and the destination");
-        for (target, info, supported) in
-            [(source, from.info(), from.info().support.blit_from), (destination, to.info(), to.info().support.blit_to)]
-        {
-            let is_plain = info.kind == TextureKind::Tex2d && !info.format.is_depth();
-            ensure!(is_plain, InvalidCommand, "{target:?} is not a 2D colour texture; sample it in a full-screen draw");
-            ensure!(supported, Unsupported, "the device cannot blit {target:?}, which is {:?}", info.format);
-        }
-        self.script.open_barriers();
-        self.hazards.prepare(from, Usage::CopySource, &mut self.script)?;
-        self.hazards.prepare(&to, Usage::CopyDestination, &mut self.script)?;
-        self.script.steps.push(Step::Blit { source: from.index(), destination: to.index(), flip });
-        self.temporaries.mark_written(&to);
-        Ok(())
+impl Attached {
+    fn region(&self) -> Region {
+        Region { plane: self.plane, rect: Rect::whole(self.size) }
     }
 
+    /// Checks that a copy can start and end at this rectangle's edges.
+    fn part(&self, rect: Rect, target: &Target) -> Result<Region> {
+        let (Rect { x, y, width, height }, (w, h)) = (rect, self.size);
+        let fits = !rect.is_empty() && rect.within(Rect::whole(self.size)) == rect;
+        ensure!(fits, InvalidCommand, "{width}×{height} at ({x}, {y}) does not lie in {target:?}, which is {w}×{h}");
+        let side = if self.texture.info().format.is_compressed() { 4 } else { 1 };
+        let is_whole = |start: u32, length: u32, end| {
+            start.is_multiple_of(side) && (length.is_multiple_of(side) || start + length == end)
+        };
+        let is_aligned = is_whole(x as u32, width, w) && is_whole(y as u32, height, h);
+        ensure!(is_aligned, InvalidCommand, "{width}×{height} at ({x}, {y}) splits the 4×4 blocks of {target:?}");
+        Ok(Region { plane: self.plane, rect })
+    }
+}
+
+fn expect_one_sample(target: &Target, texture: &Texture) -> Result<()> {
+    ensure!(texture.info().samples == 1, InvalidCommand, "{target:?} is multisampled; only a resolve can read it");
+    Ok(())
+}
+
+impl Planner {
+    pub(super) fn blit(&mut self, source: &Target, destination: &Target, flip: bool, scene: &Scene) -> Result<()> {
+        let (from, to) = (self.attach(source, (0, 0), true, scene)?, self.attach(destination, (0, 0), false, scene)?);
+        expect_target(destination, &to.texture)?;
+        ensure!(from.texture != to.texture, InvalidCommand, "{source:?} is both the source and the destination");
+        let (can_read, can_write) = (from.texture.info().support.blit_from, to.texture.info().support.blit_to);
+        for (target, info, supported) in
+            [(source, from.texture.info(), can_read), (destination, to.texture.info(), can_write)]
+        {
+            let is_plain = info.kind == TextureKind::Tex2d && !info.format.is_depth() && info.samples == 1;
+            ensure!(
+                is_plain,
+                InvalidCommand,
+                "{target:?} is not a 2D colour texture of one sample; blit with a material, or resolve"
+            );
+            ensure!(supported, Unsupported, "the device cannot blit {target:?}, which is {:?}", info.format);
+        }
+        if from.size != to.size && from.size != from.texture.info().mip_size(0) {
+            self.transfer(&from.texture, Usage::CopyWithin, Step::Pad(from.region()))?;
+        }
+        self.copy(&from, &to, Step::Blit { source: from.region(), destination: to.region(), flip })
+    }
+
+    pub(super) fn copy_texture(
+        &mut self,
+        (source, area): (&Slice, Option<Rect>),
+        (destination, at): (&Slice, (u32, u32)),
+        scene: &Scene,
+    ) -> Result<()> {
+        let (a, b) = (&source.target, &destination.target);
+        let from = self.attach(a, (source.mip, source.layer), true, scene)?;
+        let to = self.attach(b, (destination.mip, destination.layer), false, scene)?;
+        ensure!(from.texture != to.texture, InvalidCommand, "{a:?} is both the source and the destination");
+        let [one, other] = [&from, &to].map(|side| side.texture.info());
+        let (formats, samples) = ([one.format, other.format], [one.samples, other.samples]);
+        let are_alike = one.support.native == other.support.native && one.samples == other.samples;
+        ensure!(are_alike, InvalidCommand, "{a:?} and {b:?} differ: they are {formats:?}, with {samples:?} samples");
+        let source = from.part(area.unwrap_or(from.region().rect), a)?;
+        let [x, y] = [at.0, at.1].map(|edge| edge.try_into().unwrap_or(i32::MAX));
+        let destination = to.part(Rect { x, y, ..source.rect }, b)?;
+        if destination.rect != to.region().rect
+            && (self.temporaries.mark_written(&to.texture) || self.hazards.is_undefined(&to.texture))
+        {
+            self.zero(&to.texture)?;
+        }
+        self.copy(&from, &to, Step::Copy { source, destination })
+    }
+
+    /// Where the two differ in size, the image shows the top left of the back buffer, on black.
     pub(super) fn present(&mut self, back_buffer: &Target, image: &Texture, scene: &Scene) -> Result<()> {
-        let from = self.temporaries.resolve(back_buffer, &scene.owner)?;
-        self.script.open_barriers();
-        self.hazards.prepare(from, Usage::CopySource, &mut self.script)?;
-        self.hazards.prepare(image, Usage::CopyDestination, &mut self.script)?;
-        self.script.steps.push(Step::Copy { source: from.index(), destination: image.index() });
-        Ok(())
+        let (from, to) =
+            (self.attach(back_buffer, (0, 0), true, scene)?, self.attach(&image.into(), (0, 0), false, scene)?);
+        let rect = from.region().rect.within(to.region().rect);
+        if rect != to.region().rect {
+            self.zero(image)?;
+        }
+        let [source, destination] = [from.plane, to.plane].map(|plane| Region { plane, rect });
+        self.copy(&from, &to, Step::Copy { source, destination })
+    }
+
+    pub(super) fn generate_mips(&mut self, target: &Target, scene: &Scene) -> Result<()> {
+        let texture = self.attach(target, (0, 0), true, scene)?.texture;
+        if texture.info().mips == 1 {
+            return Ok(());
+        }
+        texture.info().expect_filterable().map_err(|error| error.within(format_args!("{target:?}")))?;
+        self.hazards.expect_usage(&texture, Usage::CopyDestination)?;
+        self.transfer(&texture, Usage::CopySource, Step::GenerateMips(texture.index()))
+    }
+
+    pub(super) fn zero(&mut self, texture: &Texture) -> Result<()> {
+        let is_possible = !texture.info().format.is_compressed();
+        ensure!(
+            is_possible,
+            InvalidCommand,
+            "{texture:?} holds nothing and is compressed, so all of it must be written"
+        );
+        self.transfer(texture, Usage::CopyDestination, Step::Zero(texture.index()))
     }
 
     pub(super) fn readback(&mut self, readback: &Readback, source: &Source, scene: &Scene) -> Result<()> {
-        let (from, layout) = match *source {
+        let readback = readback.index();
+        match *source {
             Source::FragmentCount => {
-                let earlier = self.draws.counter.replace(readback.index());
+                let earlier = self.counter.replace(readback);
                 ensure!(earlier.is_none(), InvalidCommand, "an earlier fragment count still waits for a draw");
-                return Ok(());
+                Ok(())
             }
             Source::Buffer(ref buffer) => {
-                buffer.expect_owner(&scene.owner)?;
-                self.close_scope();
-                (Read::Buffer(buffer.index()), ReadbackLayout { size: buffer.info().size, image: None })
+                self.begin_outside_scope();
+                let layout = ReadbackLayout { size: buffer.info().size, image: None };
+                let (buffer, _) = self.use_range(&(buffer.clone(), 0), layout.size, false, scene)?;
+                self.script.steps.push(Step::Read { readback, from: Read::Buffer(buffer), layout });
+                Ok(())
             }
             Source::Texture { ref target, mip, layer } => {
-                self.close_scope();
-                let texture = self.temporaries.resolve_written(target, &scene.owner)?;
-                let (mips, layers, format) = (texture.info().mips, texture.info().layers, texture.info().format);
-                let exists = mip < mips && layer < layers;
-                ensure!(
-                    exists,
-                    InvalidCommand,
-                    "{target:?} has {mips} mips and {layers} layers, so no mip {mip} of layer {layer}"
-                );
-                self.script.open_barriers();
-                self.hazards.prepare(texture, Usage::CopySource, &mut self.script)?;
-                let (width, height) = texture.info().mip_size(mip);
+                let from = self.attach(target, (mip, layer), true, scene)?;
+                expect_one_sample(target, &from.texture)?;
+                let ((width, height), format) = (from.size, from.texture.info().format);
                 let layout =
                     ReadbackLayout { size: format.image_bytes(width, height), image: Some((width, height, format)) };
-                (Read::Texture { texture: texture.index(), mip, layer }, layout)
+                self.transfer(
+                    &from.texture,
+                    Usage::CopySource,
+                    Step::Read { readback, from: Read::Texture(from.region()), layout },
+                )
             }
-        };
-        self.script.steps.push(Step::Read { readback: readback.index(), from, layout });
+        }
+    }
+
+    /// A step that uses one texture.
+    fn transfer(&mut self, texture: &Texture, usage: Usage, step: Step) -> Result<()> {
+        self.begin_outside_scope();
+        self.hazards.prepare(texture, usage, &mut self.script)?;
+        self.script.steps.push(step);
         Ok(())
+    }
+
+    /// A step from one texture to another.
+    fn copy(&mut self, from: &Attached, to: &Attached, step: Step) -> Result<()> {
+        self.transfer(&from.texture, Usage::CopySource, step)?;
+        self.prepare_overwrite(&to.texture, Usage::CopyDestination)
     }
 }

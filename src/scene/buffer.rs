@@ -4,13 +4,22 @@ use super::{Scene, Store};
 use crate::base::{Result, ensure, resource};
 
 resource! {
-    /// Bytes on the GPU that shaders read as a storage buffer.
+    /// Bytes on the GPU that shaders read, compute passes write, and indirect commands take their arguments from.
     Buffer(BufferInfo)
 }
 
 pub(crate) struct BufferInfo {
     pub name: String,
     pub size: u64,
+}
+
+impl Buffer {
+    pub(crate) fn expect_range(&self, offset: u64, length: u64) -> Result<()> {
+        let size = self.info().size;
+        let fits = offset.saturating_add(length) <= size;
+        ensure!(fits, InvalidArgument, "{self:?}: {length} bytes at offset {offset} pass its size of {size}");
+        Ok(())
+    }
 }
 
 impl Scene {
@@ -34,9 +43,7 @@ impl Scene {
 
     pub fn update_buffer(&mut self, buffer: &Buffer, offset: u64, data: &[u8]) -> Result<()> {
         buffer.expect_owner(&self.owner)?;
-        let (size, length) = (buffer.info().size, data.len() as u64);
-        let fits = offset.saturating_add(length) <= size;
-        ensure!(fits, InvalidArgument, "{buffer:?}: {length} bytes at offset {offset} pass its size of {size}");
+        buffer.expect_range(offset, data.len() as u64)?;
         self.writes.add(Store::Buffer(buffer.index()), offset, data.to_vec());
         Ok(())
     }

@@ -116,7 +116,7 @@ impl Materials {
         (pages[(seat / layout.count) as usize], seat % layout.count)
     }
 
-    fn values(&self, data: &MaterialData) -> &[u8] {
+    pub fn values(&self, data: &MaterialData) -> &[u8] {
         &self.bytes.as_flattened()[data.bytes()]
     }
 

@@ -1,4 +1,4 @@
-//! Meshes. Those with one vertex layout share an arena, so that one multi-draw can span them.
+//! Meshes. Those with one vertex layout and topology share an arena, so that one multi-draw can span them.
 //!
 //! An arena has a stream per attribute: Pre-Z reads positions alone, and an update of one attribute is one copy.
 
@@ -11,7 +11,7 @@ use super::{Bounds, Scene, Store, VertexAttribute};
 use crate::base::{ARENA_INDEX_WORDS, ARENA_VERTICES, RangeAllocator, Result, Slots, ensure, fail, resource};
 
 resource! {
-    /// Triangles in one or more submeshes.
+    /// Triangles, lines or points, in one or more submeshes.
     Mesh(MeshInfo)
 }
 
@@ -21,10 +21,31 @@ resource! {
 pub struct Submesh {
     /// Where the stretch starts.
     pub first_index: u32,
-    /// Three for each triangle.
+    /// Three for each triangle, and two for each line.
     pub index_count: u32,
     /// Added to each index.
     pub base_vertex: u32,
+}
+
+/// What a list of vertices makes.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::CheckedBitPattern)]
+pub enum Topology {
+    /// Each three make a triangle.
+    #[default]
+    Triangles = 0,
+    /// Each two make a line, one pixel wide.
+    Lines = 1,
+    /// Each is a point. Its pass must write a point size of 1.
+    Points = 2,
+}
+
+impl Topology {
+    pub(crate) fn expect_whole(self, count: u32, noun: &str) -> Result<()> {
+        let (corners, name) = [(3, "triangles"), (2, "lines"), (1, "points")][self as usize];
+        ensure!(count.is_multiple_of(corners), InvalidArgument, "it has {count} {noun}, which is not whole {name}");
+        Ok(())
+    }
 }
 
 /// Indices of either width.
@@ -77,7 +98,9 @@ pub struct MeshDesc<'a> {
     pub vertex_count: u32,
     /// A position, and any others.
     pub attributes: &'a [VertexAttribute<'a>],
-    /// A triangle list. Without indices, each three vertices make a triangle.
+    /// What the indices make.
+    pub topology: Topology,
+    /// Without indices, the vertices are taken in order.
     pub indices: Option<Indices<'a>>,
     /// With none, all indices make one submesh.
     pub submeshes: &'a [Submesh],
@@ -144,6 +167,7 @@ impl MeshData {
 #[derive(Default)]
 pub(crate) struct Arena {
     pub layout: VertexLayout,
+    pub topology: Topology,
     vertices: RangeAllocator,
     index_words: RangeAllocator,
 }
@@ -166,15 +190,22 @@ pub(crate) struct Meshes {
 }
 
 impl Meshes {
-    /// Room in the first arena of this layout that has it, or in a new one.
-    fn allocate(&mut self, layout: VertexLayout, vertices: u32, index_words: u32) -> (u32, Range<u32>, Range<u32>) {
-        for (index, arena) in self.arenas.iter_mut().enumerate().filter(|(_, arena)| arena.layout == layout) {
+    /// Room in the first arena of this kind that has it, or in a new one.
+    fn allocate(
+        &mut self,
+        kind: (VertexLayout, Topology),
+        vertices: u32,
+        index_words: u32,
+    ) -> (u32, Range<u32>, Range<u32>) {
+        for (index, arena) in
+            self.arenas.iter_mut().enumerate().filter(|(_, arena)| (arena.layout, arena.topology) == kind)
+        {
             if let Some((vertices, index_words)) = arena.allocate(vertices, index_words) {
                 return (index as u32, vertices, index_words);
             }
         }
-        self.arenas.push(Arena { layout, ..Arena::default() });
-        self.allocate(layout, vertices, index_words)
+        self.arenas.push(Arena { layout: kind.0, topology: kind.1, ..Arena::default() });
+        self.allocate(kind, vertices, index_words)
     }
 }
 
@@ -206,11 +237,9 @@ impl Scene {
                 InvalidArgument,
                 "submesh {number} takes {count} indices at {first_index}, but there are {index_count}"
             );
-            ensure!(
-                count.is_multiple_of(3),
-                InvalidArgument,
-                "submesh {number} has {count} indices, which is not whole triangles"
-            );
+            desc.topology
+                .expect_whole(count, "indices")
+                .map_err(|error| error.within(format_args!("submesh {number}")))?;
         }
         let (index_type, _, index_bytes) = indices.parts();
         let info = MeshInfo { name: desc.name.into(), submeshes, index_type, vertex_count, index_count };
@@ -218,7 +247,7 @@ impl Scene {
 
         let mesh = Mesh::new(&self.owner, info);
         let words = index_bytes.len().div_ceil(4) as u32;
-        let (arena, vertices, index_words) = self.meshes.allocate(streams.layout, vertex_count, words);
+        let (arena, vertices, index_words) = self.meshes.allocate((streams.layout, desc.topology), vertex_count, words);
         let bounds = self.bounds.indices.take();
         self.meshes.data.insert(mesh.index(), MeshData { arena, vertices, index_words, bounds, corners });
         self.write_vertices(&mesh, 0..vertex_count, streams);

@@ -24,7 +24,7 @@ pub use materials::Material;
 pub(crate) use materials::{Binding, MaterialData};
 
 pub(crate) use log::{MoveBlock, MoveMemory};
-pub use meshes::{IndexType, Indices, Mesh, MeshDesc, Submesh};
+pub use meshes::{IndexType, Indices, Mesh, MeshDesc, Submesh, Topology};
 pub(crate) use order::Batch;
 pub use renderers::{Renderer, RendererDesc};
 pub use sampler::{Filter, Sampler, Wrap};
@@ -32,6 +32,7 @@ pub(crate) use store::Store;
 pub(crate) use texture::TextureInfo;
 pub use texture::{Texture, TextureDesc};
 pub use transform::Transform;
+pub(crate) use transform::check_transform;
 pub use vertex::{Semantic, VertexAttribute, VertexFormat};
 pub(crate) use vertex::{VERTEX_DEFAULTS, VertexLayout};
 

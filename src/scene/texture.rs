@@ -28,8 +28,12 @@ pub struct TextureDesc<'a> {
     pub mips: u32,
     /// Whether `data` holds only the first mip, and the others are filtered from it.
     pub generate_mips: bool,
-    /// Whether it can be drawn and blitted to. A target is 2D, with one mip.
+    /// Whether it can be drawn and blitted to.
     pub target: bool,
+    /// Whether compute passes can write its first mip.
+    pub storage: bool,
+    /// 1, or more for a 2D target of one mip that is multisampled. That one must be resolved before it is read.
+    pub samples: u32,
     /// Mip after mip, each with all its layers or faces, tightly packed, top row first. Without data it reads as zero.
     pub data: Option<&'a [u8]>,
 }
@@ -47,6 +51,8 @@ impl Default for TextureDesc<'_> {
             mips: 0,
             generate_mips: false,
             target: false,
+            storage: false,
+            samples: 1,
             data: None,
         }
     }
@@ -66,6 +72,8 @@ pub(crate) struct TextureInfo {
     /// The mips that data holds; the rest are generated.
     pub given_mips: u32,
     pub target: bool,
+    pub storage: bool,
+    pub samples: u32,
     /// The image is the host's, or a swapchain's.
     pub imported: bool,
 }
@@ -75,15 +83,13 @@ impl TextureInfo {
         let (info, &TextureDesc { format, target, .. }) = (Self::shaped(desc, limits, support)?, desc);
         ensure!(support.sample, Unsupported, "the device cannot sample {format:?}");
         ensure!(!target || support.target, Unsupported, "the device cannot draw to {format:?}");
-        ensure!(!target || info.is_one_image(), InvalidArgument, "a target is 2D, with one mip");
+        ensure!(!desc.storage || support.storage, Unsupported, "the device cannot write {format:?} from compute");
+        info.check_samples()?;
         ensure!(target || !format.is_depth(), InvalidArgument, "a depth texture must be a target");
         ensure!(desc.data.is_some() || !format.is_compressed(), InvalidArgument, "a compressed texture needs data");
-        let can_generate = support.blit_from && support.blit_to && support.filter;
-        ensure!(
-            !desc.generate_mips || can_generate,
-            Unsupported,
-            "mips of {format:?} cannot be generated; give them as data"
-        );
+        if desc.generate_mips {
+            info.expect_filterable()?;
+        }
         desc.data.map_or(Ok(()), |data| info.check_data(data))?;
         Ok(info)
     }
@@ -91,11 +97,11 @@ impl TextureInfo {
     /// An image that exists already. `desc.target` says whether its usage lets it be written.
     pub fn imported(desc: &TextureDesc, limits: &Limits, support: FormatSupport) -> Result<Self> {
         let info = Self::shaped(desc, limits, support)?;
-        Ok(Self { target: desc.target && support.target && info.is_one_image(), imported: true, ..info })
+        Ok(Self { target: desc.target && support.target, imported: true, ..info })
     }
 
     fn shaped(desc: &TextureDesc, limits: &Limits, support: FormatSupport) -> Result<Self> {
-        let &TextureDesc { kind, format, width, height, layers, target, generate_mips, .. } = desc;
+        let &TextureDesc { kind, format, width, height, layers, target, storage, samples, generate_mips, .. } = desc;
         let is_cube = kind == TextureKind::Cube;
         let side = if is_cube { limits.cube_size } else { limits.texture_size };
         ensure!(width > 0 && height > 0 && layers > 0, InvalidArgument, "it is {width}×{height} with {layers} layers");
@@ -119,16 +125,61 @@ impl TextureInfo {
 
         let (layers, given_mips) = (if is_cube { 6 } else { layers }, if generate_mips { 1 } else { mips });
         let name = desc.name.into();
-        Ok(Self { name, kind, format, support, width, height, layers, mips, given_mips, target, imported: false })
+        Ok(Self {
+            name,
+            kind,
+            format,
+            support,
+            width,
+            height,
+            layers,
+            mips,
+            given_mips,
+            target,
+            storage,
+            samples,
+            imported: false,
+        })
     }
 
-    fn is_one_image(&self) -> bool {
+    fn check_samples(&self) -> Result<()> {
+        let Self { samples, format, support, .. } = *self;
+        ensure!(samples.is_power_of_two(), InvalidArgument, "it has {samples} samples, which is not 1, 2, 4 or 8");
+        if samples > 1 {
+            let fits = self.target && self.is_one_image() && !self.storage;
+            ensure!(fits, InvalidArgument, "a multisampled texture is a 2D target of one mip, without storage");
+            let offered: Vec<_> = (0..7).map(|bit| 1 << bit).filter(|count| support.samples & count != 0).collect();
+            ensure!(
+                offered.contains(&samples),
+                Unsupported,
+                "the device has {offered:?} samples for {format:?}, not {samples}"
+            );
+        }
+        Ok(())
+    }
+
+    pub fn expect_filterable(&self) -> Result<()> {
+        let can_generate =
+            self.support.blit_from && self.support.blit_to && self.support.filter && !self.format.is_depth();
+        ensure!(can_generate, Unsupported, "mips of {:?} cannot be generated; give them as data", self.format);
+        Ok(())
+    }
+
+    pub fn expect_slice(&self, mip: u32, layer: u32) -> Result<()> {
+        let Self { mips, layers, .. } = *self;
+        let exists = mip < mips && layer < layers;
+        ensure!(exists, InvalidArgument, "it has {mips} mips and {layers} layers, so no mip {mip} of layer {layer}");
+        Ok(())
+    }
+
+    pub fn is_one_image(&self) -> bool {
         self.kind == TextureKind::Tex2d && self.mips == 1
     }
 
     pub fn check_data(&self, data: &[u8]) -> Result<()> {
         ensure!(!self.imported, InvalidArgument, "an imported image takes no data; blit a texture to it");
         ensure!(!self.format.is_depth(), InvalidArgument, "a depth texture takes no data");
+        ensure!(self.samples == 1, InvalidArgument, "a multisampled texture takes no data");
         let (needed, given) = ((0..self.given_mips).map(|mip| self.mip_bytes(mip)).sum::<u64>(), data.len() as u64);
         let Self { width, height, format, layers, given_mips, .. } = self;
         ensure!(
@@ -153,6 +204,7 @@ impl TextureInfo {
     /// are filtered where the format allows; depth is not.
     pub fn sampler(&self, given: Option<Sampler>) -> Result<Sampler> {
         let format = self.format;
+        ensure!(self.samples == 1, InvalidArgument, "it is multisampled; resolve it, and sample the result");
         let Some(sampler) = given else {
             let filter = if self.support.filter && !format.is_depth() { Filter::Linear } else { Filter::Nearest };
             return Ok(Sampler::new(filter, if self.target { Wrap::Clamp } else { Wrap::Repeat }));

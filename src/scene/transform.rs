@@ -70,7 +70,7 @@ pub(super) fn determinants(rows: [[Vec4; 3]; 4]) -> Vec4 {
 
 /// Checks a transform, and says whether it mirrors.
 #[inline]
-pub(super) fn check_transform(transform: impl Transform) -> Result<bool> {
+pub(crate) fn check_transform(transform: impl Transform) -> Result<bool> {
     let determinant = determinant_terms(transform.rows()).element_sum();
     ensure!(determinant.is_finite(), InvalidArgument, "the transform holds a NaN, an infinity or a vast number");
     ensure!(

@@ -5,14 +5,14 @@ use std::panic::catch_unwind;
 
 use spirq::ReflectConfig;
 use spirq::entry_point::EntryPoint;
-use spirq::spirv::{Dim, ExecutionModel};
+use spirq::spirv::{Dim, ExecutionModel, ImageFormat};
 use spirq::ty::{AccessType, DescriptorType, SampledImageType, ScalarType, StructType, Type};
 use spirq::var::{InterfaceLocation, Variable};
 
 use super::layout::{BlockLayout, reflected_name, value_type};
 use super::spirv::Module;
 use super::{TextureKind, ValueType};
-use crate::base::{Id, MAX_COLOR_TARGETS, OBJECT_BITS, Result, UNIFORM_RANGE, ensure, fail};
+use crate::base::{Format, Id, MAX_COLOR_TARGETS, OBJECT_BITS, Result, UNIFORM_RANGE, ensure, fail};
 
 /// The vertex input that carries the instance. Mesh attributes arrive at the locations below `ATTRIBUTE_LOCATIONS`.
 pub(crate) const INSTANCE_LOCATION: u32 = 15;
@@ -30,16 +30,30 @@ pub(crate) enum ResourceKind {
     /// The sampler that was given with the texture of the slot's name: `sampler_Map` belongs to `_Map`.
     Sampler,
     Buffer,
+    /// Only compute passes have these two.
+    StorageTexture(TextureKind, Format),
+    WritableBuffer,
 }
 
 impl ResourceKind {
+    /// What the host gives for it: a `Texture` or a `Buffer`. A sampler comes with its texture.
+    pub fn given_as(self) -> Option<Self> {
+        match self {
+            Self::SampledTexture(kind) | Self::Texture(kind) | Self::StorageTexture(kind, _) => {
+                Some(Self::Texture(kind))
+            }
+            Self::Buffer | Self::WritableBuffer => Some(Self::Buffer),
+            Self::Sampler => None,
+        }
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
-            Self::SampledTexture(kind) | Self::Texture(kind) => {
+            Self::SampledTexture(kind) | Self::Texture(kind) | Self::StorageTexture(kind, _) => {
                 ["a 2D texture", "a cube texture", "an array texture"][kind as usize]
             }
             Self::Sampler => "a sampler",
-            Self::Buffer => "a buffer",
+            Self::Buffer | Self::WritableBuffer => "a buffer",
         }
     }
 }
@@ -92,6 +106,9 @@ pub(crate) struct Interface {
     pub outputs: [u8; MAX_COLOR_TARGETS],
     pub reads_view: bool,
     pub reads_material: bool,
+    pub writes_point_size: bool,
+    /// The threads along each axis, where this is a compute pass.
+    pub workgroup: Option<[u32; 3]>,
     pub globals: BlockLayout,
     /// In order of binding.
     pub resources: Vec<ResourceSlot>,
@@ -99,11 +116,14 @@ pub(crate) struct Interface {
 }
 
 impl Interface {
-    /// Adds the vertex stage, and then the fragment stage. `page` is the material layout of the whole shader.
+    /// Adds the vertex stage and then the fragment stage, or else the compute stage.
+    /// `page` is the material layout of the whole shader.
     pub fn add_stage(&mut self, bytes: &[u8], stage: ExecutionModel, page: &mut Option<PageLayout>) -> Result<Stage> {
         let module = Module::parse(bytes, stage)?;
         let entry = reflect(&module.words[..module.declarations])?;
         let is_vertex = stage == ExecutionModel::Vertex;
+        self.writes_point_size |= module.writes_point_size;
+        self.workgroup = (stage == ExecutionModel::GLCompute).then_some(module.workgroup);
         for variable in &entry.vars {
             let name = variable.name().unwrap_or_default();
             match variable {
@@ -171,6 +191,14 @@ impl Interface {
             ((1, 0), UniformBuffer(), _) => self.reads_material = true,
             ((2, binding @ ..=MAX_BINDING), ..) => {
                 let slot = resource_slot(name, binding, descriptor, ty)?;
+                let writes = matches!(slot.kind, ResourceKind::StorageTexture(..) | ResourceKind::WritableBuffer);
+                let allowed = !writes || self.workgroup.is_some();
+                ensure!(
+                    allowed,
+                    InvalidShader,
+                    "{:?} must be readonly or sampled; only compute passes write",
+                    slot.name
+                );
                 match self.resources.binary_search_by_key(&binding, |slot| slot.binding) {
                     Ok(at) => {
                         let (old, new) = (self.resources[at].name, slot.name);
@@ -271,10 +299,17 @@ fn resource_slot(name: &str, binding: u32, descriptor: &DescriptorType, ty: &Typ
             Some(ResourceKind::Sampler)
         }
         (DescriptorType::StorageBuffer(AccessType::ReadOnly), _) => Some(ResourceKind::Buffer),
+        (DescriptorType::StorageBuffer(_), _) => Some(ResourceKind::WritableBuffer),
+        (DescriptorType::StorageImage(_), Type::StorageImage(image)) if !image.is_multisampled => {
+            let Some(format) = storage_format(image.fmt) else {
+                fail!(InvalidShader, "{name:?} has the format {:?}, which no texture has", image.fmt);
+            };
+            shape_kind(image.dim, image.is_array).map(|kind| ResourceKind::StorageTexture(kind, format))
+        }
         _ => None,
     };
     let Some(kind) = kind else {
-        fail!(InvalidShader, "{name:?} must be a float 2D, cube or 2D array texture, a sampler, or a readonly buffer");
+        fail!(InvalidShader, "{name:?} must be a float 2D, cube or 2D array texture, a sampler, or a buffer");
     };
     let compares = match ty {
         Type::CombinedImageSampler(combined) => combined.sampled_image_ty.is_depth,
@@ -285,11 +320,31 @@ fn resource_slot(name: &str, binding: u32, descriptor: &DescriptorType, ty: &Typ
 }
 
 fn texture_kind(image: &SampledImageType) -> Option<TextureKind> {
-    match (image.dim, image.is_array) {
-        _ if image.is_multisampled || image.scalar_ty != ScalarType::f32() => None,
+    shape_kind(image.dim, image.is_array).filter(|_| !image.is_multisampled && image.scalar_ty == ScalarType::f32())
+}
+
+fn shape_kind(dimensions: Dim, is_array: bool) -> Option<TextureKind> {
+    match (dimensions, is_array) {
         (Dim::Dim2D, false) => Some(TextureKind::Tex2d),
         (Dim::Dim2D, true) => Some(TextureKind::Tex2dArray),
         (Dim::DimCube, false) => Some(TextureKind::Cube),
         _ => None,
     }
+}
+
+fn storage_format(format: ImageFormat) -> Option<Format> {
+    Some(match format {
+        ImageFormat::R8 => Format::R8,
+        ImageFormat::Rg8 => Format::Rg8,
+        ImageFormat::Rgba8 => Format::Rgba8,
+        ImageFormat::Rgb10A2 => Format::Rgb10a2,
+        ImageFormat::R11fG11fB10f => Format::R11g11b10f,
+        ImageFormat::R16f => Format::R16f,
+        ImageFormat::Rg16f => Format::Rg16f,
+        ImageFormat::Rgba16f => Format::Rgba16f,
+        ImageFormat::R32f => Format::R32f,
+        ImageFormat::Rg32f => Format::Rg32f,
+        ImageFormat::Rgba32f => Format::Rgba32f,
+        _ => return None,
+    })
 }

@@ -42,6 +42,8 @@ pub struct VariantDesc<'a> {
     pub vertex: &'a [u8],
     /// The fragment shader's SPIR-V. A pass that only writes depth or stencil needs none.
     pub fragment: Option<&'a [u8]>,
+    /// For a compute pass, its SPIR-V. The other two then stay empty.
+    pub compute: Option<&'a [u8]>,
 }
 
 /// What a material has for a property until it is set.

@@ -44,20 +44,30 @@ pub(crate) struct Resource {
 pub(crate) struct Pass {
     pub light_mode: Id,
     pub state: RenderState,
-    programs: Range<usize>,
+    pub programs: Range<usize>,
 }
 
 /// One variant of one pass.
 pub(crate) struct Program {
     pub pass: usize,
     keywords: u64,
-    pub vertex: Stage,
-    pub fragment: Option<Stage>,
+    /// The vertex stage and any fragment stage, or else the compute stage.
+    pub stages: Vec<Stage>,
     pub interface: Interface,
     /// A bit for each colour target that it changes.
     pub color_outputs: u32,
     /// For each slot of the interface, its place among the shader's resources.
     pub resources: Vec<usize>,
+}
+
+impl Shader {
+    pub(crate) fn expect_pass(&self, tag: Id) -> Result<&Pass> {
+        let Some(pass) = self.info().pass(tag) else {
+            let tags: Vec<_> = self.info().passes.iter().map(|pass| pass.light_mode).collect();
+            fail!(InvalidArgument, "{self:?} has no pass {tag:?}; it has {tags:?}");
+        };
+        Ok(pass)
+    }
 }
 
 impl ShaderInfo {
@@ -120,48 +130,31 @@ impl ShaderInfo {
         ensure!(!repeated, InvalidShader, "an earlier variant has the same keywords");
 
         let mut interface = Interface::default();
-        let mut stage =
-            |bytes, stage, name| interface.add_stage(bytes, stage, &mut self.page).map_err(|e| e.within(name));
-        let vertex = stage(desc.vertex, ExecutionModel::Vertex, "vertex shader")?;
-        let fragment =
-            desc.fragment.map(|bytes| stage(bytes, ExecutionModel::Fragment, "fragment shader")).transpose()?;
-
-        let count = |counts: fn(ResourceKind) -> bool| {
-            interface.resources.iter().filter(|slot| counts(slot.kind)).count() as u32
-        };
-        let images = count(|kind| matches!(kind, ResourceKind::SampledTexture(_) | ResourceKind::Texture(_)));
-        let samplers = count(|kind| matches!(kind, ResourceKind::SampledTexture(_) | ResourceKind::Sampler));
-        let (textures, buffers) = (images.max(samplers), count(|kind| kind == ResourceKind::Buffer));
-        for (count, limit, noun) in
-            [(textures, limits.shader_textures, "textures"), (buffers, limits.shader_buffers, "buffers")]
-        {
-            ensure!(count <= limit, LimitExceeded, "it reads {count} {noun}; the limit is {limit}");
-        }
+        let code = [
+            (desc.compute.is_none().then_some(desc.vertex), ExecutionModel::Vertex, "vertex shader"),
+            (desc.fragment, ExecutionModel::Fragment, "fragment shader"),
+            (desc.compute, ExecutionModel::GLCompute, "compute shader"),
+        ];
+        let is_mixed = desc.compute.is_some() && (!desc.vertex.is_empty() || desc.fragment.is_some());
+        ensure!(!is_mixed, InvalidShader, "a compute pass has no vertex or fragment shader");
+        let stages = code.into_iter().filter_map(|(bytes, stage, name)| {
+            Some(interface.add_stage(bytes?, stage, &mut self.page).map_err(|error| error.within(name)))
+        });
+        let stages = stages.collect::<Result<_>>()?;
+        expect_within(&interface, limits)?;
         let changed = (0..).zip(interface.outputs).filter(|&(_, channels)| u32::from(channels) & state.color_mask != 0);
         let color_outputs = changed.map(|(slot, _)| 1 << slot).sum();
-        self.programs.push(Program {
-            pass,
-            keywords,
-            vertex,
-            fragment,
-            interface,
-            color_outputs,
-            resources: Vec::new(),
-        });
+        self.programs.push(Program { pass, keywords, stages, interface, color_outputs, resources: Vec::new() });
         Ok(())
     }
 
     /// Gathers the programs' textures and buffers, and points each slot at one.
     fn link_resources(&mut self) -> Result<()> {
         for slot in self.programs.iter().flat_map(|program| &program.interface.resources) {
-            let kind = match slot.kind {
-                ResourceKind::Sampler => continue,
-                ResourceKind::SampledTexture(kind) => ResourceKind::Texture(kind),
-                kind => kind,
-            };
+            let Some(kind) = slot.kind.given_as() else { continue };
             match self.resources.iter().find(|known| known.name == slot.name) {
                 Some(known) => ensure!(
-                    (known.kind, known.compares) == (kind, slot.compares),
+                    (known.kind, known.compares == Some(true)) == (kind, slot.compares == Some(true)),
                     InvalidShader,
                     "{:?} has two different types",
                     slot.name
@@ -171,8 +164,8 @@ impl ShaderInfo {
         }
         for program in &mut self.programs {
             for slot in &program.interface.resources {
-                let fits =
-                    |known: &Resource| (slot.kind == ResourceKind::Buffer) == (known.kind == ResourceKind::Buffer);
+                let is_buffer = slot.kind.given_as() == Some(ResourceKind::Buffer);
+                let fits = |known: &Resource| is_buffer == (known.kind == ResourceKind::Buffer);
                 let Some(at) = self.resources.iter().position(|known| known.name == slot.name && fits(known)) else {
                     fail!(
                         InvalidShader,
@@ -246,4 +239,24 @@ impl ShaderInfo {
         };
         Ok(at)
     }
+}
+
+fn expect_within(interface: &Interface, limits: &Limits) -> Result<()> {
+    use ResourceKind::*;
+    let count =
+        |counts: fn(ResourceKind) -> bool| interface.resources.iter().filter(|slot| counts(slot.kind)).count() as u32;
+    let images = count(|kind| matches!(kind, SampledTexture(_) | Texture(_)));
+    let samplers = count(|kind| matches!(kind, SampledTexture(_) | Sampler));
+    let [x, y, z] = interface.workgroup.unwrap_or([1; 3]);
+    ensure!(x.min(y).min(z) > 0, InvalidShader, "its workgroup is {x}×{y}×{z}");
+    for (count, limit, verb, noun) in [
+        (images.max(samplers), limits.shader_textures, "reads", "textures"),
+        (count(|kind| matches!(kind, Buffer | WritableBuffer)), limits.shader_buffers, "reads", "buffers"),
+        (count(|kind| matches!(kind, StorageTexture(..))), limits.shader_storage_textures, "writes", "textures"),
+        (x.saturating_mul(y).saturating_mul(z), limits.workgroup_threads, "has", "threads in a workgroup"),
+        (z, 64, "has", "threads along Z"),
+    ] {
+        ensure!(count <= limit, LimitExceeded, "it {verb} {count} {noun}; the limit is {limit}");
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@
 //! code computes is trusted.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirq::spirv::{BuiltIn, Capability, Decoration, ExecutionModel, MAGIC_NUMBER, Op};
+use spirq::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, Op};
 
 use crate::base::{Result, ensure, fail};
 
@@ -33,6 +33,9 @@ pub(crate) struct Module {
     pub declarations: usize,
     /// The (set, binding) of each resource that the code touches.
     pub used: FxHashSet<(u32, u32)>,
+    pub writes_point_size: bool,
+    /// A compute shader's threads along each axis.
+    pub workgroup: [u32; 3],
 }
 
 impl Module {
@@ -71,7 +74,13 @@ impl Module {
             }
         }
         let place = |id| Some((scan.sets.get(id).copied().unwrap_or(0), *scan.bindings.get(id)?));
-        Ok(Self { declarations: words.len() - bodies, words, used: scan.touched.iter().filter_map(place).collect() })
+        Ok(Self {
+            declarations: words.len() - bodies,
+            words,
+            used: scan.touched.iter().filter_map(place).collect(),
+            writes_point_size: scan.point_sizes.iter().any(|pointer| scan.touched.contains(pointer)),
+            workgroup: scan.workgroup_ids.map_or(scan.workgroup, |ids| ids.map(|id| scan.constant(id))),
+        })
     }
 }
 
@@ -89,6 +98,14 @@ struct Scan {
     /// Where each Position decoration stands, and the instruction that makes its target invariant.
     positions: Vec<(usize, Vec<u32>)>,
     invariants: Vec<Vec<u32>>,
+    constants: FxHashMap<u32, u32>,
+    /// The type that each pointer type, and each variable, points at.
+    pointees: FxHashMap<u32, u32>,
+    /// The block type and the member that is the point size, and the pointers to the point size.
+    point_size_member: Option<(u32, u32)>,
+    point_sizes: Vec<u32>,
+    workgroup: [u32; 3],
+    workgroup_ids: Option<[u32; 3]>,
 }
 
 impl Scan {
@@ -99,6 +116,7 @@ impl Scan {
         let Some(op) = Op::from_u32(opcode) else {
             fail!(InvalidShader, "the SPIR-V is damaged: word {at} has the unknown opcode {opcode}");
         };
+        self.follow_built_ins(op, &instruction[1..]);
         match (op, &instruction[1..]) {
             (Op::Capability, &[number]) => {
                 let capability = Capability::from_u32(number);
@@ -149,6 +167,34 @@ impl Scan {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Finds the point size and the workgroup's size.
+    fn follow_built_ins(&mut self, op: Op, operands: &[u32]) {
+        const BUILT_IN: u32 = Decoration::BuiltIn as u32;
+        const POINT_SIZE: u32 = BuiltIn::PointSize as u32;
+        const LOCAL_SIZE: u32 = ExecutionMode::LocalSize as u32;
+        const LOCAL_SIZE_ID: u32 = ExecutionMode::LocalSizeId as u32;
+        match (op, operands) {
+            (Op::ExecutionMode, &[_, LOCAL_SIZE, x, y, z]) => self.workgroup = [x, y, z],
+            (Op::ExecutionModeId, &[_, LOCAL_SIZE_ID, x, y, z]) => self.workgroup_ids = Some([x, y, z]),
+            (Op::Decorate, &[variable, BUILT_IN, POINT_SIZE]) => self.point_sizes.push(variable),
+            (Op::MemberDecorate, &[block, member, BUILT_IN, POINT_SIZE]) => {
+                self.point_size_member = Some((block, member))
+            }
+            (Op::Constant | Op::SpecConstant, &[_, id, value]) => drop(self.constants.insert(id, value)),
+            (Op::TypePointer, &[id, _, pointee]) => drop(self.pointees.insert(id, pointee)),
+            (Op::Variable, &[ty, id, ..]) => self.pointees.extend(self.pointees.get(&ty).map(|&pointee| (id, pointee))),
+            (Op::AccessChain, &[_, pointer, base, index]) => {
+                let member = self.pointees.get(&base).map(|&block| (block, self.constant(index)));
+                self.point_sizes.extend((member.is_some() && member == self.point_size_member).then_some(pointer));
+            }
+            _ => {}
+        }
+    }
+
+    fn constant(&self, id: u32) -> u32 {
+        self.constants.get(&id).copied().unwrap_or(0)
     }
 
     fn finish(&self) -> Result<()> {

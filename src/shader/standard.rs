@@ -6,18 +6,23 @@ use crate::base::{Id, Limits, Result};
 
 pub(crate) fn load_standard(limits: &Limits) -> Result<ShaderInfo> {
     let cut_out = &[Id::new("_ALPHATEST_ON")];
-    let gbuffer =
-        VariantDesc { keywords: &[], vertex: built_in!("gbuffer.vert"), fragment: Some(built_in!("gbuffer.frag")) };
+    let gbuffer = VariantDesc {
+        keywords: &[],
+        vertex: built_in!("gbuffer.vert"),
+        fragment: Some(built_in!("gbuffer.frag")),
+        compute: None,
+    };
     let passes = [
         PassDesc {
             light_mode: Id::new("DepthOnly"),
             state: RenderState { color_mask: 0, ..RenderState::default() },
             variants: &[
-                VariantDesc { keywords: &[], vertex: built_in!("depth_only.vert"), fragment: None },
+                VariantDesc { keywords: &[], vertex: built_in!("depth_only.vert"), ..VariantDesc::default() },
                 VariantDesc {
                     keywords: cut_out,
                     vertex: built_in!("depth_only.vert._ALPHATEST_ON"),
                     fragment: Some(built_in!("cut_out.frag")),
+                    compute: None,
                 },
             ],
         },

@@ -82,7 +82,7 @@ pub enum CullMode {
 
 /// What one side of a blend is multiplied by. The source is the fragment; the destination is the target.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern)]
 pub enum BlendFactor {
     /// 0.
     Zero = 0,
@@ -108,7 +108,7 @@ pub enum BlendFactor {
 
 /// How the two sides of a blend combine.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern)]
 pub enum BlendOp {
     /// Source plus destination.
     Add = 0,
@@ -182,11 +182,16 @@ impl StencilState {
     pub(crate) fn is_on(&self) -> bool {
         self.front != StencilFace::OFF || self.back != StencilFace::OFF
     }
+
+    pub(crate) fn writes(&self) -> bool {
+        let changes = |face: StencilFace| [face.pass, face.fail, face.depth_fail] != [StencilOp::Keep; 3];
+        self.write_mask & 0xFF != 0 && (changes(self.front) || changes(self.back))
+    }
 }
 
 /// The blend of colour, or of alpha.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern)]
 pub struct Blend {
     /// Multiplies the fragment.
     pub src: BlendFactor,

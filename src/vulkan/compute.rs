@@ -5,10 +5,10 @@ use std::sync::Arc;
 use ash::vk::{self, AccessFlags2 as A, DescriptorType as Type, PipelineStageFlags2 as S};
 use bytemuck::{Pod, Zeroable};
 
+use super::compiler::{compute_pipeline, shader_module};
 use super::convert::Access;
 use super::descriptors::{Descriptor, SetLayout};
 use super::object::Owned;
-use super::pipelines::shader_module;
 use super::recorder::Recorder;
 use super::{Device, Gpu};
 use crate::base::{Result, ensure};
@@ -39,13 +39,7 @@ impl Kernels {
         let compile = |code: &&[u8]| {
             let module = shader_module(device, &bytemuck::pod_collect_to_vec(code))?;
             let stage = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*module).name(c"main");
-            let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(*layout);
-            // SAFETY: the built-in shaders are written against this layout.
-            Owned::new(device, |api| unsafe {
-                api.create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
-                    .map(|all| all[0])
-                    .map_err(|(_, error)| error)
-            })
+            compute_pipeline(device, vk::PipelineCache::null(), stage, *layout)
         };
         Ok(Self { pipelines: code.iter().map(compile).collect::<Result<_>>()?, set, layout })
     }

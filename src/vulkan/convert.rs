@@ -2,9 +2,9 @@
 
 use ash::vk;
 
-use crate::base::Format;
+use crate::base::{Format, Rect};
 use crate::plan::Usage;
-use crate::scene::{Filter, IndexType, VertexFormat, Wrap};
+use crate::scene::{Filter, IndexType, Topology, VertexFormat, Wrap};
 use crate::shader::{BlendFactor, BlendOp, CullMode, DepthTest, StencilOp, StencilTest};
 
 macro_rules! same_values {
@@ -90,24 +90,36 @@ pub(super) fn vertex_format(format: VertexFormat) -> vk::Format {
     }
 }
 
+pub(super) fn topology(topology: Topology) -> vk::PrimitiveTopology {
+    match topology {
+        Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+        Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+        Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+    }
+}
+
+pub(super) fn rect(Rect { x, y, width, height }: Rect) -> vk::Rect2D {
+    vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width, height } }
+}
+
 /// One side of a barrier.
 pub(super) type Access = (vk::PipelineStageFlags2, vk::AccessFlags2);
 
 pub(super) fn image_state(usage: Usage) -> (Access, vk::ImageLayout) {
     use vk::{AccessFlags2 as A, ImageLayout as L, PipelineStageFlags2 as S};
+    let (shaders, tests) = (S::VERTEX_SHADER | S::FRAGMENT_SHADER, S::EARLY_FRAGMENT_TESTS | S::LATE_FRAGMENT_TESTS);
+    let color = A::COLOR_ATTACHMENT_READ | A::COLOR_ATTACHMENT_WRITE;
+    let depth = A::DEPTH_STENCIL_ATTACHMENT_READ | A::DEPTH_STENCIL_ATTACHMENT_WRITE;
     match usage {
-        Usage::Sampled => ((S::VERTEX_SHADER | S::FRAGMENT_SHADER, A::SHADER_READ), L::SHADER_READ_ONLY_OPTIMAL),
-        Usage::ColorTarget => (
-            (S::COLOR_ATTACHMENT_OUTPUT, A::COLOR_ATTACHMENT_READ | A::COLOR_ATTACHMENT_WRITE),
-            L::COLOR_ATTACHMENT_OPTIMAL,
-        ),
-        Usage::DepthTarget => (
-            (
-                S::EARLY_FRAGMENT_TESTS | S::LATE_FRAGMENT_TESTS,
-                A::DEPTH_STENCIL_ATTACHMENT_READ | A::DEPTH_STENCIL_ATTACHMENT_WRITE,
-            ),
-            L::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-        ),
+        Usage::Sampled => ((shaders | S::COMPUTE_SHADER, A::SHADER_READ), L::READ_ONLY_OPTIMAL),
+        Usage::ReadOnlyDepth => {
+            ((shaders | tests, A::SHADER_READ | A::DEPTH_STENCIL_ATTACHMENT_READ), L::READ_ONLY_OPTIMAL)
+        }
+        Usage::Storage => ((S::COMPUTE_SHADER, A::SHADER_READ | A::SHADER_WRITE), L::GENERAL),
+        Usage::ColorTarget => ((S::COLOR_ATTACHMENT_OUTPUT, color), L::ATTACHMENT_OPTIMAL),
+        Usage::DepthTarget => ((tests, depth), L::ATTACHMENT_OPTIMAL),
+        Usage::ResolvedDepth => ((tests | S::COLOR_ATTACHMENT_OUTPUT, depth | color), L::ATTACHMENT_OPTIMAL),
+        Usage::CopyWithin => ((S::ALL_TRANSFER, A::TRANSFER_READ | A::TRANSFER_WRITE), L::GENERAL),
         Usage::CopySource => ((S::ALL_TRANSFER, A::TRANSFER_READ), L::TRANSFER_SRC_OPTIMAL),
         Usage::CopyDestination => ((S::ALL_TRANSFER, A::TRANSFER_WRITE), L::TRANSFER_DST_OPTIMAL),
         Usage::Host(layout) => ((S::ALL_COMMANDS, A::MEMORY_READ | A::MEMORY_WRITE), L::from_raw(layout)),

@@ -7,9 +7,11 @@ use ash::vk::{self, DescriptorType as Type, Handle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Device;
+use super::convert::image_state;
 use super::memory::Buffer;
 use super::object::Owned;
 use crate::base::Result;
+use crate::plan::Usage;
 
 const SETS_PER_POOL: u32 = 256;
 /// A set that this many recordings in a row have not used is freed.
@@ -97,7 +99,8 @@ impl Descriptors {
             let image = vk::DescriptorImageInfo::default()
                 .image_view(Handle::from_raw(first))
                 .sampler(Handle::from_raw(second));
-            let image = [image.image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
+            let usage = if ty == Type::STORAGE_IMAGE { Usage::Storage } else { Usage::Sampled };
+            let image = [image.image_layout(image_state(usage).1)];
             let is_buffer = matches!(ty, Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER);
             let write = if is_buffer { write.buffer_info(&buffer) } else { write.image_info(&image) };
             // SAFETY: the set is new, and the caller gives a live object of the right kind for each binding.
@@ -163,6 +166,7 @@ fn create_pool(device: &Arc<Device>) -> Result<Owned<vk::DescriptorPool>> {
         (Type::COMBINED_IMAGE_SAMPLER, 6),
         (Type::SAMPLED_IMAGE, 2),
         (Type::SAMPLER, 2),
+        (Type::STORAGE_IMAGE, 1),
     ];
     let sizes = per_set.map(|(ty, count)| vk::DescriptorPoolSize { ty, descriptor_count: count * SETS_PER_POOL });
     let flags = vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET;

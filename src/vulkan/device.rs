@@ -78,6 +78,8 @@ pub(crate) struct Device {
     pub(super) instance: Instance,
     pub adapter: Adapter,
     pub queue: QueueLock,
+    /// Where the instance has debug utils.
+    pub(super) labels: Option<ext::debug_utils::Device>,
     calls: AtomicU64,
     /// The greatest timeline value that was seen to have finished.
     completed: AtomicU64,
@@ -134,7 +136,10 @@ impl Device {
             vk_mem::Allocator::new(allocator)?
         };
         let (queue, [calls, completed, memory_bytes]) = (QueueLock::new(queue), Default::default());
-        Ok(Arc::new(Self { allocator, logical, instance, adapter, queue, calls, completed, memory_bytes }))
+        let has_labels = instance.has(c"vkSubmitDebugUtilsMessageEXT")
+            && has(&instance, &logical.raw, c"vkCmdEndDebugUtilsLabelEXT");
+        let labels = has_labels.then(|| ext::debug_utils::Device::new(&instance, &logical.raw));
+        Ok(Arc::new(Self { allocator, logical, instance, adapter, queue, labels, calls, completed, memory_bytes }))
     }
 
     pub fn describe(&self) -> VulkanDevice {

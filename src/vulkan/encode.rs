@@ -7,54 +7,100 @@ use super::Gpu;
 use super::draws::DrawState;
 use super::recorder::Recorder;
 use super::recordings::Key;
+use super::scopes::{clear_part, set_area};
 use crate::base::Result;
 use crate::command::ReadbackLayout;
-use crate::plan::{Barrier, Read, Scope, Script, Step};
+use crate::plan::{Barrier, Read, Region, Scope, Script, Step};
 use crate::scene::{Scene, Store};
 
+/// What is being encoded.
+pub(super) struct Frame<'a> {
+    pub scene: &'a Scene,
+    pub script: &'a Script,
+    pub key: Key,
+    pub uniforms: vk::Buffer,
+}
+
+/// Stores `value`, and says whether that changed anything.
+pub(super) fn changes<T: PartialEq + Copy>(state: &mut Option<T>, value: T) -> bool {
+    state.replace(value) != Some(value)
+}
+
 impl Gpu {
-    pub(super) fn encode(
-        &mut self,
-        recorder: &mut Recorder,
-        scene: &Scene,
-        script: &Script,
-        key: Key,
-        uniforms: vk::Buffer,
-    ) -> Result<()> {
+    pub(super) fn encode(&mut self, recorder: &mut Recorder, frame: &Frame) -> Result<()> {
         self.descriptors.begin_recording();
-        if let Some(log) = key.moves {
+        if let Some(log) = frame.key.moves {
             self.record_moves(recorder, log)?;
         }
-        if !script.culls.is_empty() {
-            self.record_culls(recorder, key.job, &script.culls, uniforms)?;
+        if !frame.script.culls.is_empty() {
+            self.record_culls(recorder, frame.key.job, &frame.script.culls, frame.uniforms)?;
         }
-        let mut state = DrawState::new(uniforms, key.job.instances_offset());
-        for step in &script.steps {
-            match *step {
-                Step::Barriers(ref range) => self.record_barriers(recorder, &script.barriers[range.clone()]),
-                Step::Begin(Scope { size, ref attachments }) => {
-                    self.begin_scope(recorder, &mut state, size, &script.attachments[attachments.clone()]);
-                }
-                // SAFETY: the planner pairs each end with a begin.
-                Step::End => unsafe { recorder.api().cmd_end_rendering(recorder.commands) },
-                Step::Draw(ref draw) => self.record_draw(recorder, &mut state, scene, script, draw)?,
-                Step::Blit { source, destination, flip } => {
-                    self.textures.images[source].blit(recorder, 0, &self.textures.images[destination], 0, flip);
-                }
-                Step::Copy { source, destination } => {
-                    self.textures.images[source].copy(recorder, &self.textures.images[destination]);
-                }
-                Step::Read { readback, from, layout } => self.record_read(recorder, readback, from, layout)?,
-                Step::BeginCount { readback } => self.readbacks.begin_count(recorder, readback)?,
-                Step::EndCount { readback } => self.readbacks.end_count(recorder, readback),
-            }
-        }
+        let mut state = DrawState::new();
+        frame.script.steps.iter().try_for_each(|step| self.record_step(recorder, frame, &mut state, step))?;
         self.readbacks.record_host_barrier(recorder);
         Ok(())
     }
 
-    fn record_barriers(&self, recorder: &mut Recorder, barriers: &[Barrier]) {
+    fn record_step(
+        &mut self,
+        recorder: &mut Recorder,
+        frame: &Frame,
+        state: &mut DrawState,
+        step: &Step,
+    ) -> Result<()> {
+        let (images, script) = (&self.textures.images, frame.script);
+        let image = |region: Region| &images[region.plane.texture];
+        match *step {
+            Step::Barriers { ref images, buffers } => {
+                self.record_barriers(recorder, &script.barriers[images.clone()], buffers)
+            }
+            Step::Begin(Scope { size, ref attachments }) => {
+                let attachments = &script.attachments[attachments.clone()];
+                state.targets = self.target_formats(attachments);
+                self.begin_scope(recorder, size, attachments)?;
+            }
+            // SAFETY: the planner pairs each end with a begin.
+            Step::End => unsafe { recorder.api().cmd_end_rendering(recorder.commands) },
+            Step::Area(area) if changes(&mut state.area, area) => set_area(recorder, area),
+            Step::Area(_) => {}
+            Step::Clear(part, clear) => clear_part(recorder, &state.targets, part, clear),
+            Step::Draw(ref draw) => self.record_draw(recorder, frame, state, draw)?,
+            Step::Dispatch(ref call, groups) => self.record_dispatch(recorder, frame, state, (call, groups))?,
+            Step::Blit { source, destination, flip } => {
+                image(source).blit(recorder, source, image(destination), destination, flip)
+            }
+            Step::Copy { source, destination } => image(source).copy(recorder, source, image(destination), destination),
+            Step::Zero(texture) => images[texture].zero(recorder),
+            Step::Pad(region) => image(region).pad(recorder, region),
+            Step::GenerateMips(texture) => images[texture].generate_mips(recorder),
+            Step::CopyBuffer { source: (source, src_offset), destination: (destination, dst_offset), size } => {
+                let raw = |buffer| self.stores.raw(Store::Buffer(buffer));
+                copy_buffer(
+                    recorder,
+                    source.map_or(frame.uniforms, raw),
+                    raw(destination),
+                    vk::BufferCopy { src_offset, dst_offset, size },
+                );
+            }
+            Step::Read { readback, from, layout } => self.record_read(recorder, readback, from, layout)?,
+            Step::BeginCount { readback } => self.readbacks.begin_count(recorder, readback)?,
+            Step::EndCount { readback } => self.readbacks.end_count(recorder, readback),
+            Step::BeginLabel(name) => recorder.begin_label(name.name()),
+            Step::EndLabel => recorder.end_label(),
+        }
+        Ok(())
+    }
+
+    fn record_barriers(&self, recorder: &mut Recorder, barriers: &[Barrier], buffers: bool) {
         const AT_ONCE: usize = 16;
+        if buffers {
+            use vk::{AccessFlags2 as A, PipelineStageFlags2 as S};
+            let (writers, readers) = (S::COMPUTE_SHADER | S::ALL_TRANSFER, S::ALL_GRAPHICS);
+            recorder.memory_barrier(
+                (writers | readers, A::SHADER_WRITE | A::TRANSFER_WRITE),
+                (writers | readers, A::MEMORY_READ | A::MEMORY_WRITE),
+            );
+        }
         for barriers in barriers.chunks(AT_ONCE) {
             let barriers =
                 barriers.iter().map(|barrier| self.textures.images[barrier.texture].barrier(barrier.from, barrier.to));
@@ -63,27 +109,23 @@ impl Gpu {
     }
 
     fn record_read(&mut self, recorder: &Recorder, readback: u32, from: Read, layout: ReadbackLayout) -> Result<()> {
-        let format = match from {
-            Read::Buffer(_) => vk::Format::UNDEFINED,
-            Read::Texture { texture, .. } => self.textures.images[texture].format,
-        };
-        let (commands, landing) =
-            (recorder.commands, self.readbacks.add_buffer(&mut self.pool, readback, layout, format)?);
+        let mut landing = |format| self.readbacks.add_buffer(&mut self.pool, readback, layout, format);
         match from {
             Read::Buffer(buffer) => {
-                let (source, region) =
+                let (source, whole) =
                     (self.stores.raw(Store::Buffer(buffer)), vk::BufferCopy::default().size(layout.size));
-                // SAFETY: both buffers hold at least `layout.size` bytes.
-                unsafe { recorder.api().cmd_copy_buffer(commands, source, landing, &[region]) }
+                copy_buffer(recorder, source, landing(vk::Format::UNDEFINED)?, whole);
             }
-            Read::Texture { texture, mip, layer } => {
-                let (image, source) = (&self.textures.images[texture], vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
-                let mut region = image.copy_region(mip, 0);
-                region.image_subresource = region.image_subresource.base_array_layer(layer).layer_count(1);
-                // SAFETY: the planner checked the mip and the layer, sized the landing, and set the layout.
-                unsafe { recorder.api().cmd_copy_image_to_buffer(commands, image.raw, source, landing, &[region]) }
+            Read::Texture(region) => {
+                let image = &self.textures.images[region.plane.texture];
+                image.read(recorder, region, landing(image.format)?);
             }
         }
         Ok(())
     }
+}
+
+fn copy_buffer(recorder: &Recorder, source: vk::Buffer, destination: vk::Buffer, region: vk::BufferCopy) {
+    // SAFETY: the planner checked that the region lies in both buffers, is not empty, and does not overlap itself.
+    unsafe { recorder.api().cmd_copy_buffer(recorder.commands, source, destination, &[region]) }
 }

@@ -41,7 +41,9 @@ impl Instance {
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
         let mut extensions = offered_of(&VulkanDevice::WINDOW_INSTANCE_EXTENSIONS, &offered);
         extensions.extend(offered_of(&[ext::headless_surface::NAME], &offered));
-        extensions.extend(validation.then_some(debug_utils::NAME.as_ptr()));
+        extensions.extend(
+            offered_of(&[debug_utils::NAME], &offered).pop().or(validation.then_some(debug_utils::NAME.as_ptr())),
+        );
         // MoltenVK is listed only on request.
         let portability = offered_of(&[khr::portability_enumeration::NAME], &offered).pop();
         let flags = portability.map(|_| vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR).unwrap_or_default();

@@ -3,6 +3,8 @@
 //! All work goes to one queue, and each submit signals the next value of one timeline semaphore. An object that the
 //! GPU may still use is retired with the last value submitted, and destroyed when the timeline reaches it.
 
+mod bindings;
+mod compiler;
 mod compute;
 mod convert;
 mod descriptors;
@@ -10,6 +12,7 @@ mod device;
 mod draws;
 mod encode;
 mod features;
+mod geometry;
 mod image;
 mod instance;
 mod memory;
@@ -23,6 +26,7 @@ mod readbacks;
 mod recorder;
 mod recordings;
 mod samplers;
+mod scopes;
 mod select;
 mod shared;
 mod statistics;
@@ -31,7 +35,9 @@ mod submit;
 mod surface;
 mod swapchain;
 mod textures;
+mod transfers;
 
+pub(crate) use compiler::Compiler;
 pub(crate) use device::Device;
 pub use device::VulkanDevice;
 pub use features::VulkanFeatures;
@@ -70,7 +76,7 @@ pub(crate) struct Gpu {
     stores: stores::Stores,
     samplers: samplers::Samplers,
     descriptors: descriptors::Descriptors,
-    pipelines: pipelines::Pipelines,
+    pub pipelines: pipelines::Pipelines,
     compute: compute::Compute,
     /// The most culls in one submit since the last trim.
     most_culls: usize,
@@ -78,7 +84,8 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub fn new(device: &Arc<Device>, frames_in_flight: u32) -> Result<Self> {
+    pub fn new(compiler: &Arc<Compiler>, frames_in_flight: u32) -> Result<Self> {
+        let device = &compiler.device;
         Ok(Self {
             device: device.clone(),
             queue: queue::Queue::new(device, frames_in_flight),
@@ -90,7 +97,7 @@ impl Gpu {
             stores: stores::Stores::new(device)?,
             samplers: Default::default(),
             descriptors: Default::default(),
-            pipelines: pipelines::Pipelines::new(device)?,
+            pipelines: pipelines::Pipelines::new(compiler)?,
             compute: compute::Compute::new(device)?,
             most_culls: 0,
             retired: VecDeque::new(),
@@ -134,7 +141,7 @@ impl Gpu {
         while let Some((_, retired)) = self.retired.pop_front_if(|(value, _)| *value <= completed) {
             match retired {
                 Retired::Buffer(buffer) => self.descriptors.forget(buffer.raw.as_raw()),
-                Retired::Image(image) => image.views.iter().for_each(|view| self.descriptors.forget(view.as_raw())),
+                Retired::Image(image) => image.view.iter().for_each(|view| self.descriptors.forget(view.as_raw())),
                 Retired::Other { .. } => {}
             }
         }

@@ -56,6 +56,7 @@ destroyed_by! {
     DescriptorSetLayout: destroy_descriptor_set_layout,
     ImageView: destroy_image_view,
     Pipeline: destroy_pipeline,
+    PipelineCache: destroy_pipeline_cache,
     PipelineLayout: destroy_pipeline_layout,
     QueryPool: destroy_query_pool,
     Sampler: destroy_sampler,

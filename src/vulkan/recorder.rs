@@ -6,6 +6,7 @@ use ash::vk;
 
 use super::convert::Access;
 use super::{Device, Statistics};
+use crate::base::c_string;
 
 /// It counts what goes into the buffer.
 pub(super) struct Recorder<'a> {
@@ -29,6 +30,23 @@ impl<'a> Recorder<'a> {
     pub fn image_barriers(&mut self, barriers: &[vk::ImageMemoryBarrier2]) {
         if !barriers.is_empty() {
             self.barrier(&vk::DependencyInfo::default().image_memory_barriers(barriers));
+        }
+    }
+
+    pub fn begin_label(&self, name: &str) {
+        if let Some(labels) = &self.device.labels {
+            let name = c_string(name);
+            // SAFETY: the buffer is being recorded.
+            unsafe {
+                labels.cmd_begin_debug_utils_label(self.commands, &vk::DebugUtilsLabelEXT::default().label_name(&name))
+            }
+        }
+    }
+
+    pub fn end_label(&self) {
+        if let Some(labels) = &self.device.labels {
+            // SAFETY: the planner pairs each end with a begin.
+            unsafe { labels.cmd_end_debug_utils_label(self.commands) }
         }
     }
 

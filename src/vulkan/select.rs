@@ -3,6 +3,7 @@
 use ash::vk;
 
 use super::convert::plain_format;
+use super::image::our_usage;
 use super::instance::Instance;
 use super::{VulkanDevice, VulkanFeatures};
 use crate::base::{
@@ -153,6 +154,12 @@ pub(super) fn format_support(instance: &Instance, physical: vk::PhysicalDevice, 
     use vk::FormatFeatureFlags as Flags;
     // SAFETY: the handle came from this instance.
     let flags = unsafe { instance.get_physical_device_format_properties(physical, format) }.optimal_tiling_features;
+    let (ty, tiling) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL);
+    let usage = our_usage(true, flags.contains(Flags::DEPTH_STENCIL_ATTACHMENT), false);
+    // SAFETY: as above.
+    let as_target = unsafe {
+        instance.get_physical_device_image_format_properties(physical, format, ty, tiling, usage, Default::default())
+    };
     FormatSupport {
         sample: flags.contains(Flags::SAMPLED_IMAGE),
         filter: flags.contains(Flags::SAMPLED_IMAGE_FILTER_LINEAR),
@@ -160,12 +167,16 @@ pub(super) fn format_support(instance: &Instance, physical: vk::PhysicalDevice, 
         blend: flags.contains(Flags::COLOR_ATTACHMENT_BLEND),
         blit_from: flags.contains(Flags::BLIT_SRC),
         blit_to: flags.contains(Flags::BLIT_DST),
+        storage: flags.contains(Flags::STORAGE_IMAGE),
+        samples: as_target.map_or(1, |allowed| allowed.sample_counts.as_raw()),
+        native: format.as_raw(),
     }
 }
 
 fn our_limits(limits: &vk::PhysicalDeviceLimits) -> Limits {
     let buffer_size = limits.max_storage_buffer_range.min(1 << 30);
     let textures = limits.max_per_stage_descriptor_sampled_images.min(limits.max_per_stage_descriptor_samplers);
+    let [across, down, _] = limits.max_compute_work_group_size;
     Limits {
         // A logged move, the largest record that a renderer has, fits in 64 bytes. The last slot means "vacant".
         renderers: (buffer_size / 64).min((1 << OBJECT_BITS) - 1),
@@ -183,6 +194,9 @@ fn our_limits(limits: &vk::PhysicalDeviceLimits) -> Limits {
         shader_textures: textures.min(32),
         // One is the transforms.
         shader_buffers: (limits.max_per_stage_descriptor_storage_buffers - 1).min(16),
+        shader_storage_textures: limits.max_per_stage_descriptor_storage_images.min(8),
+        workgroup_threads: limits.max_compute_work_group_invocations.min(across).min(down),
+        workgroups: limits.max_compute_work_group_count.into_iter().fold(u32::MAX, u32::min),
     }
 }
 

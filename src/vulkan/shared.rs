@@ -101,7 +101,9 @@ impl Gpu {
         ensure!(!usage.contains(wrong), InvalidArgument, "{:?} cannot have the usage {wrong:?}", image.format);
 
         let target = usage.intersects(U::COLOR_ATTACHMENT | U::DEPTH_STENCIL_ATTACHMENT | U::TRANSFER_DST);
-        let desc = TextureDesc { name, kind, format, width, height, layers, mips, target, ..TextureDesc::default() };
+        let storage = usage.contains(U::STORAGE);
+        let desc =
+            TextureDesc { name, kind, format, width, height, layers, mips, target, storage, ..TextureDesc::default() };
         let info = TextureInfo::imported(&desc, &scene.limits, self.device.format_support(image.format))?;
         let (sharing, image) = (image.sharing()?, Image::import(&self.device, &info, image)?);
         let texture = Texture::new(&scene.owner, info);

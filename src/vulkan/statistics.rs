@@ -7,7 +7,7 @@
 pub struct Statistics {
     /// Vulkan draw calls. A batch takes one, or more where it passes the device's draws per call.
     pub draw_calls: u64,
-    /// Runs of meshes and materials drawn with one state, and full-screen draws.
+    /// Runs of meshes and materials drawn with one state, and single draws.
     pub batches: u64,
     /// The indirect commands in those batches: one for each submesh, material and winding in use.
     pub indirect_commands: u64,
@@ -19,10 +19,14 @@ pub struct Statistics {
     pub barriers: u64,
     /// Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers.
     pub upload_bytes: u64,
-    /// Views and globals, which every submit sends afresh.
+    /// Views, globals, per-draw data and buffer updates, which every submit sends afresh.
     pub uniform_bytes: u64,
     /// Calls into the Vulkan device, other than those of the memory allocator.
     pub vulkan_calls: u64,
     /// The GPU memory that the context's buffers and images hold after the submit.
     pub memory_bytes: u64,
+    /// Compute dispatches that the host recorded.
+    pub dispatches: u64,
+    /// Pipelines that the submit had to compile, because no warm-up or earlier submit had.
+    pub compiled_pipelines: u64,
 }

@@ -5,6 +5,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::compute::CullJob;
+use super::encode::Frame;
 use super::memory::{Buffer, Place};
 use super::recorder::Recorder;
 use super::recordings::Key;
@@ -68,7 +69,7 @@ impl Gpu {
     }
 
     fn run(&mut self, queue: &QueueGuard, scene: &mut Scene, script: &Script, stream: &Stream) -> Result<Statistics> {
-        let (key, staged) = self.stage(scene, script)?;
+        let ((key, staged), pipelines) = (self.stage(scene, script)?, self.pipelines.count());
         let frame = match self.recordings.find(key, script, self.queue.recyclable()) {
             Some(frame) => frame,
             None => self.record_frame(scene, script, key)?,
@@ -91,6 +92,7 @@ impl Gpu {
             upload_bytes: staged + uploads.upload_bytes,
             uniform_bytes: script.uniforms.len() as u64,
             memory_bytes: self.device.memory_bytes.load(Relaxed),
+            compiled_pipelines: (self.pipelines.count() - pipelines) as u64,
             ..frame
         })
     }
@@ -119,7 +121,7 @@ impl Gpu {
         }
         let at = self.begin_recording(Some(key.uniforms_size), None)?;
         let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made").raw;
-        self.record(at, |gpu, recorder| gpu.encode(recorder, scene, script, key, uniforms))?;
+        self.record(at, |gpu, recorder| gpu.encode(recorder, &Frame { scene, script, key, uniforms }))?;
         // A readback lands in a buffer of its own.
         if !self.readbacks.has_work() {
             self.recordings.all[at].keep(key, script);

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Device;
-use super::convert::image_state;
 use super::image::Image;
 use super::memory::{Buffer, Place};
 use super::recorder::Recorder;
@@ -58,10 +57,17 @@ impl Textures {
         recorder.image_barriers(&barriers);
         barriers.clear();
         for (image, data) in pending() {
-            let split = image.fill(recorder, data.as_ref());
-            let parts = [(0..split, Usage::CopySource), (split..image.info.mips, Usage::CopyDestination)];
-            let parts = parts.into_iter().filter(|(mips, _)| !mips.is_empty());
-            barriers.extend(parts.map(|(mips, from)| image.mip_barrier(mips, image_state(from), Usage::Sampled)));
+            match data {
+                Some(data) => image.upload(recorder, data),
+                None => image.zero(recorder),
+            }
+            let mut last = Usage::CopyDestination;
+            if data.is_some() && image.info.given_mips < image.info.mips {
+                recorder.image_barriers(&[image.barrier(last, Usage::CopySource)]);
+                image.generate_mips(recorder);
+                last = Usage::CopySource;
+            }
+            barriers.push(image.barrier(last, Usage::Sampled));
         }
         recorder.image_barriers(&barriers);
     }

@@ -20,9 +20,10 @@ static const uint32_t buffer_frag[] =
 // A material named "probe", whose shader has this default texture, or none where that is null.
 static inline ScoriaMaterial new_probe(Stage *s, const ScoriaTextureDefault *texture) {
     const ScoriaId tags[] = {ID(Values), ID(Texture), ID(Buffer)};
-    const ScoriaVariant variants[] = {{screen_vert, sizeof screen_vert, values_frag, sizeof values_frag, NULL, 0},
-                                      {screen_vert, sizeof screen_vert, texture_frag, sizeof texture_frag, NULL, 0},
-                                      {screen_vert, sizeof screen_vert, buffer_frag, sizeof buffer_frag, NULL, 0}};
+    const ScoriaVariant variants[] = {
+        {screen_vert, sizeof screen_vert, values_frag, sizeof values_frag, NULL, 0, NULL, 0},
+        {screen_vert, sizeof screen_vert, texture_frag, sizeof texture_frag, NULL, 0, NULL, 0},
+        {screen_vert, sizeof screen_vert, buffer_frag, sizeof buffer_frag, NULL, 0, NULL, 0}};
     ScoriaPassDesc passes[COUNT(tags)];
     for (size_t i = 0; i < COUNT(tags); i++) {
         passes[i] = pass_desc(tags[i], &variants[i], 1);

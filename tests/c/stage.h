@@ -124,14 +124,14 @@ static inline ScoriaShaderDesc shader_desc(const char *name, const ScoriaPassDes
 }
 
 static inline ScoriaVariant paint_variant(void) {
-    return (ScoriaVariant){paint_vert, sizeof paint_vert, paint_frag, sizeof paint_frag, NULL, 0};
+    return (ScoriaVariant){paint_vert, sizeof paint_vert, paint_frag, sizeof paint_frag, NULL, 0, NULL, 0};
 }
 
 // Its one pass is Paint. _Color is white until it is set, and the keyword _INVERT draws the complement.
 static inline ScoriaShader new_paint_shader(Stage *s) {
     const ScoriaId invert = ID(_INVERT);
-    const ScoriaVariant variants[] = {paint_variant(),
-                                      {paint_vert, sizeof paint_vert, invert_frag, sizeof invert_frag, &invert, 1}};
+    const ScoriaVariant variants[] = {
+        paint_variant(), {paint_vert, sizeof paint_vert, invert_frag, sizeof invert_frag, &invert, 1, NULL, 0}};
     const ScoriaPassDesc pass = pass_desc(ID(Paint), variants, COUNT(variants));
     const ScoriaValueDefault white = {ID(_Color), {SCORIA_VALUE_TYPE_FLOAT4, 0, {1, 1, 1, 1}}};
     ScoriaShaderDesc desc = shader_desc("paint", &pass, 1);

@@ -104,8 +104,13 @@ fn wide_indices_and_base_vertices_reach_past_65535_and_an_empty_submesh_draws_no
         (QUAD_INDICES.map(|at| 70_000 + u32::from(at)), [attribute(Semantic::Position, &positions)]);
     for (column, indices, base_vertex) in [(0, Indices::U32(&wide), 0), (1, Indices::U16(&QUAD_INDICES), 70_000)] {
         let submeshes = &[0, 6].map(|index_count| Submesh { first_index: 0, index_count, base_vertex });
-        let desc =
-            MeshDesc { name: "", vertex_count: 70_004, attributes: &attributes, indices: Some(indices), submeshes };
+        let desc = MeshDesc {
+            vertex_count: 70_004,
+            attributes: &attributes,
+            indices: Some(indices),
+            submeshes,
+            ..MeshDesc::default()
+        };
         let materials = [9.0, 1.0 + column as f32].map(|number| gpu.paint(&shader, number));
         gpu.create_renderer(&RendererDesc::new(&gpu.create_mesh(&desc)?, &materials, place(column, 0, 8.0)))?;
     }

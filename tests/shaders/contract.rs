@@ -70,7 +70,7 @@ fn bindings_outside_the_contract_are_refused() {
         ("layout(set = 1, binding = 1) uniform sampler2D _Map;", sample, &["_Map", "set 1, binding 1"]),
         ("layout(set = 3, binding = 0) uniform sampler2D _Map;", sample, &["_Map", "set 3"]),
         ("layout(set = 0, binding = 3) uniform Own { vec4 v; };", "v", &["Own", "set 0, binding 3"]),
-        ("layout(set = 2, binding = 0) uniform Own { vec4 v; };", "v", &["Own", "readonly buffer"]),
+        ("layout(set = 2, binding = 0) uniform Own { vec4 v; };", "v", &["Own", "or a buffer"]),
         ("layout(set = 1, binding = 0) uniform Own { vec4 v; };", "v", &["SCORIA_MATERIAL"]),
         ("layout(set = 2, binding = 0) uniform sampler3D _Map;", "texture(_Map, vec3(0))", &["_Map", "2D, cube"]),
         ("layout(set = 2, binding = 0) uniform usampler2D _Map;", sample, &["_Map", "float"]),

@@ -58,7 +58,7 @@ pub fn instructions(words: &[u32]) -> impl Iterator<Item = (usize, Op, &[u32])> 
 }
 
 pub fn variant<'a>(vertex: &'a [u8], fragment: &'a [u8]) -> VariantDesc<'a> {
-    VariantDesc { keywords: &[], vertex, fragment: Some(fragment) }
+    VariantDesc { keywords: &[], vertex, fragment: Some(fragment), compute: None }
 }
 
 pub fn pass<'a>(tag: &str, variants: &'a [VariantDesc<'a>]) -> PassDesc<'a> {

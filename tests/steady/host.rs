@@ -123,6 +123,8 @@ impl Host {
             fragment_size: fragment.len(),
             keywords: null(),
             keyword_count: 0,
+            compute: std::ptr::null(),
+            compute_size: 0,
         };
         let mut pass = defaults(scoria_pass_desc_init);
         (pass.light_mode, pass.variants, pass.variant_count) = (id(c"Lighting"), &variant, 1);

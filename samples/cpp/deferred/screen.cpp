@@ -15,7 +15,7 @@ ScoriaMaterial create_screen_material(ScoriaContext context) {
 
     ScoriaVariant variants[4], *next = variants;
     const auto pass = [&](const char *tag, const Code &fragment, ScoriaBlendFactor keep = SCORIA_BLEND_FACTOR_ZERO) {
-        *next = {vertex.data(), vertex.size(), fragment.data(), fragment.size(), nullptr, 0};
+        *next = {vertex.data(), vertex.size(), fragment.data(), fragment.size(), nullptr, 0, nullptr, 0};
         ScoriaPassDesc desc = scoria_pass_desc();
         desc.light_mode = scoria_id(tag);
         desc.variants = next++;

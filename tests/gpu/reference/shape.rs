@@ -91,7 +91,14 @@ impl Shape {
         let mesh = interleaved(layout, &vertices, rng.usize(..6), |attributes| {
             in_width(&indices, wide_indices, |indices| {
                 let (indices, submeshes) = (Some(indices), &submeshes);
-                context.create_mesh(&MeshDesc { name: "shape", vertex_count, attributes, indices, submeshes })
+                context.create_mesh(&MeshDesc {
+                    name: "shape",
+                    vertex_count,
+                    attributes,
+                    indices,
+                    submeshes,
+                    ..MeshDesc::default()
+                })
             })
         });
         Self { mesh: mesh.unwrap(), layout, vertices, indices, wide_indices, submeshes }

@@ -140,7 +140,7 @@ impl Gpu {
         let mut variants = vec![Vec::new(); passes.len()];
         for (variants, code) in variants.iter_mut().zip(&code) {
             for (keywords, vertex, fragment) in code {
-                variants.push(VariantDesc { keywords, vertex, fragment: fragment.as_deref() });
+                variants.push(VariantDesc { keywords, vertex, fragment: fragment.as_deref(), compute: None });
             }
         }
         let passes: Vec<_> = (passes.iter().zip(&variants))
@@ -152,7 +152,7 @@ impl Gpu {
     /// A full-screen shader whose stages are not set in the common frame.
     pub fn whole_shader(&self, vertex: &str, fragment: &[u8], defaults: &[(Id, PropertyDefault)]) -> Shader {
         let vertex = &compile("glsl", "vert", &format!("{VERTEX_HEADER}{vertex}"));
-        let variants = &[VariantDesc { keywords: &[], vertex, fragment: Some(fragment) }];
+        let variants = &[VariantDesc { keywords: &[], vertex, fragment: Some(fragment), compute: None }];
         let passes = &[PassDesc { light_mode: MAIN.into(), state: Pass::show_map().state, variants }];
         self.create_shader(&ShaderDesc { passes, defaults, ..ShaderDesc::default() }).unwrap()
     }

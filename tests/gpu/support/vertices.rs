@@ -15,7 +15,9 @@ pub fn attribute<const N: usize>(semantic: Semantic, values: &[[f32; N]]) -> Ver
 pub(super) fn quad_with(context: &Context, others: &[VertexAttribute]) -> Mesh {
     let attributes = &[&[attribute(Semantic::Position, &QUAD)], others].concat();
     let indices = Some(Indices::U16(&QUAD_INDICES));
-    context.create_mesh(&MeshDesc { name: "quad", vertex_count: 4, attributes, indices, submeshes: &[] }).unwrap()
+    context
+        .create_mesh(&MeshDesc { name: "quad", vertex_count: 4, attributes, indices, ..MeshDesc::default() })
+        .unwrap()
 }
 
 /// As many components of `value` as the format has.

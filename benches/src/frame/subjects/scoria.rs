@@ -95,6 +95,8 @@ fn create_shader(context: ScoriaContext, [depth_tag, gbuffer_tag]: [ScoriaId; 2]
         fragment_size: fragment.map_or(0, size_of_val),
         keywords: null(),
         keyword_count: 0,
+        compute: std::ptr::null(),
+        compute_size: 0,
     };
     let (depth, gbuffer) = (variant(&code[0], None), variant(&code[1], Some(&code[2])));
     let pass = ScoriaPassDesc { variant_count: 1, ..defaults(scoria_pass_desc_init) };

@@ -1,0 +1,63 @@
+//! What a planned draw draws.
+
+use std::ops::Range;
+
+use crate::scene::{IndexType, Scene, Submesh, Topology, VertexLayout};
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Geometry {
+    Single(Single),
+    /// A run of the indirect commands that one of the culls wrote.
+    Run {
+        cull: usize,
+        arena: u32,
+        index_type: IndexType,
+        buckets: Range<u32>,
+    },
+}
+
+/// A draw that is no renderer's.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Single {
+    pub source: Source,
+    /// The offset in the uniforms of the word that all its instances share.
+    pub instance: u32,
+    pub instances: u32,
+    /// Whether that word's object slot is in the uniforms, in place of the scene's transforms.
+    pub own_transform: bool,
+    /// A buffer and an offset, where the counts are instead.
+    pub arguments: Option<(u32, u64)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Source {
+    /// The submesh is located in its arena.
+    Mesh {
+        arena: u32,
+        index_type: IndexType,
+        submesh: Submesh,
+    },
+    Procedural(Topology, u32),
+}
+
+impl Geometry {
+    /// The attributes that its vertices have, and what they make.
+    pub fn vertices(&self, scene: &Scene) -> (VertexLayout, Topology) {
+        match *self {
+            Self::Single(Single { source: Source::Procedural(topology, _), .. }) => (VertexLayout::default(), topology),
+            Self::Single(Single { source: Source::Mesh { arena, .. }, .. }) | Self::Run { arena, .. } => {
+                let arena = &scene.meshes.arenas[arena as usize];
+                (arena.layout, arena.topology)
+            }
+        }
+    }
+
+    /// Whether several instances may read one instance word.
+    pub fn shares_instance(&self) -> bool {
+        matches!(self, Self::Single(single) if single.instances > 1 || single.arguments.is_some())
+    }
+
+    pub fn has_own_transform(&self) -> bool {
+        matches!(self, Self::Single(Single { own_transform: true, .. }))
+    }
+}

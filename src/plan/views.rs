@@ -1,0 +1,59 @@
+//! The view blocks of a submit, and which one draws see.
+
+use super::Planner;
+use crate::base::{Camera, Result, View, Winding};
+use crate::shader::VIEW_BYTES;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct ViewBlock {
+    /// In the uniforms.
+    pub offset: u32,
+    front_face: Winding,
+}
+
+#[derive(Default)]
+pub(super) struct Views {
+    /// By the camera's place in the stream.
+    pub cameras: Vec<ViewBlock>,
+    /// The camera that was last culled or drawn.
+    pub last: usize,
+    replacement: Option<ViewBlock>,
+}
+
+impl Views {
+    pub fn current(&self) -> Option<ViewBlock> {
+        self.replacement.or(self.cameras.get(self.last).copied())
+    }
+
+    /// Whether front faces are clockwise, for an object that is `mirrored` or not.
+    pub fn is_clockwise(&self, mirrored: bool) -> bool {
+        self.current().is_some_and(|view| view.front_face == Winding::Clockwise) != mirrored
+    }
+
+    pub fn reset(&mut self) {
+        self.cameras.clear();
+        self.replacement = None;
+    }
+}
+
+impl Planner {
+    pub(super) fn add_camera(&mut self, camera: &Camera) -> Result<()> {
+        let block = self.add_view_block(camera)?;
+        self.views.last = self.views.cameras.len();
+        self.views.cameras.push(block);
+        Ok(())
+    }
+
+    pub(super) fn set_view(&mut self, view: Option<&View>) -> Result<()> {
+        self.views.replacement = view.map(|view| self.add_view_block(&Camera::new(view)?)).transpose()?;
+        Ok(())
+    }
+
+    fn add_view_block(&mut self, camera: &Camera) -> Result<ViewBlock> {
+        let (offset, block) = self.script.add_uniforms(VIEW_BYTES)?;
+        let (matrices, rest) = block.split_at_mut(size_of_val(&camera.matrices));
+        matrices.copy_from_slice(bytemuck::bytes_of(&camera.matrices));
+        rest.copy_from_slice(bytemuck::bytes_of(&[camera.position().into(), [self.time[0], self.time[1], 0.0, 0.0]]));
+        Ok(ViewBlock { offset, front_face: camera.front_face })
+    }
+}

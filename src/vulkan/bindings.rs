@@ -1,0 +1,89 @@
+//! The descriptor sets of draws and dispatches. Each is bound only where it differs from the one before.
+
+use ash::vk;
+use smallvec::SmallVec;
+
+use super::Gpu;
+use super::descriptors::Descriptor;
+use super::encode::{Frame, changes};
+use super::pipelines::Layout;
+use super::recorder::Recorder;
+use crate::base::{Result, UNIFORM_RANGE};
+use crate::plan::{Bound, Call, Page};
+use crate::scene::Store;
+use crate::shader::VIEW_BYTES;
+
+/// What one bind point has bound.
+pub(super) struct Sets {
+    point: vk::PipelineBindPoint,
+    /// The offsets of the view and of the globals, and whether the uniforms stand in for the transforms.
+    frame: Option<([u32; 2], bool)>,
+    page: Option<Page>,
+    resources: Option<vk::DescriptorSet>,
+}
+
+impl Sets {
+    pub fn new(point: vk::PipelineBindPoint) -> Self {
+        Self { point, frame: None, page: None, resources: None }
+    }
+}
+
+impl Gpu {
+    pub(super) fn bind_sets(
+        &mut self,
+        recorder: &Recorder,
+        frame: &Frame,
+        bound: &mut Sets,
+        layout: &Layout,
+        (call, own_transform): (&Call, bool),
+    ) -> Result<()> {
+        let (device, range, point) = (recorder.device, u64::from(UNIFORM_RANGE), bound.point);
+        // SAFETY: each set has the layout at its index, and each offset leaves its range inside the buffer.
+        let bind = |index, set, offsets: &[u32]| unsafe {
+            recorder.api().cmd_bind_descriptor_sets(recorder.commands, point, *layout.raw, index, &[set], offsets)
+        };
+
+        let ([view, globals], _) = bound.frame.unwrap_or_default();
+        let offsets = [call.view.unwrap_or(view), call.globals.unwrap_or(globals)];
+        if changes(&mut bound.frame, (offsets, own_transform)) {
+            let whole = frame.key.uniforms_size.min(device.adapter.limits.buffer_size.into());
+            let [view, globals, own] =
+                [VIEW_BYTES as u64, range, whole].map(|range| Descriptor::uniform(frame.uniforms, range));
+            let transforms = if own_transform { own } else { self.stores.descriptor(Store::Transforms, device) };
+            bind(0, self.descriptors.get(device, &self.pipelines.frame_set, &[view, globals, transforms])?, &offsets);
+        }
+        if let Some(page) = call.page.filter(|&page| changes(&mut bound.page, page)) {
+            let (buffer, offset) = match page {
+                Page::Resident(page) => (self.stores.raw(Store::MaterialPages), page * UNIFORM_RANGE),
+                Page::Copied(offset) => (frame.uniforms, offset),
+            };
+            bind(
+                1,
+                self.descriptors.get(device, &self.pipelines.material_set, &[Descriptor::uniform(buffer, range)])?,
+                &[offset],
+            );
+        }
+        if !call.bindings.is_empty() {
+            let set = self.resource_set(layout, &frame.script.bindings[call.bindings.clone()])?;
+            if changes(&mut bound.resources, set) {
+                bind(2, set, &[]);
+            }
+        }
+        Ok(())
+    }
+
+    fn resource_set(&mut self, layout: &Layout, bindings: &[Bound]) -> Result<vk::DescriptorSet> {
+        let mut contents = SmallVec::<[Descriptor; 32]>::new();
+        for bound in bindings {
+            let view = |texture| self.textures.images[texture].shader_view();
+            contents.push(match *bound {
+                Bound::Buffer(buffer) => self.stores.descriptor(Store::Buffer(buffer), &self.device),
+                Bound::Texture(texture, sampler) => {
+                    Descriptor::image(view(texture), self.samplers.get(&self.device, sampler)?)
+                }
+                Bound::StorageTexture(texture) => Descriptor::image(view(texture), vk::Sampler::null()),
+            });
+        }
+        self.descriptors.get(&self.device, &layout.resources, &contents)
+    }
+}

@@ -1,0 +1,208 @@
+//! Compiles pipelines, through a Vulkan pipeline cache that can be saved. Any thread may use it.
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, RwLock};
+
+use ash::vk;
+use rustc_hash::FxBuildHasher;
+
+use super::Device;
+use super::convert::{our_format, topology, vertex_format};
+use super::object::Owned;
+use super::pipelines::Fixed;
+use crate::base::{Format, Result, unpoisoned};
+use crate::scene::{VERTEX_DEFAULTS, VertexFormat};
+use crate::shader::{Blend, INSTANCE_LOCATION, Program};
+
+/// Attribute `n` is read from vertex binding `n`, and the instance from the one after the last.
+pub(super) const INSTANCE_BINDING: usize = VERTEX_DEFAULTS.len();
+
+const DYNAMIC: [vk::DynamicState; 13] = {
+    use vk::DynamicState as D;
+    [
+        D::VIEWPORT,
+        D::SCISSOR,
+        D::CULL_MODE,
+        D::FRONT_FACE,
+        D::DEPTH_WRITE_ENABLE,
+        D::DEPTH_COMPARE_OP,
+        D::DEPTH_BIAS_ENABLE,
+        D::DEPTH_BIAS,
+        D::STENCIL_TEST_ENABLE,
+        D::STENCIL_OP,
+        D::STENCIL_REFERENCE,
+        D::STENCIL_COMPARE_MASK,
+        D::STENCIL_WRITE_MASK,
+    ]
+};
+
+pub(crate) struct Compiler {
+    pub(super) device: Arc<Device>,
+    /// Only merging into it needs it alone.
+    cache: RwLock<Owned<vk::PipelineCache>>,
+}
+
+impl Compiler {
+    pub fn new(device: &Arc<Device>) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self { device: device.clone(), cache: RwLock::new(new_cache(device, &[])?) }))
+    }
+
+    /// The driver's data, after a seal over it and over the driver's identity. Not every driver checks its own.
+    pub fn save(&self) -> Result<Vec<u8>> {
+        // SAFETY: the cache is this device's.
+        let data = unsafe { self.device.api().get_pipeline_cache_data(**unpoisoned(self.cache.read())) }?;
+        Ok([&self.seal(&data), data.as_slice()].concat())
+    }
+
+    /// Says whether the bytes are what `save` gave on this driver. Any others are ignored.
+    pub fn load(&self, bytes: &[u8]) -> Result<bool> {
+        let Some((_, data)) = bytes.split_first_chunk().filter(|(seal, data)| **seal == self.seal(data)) else {
+            return Ok(false);
+        };
+        let (loaded, cache) = (new_cache(&self.device, data)?, unpoisoned(self.cache.write()));
+        // SAFETY: both caches are this device's, and nothing else is using ours.
+        unsafe { self.device.api().merge_pipeline_caches(**cache, &[*loaded]) }?;
+        Ok(true)
+    }
+
+    fn seal(&self, data: &[u8]) -> [u8; 8] {
+        // SAFETY: the handle came from this instance.
+        let driver = unsafe { self.device.instance.get_physical_device_properties(self.device.adapter.physical) };
+        let identity = (driver.vendor_id, driver.device_id, driver.driver_version, driver.pipeline_cache_uuid);
+        FxBuildHasher.hash_one((identity, data)).to_le_bytes()
+    }
+
+    /// A compute pipeline has nothing `fixed`.
+    pub(super) fn compile(
+        &self,
+        program: &Program,
+        fixed: Option<&Fixed>,
+        layout: vk::PipelineLayout,
+    ) -> Result<Owned<vk::Pipeline>> {
+        use vk::ShaderStageFlags as Stage;
+        let kinds: &[_] = if fixed.is_some() { &[Stage::VERTEX, Stage::FRAGMENT] } else { &[Stage::COMPUTE] };
+        let (mut modules, mut stages) = (Vec::new(), Vec::new());
+        for (code, &stage) in program.stages.iter().zip(kinds) {
+            let module = shader_module(&self.device, &code.words)?;
+            stages.push(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*module).name(&code.entry));
+            modules.push(module);
+        }
+        let cache = unpoisoned(self.cache.read());
+        match fixed {
+            Some(fixed) => {
+                let info = vk::GraphicsPipelineCreateInfo::default().stages(&stages).layout(layout);
+                graphics_pipeline(&self.device, **cache, info, program, fixed)
+            }
+            None => compute_pipeline(&self.device, **cache, stages[0], layout),
+        }
+    }
+}
+
+fn new_cache(device: &Arc<Device>, data: &[u8]) -> Result<Owned<vk::PipelineCache>> {
+    let info = vk::PipelineCacheCreateInfo::default().initial_data(data);
+    // SAFETY: any data came from this driver.
+    Owned::new(device, |api| unsafe { api.create_pipeline_cache(&info, None) })
+}
+
+pub(super) fn shader_module(device: &Arc<Device>, words: &[u32]) -> Result<Owned<vk::ShaderModule>> {
+    // SAFETY: the module passed the structural check; what it computes is trusted.
+    Owned::new(device, |api| unsafe {
+        api.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None)
+    })
+}
+
+pub(super) fn compute_pipeline(
+    device: &Arc<Device>,
+    cache: vk::PipelineCache,
+    stage: vk::PipelineShaderStageCreateInfo,
+    layout: vk::PipelineLayout,
+) -> Result<Owned<vk::Pipeline>> {
+    let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
+    // SAFETY: the module is written against the layout.
+    Owned::new(device, |api| only(unsafe { api.create_compute_pipelines(cache, &[info], None) }))
+}
+
+fn only(created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>) -> Result<vk::Pipeline, vk::Result> {
+    created.map(|all| all[0]).map_err(|(_, error)| error)
+}
+
+fn graphics_pipeline(
+    device: &Arc<Device>,
+    cache: vk::PipelineCache,
+    info: vk::GraphicsPipelineCreateInfo,
+    program: &Program,
+    fixed: &Fixed,
+) -> Result<Owned<vk::Pipeline>> {
+    let (bindings, attributes) = vertex_input(program.interface.inputs, fixed);
+    let vertex_input = vk::PipelineVertexInputStateCreateInfo::default();
+    let vertex_input = vertex_input.vertex_binding_descriptions(&bindings).vertex_attribute_descriptions(&attributes);
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology(fixed.topology));
+    let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+    let samples = vk::SampleCountFlags::from_raw(fixed.targets.samples);
+    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
+    let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+    let depth_stencil =
+        vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(fixed.targets.depth.is_some());
+
+    let colors: Vec<_> = fixed.targets.colors.into_iter().flatten().collect();
+    let blends: Vec<_> = (0..colors.len()).map(|slot| blend(fixed, program.interface.outputs[slot])).collect();
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+    let depth = fixed.targets.depth.unwrap_or(vk::Format::UNDEFINED);
+    let mut rendering =
+        vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&colors).depth_attachment_format(depth);
+    if our_format(depth) == Some(Format::DepthStencil) {
+        rendering.stencil_attachment_format = depth;
+    }
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&DYNAMIC);
+
+    let info = info
+        .vertex_input_state(&vertex_input)
+        .input_assembly_state(&assembly)
+        .viewport_state(&viewport)
+        .rasterization_state(&raster)
+        .multisample_state(&samples)
+        .depth_stencil_state(&depth_stencil)
+        .color_blend_state(&blend)
+        .dynamic_state(&dynamic)
+        .push_next(&mut rendering);
+    // SAFETY: the contract check matched the stages to the layout and to each other, and the planner to the targets.
+    Owned::new(device, |api| only(unsafe { api.create_graphics_pipelines(cache, &[info], None) }))
+}
+
+/// An attribute that the mesh lacks has a stride of zero, and so reads its one default value.
+fn vertex_input(
+    inputs: u32,
+    fixed: &Fixed,
+) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+    let attributes = (0..).zip(fixed.vertices).map(|(location, format)| {
+        let (stride, format) = (format.map_or(0, VertexFormat::size), format.unwrap_or(VertexFormat::Float4));
+        (location, location, stride as u32, vertex_format(format), vk::VertexInputRate::VERTEX)
+    });
+    let stride = if fixed.shares_instance { 0 } else { size_of::<u32>() as u32 };
+    let instance =
+        (INSTANCE_LOCATION, INSTANCE_BINDING as u32, stride, vk::Format::R32_UINT, vk::VertexInputRate::INSTANCE);
+    let read = attributes.chain([instance]).filter(|(location, ..)| inputs >> location & 1 != 0);
+    read.map(|(location, binding, stride, format, input_rate)| {
+        let attribute = vk::VertexInputAttributeDescription { location, binding, format, offset: 0 };
+        (vk::VertexInputBindingDescription { binding, stride, input_rate }, attribute)
+    })
+    .unzip()
+}
+
+/// A channel that the program does not write keeps its contents.
+fn blend(
+    &Fixed { blends: blends @ [color, alpha], color_mask, .. }: &Fixed,
+    written: u8,
+) -> vk::PipelineColorBlendAttachmentState {
+    let mask = color_mask & u32::from(written);
+    vk::PipelineColorBlendAttachmentState {
+        blend_enable: (mask != 0 && blends != [Blend::OFF; 2]).into(),
+        src_color_blend_factor: color.src.into(),
+        dst_color_blend_factor: color.dst.into(),
+        color_blend_op: color.op.into(),
+        src_alpha_blend_factor: alpha.src.into(),
+        dst_alpha_blend_factor: alpha.dst.into(),
+        alpha_blend_op: alpha.op.into(),
+        color_write_mask: vk::ColorComponentFlags::from_raw(mask),
+    }
+}

@@ -1,0 +1,149 @@
+//! The vertex, instance and index streams of a draw, and the draw call itself.
+
+use std::ops::Range;
+
+use ash::vk;
+
+use super::Gpu;
+use super::compiler::INSTANCE_BINDING;
+use super::encode::{Frame, changes};
+use super::recorder::Recorder;
+use crate::plan::{Geometry, Single, Source};
+use crate::scene::{IndexType, Store, Submesh, VERTEX_DEFAULTS, VertexLayout};
+
+/// What the command buffer has bound.
+#[derive(Default)]
+pub(super) struct Streams {
+    /// The arena, and its vertex that counts as the first.
+    vertices: Option<Option<(u32, u32)>>,
+    instances: Option<(vk::Buffer, u64)>,
+    /// The arena, and its index that counts as the first.
+    indices: Option<(u32, IndexType, u32)>,
+}
+
+impl Gpu {
+    pub(super) fn draw_geometry(
+        &self,
+        recorder: &mut Recorder,
+        frame: &Frame,
+        bound: &mut Streams,
+        geometry: &Geometry,
+        layout: &VertexLayout,
+    ) {
+        recorder.statistics.batches += 1;
+        match *geometry {
+            Geometry::Single(ref single) => {
+                bind_instances(recorder, bound, (frame.uniforms, single.instance.into()));
+                self.draw_single(recorder, bound, single, layout);
+            }
+            Geometry::Run { cull, arena, index_type, ref buckets } => {
+                let results = self.stores.raw(Store::CullResults(cull));
+                bind_instances(recorder, bound, (results, frame.key.job.instances_offset()));
+                self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
+                self.draw_commands(recorder, (results, 0), buckets.clone());
+            }
+        }
+    }
+
+    fn draw_single(&self, recorder: &mut Recorder, bound: &mut Streams, single: &Single, layout: &VertexLayout) {
+        let commands = recorder.commands;
+        let arguments = single.arguments.map(|(buffer, offset)| (self.stores.raw(Store::Buffer(buffer)), offset));
+        match (single.source, arguments) {
+            // Its place may lie past the arena's end.
+            (Source::Mesh { submesh: Submesh { index_count: 0, .. }, .. }, _) => {}
+            (Source::Mesh { arena, index_type, submesh }, Some(arguments)) => {
+                self.bind_arena(recorder, bound, layout, (arena, index_type), submesh);
+                self.draw_commands(recorder, arguments, 0..1);
+            }
+            (Source::Mesh { arena, index_type, submesh: Submesh { first_index, index_count, base_vertex } }, None) => {
+                self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
+                recorder.statistics.draw_calls += 1;
+                // SAFETY: the pipeline and everything that it reads are bound, and the indices were checked.
+                unsafe {
+                    recorder.api().cmd_draw_indexed(
+                        commands,
+                        index_count,
+                        single.instances,
+                        first_index,
+                        base_vertex as i32,
+                        0,
+                    )
+                }
+            }
+            (Source::Procedural(_, count), _) => {
+                self.bind_vertices(recorder, bound, layout, None);
+                recorder.statistics.draw_calls += 1;
+                // SAFETY: the pipeline and everything that it reads are bound, and any arguments lie in their buffer.
+                unsafe {
+                    match arguments {
+                        Some((buffer, offset)) => recorder.api().cmd_draw_indirect(commands, buffer, offset, 1, 0),
+                        None => recorder.api().cmd_draw(commands, count, single.instances, 0, 0),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Draws some of the indexed commands that lie one after another from this place on.
+    fn draw_commands(&self, recorder: &mut Recorder, (buffer, offset): (vk::Buffer, u64), commands: Range<u32>) {
+        let (most, stride) = (self.device.adapter.draws_per_call, size_of::<vk::DrawIndexedIndirectCommand>() as u32);
+        for first in commands.clone().step_by(most as usize) {
+            let (offset, count) = (offset + u64::from(first * stride), most.min(commands.end - first));
+            recorder.statistics.draw_calls += 1;
+            recorder.statistics.indirect_commands += u64::from(count);
+            // SAFETY: the pipeline and everything that it reads are bound, and the commands lie in their buffer.
+            unsafe { recorder.api().cmd_draw_indexed_indirect(recorder.commands, buffer, offset, count, stride) }
+        }
+    }
+
+    /// Draws then count their indices and vertices from `origin`.
+    fn bind_arena(
+        &self,
+        recorder: &Recorder,
+        bound: &mut Streams,
+        layout: &VertexLayout,
+        (arena, index_type): (u32, IndexType),
+        origin: Submesh,
+    ) {
+        self.bind_vertices(recorder, bound, layout, Some((arena, origin.base_vertex)));
+        if changes(&mut bound.indices, (arena, index_type, origin.first_index)) {
+            let (indices, offset) = (self.stores.raw(Store::Indices { arena }), origin.first_index * index_type.size());
+            // SAFETY: the arena holds a mesh, so its indices were uploaded, and the offset is that of one of them.
+            unsafe {
+                recorder.api().cmd_bind_index_buffer(recorder.commands, indices, offset.into(), index_type.into())
+            }
+        }
+    }
+
+    fn bind_vertices(
+        &self,
+        recorder: &Recorder,
+        bound: &mut Streams,
+        layout: &VertexLayout,
+        source: Option<(u32, u32)>,
+    ) {
+        if !changes(&mut bound.vertices, source) {
+            return;
+        }
+        let mut buffers = [self.stores.raw(Store::VertexDefaults); INSTANCE_BINDING];
+        let mut offsets = [0; INSTANCE_BINDING];
+        for (location, format) in layout.iter().enumerate() {
+            offsets[location] = size_of_val(&VERTEX_DEFAULTS[..location]) as u64;
+            if let Some((format, (arena, first))) = format.zip(source) {
+                buffers[location] = self.stores.raw(Store::Vertices { arena, location: location as u32 });
+                offsets[location] = u64::from(first) * format.size() as u64;
+            }
+        }
+        // SAFETY: each buffer is live, and each offset is inside it.
+        unsafe { recorder.api().cmd_bind_vertex_buffers(recorder.commands, 0, &buffers, &offsets) }
+    }
+}
+
+fn bind_instances(recorder: &Recorder, bound: &mut Streams, source @ (buffer, offset): (vk::Buffer, u64)) {
+    if changes(&mut bound.instances, source) {
+        // SAFETY: the buffer is live, and the offset is inside it.
+        unsafe {
+            recorder.api().cmd_bind_vertex_buffers(recorder.commands, INSTANCE_BINDING as u32, &[buffer], &[offset])
+        }
+    }
+}
