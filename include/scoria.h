@@ -122,7 +122,7 @@ enum ScoriaStatus
     SCORIA_STATUS_INVALID_ARGUMENT = 1,
     // A handle was null, released, of another kind or from another context.
     SCORIA_STATUS_INVALID_HANDLE = 2,
-    // SPIR-V was damaged, or broke the shader contract.
+    // SPIR-V or a bundle was damaged, or broke the shader contract.
     SCORIA_STATUS_INVALID_SHADER = 3,
     // A submit was rejected; the message names the command at fault.
     SCORIA_STATUS_INVALID_COMMAND = 4,
@@ -1692,9 +1692,23 @@ ScoriaStatus scoria_shader_create(struct ScoriaContext context,
                                   const struct ScoriaShaderDesc *desc,
                                   struct ScoriaShader *out);
 
+// Creates a shader from the `size` bytes of a bundle that `scoria shader build` wrote; they need no alignment, and are
+// not kept. End the handle with `scoria_shader_release`. Fails as an invalid shader where the bundle is damaged or
+// breaks the contract, and as unsupported where its format is newer than this version reads.
+ScoriaStatus scoria_shader_load(struct ScoriaContext context,
+                                const void *bundle,
+                                size_t size,
+                                struct ScoriaShader *out);
+
+// Replaces a shader's passes and defaults with those of a bundle, from the next submit on. Its materials keep what was
+// set on them, by name, and take the rest from the new defaults. Fails as `scoria_shader_load` does, and the shader
+// then stays as it was.
+ScoriaStatus scoria_shader_reload(struct ScoriaShader shader, const void *bundle, size_t size);
+
 // A new handle to the built-in metallic-roughness shader; end it with `scoria_shader_release`. Its passes are
-// DepthOnly and GBuffer, and the keyword _ALPHATEST_ON cuts out below _Cutoff. Its main properties are _BaseColor
-// (4 floats), _EmissionColor (3 floats), _Metallic, _Roughness, _BaseMap and _NormalMap; docs/shaders.md has all.
+// DepthOnly, GBuffer and ShadowCaster, and the keyword _ALPHATEST_ON cuts out below _Cutoff. Its main properties are
+// _BaseColor (4 floats), _EmissionColor (3 floats), _Metallic, _Roughness, _BaseMap and _NormalMap; docs/shaders.md
+// has all.
 ScoriaStatus scoria_shader_standard(struct ScoriaContext context, struct ScoriaShader *out);
 
 // Ends the handle. The shader lives on while a material uses it.

@@ -1,49 +1,8 @@
-// The standard GBuffer: 16 bytes a pixel, in four targets.
-//
-//   0  RGBA8 sRGB   albedo; alpha is 1 where a surface was drawn
-//   1  RGB10A2      octahedral world normal in red and green; shading model in alpha
-//   2  RGBA8        roughness, metallic, occlusion; alpha is 1 where the surface is unlit
-//   3  R11G11B10F   emission
+// Packs and unpacks the standard GBuffer. scoria/gbuffer.inc has the layout.
 #ifndef SCORIA_GBUFFER_GLSL
 #define SCORIA_GBUFFER_GLSL
 
-struct ScoriaSurface {
-    vec3 albedo;
-    vec3 normal;
-    uint shading_model; // 0 to 3
-    float roughness;
-    float metallic;
-    float occlusion;
-    bool unlit;
-    vec3 emission;
-};
-
-// Folds the lower half of the octahedron over the upper half; doing it twice undoes it.
-vec2 scoria_fold(vec2 p) {
-    return (1.0 - abs(p.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(p, vec2(0.0)));
-}
-
-vec2 scoria_encode_normal(vec3 n) {
-    vec2 p = n.xy / max(abs(n.x) + abs(n.y) + abs(n.z), 1e-20);
-    return (n.z < 0.0 ? scoria_fold(p) : p) * 0.5 + 0.5;
-}
-
-vec3 scoria_decode_normal(vec2 encoded) {
-    vec2 p = encoded * 2.0 - 1.0;
-    float z = 1.0 - abs(p.x) - abs(p.y);
-    return normalize(vec3(z < 0.0 ? scoria_fold(p) : p, z));
-}
-
-void scoria_pack_gbuffer(ScoriaSurface s, out vec4 target0, out vec4 target1, out vec4 target2, out vec4 target3) {
-    target0 = vec4(s.albedo, 1.0);
-    target1 = vec4(scoria_encode_normal(s.normal), 0.0, float(s.shading_model & 3u) / 3.0);
-    target2 = vec4(s.roughness, s.metallic, s.occlusion, s.unlit ? 1.0 : 0.0);
-    target3 = vec4(s.emission, 1.0);
-}
-
-ScoriaSurface scoria_unpack_gbuffer(vec4 target0, vec4 target1, vec4 target2, vec4 target3) {
-    return ScoriaSurface(target0.rgb, scoria_decode_normal(target1.rg), uint(round(target1.a * 3.0)),
-                         target2.r, target2.g, target2.b, target2.a > 0.5, target3.rgb);
-}
+#include "scoria.glsl"
+#include "scoria/gbuffer.inc"
 
 #endif

@@ -1,5 +1,7 @@
-// The standard shader's material, and what its passes must compute alike. It follows glTF's metallic-roughness model.
+#version 450
+// The standard shader, for glTF's metallic-roughness model. standard.toml describes its passes.
 #include "scoria.glsl"
+#include "scoria_gbuffer.glsl"
 
 // Each map has a scale and offset (_ST), a rotation in radians, and a UV set, 0 or 1.
 struct StandardMaterial {
@@ -37,21 +39,118 @@ SCORIA_RESOURCE(2) uniform sampler2D _MetallicRoughnessMap;
 SCORIA_RESOURCE(3) uniform sampler2D _OcclusionMap;
 SCORIA_RESOURCE(4) uniform sampler2D _EmissionMap;
 
+#define material scoria_material(instance)
+
+// Without cut-out a depth pass reads positions alone and no material, so one draw spans every page and texture.
+#if defined(SCORIA_PASS_GBuffer) || defined(_ALPHATEST_ON)
+#define READS_BASE_COLOR
+SCORIA_VARYING(0) flat uint instance;
+SCORIA_VARYING(1) vec4 color;
+SCORIA_VARYING(2) vec2 base_uv;
+#endif
+
+#ifdef SCORIA_PASS_GBuffer
+SCORIA_VARYING(3) vec3 normal;
+SCORIA_VARYING(4) vec4 tangent;
+SCORIA_VARYING(5) vec4 normal_and_roughness_uv;
+SCORIA_VARYING(6) vec4 occlusion_and_emission_uv;
+#endif
+
+#ifdef SCORIA_VERTEX
+
+SCORIA_POSITION in vec3 position;
+
+#ifdef READS_BASE_COLOR
+SCORIA_COLOR in vec4 vertex_color;
+SCORIA_UV0 in vec2 uv0;
+SCORIA_UV1 in vec2 uv1;
+
+// Every pass must cut out the same pixels.
+invariant color, base_uv;
+#endif
+
+#ifdef SCORIA_PASS_GBuffer
+SCORIA_NORMAL in vec3 vertex_normal;
+SCORIA_TANGENT in vec4 vertex_tangent;
+#endif
+
 // Scales, rotates, then offsets, as KHR_texture_transform does.
 vec2 transform_uv(vec2 uv, vec4 st, float rotation) {
     float s = sin(rotation), c = cos(rotation);
     return mat2(c, -s, s, c) * (uv * st.xy) + st.zw;
 }
 
-// For vertex shaders that declare `uv0` and `uv1`.
-#define MAP_UV(map) transform_uv(scoria_material(scoria_instance).map##_UVSet == 0 ? uv0 : uv1, \
-    scoria_material(scoria_instance).map##_ST, scoria_material(scoria_instance).map##_Rotation)
+#define MAP_UV(map) transform_uv(material.map##_UVSet == 0 ? uv0 : uv1, material.map##_ST, material.map##_Rotation)
 
-vec4 base_color(uint instance, vec2 uv, vec4 vertex_color) {
-    precise vec4 color = scoria_material(instance)._BaseColor * texture(_BaseMap, uv) * vertex_color;
-    return color;
+void vertex() {
+    gl_Position = scoria_object_to_clip(position);
+#ifdef READS_BASE_COLOR
+    instance = scoria_instance;
+    color = vertex_color;
+    base_uv = MAP_UV(_BaseMap);
+#endif
+#ifdef SCORIA_PASS_GBuffer
+    normal = scoria_normal_to_world(vertex_normal);
+    tangent = scoria_tangent_to_world(vertex_tangent);
+    normal_and_roughness_uv = vec4(MAP_UV(_NormalMap), MAP_UV(_MetallicRoughnessMap));
+    occlusion_and_emission_uv = vec4(MAP_UV(_OcclusionMap), MAP_UV(_EmissionMap));
+#endif
 }
 
-bool is_cut_out(uint instance, vec4 color) {
-    return color.a < scoria_material(instance)._Cutoff;
+#else
+
+vec4 base_color() {
+    precise vec4 base = material._BaseColor * texture(_BaseMap, base_uv) * color;
+    return base;
 }
+
+void cut_out(vec4 base) {
+    if (base.a < material._Cutoff) {
+        discard;
+    }
+}
+
+void depth_fragment() {
+    cut_out(base_color());
+}
+
+#ifdef SCORIA_PASS_GBuffer
+layout(location = 0) out vec4 target0;
+layout(location = 1) out vec4 target1;
+layout(location = 2) out vec4 target2;
+layout(location = 3) out vec4 target3;
+
+// Two-channel formats such as BC5 read blue as 0, which no real map has; Z is then rebuilt. A back face shows the
+// reversed normal.
+vec3 shading_normal() {
+    vec3 texel = texture(_NormalMap, normal_and_roughness_uv.xy).rgb * 2.0 - 1.0;
+    float z = texel.z > -1.0 ? texel.z : sqrt(max(1.0 - dot(texel.xy, texel.xy), 1e-8));
+    vec2 xy = texel.xy * material._NormalScale;
+    vec3 n = scoria_direction(normal), t = scoria_direction(tangent.xyz);
+    vec3 mapped = xy.x * t + xy.y * scoria_direction(cross(n, t)) * (tangent.w < 0.0 ? -1.0 : 1.0) + z * n;
+    return gl_FrontFacing ? mapped : -mapped;
+}
+
+void gbuffer_fragment() {
+    vec4 base = base_color();
+    vec2 roughness_and_metallic = texture(_MetallicRoughnessMap, normal_and_roughness_uv.zw).gb;
+
+    ScoriaSurface surface;
+    surface.albedo = base.rgb;
+    surface.normal = shading_normal();
+    surface.shading_model = uint(material._ShadingModel);
+    surface.roughness = material._Roughness * roughness_and_metallic.x;
+    surface.metallic = material._Metallic * roughness_and_metallic.y;
+    surface.occlusion = mix(1.0, texture(_OcclusionMap, occlusion_and_emission_uv.xy).r, material._OcclusionStrength);
+    surface.unlit = material._Unlit != 0;
+    surface.emission = material._EmissionColor * texture(_EmissionMap, occlusion_and_emission_uv.zw).rgb;
+    scoria_pack_gbuffer(surface, target0, target1, target2, target3);
+
+#ifdef _ALPHATEST_ON
+    // Last, because the texture reads above need their neighbours for derivatives.
+    cut_out(base);
+#endif
+}
+#endif
+
+#endif

@@ -12,7 +12,7 @@ pub enum Status {
     InvalidArgument = 1,
     /// A handle was null, released, of another kind or from another context.
     InvalidHandle = 2,
-    /// SPIR-V was damaged, or broke the shader contract.
+    /// SPIR-V or a bundle was damaged, or broke the shader contract.
     InvalidShader = 3,
     /// A submit was rejected; the message names the command at fault.
     InvalidCommand = 4,

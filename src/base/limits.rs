@@ -10,6 +10,10 @@ pub(crate) const OBJECT_BITS: u32 = 22;
 pub(crate) const ARENA_VERTICES: u32 = 1 << 26;
 pub(crate) const ARENA_INDEX_WORDS: u32 = 1 << 28;
 pub(crate) const MAX_COLOR_TARGETS: usize = 8;
+/// What one shader variant may use on the most generous device.
+pub(crate) const MAX_SHADER_TEXTURES: u32 = 32;
+pub(crate) const MAX_SHADER_BUFFERS: u32 = 16;
+pub(crate) const MAX_SHADER_STORAGE_TEXTURES: u32 = 8;
 pub(crate) const MAX_PASS_TAGS: usize = 16;
 pub(crate) const MAX_COMMANDS: usize = 1 << 20;
 /// The bytes of views, globals, per-draw values and buffer updates in one submit.
@@ -17,7 +21,7 @@ pub(crate) const MAX_SUBMIT_BYTES: usize = 1 << 29;
 
 /// What a context can hold. Passing a limit is a `LimitExceeded` error.
 #[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::AnyBitPattern)]
 #[non_exhaustive]
 pub struct Limits {
     /// Renderers alive at once, and renderers in one bulk call.
@@ -51,6 +55,17 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// For checking a shader without a device. They refuse only what every context would.
+    pub(crate) fn of_any_device() -> Self {
+        let unlimited = bytemuck::pod_read_unaligned(&[u8::MAX; size_of::<Self>()]);
+        Self {
+            shader_textures: MAX_SHADER_TEXTURES,
+            shader_buffers: MAX_SHADER_BUFFERS,
+            shader_storage_textures: MAX_SHADER_STORAGE_TEXTURES,
+            ..unlimited
+        }
+    }
+
     #[inline]
     pub(crate) fn expect_bulk_count(&self, count: usize) -> Result<()> {
         let limit = self.renderers;

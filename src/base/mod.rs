@@ -24,8 +24,8 @@ pub(crate) use id::c_string;
 pub(crate) use lease::{Lease, Owner, lock, resource, unpoisoned};
 pub use limits::Limits;
 pub(crate) use limits::{
-    ARENA_INDEX_WORDS, ARENA_VERTICES, MAX_COLOR_TARGETS, MAX_COMMANDS, MAX_PASS_TAGS, MAX_SUBMIT_BYTES, OBJECT_BITS,
-    UNIFORM_RANGE,
+    ARENA_INDEX_WORDS, ARENA_VERTICES, MAX_COLOR_TARGETS, MAX_COMMANDS, MAX_PASS_TAGS, MAX_SHADER_BUFFERS,
+    MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, MAX_SUBMIT_BYTES, OBJECT_BITS, UNIFORM_RANGE,
 };
 pub(crate) use mirror::Mirror;
 pub(crate) use patches::Patches;

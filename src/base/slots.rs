@@ -50,6 +50,10 @@ impl<T> Slots<T> {
     pub fn get(&self, index: u32) -> Option<&T> {
         self.0.get(index as usize)?.as_ref()
     }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        (0..).zip(&self.0).filter_map(|(index, slot)| Some((index, slot.as_ref()?)))
+    }
 }
 
 impl<T> Index<u32> for Slots<T> {

@@ -1,23 +1,48 @@
 //! Shaders and materials.
 
 use super::Context;
-use crate::base::{Id, Result};
+use crate::base::{Id, Kind, Result};
 use crate::scene::{Binding, Buffer, Material, Sampler, Texture};
-use crate::shader::{CullMode, Shader, ShaderDesc, ShaderInfo, Value, load_standard};
+use crate::shader::{CullMode, STANDARD_BUNDLE, Shader, ShaderDesc, ShaderInfo, Value, load_bundle};
 
 impl Context {
     /// Reflects a shader's SPIR-V and checks it against the contract.
     pub fn create_shader(&self, desc: &ShaderDesc) -> Result<Shader> {
-        let info = ShaderInfo::load(desc, &self.limits())?;
+        self.add_shader(ShaderInfo::load(desc, &self.limits())?)
+    }
+
+    /// Creates a shader from a bundle that `scoria shader build` wrote. One that is damaged, or of a newer format than
+    /// this version reads, is refused.
+    pub fn load_shader(&self, bundle: &[u8]) -> Result<Shader> {
+        self.add_shader(load_bundle(bundle, &self.limits())?)
+    }
+
+    /// Replaces a shader's passes and defaults with those of a bundle, from the next submit on. Where that fails, the
+    /// shader stays as it was.
+    ///
+    /// Its materials keep what was set on them, by name, and take the rest from the new defaults. A value, texture,
+    /// buffer or keyword that the new code has no use for is kept for a later reload.
+    pub fn reload_shader(&self, shader: &Shader, bundle: &[u8]) -> Result<()> {
+        shader.expect_owner(&self.owner)?;
+        let info = load_bundle(bundle, &self.limits());
+        let info = info.map_err(|error| error.within(format_args!("reloading {shader:?}")))?;
+        let mut state = self.state_for_creating()?;
+        state.scene.reload_shader(shader, Shader::new(&self.owner, info));
+        // The host's handle keeps the first version alive, but nothing draws with it again.
+        state.gpu.free(Kind::Shader, shader.index());
+        Ok(())
+    }
+
+    fn add_shader(&self, info: ShaderInfo) -> Result<Shader> {
         let _state = self.state_for_creating()?;
         Ok(Shader::new(&self.owner, info))
     }
 
-    /// The built-in metallic-roughness shader, with the passes `DepthOnly` and `GBuffer`.
+    /// The built-in metallic-roughness shader, with the passes `DepthOnly`, `GBuffer` and `ShadowCaster`.
     pub fn standard_shader(&self) -> Result<Shader> {
         match &mut self.state()?.standard_shader {
             Some(shader) => Ok(shader.clone()),
-            empty => Ok(empty.insert(Shader::new(&self.owner, load_standard(&self.limits())?)).clone()),
+            empty => Ok(empty.insert(Shader::new(&self.owner, load_bundle(STANDARD_BUNDLE, &self.limits())?)).clone()),
         }
     }
 

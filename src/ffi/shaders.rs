@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 use std::ptr::null;
 
 use super::args::{checked, data, descriptor, descriptors, initialise, label, list, reserved, returning};
+use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
 use super::materials::ScoriaValue;
@@ -232,9 +233,34 @@ pub unsafe extern "C" fn scoria_shader_create(
     })
 }
 
+/// Creates a shader from the `size` bytes of a bundle that `scoria shader build` wrote; they need no alignment, and are
+/// not kept. End the handle with `scoria_shader_release`. Fails as an invalid shader where the bundle is damaged or
+/// breaks the contract, and as unsupported where its format is newer than this version reads.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_shader_load(
+    context: ScoriaContext,
+    bundle: *const c_void,
+    size: usize,
+    out: *mut ScoriaShader,
+) -> Status {
+    returning(out, || {
+        let host = context.host()?;
+        host.add(host.context.load_shader(data(bundle.cast(), size, "bundle")?)?)
+    })
+}
+
+/// Replaces a shader's passes and defaults with those of a bundle, from the next submit on. Its materials keep what was
+/// set on them, by name, and take the rest from the new defaults. Fails as `scoria_shader_load` does, and the shader
+/// then stays as it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_shader_reload(shader: ScoriaShader, bundle: *const c_void, size: usize) -> Status {
+    guard(|| shader.with(|host, shader| host.context.reload_shader(shader, data(bundle.cast(), size, "bundle")?)))
+}
+
 /// A new handle to the built-in metallic-roughness shader; end it with `scoria_shader_release`. Its passes are
-/// DepthOnly and GBuffer, and the keyword _ALPHATEST_ON cuts out below _Cutoff. Its main properties are _BaseColor
-/// (4 floats), _EmissionColor (3 floats), _Metallic, _Roughness, _BaseMap and _NormalMap; docs/shaders.md has all.
+/// DepthOnly, GBuffer and ShadowCaster, and the keyword _ALPHATEST_ON cuts out below _Cutoff. Its main properties are
+/// _BaseColor (4 floats), _EmissionColor (3 floats), _Metallic, _Roughness, _BaseMap and _NormalMap; docs/shaders.md
+/// has all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_shader_standard(context: ScoriaContext, out: *mut ScoriaShader) -> Status {
     returning(out, || {

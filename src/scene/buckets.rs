@@ -197,6 +197,20 @@ impl Buckets {
         true
     }
 
+    /// Gives the members of some materials' buckets the slots that those materials have moved to.
+    pub(super) fn materials_moved(&mut self, new_slots: &FxHashMap<u32, u32>) {
+        for bucket in self.all.iter().map(|(_, bucket)| bucket) {
+            let Some(slot) = new_slots.get(&bucket.material.index()) else { continue };
+            self.changes.rekeyed.insert(bucket.material.index());
+            for index in bucket.start..bucket.start + bucket.used {
+                let member = self.members[index as usize];
+                if member != VACANT {
+                    self.members.set(index, (slot << OBJECT_BITS) | (member % (1 << OBJECT_BITS)));
+                }
+            }
+        }
+    }
+
     pub(super) fn material_changed(&mut self, material: &Material) {
         if self.uses.get(material.index()).is_some_and(|&uses| uses > 0) {
             self.changes.rekeyed.insert(material.index());

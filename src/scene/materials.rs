@@ -1,7 +1,9 @@
-//! Materials. Each keeps one slot in a uniform page of its shader for life, so only a changed value uploads.
+//! Materials. Each keeps one slot in a uniform page of its shader until that is reloaded, so only a changed
+//! value uploads.
 
 use std::ops::Range;
 
+use super::reload::History;
 use super::{Buffer, Sampler, Scene, Texture};
 use crate::base::{Id, IndexPool, Mirror, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
 use crate::shader::{CullMode, DepthTest, Pass, Resource, ResourceKind, Shader, Value};
@@ -60,6 +62,7 @@ impl Binding {
 
 pub(crate) struct MaterialData {
     pub name: String,
+    /// The latest version of the shader that it was made from.
     pub shader: Shader,
     pub queue: i32,
     pub cull: Option<CullMode>,
@@ -69,6 +72,7 @@ pub(crate) struct MaterialData {
     /// Both are 0 where the shader has no material struct.
     pub page: u32,
     pub slot: u32,
+    pub(super) history: History,
 }
 
 impl MaterialData {
@@ -76,6 +80,21 @@ impl MaterialData {
     pub fn program(&self, pass: &Pass, global_keywords: &[Id]) -> usize {
         let shader = self.shader.info();
         shader.select(pass, self.keywords | shader.keyword_mask(global_keywords))
+    }
+
+    /// Says whether it changed.
+    pub(super) fn set_binding(&mut self, name: Id, binding: Option<Binding>) -> Result<bool> {
+        let at = self.shader.info().resource(name)?;
+        let binding = binding.map(|binding| binding.fit(&self.shader.info().resources[at])).transpose()?;
+        Ok(replace(&mut self.bindings[at], binding))
+    }
+
+    /// Says whether it changed.
+    pub(super) fn set_keyword(&mut self, keyword: Id, enabled: bool) -> Result<bool> {
+        let bit = self.shader.info().keyword_mask(&[keyword]);
+        ensure!(bit != 0, InvalidArgument, "{:?} has no variant with the keyword {keyword:?}", self.shader);
+        let keywords = if enabled { self.keywords | bit } else { self.keywords & !bit };
+        Ok(replace(&mut self.keywords, keywords))
     }
 
     /// Its values' place in the pages.
@@ -98,11 +117,28 @@ pub(crate) struct Materials {
     pub data: Slots<MaterialData>,
     pub(super) bytes: Mirror<[u8; UNIT]>,
     by_shader: Slots<Pages>,
+    /// The latest version of each shader that was reloaded.
+    pub(super) versions: Slots<Shader>,
     page_numbers: IndexPool,
     scratch: Vec<u8>,
 }
 
 impl Materials {
+    /// The version of one of the host's shaders that draws use.
+    pub fn latest<'a>(&'a self, shader: &'a Shader) -> &'a Shader {
+        self.versions.get(shader.index()).unwrap_or(shader)
+    }
+
+    /// Seats a material that has the defaults of the latest version of `origin`.
+    pub(super) fn seat(&mut self, origin: &Shader, name: String) -> MaterialData {
+        let shader = self.latest(origin).clone();
+        let (info, (page, slot)) = (shader.info(), self.take_slot(&shader));
+        let (queue, bindings, history) = (info.queue, vec![None; info.resources.len()], History::new(origin, info));
+        let data = MaterialData { name, shader, queue, cull: None, keywords: 0, bindings, page, slot, history };
+        store(&mut self.bytes, &data, &data.shader.info().default_values);
+        data
+    }
+
     fn take_slot(&mut self, shader: &Shader) -> (u32, u32) {
         let Some(layout) = &shader.info().page else { return (0, 0) };
         let Pages { pages, seats } = self.by_shader.entry(shader.index()).get_or_insert_default();
@@ -120,6 +156,19 @@ impl Materials {
         &self.bytes.as_flattened()[data.bytes()]
     }
 
+    pub(super) fn set_value(&mut self, index: u32, name: Id, value: &Value) -> Result<()> {
+        let Self { data, bytes, scratch, .. } = self;
+        let data = &mut data[index];
+        scratch.clear();
+        scratch.extend_from_slice(&bytes.as_flattened()[data.bytes()]);
+        value.expect_number(name)?;
+        let field = data.shader.info().field(name)?;
+        field.write(scratch, value)?;
+        data.history.note_value(field.offset);
+        store(bytes, data, scratch);
+        Ok(())
+    }
+
     pub(super) fn free(&mut self, index: u32) {
         let data = self.data.remove(index).expect("every material has data");
         if let Some(layout) = &data.shader.info().page {
@@ -127,6 +176,11 @@ impl Materials {
             let page = pages.iter().position(|&page| page == data.page).expect("the page is its shader's");
             seats.give(page as u32 * layout.count + data.slot);
         }
+    }
+
+    pub(super) fn free_shader(&mut self, shader: u32) {
+        self.versions.remove(shader);
+        self.free_pages_of(shader);
     }
 
     pub(super) fn free_pages_of(&mut self, shader: u32) {
@@ -145,19 +199,7 @@ fn store(pages: &mut Mirror<[u8; UNIT]>, data: &MaterialData, values: &[u8]) {
 impl Scene {
     pub fn create_material(&mut self, shader: &Shader, name: &str) -> Result<Material> {
         shader.expect_owner(&self.owner)?;
-        let (info, (page, slot)) = (shader.info(), self.materials.take_slot(shader));
-        let bindings = vec![None; info.resources.len()];
-        let data = MaterialData {
-            name: name.into(),
-            shader: shader.clone(),
-            queue: info.queue,
-            cull: None,
-            keywords: 0,
-            bindings,
-            page,
-            slot,
-        };
-        store(&mut self.materials.bytes, &data, &info.default_values);
+        let data = self.materials.seat(shader, name.into());
         let material = Material::new(&self.owner, MaterialInfo { name: name.into() });
         self.materials.data.insert(material.index(), data);
         Ok(material)
@@ -172,14 +214,9 @@ impl Scene {
 
     pub fn set_material_value(&mut self, material: &Material, name: Id, value: &Value) -> Result<()> {
         material.expect_owner(&self.owner)?;
-        let Materials { data, bytes, scratch, .. } = &mut self.materials;
-        let data = &data[material.index()];
-        scratch.clear();
-        scratch.extend_from_slice(&bytes.as_flattened()[data.bytes()]);
-        let written = value.expect_number(name).and_then(|()| data.shader.info().field(name)?.write(scratch, value));
-        written.map_err(|error| error.within(format_args!("{material:?}")))?;
-        store(bytes, data, scratch);
-        Ok(())
+        self.materials
+            .set_value(material.index(), name, value)
+            .map_err(|error| error.within(format_args!("{material:?}")))
     }
 
     pub fn set_material_binding(&mut self, material: &Material, name: Id, binding: Option<Binding>) -> Result<()> {
@@ -188,26 +225,18 @@ impl Scene {
             Some(Binding::Buffer(buffer)) => buffer.expect_owner(&self.owner)?,
             None => {}
         }
-        self.rekey(material, |data| {
-            let at = data.shader.info().resource(name)?;
-            let binding = binding.map(|binding| binding.fit(&data.shader.info().resources[at])).transpose()?;
-            Ok(replace(&mut data.bindings[at], binding))
-        })
+        self.rekey(material, |data| data.set_binding(name, binding))
     }
 
     pub fn set_material_keyword(&mut self, material: &Material, keyword: Id, enabled: bool) -> Result<()> {
-        self.rekey(material, |data| {
-            let bit = data.shader.info().keyword_mask(&[keyword]);
-            if bit == 0 {
-                fail!(InvalidArgument, "{:?} has no variant with the keyword {keyword:?}", data.shader);
-            }
-            let keywords = if enabled { data.keywords | bit } else { data.keywords & !bit };
-            Ok(replace(&mut data.keywords, keywords))
-        })
+        self.rekey(material, |data| data.set_keyword(keyword, enabled))
     }
 
     pub fn set_material_queue(&mut self, material: &Material, queue: i32) -> Result<()> {
-        self.rekey(material, |data| Ok(replace(&mut data.queue, queue)))
+        self.rekey(material, |data| {
+            data.history.has_own_queue = true;
+            Ok(replace(&mut data.queue, queue))
+        })
     }
 
     pub fn set_material_cull(&mut self, material: &Material, cull: Option<CullMode>) -> Result<()> {

@@ -11,6 +11,7 @@ mod materials;
 mod meshes;
 mod moves;
 mod order;
+mod reload;
 mod renderers;
 mod sampler;
 mod store;
@@ -74,7 +75,7 @@ impl Scene {
         match kind {
             Kind::Mesh => self.free_mesh(index),
             Kind::Material => self.materials.free(index),
-            Kind::Shader => self.materials.free_pages_of(index),
+            Kind::Shader => self.materials.free_shader(index),
             Kind::Buffer => self.writes.discard(Store::Buffer(index)),
             _ => {}
         }

@@ -6,7 +6,7 @@ use std::panic::catch_unwind;
 use spirq::ReflectConfig;
 use spirq::entry_point::EntryPoint;
 use spirq::spirv::{Dim, ExecutionModel, ImageFormat};
-use spirq::ty::{AccessType, DescriptorType, SampledImageType, ScalarType, StructType, Type};
+use spirq::ty::{AccessType, DescriptorType, SampledImageType, ScalarType, StructMember, StructType, Type};
 use spirq::var::{InterfaceLocation, Variable};
 
 use super::layout::{BlockLayout, reflected_name, value_type};
@@ -268,6 +268,10 @@ fn check_view(block: &StructType) -> Result<()> {
 }
 
 fn page_layout(block: &StructType) -> Result<PageLayout> {
+    // Slang wraps an array in a struct of its own.
+    if let [StructMember { offset: Some(0), ty: Type::Struct(wrapper), .. }] = block.members.as_slice() {
+        return page_layout(wrapper);
+    }
     if let [member] = block.members.as_slice()
         && let (Some(0), Type::Array(array)) = (member.offset, &member.ty)
         && let (Type::Struct(material), Some(count), Some(stride)) = (&*array.element_ty, array.nelement, array.stride)

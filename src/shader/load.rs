@@ -24,7 +24,7 @@ pub(crate) struct ShaderInfo {
     /// The variants of all passes.
     pub programs: Vec<Program>,
     /// Keyword `n` is bit `n` of a mask.
-    keywords: Vec<Id>,
+    pub keywords: Vec<Id>,
     pub page: Option<PageLayout>,
     /// One material's bytes, with the defaults filled in.
     pub default_values: Vec<u8>,

@@ -1,22 +1,25 @@
-//! Shaders: SPIR-V checks, reflection against the contract, passes, keyword variants and render state.
+//! Shaders: SPIR-V checks, reflection against the contract, passes, keyword variants, render state and bundles.
 
+mod bundle;
 mod contract;
 mod desc;
 mod layout;
 mod load;
 mod spirv;
-mod standard;
 mod state;
 mod value;
 
+pub(crate) use bundle::load_bundle;
 pub(crate) use contract::{INSTANCE_LOCATION, ResourceKind, VIEW_BYTES};
 pub use desc::{DefaultTexture, PassDesc, PropertyDefault, ShaderDesc, TextureKind, VariantDesc};
 pub(crate) use layout::BlockLayout;
 pub use load::Shader;
 pub(crate) use load::{Pass, Program, Resource, ShaderInfo};
-pub(crate) use standard::load_standard;
 pub use state::*;
 pub use value::{Value, ValueType};
+
+/// The standard shader, which `cargo xtask generate` built from `shaders/standard/`.
+pub(crate) const STANDARD_BUNDLE: &[u8] = include_bytes!("../../shaders/spirv/standard.bundle");
 
 /// The bytes of a module that `cargo xtask generate` compiled from `shaders/`.
 macro_rules! built_in {

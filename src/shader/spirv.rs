@@ -211,21 +211,46 @@ impl Scan {
 mod tests {
     use super::*;
 
-    const VERTEX: &[u8] = include_bytes!("../../shaders/spirv/depth_only.vert.spv");
+    /// Slang's work. Like HLSL, it has no way to say that the position is invariant.
+    const VERTEX: &[u8] = include_bytes!("../../cli/tests/cli/slang/vertex.spv");
 
-    fn is_invariant(instruction: &[u32]) -> bool {
-        instruction[0] == 4 << 16 | Op::MemberDecorate as u32 && instruction[3] == Decoration::Invariant as u32
+    /// What each instruction that ends in these words decorates.
+    fn decorated(words: &[u32], decoration: &[u32]) -> Vec<Vec<u32>> {
+        let mut rest = &words[HEADER_WORDS..];
+        let instructions = std::iter::from_fn(|| rest.split_off(..(rest.first()? >> 16) as usize));
+        let targets = instructions.filter_map(|instruction| match Op::from_u32(instruction[0] & 0xFFFF) {
+            Some(Op::Decorate) => Some(instruction[1..].split_at(1)),
+            Some(Op::MemberDecorate) => Some(instruction[1..].split_at(2)),
+            _ => None,
+        });
+        targets.filter(|(_, given)| *given == decoration).map(|(target, _)| target.into()).collect()
+    }
+
+    fn compile(language: &str, source: &str) -> Vec<u8> {
+        use std::process::{Command, Stdio};
+        let mut glslc = Command::new("glslc");
+        glslc
+            .args(["-x", language, "-fshader-stage=vert", "-o", "-", "-"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
+        let mut glslc = glslc.spawn().expect("glslc is not on PATH; run the tests through `cargo xtask exec`");
+        std::io::Write::write_all(&mut glslc.stdin.take().unwrap(), source.as_bytes()).unwrap();
+        glslc.wait_with_output().unwrap().stdout
     }
 
     #[test]
-    fn a_position_is_invariant_whether_or_not_the_source_says_so() {
-        let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(VERTEX);
-        assert_eq!(Module::parse(VERTEX, ExecutionModel::Vertex).unwrap().words, words);
-        let at = words.windows(4).position(is_invariant).unwrap();
-        let decoration: Vec<u32> = words.drain(at..at + 4).collect();
-        assert!(!words.windows(4).any(is_invariant));
-        let patched = Module::parse(bytemuck::cast_slice(&words), ExecutionModel::Vertex).unwrap().words;
-        assert!(patched.windows(4).any(|instruction| instruction == decoration));
+    fn a_position_is_made_invariant_once_in_every_language() {
+        let glsl = compile("glsl", "#version 450\nvoid main() { gl_Position = vec4(1); }");
+        let hlsl = compile("hlsl", "float4 main() : SV_Position { return 1; }");
+        let invariants = |words: &[u32]| decorated(words, &[Decoration::Invariant as u32]);
+        for module in [&glsl, &hlsl, VERTEX] {
+            let words: Vec<u32> = bytemuck::pod_collect_to_vec(module);
+            let positions = decorated(&words, &[Decoration::BuiltIn as u32, BuiltIn::Position as u32]);
+            assert_eq!((positions.len(), invariants(&words).len()), (1, 0));
+            let patched = Module::parse(module, ExecutionModel::Vertex).unwrap().words;
+            assert_eq!(invariants(&patched), positions);
+            assert_eq!(Module::parse(bytemuck::cast_slice(&patched), ExecutionModel::Vertex).unwrap().words, patched);
+        }
     }
 
     #[test]

@@ -7,8 +7,8 @@ use super::image::our_usage;
 use super::instance::Instance;
 use super::{VulkanDevice, VulkanFeatures};
 use crate::base::{
-    ARENA_INDEX_WORDS, ARENA_VERTICES, Format, FormatSupport, Limits, MAX_COLOR_TARGETS, MAX_COMMANDS, OBJECT_BITS,
-    Result, ensure, fail,
+    ARENA_INDEX_WORDS, ARENA_VERTICES, Format, FormatSupport, Limits, MAX_COLOR_TARGETS, MAX_COMMANDS,
+    MAX_SHADER_BUFFERS, MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, OBJECT_BITS, Result, ensure, fail,
 };
 
 /// The storage buffers that the culling shaders bind.
@@ -191,10 +191,10 @@ fn our_limits(limits: &vk::PhysicalDeviceLimits) -> Limits {
         cube_size: limits.max_image_dimension_cube,
         texture_layers: limits.max_image_array_layers,
         buffer_size,
-        shader_textures: textures.min(32),
+        shader_textures: textures.min(MAX_SHADER_TEXTURES),
         // One is the transforms.
-        shader_buffers: (limits.max_per_stage_descriptor_storage_buffers - 1).min(16),
-        shader_storage_textures: limits.max_per_stage_descriptor_storage_images.min(8),
+        shader_buffers: (limits.max_per_stage_descriptor_storage_buffers - 1).min(MAX_SHADER_BUFFERS),
+        shader_storage_textures: limits.max_per_stage_descriptor_storage_images.min(MAX_SHADER_STORAGE_TEXTURES),
         workgroup_threads: limits.max_compute_work_group_invocations.min(across).min(down),
         workgroups: limits.max_compute_work_group_count.into_iter().fold(u32::MAX, u32::min),
     }

@@ -20,16 +20,6 @@ fn tile_of_everything(gpu: &Gpu, number: f32, side: u32) -> Result<Renderer> {
     Ok(gpu.add(&gpu.quad_with(&[attribute(Semantic::Uv0, &[[number]; 4])]), &material, place(0, 0, 8.0)))
 }
 
-/// The memory held once the GPU is idle and the pools have aged.
-fn settled_memory(gpu: &Gpu) -> Result<u64> {
-    for _ in 0..50 {
-        gpu.begin_frame(0.0)?;
-        gpu.row(1);
-        gpu.wait_idle()?;
-    }
-    Ok(gpu.statistics().memory_bytes)
-}
-
 #[test]
 fn what_is_released_after_recording_still_draws() -> Result<()> {
     let gpu = Gpu::new();
@@ -60,13 +50,13 @@ fn what_is_released_in_flight_still_draws_and_its_memory_comes_back() -> Result<
         gpu.destroy_renderers(&[tile]).map(|()| readback)
     };
     frame(0.0)?;
-    let before = settled_memory(&gpu)?;
+    let before = gpu.settled_memory()?;
     let readbacks = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0].map(|number| (number, frame(number)));
     assert!(gpu.statistics().memory_bytes >= before + (2 << 20));
     for (number, readback) in readbacks {
         assert_eq!(gpu.image(&readback?).texels[0].to_array(), [number; 4]);
     }
-    let after = settled_memory(&gpu)?;
+    let after = gpu.settled_memory()?;
     assert!(after < before + (1 << 20), "{before} bytes became {after}");
     Ok(())
 }

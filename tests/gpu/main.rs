@@ -17,6 +17,7 @@ mod pre_z;
 mod random_scenes;
 mod readback;
 mod rejected;
+mod reload;
 mod render_state;
 mod reuse;
 mod samplers;

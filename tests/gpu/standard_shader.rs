@@ -170,3 +170,18 @@ fn a_normal_map_of_two_channels_stands_for_unit_vectors() -> Result<()> {
     assert_normal(&gpu.gbuffer(Camera::grid(1, 1)), 0, vec3(0.6, -0.2, 0.6f32.sqrt()));
     Ok(())
 }
+
+#[test]
+fn the_shadow_caster_pass_writes_depth_alone_and_cuts_out() -> Result<()> {
+    let gpu = Gpu::new();
+    for (column, (alpha, cuts_out)) in (0..).zip([(0.2, false), (0.2, true), (0.8, true)]) {
+        let material = gpu.standard([1.0, 1.0, 1.0, alpha]);
+        gpu.set_keyword(&material, "_ALPHATEST_ON", cuts_out)?;
+        gpu.tile(column, &material);
+    }
+    let shadows = gpu.target("shadows", 4, 1, Format::Depth);
+    gpu.record(|cmd| cmd.set_targets(&[], Some(&(&shadows).into())).clear(Clear::DEPTH));
+    gpu.draw(&Camera::grid(4, 1), &["ShadowCaster"], &FilteringSettings::default());
+    assert_eq!(gpu.finish(&shadows).reds(), [0.5, 0.0, 0.5, 0.0]);
+    Ok(())
+}

@@ -2,7 +2,7 @@
 
 use scoria::*;
 
-use crate::modules::{assert_refused, compile_file, load};
+use crate::modules::{assert_refused, compile_file, compile_gbuffer_pass, load};
 use crate::support::{Gpu, MAIN};
 
 fn every_target_with_and_without_optimising() -> impl Iterator<Item = String> {
@@ -10,8 +10,7 @@ fn every_target_with_and_without_optimising() -> impl Iterator<Item = String> {
 }
 
 fn load_gbuffer_pass(gpu: &Gpu, options: &str) -> Result<Shader> {
-    let [vertex, fragment] =
-        ["vert", "frag"].map(|stage| compile_file(format!("shaders/standard/gbuffer.{stage}"), options));
+    let [vertex, fragment] = compile_gbuffer_pass(options);
     load(gpu, &vertex, &fragment)
 }
 

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use scoria::*;
+use spirq::spirv::ExecutionModel::{Fragment, Vertex};
 use spirq::spirv::Op;
 
 use crate::allocations::Allocations;
-use crate::modules::{HEADER_WORDS, built_in, instructions, load, load_passes, pass, words};
+use crate::modules::{HEADER_WORDS, built_in, compile_gbuffer_pass, instructions, load, load_passes, pass, words};
 use crate::support::{Gpu, MAIN};
 
 const SEEDS: u64 = 4000;
@@ -65,24 +66,25 @@ fn watch<T: Send + 'static>(work: fn(&dyn Fn(String)) -> T) -> T {
 
 /// Loads each seed's corruption, announcing it first, and counts those that are refused.
 fn load_corruptions(announce: &dyn Fn(String)) -> u64 {
-    let (gpu, vertices, fragments) = (Gpu::new(), built_in("vert"), built_in("frag"));
+    let gpu = Gpu::new();
     // This one writes every varying that a shipped fragment module reads.
-    let (_, partner) = vertices.iter().find(|(name, _)| name == "gbuffer.vert.spv").unwrap();
-    let modules = [&vertices[..], &fragments].concat();
-    let load_as = |name: &str, module: &[u8]| match name.contains(".vert") {
-        true => load_vertex(&gpu, module),
-        false => load(&gpu, partner, module),
+    let [partner, _] = compile_gbuffer_pass("");
+    let of_stage = |stage| built_in(stage).into_iter().map(move |module| (stage, module));
+    let modules: Vec<_> = [Vertex, Fragment].into_iter().flat_map(of_stage).collect();
+    let load_as = |stage, module: &[u8]| match stage {
+        Vertex => load_vertex(&gpu, module),
+        _ => load(&gpu, &partner, module),
     };
-    for (name, module) in &modules {
-        let (allocations, sound) = Allocations::of(|| load_as(name, module));
-        assert!(sound.is_ok() && allocations != Allocations::NONE, "{name} must load while it is whole");
+    for (stage, module) in &modules {
+        let (allocations, sound) = Allocations::of(|| load_as(*stage, module));
+        assert!(sound.is_ok() && allocations != Allocations::NONE, "a {stage:?} module must load while it is whole");
     }
     let is_refused = |&seed: &u64| {
-        let (name, module) = &modules[seed as usize % modules.len()];
-        let (case, mut words) = (format!("seed {seed}, {name}"), words(module));
+        let (stage, module) = &modules[seed as usize % modules.len()];
+        let (case, mut words) = (format!("seed {seed}, {stage:?}"), words(module));
         corrupt(&mut words, &mut Rng::with_seed(seed));
         announce(case.clone());
-        let (allocations, result) = Allocations::of(|| load_as(name, bytemuck::cast_slice(&words)));
+        let (allocations, result) = Allocations::of(|| load_as(*stage, bytemuck::cast_slice(&words)));
         assert!(allocations.bytes <= MOST_BYTES, "{case}: {allocations:?}");
         let Err(error) = result else { return false };
         assert!(matches!(error.status(), Status::InvalidShader | Status::LimitExceeded), "{case}: {error:?}");
@@ -101,7 +103,7 @@ fn every_corruption_is_loaded_or_refused() {
 #[test]
 fn an_access_chain_that_is_its_own_base_does_not_hang() {
     let status = watch(|announce| {
-        let (gpu, mut words) = (Gpu::new(), words(&built_in("vert")[0].1));
+        let (gpu, mut words) = (Gpu::new(), words(&built_in(Vertex)[0]));
         let is_chain = |(start, op, _)| (op == Op::AccessChain).then_some(start);
         let chains: Vec<_> = instructions(&words).filter_map(is_chain).collect();
         assert!(!chains.is_empty());

@@ -5,10 +5,12 @@
 #[path = "../steady/allocations.rs"]
 mod allocations;
 mod modules;
+mod records;
 #[allow(dead_code, unused_imports, reason = "only a part of it is needed here")]
 #[path = "../gpu/support/mod.rs"]
 mod support;
 
+mod bundles;
 mod compilers;
 mod contract;
 mod damage;

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use scoria::*;
-use spirq::spirv::Op;
+use spirq::spirv::{ExecutionModel, Op};
 
+use crate::records::records;
 use crate::support::{Gpu, MAIN};
 
 pub const HEADER_WORDS: usize = 5;
@@ -28,13 +29,23 @@ pub fn find(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     found
 }
 
-/// The modules of one stage that are built into the library, by the names of their files.
-pub fn built_in(stage: &str) -> Vec<(String, Vec<u8>)> {
-    let named = |path: PathBuf| (path.file_name().unwrap().display().to_string(), std::fs::read(&path).unwrap());
-    let all = find(&in_checkout("shaders/spirv"), &["spv"]).into_iter().map(named);
-    let modules: Vec<_> = all.filter(|(name, _)| name.split('.').nth(1) == Some(stage)).collect();
-    assert!(!modules.is_empty(), "no built-in module is of the stage {stage}");
+/// The modules of the standard shader's bundle that are of one stage.
+pub fn built_in(stage: ExecutionModel) -> Vec<Vec<u8>> {
+    let all = records(include_bytes!("../../shaders/spirv/standard.bundle")).into_iter();
+    let is_of_stage = |module: &Vec<u8>| {
+        instructions(&words(module)).any(|(_, op, operands)| op == Op::EntryPoint && operands[0] == stage as u32)
+    };
+    let modules: Vec<_> = all.filter_map(|(tag, body)| (tag == "SPRV").then_some(body)).filter(is_of_stage).collect();
+    assert!(!modules.is_empty(), "no built-in module is of the stage {stage:?}");
     modules
+}
+
+/// The vertex and fragment modules of the standard shader's GBuffer pass, which has all that the other passes have.
+pub fn compile_gbuffer_pass(options: &str) -> [Vec<u8>; 2] {
+    ["vertex -DSCORIA_VERTEX -Dvertex=main", "fragment -DSCORIA_FRAGMENT -Dgbuffer_fragment=main"].map(|stage| {
+        let options = format!("-fshader-stage={stage} -DSCORIA_PASS_GBuffer -D_ALPHATEST_ON {options}");
+        compile_file("shaders/standard/standard.glsl", &options)
+    })
 }
 
 /// `options` are those of `glslc`, with spaces between them.

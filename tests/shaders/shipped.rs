@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use spirq::ReflectConfig;
-use spirq::spirv::{BuiltIn, Decoration, Op};
+use spirq::spirv::{BuiltIn, Decoration, ExecutionModel, Op};
 use spirq::ty::{DescriptorType, Type};
 use spirq::var::Variable;
 use spirv_reflect::ShaderModule;
 use spirv_reflect::types::{ReflectBlockVariable, ReflectDescriptorType};
 
-use crate::modules::{built_in, compile_file, find, in_checkout, instructions, words};
+use crate::modules::{built_in, compile_file, compile_gbuffer_pass, find, in_checkout, instructions, words};
 
 /// The offset of each member within its struct, by its path from the block.
 type Offsets = BTreeMap<String, usize>;
@@ -63,32 +63,21 @@ fn by_spirv_reflect(module: &[u8]) -> Bindings {
     each.collect()
 }
 
-/// The options that define each subset of the keywords that a source declares.
-fn keyword_options(source: &str) -> Vec<String> {
-    let declared = source.lines().filter_map(|line| line.strip_prefix("// keywords:"));
-    let mut subsets = vec![String::new()];
-    for keyword in declared.flat_map(str::split_whitespace) {
-        subsets.extend(subsets.clone().iter().map(|subset| format!("{subset} -D{keyword}")));
-    }
-    subsets
-}
-
 #[test]
 fn two_reflectors_agree_on_every_binding_and_offset() {
-    let (mut modules, mut nested_members) = (0, 0);
-    for source in find(&in_checkout("shaders"), &["vert", "frag", "comp"]) {
-        for keywords in keyword_options(&std::fs::read_to_string(&source).unwrap()) {
-            // For any later target, spirv-reflect omits storage buffers or aborts.
-            let module = compile_file(&source, &format!("--target-env=vulkan1.0 {keywords}"));
-            let bindings = by_spirq(&module);
-            assert_eq!(bindings, by_spirv_reflect(&module), "{source:?}{keywords}");
-            assert!(bindings.values().any(|(_, offsets)| !offsets.is_empty()), "{source:?} has no block to compare");
-            let paths = bindings.values().flat_map(|(_, offsets)| offsets.keys());
-            nested_members += paths.filter(|path| path.matches('.').count() > 1).count();
-            modules += 1;
-        }
+    // For any later target, spirv-reflect omits storage buffers or aborts.
+    let options = "--target-env=vulkan1.0";
+    let sources = find(&in_checkout("shaders"), &["vert", "frag", "comp"]);
+    assert_eq!(sources.len(), find(&in_checkout("shaders/spirv"), &["spv"]).len(), "each built-in module is compared");
+    let internal = sources.iter().map(|source| (source.display().to_string(), compile_file(source, options)));
+    let mut nested_members = 0;
+    for (name, module) in internal.chain(compile_gbuffer_pass(options).map(|module| ("GBuffer".into(), module))) {
+        let bindings = by_spirq(&module);
+        assert_eq!(bindings, by_spirv_reflect(&module), "{name}");
+        assert!(bindings.values().any(|(_, offsets)| !offsets.is_empty()), "{name} has no block to compare");
+        let paths = bindings.values().flat_map(|(_, offsets)| offsets.keys());
+        nested_members += paths.filter(|path| path.matches('.').count() > 1).count();
     }
-    assert_eq!(modules, find(&in_checkout("shaders/spirv"), &["spv"]).len(), "each built-in module is compared");
     assert!(nested_members > 0, "the members of materials are compared");
 }
 
@@ -109,9 +98,7 @@ fn has_invariant_position(module: &[u8]) -> bool {
 
 #[test]
 fn every_shipped_vertex_module_has_an_invariant_position() {
-    for (name, module) in built_in("vert") {
-        assert!(has_invariant_position(&module), "{name}");
-    }
+    assert!(built_in(ExecutionModel::Vertex).iter().all(|module| has_invariant_position(module)));
     let other_output = "#version 450\nlayout(location = 0) invariant out vec4 v; void main() { gl_Position = v; }";
     assert!(!has_invariant_position(&crate::support::compile("glsl", "vert", other_output)));
 }

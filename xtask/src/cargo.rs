@@ -77,9 +77,10 @@ impl Artifacts {
         self.of_kind(manifest, "bin").find_map(|built| path(&built["executable"])).context("cargo built no program")
     }
 
-    /// The programs of the library's integration tests, sorted.
+    /// The programs of the integration tests of the library and of the `scoria` program, sorted.
     pub fn integration_tests(&self) -> Vec<&Path> {
-        let built = self.of_kind(Workspace::Root.manifest(), "test");
+        let manifests = [Workspace::Root.manifest(), files::root().join("cli/Cargo.toml")];
+        let built = manifests.into_iter().flat_map(|manifest| self.of_kind(manifest, "test"));
         let mut programs: Vec<_> = built.filter_map(|built| path(&built["executable"])).collect();
         programs.sort();
         programs

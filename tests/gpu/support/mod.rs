@@ -197,6 +197,16 @@ impl Gpu {
         self.render(&Camera::grid(count, 1)).reds()
     }
 
+    /// The memory held once the GPU is idle and the pools have aged.
+    pub fn settled_memory(&self) -> Result<u64> {
+        for _ in 0..50 {
+            self.begin_frame(0.0)?;
+            self.row(1);
+            self.wait_idle()?;
+        }
+        Ok(self.statistics().memory_bytes)
+    }
+
     /// What a full-screen material draws.
     #[track_caller]
     pub fn evaluate(&self, material: &Material, width: u32, height: u32) -> Image {

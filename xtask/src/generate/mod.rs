@@ -29,6 +29,8 @@ pub fn run(tools: &Tools, check: bool) -> Result<()> {
     }
 
     output.update(&files::root().join("include/scoria.h"), header::generate()?.as_bytes())?;
+    // This comes last, because it needs a library that compiles.
+    output.update(&spirv.join("standard.bundle"), &shaders::build_standard(tools)?)?;
 
     ensure!(output.stale.is_empty(), "stale files; run `cargo xtask generate`:\n  {}", output.stale.join("\n  "));
     Ok(())

@@ -1,7 +1,4 @@
-//! Compiles the built-in shaders to validated SPIR-V.
-//!
-//! A source with a line `// keywords: A B` gives one module per subset of those keywords, named like
-//! `lit.frag.A.B.spv`. Neither `-O` nor `-g` is used: reflection needs the names, and paths must stay out.
+//! Compiles the built-in shaders: the standard one to a bundle, and the others to validated SPIR-V.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,9 +6,12 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::cargo::Workspace;
+use crate::environment::Environment;
 use crate::files;
 use crate::process::Run;
 use crate::setup::Tools;
+use crate::stamp::Stamp;
 
 /// The extensions of GLSL sources that compile to a module.
 pub const STAGES: [&str; 3] = ["vert", "frag", "comp"];
@@ -27,52 +27,32 @@ pub fn configure(mut glslc: Command) -> Command {
     glslc
 }
 
-/// Every variant of every shader under `shaders/`, by the name of its file.
+/// Every single-stage shader under `shaders/`, by the name of its module's file.
 pub fn compile_all(tools: &Tools) -> Result<BTreeMap<String, Vec<u8>>> {
     let mut modules = BTreeMap::new();
     for source in files::find(&files::root().join("shaders"), &STAGES)? {
-        for keywords in variants(&files::read(&source)?) {
-            let name = module_name(&files::name(&source), &keywords);
-            let defines = keywords.iter().map(|keyword| format!("-D{keyword}"));
-            let module = configure(tools.command("glslc")).args(defines).arg(&source).read()?;
-            let validated = tools.command("spirv-val").args(["--target-env", "vulkan1.3", "-"]).feed(&module);
-            validated.with_context(|| format!("{name} is not valid SPIR-V"))?;
-            ensure!(!modules.contains_key(&name), "{}: another shader also gives {name}", files::shown(&source));
-            modules.insert(name, module);
-        }
+        let name = files::name(&source) + ".spv";
+        let module = configure(tools.command("glslc")).arg(&source).read()?;
+        let validated = tools.command("spirv-val").args(["--target-env", "vulkan1.3", "-"]).feed(&module);
+        validated.with_context(|| format!("{name} is not valid SPIR-V"))?;
+        ensure!(!modules.contains_key(&name), "{}: another shader also gives {name}", files::shown(&source));
+        modules.insert(name, module);
     }
     Ok(modules)
 }
 
-/// Every subset of the keywords that a source declares, each in the declared order.
-fn variants(source: &str) -> Vec<Vec<&str>> {
-    let declarations = source.lines().filter_map(|line| line.strip_prefix("// keywords:"));
-    declarations.flat_map(str::split_whitespace).fold(vec![Vec::new()], |without, keyword| {
-        let with = without.iter().map(|subset| [subset, &[keyword][..]].concat()).collect();
-        [without, with].concat()
-    })
-}
-
-fn module_name(file_name: &str, keywords: &[&str]) -> String {
-    [&[file_name], keywords, &["spv"]].concat().join(".")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn module_names(source: &str) -> Vec<String> {
-        variants(source).iter().map(|keywords| module_name("a.frag", keywords)).collect()
-    }
-
-    #[test]
-    fn a_source_without_keywords_gives_one_module() {
-        assert_eq!(module_names("#version 450\n"), ["a.frag.spv"]);
-    }
-
-    #[test]
-    fn every_subset_of_keywords_gives_a_module_named_in_declared_order() {
-        let names = module_names("#version 450\n// keywords: Z A\n");
-        assert_eq!(names, ["a.frag.spv", "a.frag.Z.spv", "a.frag.A.spv", "a.frag.Z.A.spv"]);
-    }
+/// The standard shader's bundle. The program that builds it links the library, which embeds the last one; but it
+/// never reads that, so any will do.
+pub fn build_standard(tools: &Tools) -> Result<Vec<u8>> {
+    let bundle = Workspace::Root.target_folder()?.join("standard.bundle");
+    let mut scoria = Workspace::Root.cargo(&Environment::default(), "run");
+    scoria.args(["--quiet", "--package=scoria-cli", "--", "shader", "build"]);
+    scoria.arg(files::root().join("shaders/standard/standard.toml")).arg("--output").arg(&bundle);
+    scoria.arg("--glslc").arg(tools.command("glslc").get_program());
+    scoria.arg("--spirv-val").arg(tools.command("spirv-val").get_program());
+    let inputs = ["cli/src", "src/shader/bundle", "shaders/include", "shaders/standard"];
+    let inputs = inputs.map(|folder| files::root().join(folder));
+    Stamp::of(&scoria, &[&inputs[..], &[tools.prefix().join("conda-meta")]].concat())?
+        .refresh(&bundle, || scoria.run())?;
+    Ok(std::fs::read(bundle)?)
 }

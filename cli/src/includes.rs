@@ -1,0 +1,19 @@
+//! The files of `shaders/include/`, built in, so that they always suit this version's contract.
+
+macro_rules! includes {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../shaders/include/", $name)))),*]
+    };
+}
+
+/// Each file's name and text.
+pub const ALL: &[(&str, &str)] = includes![
+    "scoria.glsl",
+    "scoria.hlsl",
+    "scoria_gbuffer.glsl",
+    "scoria_gbuffer.hlsl",
+    "scoria_vertex.glsl",
+    "scoria/common.inc",
+    "scoria/gbuffer.inc",
+    "scoria/object.inc",
+];

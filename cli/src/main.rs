@@ -1,0 +1,78 @@
+//! The `scoria` program: builds shader bundles. It needs no GPU.
+//!
+//! This file is the command line; `build.rs` has the steps.
+
+mod build;
+mod compiler;
+mod description;
+mod files;
+mod includes;
+mod properties;
+mod sources;
+mod state;
+mod variants;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+/// Tools for Scoria.
+#[derive(Parser)]
+#[command(name = "scoria", version)]
+enum Topic {
+    /// Builds shaders
+    #[command(subcommand)]
+    Shader(ShaderCommand),
+}
+
+#[derive(Subcommand)]
+enum ShaderCommand {
+    /// Compiles and checks a shader, and writes the bundle that the library loads
+    Build(BuildOptions),
+    /// Writes the built-in includes to a folder, for an editor or another compiler
+    Includes { folder: PathBuf },
+}
+
+#[derive(Args)]
+struct BuildOptions {
+    /// The shader's TOML description
+    description: PathBuf,
+    /// The bundle to write [default: the description's path, ending in .bundle]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// A folder to look for includes in; may be repeated
+    #[arg(short = 'I', long = "include", value_name = "FOLDER")]
+    include_folders: Vec<PathBuf>,
+    /// Also write the files that were read, as a rule for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+    /// Also write the files that were read, one on each line
+    #[arg(long, value_name = "FILE")]
+    input_list: Option<PathBuf>,
+    /// The compiler
+    #[arg(long, value_name = "PROGRAM", default_value = "glslc")]
+    glslc: PathBuf,
+    /// The validator
+    #[arg(long, value_name = "PROGRAM", default_value = "spirv-val")]
+    spirv_val: PathBuf,
+}
+
+fn run(Topic::Shader(command): Topic) -> Result<()> {
+    match command {
+        ShaderCommand::Build(options) => build::run(&options),
+        ShaderCommand::Includes { folder } => {
+            includes::ALL.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text.as_bytes()))
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Topic::parse()) else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<files::Fault>() {
+        Some(fault) => eprintln!("{fault}"),
+        None => eprintln!("error: {error:#}"),
+    }
+    ExitCode::FAILURE
+}
