@@ -99,6 +99,33 @@
 // The version of this header: major * 1,000,000 + minor * 1,000 + patch.
 #define SCORIA_VERSION 1000
 
+// Sorts queues up to 2500 as SCORIA_SORT_OPAQUE does, and later ones as SCORIA_SORT_TRANSPARENT does.
+#define SCORIA_SORT_DEFAULT 0
+
+// Sorts by the material's queue, lowest first. This and the next four flags are in order of significance.
+#define SCORIA_SORT_QUEUE 1
+
+// Sorts by the renderer's priority, lowest first.
+#define SCORIA_SORT_PRIORITY 2
+
+// Sorts by the depth of the centre of the renderer's box, nearest first.
+#define SCORIA_SORT_FRONT_TO_BACK 4
+
+// The same, farthest first.
+#define SCORIA_SORT_BACK_TO_FRONT 8
+
+// Sorts so as to make the fewest draws. With neither priority nor depth, this costs the CPU nothing per object.
+#define SCORIA_SORT_STATE 16
+
+// Ties go by the renderers' creation with or without this flag. Alone, it asks for that order only.
+#define SCORIA_SORT_CREATION 32
+
+// By queue and state.
+#define SCORIA_SORT_OPAQUE 17
+
+// By queue and priority, and then back to front.
+#define SCORIA_SORT_TRANSPARENT 11
+
 // For `scoria_cmd_clear`: every colour target.
 #define SCORIA_CLEAR_COLOR 1
 
@@ -221,6 +248,149 @@ enum ScoriaDepthTest
 typedef enum ScoriaDepthTest ScoriaDepthTest;
 #else
 typedef uint32_t ScoriaDepthTest;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How the stencil reference must compare with the stored value.
+enum ScoriaStencilTest
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Never passes.
+    SCORIA_STENCIL_TEST_NEVER = 0,
+    // The reference is less.
+    SCORIA_STENCIL_TEST_LESS = 1,
+    // They are equal.
+    SCORIA_STENCIL_TEST_EQUAL = 2,
+    // The reference is less or equal.
+    SCORIA_STENCIL_TEST_LESS_OR_EQUAL = 3,
+    // The reference is greater.
+    SCORIA_STENCIL_TEST_GREATER = 4,
+    // They differ.
+    SCORIA_STENCIL_TEST_NOT_EQUAL = 5,
+    // The reference is greater or equal.
+    SCORIA_STENCIL_TEST_GREATER_OR_EQUAL = 6,
+    // Always passes.
+    SCORIA_STENCIL_TEST_ALWAYS = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaStencilTest ScoriaStencilTest;
+#else
+typedef uint32_t ScoriaStencilTest;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What becomes of the stored stencil value.
+enum ScoriaStencilOp
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It stays.
+    SCORIA_STENCIL_OP_KEEP = 0,
+    // It becomes 0.
+    SCORIA_STENCIL_OP_ZERO = 1,
+    // It becomes the reference.
+    SCORIA_STENCIL_OP_REPLACE = 2,
+    // It goes up by one, and stops at 255.
+    SCORIA_STENCIL_OP_INCREMENT_CLAMP = 3,
+    // It goes down by one, and stops at 0.
+    SCORIA_STENCIL_OP_DECREMENT_CLAMP = 4,
+    // Its bits are inverted.
+    SCORIA_STENCIL_OP_INVERT = 5,
+    // It goes up by one, and wraps.
+    SCORIA_STENCIL_OP_INCREMENT_WRAP = 6,
+    // It goes down by one, and wraps.
+    SCORIA_STENCIL_OP_DECREMENT_WRAP = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaStencilOp ScoriaStencilOp;
+#else
+typedef uint32_t ScoriaStencilOp;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What one side of a blend is multiplied by. The source is the fragment; the destination is the target.
+enum ScoriaBlendFactor
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // 0.
+    SCORIA_BLEND_FACTOR_ZERO = 0,
+    // 1.
+    SCORIA_BLEND_FACTOR_ONE = 1,
+    // The source's colour.
+    SCORIA_BLEND_FACTOR_SRC_COLOR = 2,
+    // 1 minus the source's colour.
+    SCORIA_BLEND_FACTOR_ONE_MINUS_SRC_COLOR = 3,
+    // The destination's colour.
+    SCORIA_BLEND_FACTOR_DST_COLOR = 4,
+    // 1 minus the destination's colour.
+    SCORIA_BLEND_FACTOR_ONE_MINUS_DST_COLOR = 5,
+    // The source's alpha.
+    SCORIA_BLEND_FACTOR_SRC_ALPHA = 6,
+    // 1 minus the source's alpha.
+    SCORIA_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA = 7,
+    // The destination's alpha.
+    SCORIA_BLEND_FACTOR_DST_ALPHA = 8,
+    // 1 minus the destination's alpha.
+    SCORIA_BLEND_FACTOR_ONE_MINUS_DST_ALPHA = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaBlendFactor ScoriaBlendFactor;
+#else
+typedef uint32_t ScoriaBlendFactor;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How the two sides of a blend combine.
+enum ScoriaBlendOp
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Source plus destination.
+    SCORIA_BLEND_OP_ADD = 0,
+    // Source minus destination.
+    SCORIA_BLEND_OP_SUBTRACT = 1,
+    // Destination minus source.
+    SCORIA_BLEND_OP_REVERSE_SUBTRACT = 2,
+    // The lesser; the factors are ignored.
+    SCORIA_BLEND_OP_MIN = 3,
+    // The greater; the factors are ignored.
+    SCORIA_BLEND_OP_MAX = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaBlendOp ScoriaBlendOp;
+#else
+typedef uint32_t ScoriaBlendOp;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which faces are not drawn.
+enum ScoriaCullMode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Both sides are drawn.
+    SCORIA_CULL_MODE_NONE = 0,
+    // Only back faces are drawn.
+    SCORIA_CULL_MODE_FRONT = 1,
+    // Only front faces are drawn.
+    SCORIA_CULL_MODE_BACK = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaCullMode ScoriaCullMode;
+#else
+typedef uint32_t ScoriaCullMode;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -491,149 +661,6 @@ typedef uint32_t ScoriaIndexType;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Which faces are not drawn.
-enum ScoriaCullMode
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // Both sides are drawn.
-    SCORIA_CULL_MODE_NONE = 0,
-    // Only back faces are drawn.
-    SCORIA_CULL_MODE_FRONT = 1,
-    // Only front faces are drawn.
-    SCORIA_CULL_MODE_BACK = 2,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum ScoriaCullMode ScoriaCullMode;
-#else
-typedef uint32_t ScoriaCullMode;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// How the stencil reference must compare with the stored value.
-enum ScoriaStencilTest
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // Never passes.
-    SCORIA_STENCIL_TEST_NEVER = 0,
-    // The reference is less.
-    SCORIA_STENCIL_TEST_LESS = 1,
-    // They are equal.
-    SCORIA_STENCIL_TEST_EQUAL = 2,
-    // The reference is less or equal.
-    SCORIA_STENCIL_TEST_LESS_OR_EQUAL = 3,
-    // The reference is greater.
-    SCORIA_STENCIL_TEST_GREATER = 4,
-    // They differ.
-    SCORIA_STENCIL_TEST_NOT_EQUAL = 5,
-    // The reference is greater or equal.
-    SCORIA_STENCIL_TEST_GREATER_OR_EQUAL = 6,
-    // Always passes.
-    SCORIA_STENCIL_TEST_ALWAYS = 7,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum ScoriaStencilTest ScoriaStencilTest;
-#else
-typedef uint32_t ScoriaStencilTest;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What becomes of the stored stencil value.
-enum ScoriaStencilOp
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // It stays.
-    SCORIA_STENCIL_OP_KEEP = 0,
-    // It becomes 0.
-    SCORIA_STENCIL_OP_ZERO = 1,
-    // It becomes the reference.
-    SCORIA_STENCIL_OP_REPLACE = 2,
-    // It goes up by one, and stops at 255.
-    SCORIA_STENCIL_OP_INCREMENT_CLAMP = 3,
-    // It goes down by one, and stops at 0.
-    SCORIA_STENCIL_OP_DECREMENT_CLAMP = 4,
-    // Its bits are inverted.
-    SCORIA_STENCIL_OP_INVERT = 5,
-    // It goes up by one, and wraps.
-    SCORIA_STENCIL_OP_INCREMENT_WRAP = 6,
-    // It goes down by one, and wraps.
-    SCORIA_STENCIL_OP_DECREMENT_WRAP = 7,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum ScoriaStencilOp ScoriaStencilOp;
-#else
-typedef uint32_t ScoriaStencilOp;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What one side of a blend is multiplied by. The source is the fragment; the destination is the target.
-enum ScoriaBlendFactor
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // 0.
-    SCORIA_BLEND_FACTOR_ZERO = 0,
-    // 1.
-    SCORIA_BLEND_FACTOR_ONE = 1,
-    // The source's colour.
-    SCORIA_BLEND_FACTOR_SRC_COLOR = 2,
-    // 1 minus the source's colour.
-    SCORIA_BLEND_FACTOR_ONE_MINUS_SRC_COLOR = 3,
-    // The destination's colour.
-    SCORIA_BLEND_FACTOR_DST_COLOR = 4,
-    // 1 minus the destination's colour.
-    SCORIA_BLEND_FACTOR_ONE_MINUS_DST_COLOR = 5,
-    // The source's alpha.
-    SCORIA_BLEND_FACTOR_SRC_ALPHA = 6,
-    // 1 minus the source's alpha.
-    SCORIA_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA = 7,
-    // The destination's alpha.
-    SCORIA_BLEND_FACTOR_DST_ALPHA = 8,
-    // 1 minus the destination's alpha.
-    SCORIA_BLEND_FACTOR_ONE_MINUS_DST_ALPHA = 9,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum ScoriaBlendFactor ScoriaBlendFactor;
-#else
-typedef uint32_t ScoriaBlendFactor;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// How the two sides of a blend combine.
-enum ScoriaBlendOp
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // Source plus destination.
-    SCORIA_BLEND_OP_ADD = 0,
-    // Source minus destination.
-    SCORIA_BLEND_OP_SUBTRACT = 1,
-    // Destination minus source.
-    SCORIA_BLEND_OP_REVERSE_SUBTRACT = 2,
-    // The lesser; the factors are ignored.
-    SCORIA_BLEND_OP_MIN = 3,
-    // The greater; the factors are ignored.
-    SCORIA_BLEND_OP_MAX = 4,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum ScoriaBlendOp ScoriaBlendOp;
-#else
-typedef uint32_t ScoriaBlendOp;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
 // A built-in texture of one texel.
 enum ScoriaDefaultTexture
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -652,6 +679,48 @@ enum ScoriaDefaultTexture
 typedef enum ScoriaDefaultTexture ScoriaDefaultTexture;
 #else
 typedef uint32_t ScoriaDefaultTexture;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Whether a renderer is drawn where shadow casters are asked for.
+enum ScoriaShadowCasting
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It is seen, and casts no shadow.
+    SCORIA_SHADOW_CASTING_OFF = 0,
+    // It is seen, and casts a shadow.
+    SCORIA_SHADOW_CASTING_ON = 1,
+    // It casts a shadow, and is left out of every other draw.
+    SCORIA_SHADOW_CASTING_ONLY = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaShadowCasting ScoriaShadowCasting;
+#else
+typedef uint32_t ScoriaShadowCasting;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How renderers become draw calls. Every mode gives the same image, with the same shaders.
+enum ScoriaBatchingMode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // One multi-draw for each run of renderers with one state. The GPU culls, unless the draw is sorted exactly.
+    SCORIA_BATCHING_MODE_INDIRECT = 0,
+    // The CPU culls, and makes a draw for each submesh. Materials stay on the GPU, as with Unity's SRP Batcher.
+    SCORIA_BATCHING_MODE_PERSISTENT = 1,
+    // The same, and each draw uploads its material.
+    SCORIA_BATCHING_MODE_NONE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaBatchingMode ScoriaBatchingMode;
+#else
+typedef uint32_t ScoriaBatchingMode;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -681,6 +750,15 @@ typedef enum ScoriaWindowSystem ScoriaWindowSystem;
 typedef uint32_t ScoriaWindowSystem;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+// An order by depth: that of the centre of each renderer's box, along the axis of the view that was culled.
+typedef struct DepthOrder DepthOrder;
+
+// What draws are sorted by, from the most significant. Ties go by the renderers' creation, and then by submesh.
+//
+// Sorting by state, with neither priority nor depth, costs the CPU nothing per object. Any other order is exact, is
+// found on the CPU, and batches only neighbours.
+typedef struct SortingCriteria SortingCriteria;
 
 // The name of a property, pass tag, keyword or temporary target, from `scoria_id`. 0 is no name.
 typedef uint32_t ScoriaId;
@@ -786,36 +864,6 @@ typedef struct ScoriaView {
     ScoriaWinding front_face;
 } ScoriaView;
 
-// How renderers are drawn.
-typedef struct ScoriaDrawingSettings {
-    // Set by the initialiser.
-    uint32_t size;
-    // 1 to 16.
-    uint32_t pass_tag_count;
-    // LightMode tags, in order. Each shader draws with the first that it has; with none, its objects are skipped.
-    const ScoriaId *pass_tags;
-    // Whether the next two fields replace the depth state of every pass.
-    ScoriaBool override_depth;
-    // The default is nearer or equal.
-    ScoriaDepthTest depth_test;
-    // The default is yes.
-    ScoriaBool depth_write;
-    // Must stay 0.
-    uint32_t reserved;
-} ScoriaDrawingSettings;
-
-// Which of the visible renderers are drawn. The default is all of them.
-typedef struct ScoriaFilteringSettings {
-    // Set by the initialiser.
-    uint32_t size;
-    // The lowest render queue that is drawn.
-    int32_t min_queue;
-    // The highest render queue that is drawn. By Unity's convention, opaque queues end at 2500.
-    int32_t max_queue;
-    // Bit `n` selects layer `n`.
-    uint32_t layer_mask;
-} ScoriaFilteringSettings;
-
 // The renderers that one view sees. It lasts until the next submit, and needs no release.
 typedef struct ScoriaCullingResults {
     // 0 is null.
@@ -834,7 +882,8 @@ typedef struct ScoriaStatistics {
     uint64_t draw_calls;
     // Runs of meshes and materials drawn with one state, and single draws.
     uint64_t batches;
-    // The indirect commands in those batches: one for each submesh, material and winding in use.
+    // The indirect commands in those batches: one for each submesh, material and winding in use, or where the
+    // draw is sorted exactly, for each stretch of equal submeshes.
     uint64_t indirect_commands;
     // Changes of graphics pipeline.
     uint64_t set_pass_calls;
@@ -842,9 +891,11 @@ typedef struct ScoriaStatistics {
     uint64_t render_passes;
     // Pipeline barrier calls.
     uint64_t barriers;
-    // Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers.
+    // Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers. It includes the
+    // material that each draw sends in batching mode `None`.
     uint64_t upload_bytes;
-    // Views, globals, per-draw data and buffer updates, which every submit sends afresh.
+    // Views, globals, per-draw data and buffer updates, and the lists of what the CPU culled, which
+    // every submit sends afresh.
     uint64_t uniform_bytes;
     // Calls into the Vulkan device, other than those of the memory allocator.
     uint64_t vulkan_calls;
@@ -854,7 +905,133 @@ typedef struct ScoriaStatistics {
     uint64_t dispatches;
     // Pipelines that the submit had to compile, because no warm-up or earlier submit had.
     uint64_t compiled_pipelines;
+    // The combined meshes that static batching holds.
+    uint64_t static_chunks;
+    // Their bytes on the GPU, and those of the CPU's copies of the meshes that they are made from.
+    uint64_t static_bytes;
 } ScoriaStatistics;
+
+// The stencil test and operations for one side of a triangle.
+typedef struct ScoriaStencilFace {
+    // When a fragment passes.
+    ScoriaStencilTest test;
+    // Applied where both the stencil test and the depth test pass.
+    ScoriaStencilOp pass;
+    // Applied where the stencil test fails.
+    ScoriaStencilOp fail;
+    // Applied where the stencil test passes and the depth test fails.
+    ScoriaStencilOp depth_fail;
+} ScoriaStencilFace;
+
+// The stencil state of a pass. Only the low 8 bits of each number count.
+typedef struct ScoriaStencilState {
+    // For front faces.
+    struct ScoriaStencilFace front;
+    // For back faces.
+    struct ScoriaStencilFace back;
+    // The value that is compared and written.
+    uint32_t reference;
+    // The bits that are compared.
+    uint32_t read_mask;
+    // The bits that are written.
+    uint32_t write_mask;
+} ScoriaStencilState;
+
+// The blend of colour, or of alpha.
+typedef struct ScoriaBlend {
+    // Multiplies the fragment.
+    ScoriaBlendFactor src;
+    // Multiplies what the target holds.
+    ScoriaBlendFactor dst;
+    // Combines the two.
+    ScoriaBlendOp op;
+} ScoriaBlend;
+
+// State that replaces that of every pass. Each of its four parts has a switch, which is off by default; the other
+// defaults are those of a pass.
+typedef struct ScoriaRenderStateBlock {
+    // Set by the initialiser.
+    uint32_t size;
+    // Whether the next two fields apply. An Equal test is taken as it is, whether or not there was a Pre-Z pass.
+    ScoriaBool override_depth;
+    // When a fragment passes.
+    ScoriaDepthTest depth_test;
+    // Whether a fragment that passes stores its depth.
+    ScoriaBool depth_write;
+    // Whether the next field applies.
+    ScoriaBool override_stencil;
+    // The stencil test, its operations and its reference.
+    struct ScoriaStencilState stencil;
+    // Whether the next three fields apply.
+    ScoriaBool override_blend;
+    // For red, green and blue of every colour target.
+    struct ScoriaBlend color_blend;
+    // For alpha of every colour target.
+    struct ScoriaBlend alpha_blend;
+    // The channels written: 1 is red, 2 green, 4 blue and 8 alpha.
+    uint32_t color_mask;
+    // Whether the next three fields apply.
+    ScoriaBool override_raster;
+    // The faces left out, whatever the material says.
+    ScoriaCullMode cull;
+    // Moves depth away from the camera by this many of the smallest steps that the target can show.
+    float depth_bias;
+    // Moves depth away from the camera by this multiple of the triangle's depth slope.
+    float slope_bias;
+} ScoriaRenderStateBlock;
+
+// A shader, with values, textures and keywords for it.
+typedef struct ScoriaMaterial {
+    // 0 is null.
+    uint64_t id;
+} ScoriaMaterial;
+
+// How renderers are drawn.
+typedef struct ScoriaDrawingSettings {
+    // Set by the initialiser.
+    uint32_t size;
+    // 1 to 16.
+    uint32_t pass_tag_count;
+    // LightMode tags, in order. Each shader draws with the first that it has; with none, its objects are skipped.
+    const ScoriaId *pass_tags;
+    // SCORIA_SORT_ flags.
+    uint32_t sorting;
+    // The tag of the override material's pass.
+    ScoriaId override_pass_tag;
+    // A material to draw everything with, or null. The renderers' own materials still decide which of them are
+    // drawn, by their tags and queues.
+    struct ScoriaMaterial override_material;
+    // May be null.
+    const struct ScoriaRenderStateBlock *state_block;
+} ScoriaDrawingSettings;
+
+// Which of the visible renderers are drawn. The default is all of them, but for those that only cast shadows.
+typedef struct ScoriaFilteringSettings {
+    // Set by the initialiser.
+    uint32_t size;
+    // The lowest render queue that is drawn.
+    int32_t min_queue;
+    // The highest render queue that is drawn. By Unity's convention, opaque queues end at 2500.
+    int32_t max_queue;
+    // Bit `n` selects layer `n`.
+    uint32_t layer_mask;
+    // Selects the renderers whose rendering layers share a bit with it.
+    uint32_t rendering_layer_mask;
+    // Selects the renderers that cast shadows, in place of those that are seen.
+    ScoriaBool shadow_casters;
+} ScoriaFilteringSettings;
+
+// Data on its way back from the GPU.
+typedef struct ScoriaReadback {
+    // 0 is null.
+    uint64_t id;
+} ScoriaReadback;
+
+// One mesh in the scene, with its materials and its transform.
+typedef struct ScoriaRenderer {
+    // 0 is null.
+    uint64_t id;
+} ScoriaRenderer;
 
 // A texture or render target. Commands and readbacks also take the handle of a temporary target or back buffer.
 typedef struct ScoriaTexture {
@@ -941,12 +1118,6 @@ typedef struct ScoriaRect {
     // In pixels.
     uint32_t height;
 } ScoriaRect;
-
-// A shader, with values, textures and keywords for it.
-typedef struct ScoriaMaterial {
-    // 0 is null.
-    uint64_t id;
-} ScoriaMaterial;
 
 // A value of any type.
 typedef struct ScoriaValue {
@@ -1099,42 +1270,6 @@ typedef struct ScoriaVariant {
     size_t compute_size;
 } ScoriaVariant;
 
-// The stencil test and operations for one side of a triangle.
-typedef struct ScoriaStencilFace {
-    // When a fragment passes.
-    ScoriaStencilTest test;
-    // Applied where both the stencil test and the depth test pass.
-    ScoriaStencilOp pass;
-    // Applied where the stencil test fails.
-    ScoriaStencilOp fail;
-    // Applied where the stencil test passes and the depth test fails.
-    ScoriaStencilOp depth_fail;
-} ScoriaStencilFace;
-
-// The stencil state of a pass. Only the low 8 bits of each number count.
-typedef struct ScoriaStencilState {
-    // For front faces.
-    struct ScoriaStencilFace front;
-    // For back faces.
-    struct ScoriaStencilFace back;
-    // The value that is compared and written.
-    uint32_t reference;
-    // The bits that are compared.
-    uint32_t read_mask;
-    // The bits that are written.
-    uint32_t write_mask;
-} ScoriaStencilState;
-
-// The blend of colour, or of alpha.
-typedef struct ScoriaBlend {
-    // Multiplies the fragment.
-    ScoriaBlendFactor src;
-    // Multiplies what the target holds.
-    ScoriaBlendFactor dst;
-    // Combines the two.
-    ScoriaBlendOp op;
-} ScoriaBlend;
-
 // One pass of a shader. The default state is that of an opaque surface.
 typedef struct ScoriaPassDesc {
     // Set by the initialiser.
@@ -1229,19 +1364,15 @@ typedef struct ScoriaRendererDesc {
     uint32_t layer;
     // Whether it is drawn at all. The default is yes.
     ScoriaBool enabled;
+    // Where draws are sorted by priority, lower ones come first.
+    int32_t priority;
+    // It is drawn where this shares a bit with the filter's rendering-layer mask. The default is 1.
+    uint32_t rendering_layers;
+    // Whether it is a shadow caster. The default is on.
+    ScoriaShadowCasting shadows;
+    // Whether static batching may merge it. It can still be changed, at the cost of building its chunk again.
+    ScoriaBool is_static;
 } ScoriaRendererDesc;
-
-// One mesh in the scene, with its materials and its transform.
-typedef struct ScoriaRenderer {
-    // 0 is null.
-    uint64_t id;
-} ScoriaRenderer;
-
-// Data on its way back from the GPU.
-typedef struct ScoriaReadback {
-    // 0 is null.
-    uint64_t id;
-} ScoriaReadback;
 
 // What a readback holds.
 typedef struct ScoriaReadbackInfo {
@@ -1348,6 +1479,10 @@ typedef struct ScoriaVulkanImage {
 
 
 
+
+
+
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1390,25 +1525,37 @@ ScoriaStatus scoria_context_wait_idle(struct ScoriaContext context);
 // Fills in the defaults, with identity matrices.
 ScoriaStatus scoria_view_init(struct ScoriaView *out, size_t size);
 
-// Fills in the defaults.
-ScoriaStatus scoria_drawing_settings_init(struct ScoriaDrawingSettings *out, size_t size);
-
-// Fills in the defaults.
-ScoriaStatus scoria_filtering_settings_init(struct ScoriaFilteringSettings *out, size_t size);
-
 // Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
 // `frames_in_flight` frames ahead of the GPU. A frame may hold many submits.
 ScoriaStatus scoria_begin_frame(struct ScoriaContext context, double time);
 
-// Asks for the renderers that `view` sees, and makes it the view of later full-screen draws. The GPU does the work,
+// Asks for the renderers that `view` sees, and makes it the view of later full-screen draws. The work is done
 // during the submit. Fails where a matrix is not finite or has no inverse.
 ScoriaStatus scoria_cull(struct ScoriaContext context, const struct ScoriaView *view, struct ScoriaCullingResults *out);
 
 // Copies a buffer's commands to the next submit. The buffer is unchanged, and may be executed again.
 ScoriaStatus scoria_execute(struct ScoriaContext context, struct ScoriaCommandBuffer cmd);
 
-// Draws the visible renderers that pass the filter to the current targets, by queue and then by state, and makes the
-// results' view current. `filtering` may be null. Fails where the results are those of an earlier submit.
+// Checks the commands given since the last submit, and sends them to the GPU with the scene as it is now. It does
+// not wait for them. A rejected submit runs nothing, drops its commands, keeps the scene's changes, and names the
+// command at fault.
+ScoriaStatus scoria_submit(struct ScoriaContext context);
+
+// The counts of the last submit that succeeded. `size` is `sizeof *out`.
+ScoriaStatus scoria_context_statistics(struct ScoriaContext context, struct ScoriaStatistics *out, size_t size);
+
+// Fills in the defaults.
+ScoriaStatus scoria_render_state_block_init(struct ScoriaRenderStateBlock *out, size_t size);
+
+// Fills in the defaults.
+ScoriaStatus scoria_drawing_settings_init(struct ScoriaDrawingSettings *out, size_t size);
+
+// Fills in the defaults.
+ScoriaStatus scoria_filtering_settings_init(struct ScoriaFilteringSettings *out, size_t size);
+
+// Draws the visible renderers that pass the filter to the current targets, and makes the results' view current.
+// `filtering` may be null. Fails where the results are those of an earlier submit. The submit fails where the
+// override material has no such pass.
 //
 // A pass with an Equal depth test relies on Pre-Z. Where this submit has not drawn a shader's objects with these
 // results and a pass that writes only depth, the Equal pass tests and writes depth itself. An opaque pass then gives
@@ -1418,13 +1565,21 @@ ScoriaStatus scoria_draw_renderers(struct ScoriaContext context,
                                    const struct ScoriaDrawingSettings *drawing,
                                    const struct ScoriaFilteringSettings *filtering);
 
-// Checks the commands given since the last submit, and sends them to the GPU with the scene as it is now. It does
-// not wait for them. A rejected submit runs nothing, drops its commands, keeps the scene's changes, and names the
-// command at fault.
-ScoriaStatus scoria_submit(struct ScoriaContext context);
+// Asks which renderers these results hold, of those that pass the filter. `filtering` may be null; its queues do not
+// apply, since those belong to materials. End the handle with `scoria_readback_release`. Fails where the results are
+// those of an earlier submit.
+ScoriaStatus scoria_request_visible_renderers(struct ScoriaContext context,
+                                              struct ScoriaCullingResults results,
+                                              const struct ScoriaFilteringSettings *filtering,
+                                              struct ScoriaReadback *out);
 
-// The counts of the last submit that succeeded. `size` is `sizeof *out`.
-ScoriaStatus scoria_context_statistics(struct ScoriaContext context, struct ScoriaStatistics *out, size_t size);
+// Gives the number of visible renderers in `count`, and the first `capacity` of them in `renderers`, which may be
+// null where that is 0. It waits unless the data has arrived. The handles are those of the submit, so one whose
+// renderer has since been destroyed is stale. Fails as polling does, and for any other kind of readback.
+ScoriaStatus scoria_readback_read_visible_renderers(struct ScoriaReadback readback,
+                                                    struct ScoriaRenderer *renderers,
+                                                    size_t capacity,
+                                                    size_t *count);
 
 // Takes an empty command buffer from the context's pool; `name` is shown in messages. Give it back with
 // `scoria_cmd_release`. Recording checks handles and arguments, and the submit checks the rest.
@@ -1852,6 +2007,38 @@ ScoriaStatus scoria_renderers_set_material(const struct ScoriaRenderer *renderer
 // Removes renderers from the scene. Fails where one is named twice.
 ScoriaStatus scoria_renderers_destroy(const struct ScoriaRenderer *renderers, size_t count, size_t stride);
 
+// Sets the priority of renderers. Where draws are sorted by it, lower ones come first.
+ScoriaStatus scoria_renderers_set_priority(const struct ScoriaRenderer *renderers,
+                                           size_t count,
+                                           size_t stride,
+                                           int32_t priority);
+
+// Sets the rendering layers of renderers. They are drawn where these share a bit with the filter's mask.
+ScoriaStatus scoria_renderers_set_rendering_layers(const struct ScoriaRenderer *renderers,
+                                                   size_t count,
+                                                   size_t stride,
+                                                   uint32_t mask);
+
+// Says whether renderers are shadow casters.
+ScoriaStatus scoria_renderers_set_shadow_casting(const struct ScoriaRenderer *renderers,
+                                                 size_t count,
+                                                 size_t stride,
+                                                 ScoriaShadowCasting shadows);
+
+// Says whether static batching may merge renderers.
+ScoriaStatus scoria_renderers_set_static(const struct ScoriaRenderer *renderers,
+                                         size_t count,
+                                         size_t stride,
+                                         ScoriaBool is_static);
+
+// Chooses how renderers become draw calls, from the next submit on. The default is indirect.
+ScoriaStatus scoria_context_set_batching_mode(struct ScoriaContext context, ScoriaBatchingMode mode);
+
+// Turns static batching on, with chunks from a grid whose cells have this side in world units, or with 0 off. The
+// next submit merges the static renderers, whose shaders then see world space as their object space. Fails where the
+// size is negative or not finite.
+ScoriaStatus scoria_context_set_static_batching(struct ScoriaContext context, float chunk_size);
+
 // Asks for one mip of one layer or face, as it is at this point of the next submit. Depth comes as floats. End the
 // handle with `scoria_readback_release`. The submit fails where the texture has no such mip or layer.
 ScoriaStatus scoria_request_texture_readback(struct ScoriaContext context,
@@ -1983,6 +2170,15 @@ static inline ScoriaContextDesc scoria_context_desc(void) {
 static inline ScoriaView scoria_view(void) {
     ScoriaView value;
     scoria_view_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaRenderStateBlock` that holds the defaults of `scoria_render_state_block_init`. Any thread; cannot fail.
+ */
+static inline ScoriaRenderStateBlock scoria_render_state_block(void) {
+    ScoriaRenderStateBlock value;
+    scoria_render_state_block_init(&value, sizeof value);
     return value;
 }
 

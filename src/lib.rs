@@ -47,13 +47,15 @@ mod vulkan;
 
 pub use base::{ClipSpace, Error, Format, Id, Limits, Rect, Result, Status, Strided, View, Winding};
 pub use command::{
-    BackBuffer, Clear, CommandBuffer, CullingResults, DrawDesc, DrawingSettings, FilteringSettings, Readback,
-    ReadbackLayout, Slice, Target, TemporaryDesc, TemporarySize,
+    BackBuffer, BlendState, Clear, CommandBuffer, CullingResults, DepthOrder, DrawDesc, DrawingSettings,
+    FilteringSettings, RasterState, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Target,
+    TemporaryDesc, TemporarySize,
 };
 pub use context::{Context, ContextDesc, Window, WindowDesc};
 pub use scene::{
-    Bounds, Buffer, Filter, IndexType, Indices, Material, Mesh, MeshDesc, Renderer, RendererDesc, Sampler, Semantic,
-    Submesh, Texture, TextureDesc, Topology, Transform, VertexAttribute, VertexFormat, Wrap,
+    BatchingMode, Bounds, Buffer, Filter, IndexType, Indices, Material, Mesh, MeshDesc, Renderer, RendererDesc,
+    Sampler, Semantic, ShadowCasting, Submesh, Texture, TextureDesc, Topology, Transform, VertexAttribute,
+    VertexFormat, Wrap,
 };
 pub use shader::{
     Blend, BlendFactor, BlendOp, CullMode, DefaultTexture, DepthState, DepthTest, PassDesc, PropertyDefault,

@@ -9,7 +9,7 @@
 
 layout(local_size_x = GROUP) in;
 
-struct Object { uint layer_bit; uint bounds; };
+struct Object { uint layer_bit; uint rendering_layers; uint flags; uint bounds; };
 struct Bounds { vec4 center; vec4 extents; };
 struct Bucket { uint index_count; uint first_index; uint base_vertex; uint first_member; uint member_count; };
 
@@ -19,13 +19,17 @@ layout(binding = 2, std430) readonly buffer AllBounds { Bounds bounds[]; };
 layout(binding = 3, std430) readonly buffer Members { uint members[]; };
 layout(binding = 4, std430) readonly buffer Buckets { Bucket buckets[]; };
 // In order: an indirect command per bucket, the instance list, four mask words per group, a count per group, and
-// whether each object is visible.
+// each object's flags where it is visible, or else 0.
 layout(binding = 5, std430) buffer Results { uint results[]; };
 
 layout(binding = 6, std140) uniform View { layout(offset = 128) mat4 view_projection; };
 
 layout(push_constant) uniform Job {
     uint layer_mask;
+    uint rendering_layer_mask;
+    uint required_flags;
+    uint kept_bits; // Of each instance. An override material replaces the others.
+    uint override_bits;
     uint object_count;
     uint member_count;
     uint bucket_count;

@@ -14,7 +14,7 @@ uint rank(uint member) {
 void main() {
     uint index = invocation_index();
     if (index < member_count && (results[masks_at + index / 32u] >> (index % 32u) & 1u) != 0u) {
-        results[instances_at + rank(index)] = members[index];
+        results[instances_at + rank(index)] = members[index] & kept_bits | override_bits;
     }
     if (index < bucket_count) {
         Bucket bucket = buckets[index];

@@ -2,6 +2,7 @@
 // Decides for each object slot whether it is visible. Going by slot reads the transforms in order, and each once.
 #include "cull.glsl"
 
+// src/plan/culler.rs makes the same test.
 bool is_in_frustum(mat3x4 rows, Bounds box) {
     // The planes are positive inside the frustum. They need not be of unit length, so an infinite far plane works.
     mat4 clip = transpose(view_projection);
@@ -22,7 +23,9 @@ void main() {
     uint slot = invocation_index();
     if (slot < object_count) {
         Object object = objects[slot];
-        bool visible = (object.layer_bit & layer_mask) != 0u && is_in_frustum(transforms[slot], bounds[object.bounds]);
-        results[visibility_at + slot] = uint(visible);
+        bool visible = (object.layer_bit & layer_mask) != 0u && (object.rendering_layers & rendering_layer_mask) != 0u
+                       && (object.flags & required_flags) == required_flags
+                       && is_in_frustum(transforms[slot], bounds[object.bounds]);
+        results[visibility_at + slot] = visible ? object.flags : 0u;
     }
 }

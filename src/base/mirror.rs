@@ -50,6 +50,10 @@ impl<T: Pod> Mirror<T> {
         !self.touched.is_empty()
     }
 
+    pub fn has_changed(&self, index: u32) -> bool {
+        self.dirty[index as usize / 64] >> (index % 64) & 1 != 0
+    }
+
     /// Each maximal run of changed elements, in order, as its byte offset and its bytes.
     pub fn changes(&mut self) -> impl Iterator<Item = (u64, &[u8])> {
         self.touched.sort_unstable();

@@ -28,6 +28,18 @@ impl Patches {
         self.0.insert(offset, bytes);
     }
 
+    /// Applies the patches to a copy of the array's bytes from `offset` on, and returns how many they cover.
+    pub fn overlay(&self, offset: u64, copy: &mut [u8]) -> usize {
+        let (end, mut covered) = (offset + copy.len() as u64, 0);
+        for (&start, bytes) in self.0.range(..end).rev() {
+            let (from, to) = (start.max(offset), (start + bytes.len() as u64).min(end));
+            let Some(length) = to.checked_sub(from).map(|length| length as usize) else { break };
+            copy[(from - offset) as usize..][..length].copy_from_slice(&bytes[(from - start) as usize..][..length]);
+            covered += length;
+        }
+        covered
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u64, &[u8])> {
         self.0.iter().map(|(&offset, bytes)| (offset, bytes.as_slice()))
     }
@@ -53,6 +65,9 @@ mod tests {
                 place.copy_from_slice(bytes);
             }
             assert_eq!(actual, expected);
+            let (offset, mut part) = (random.usize(..60), [0; 20]);
+            let covered = patches.overlay(offset as u64, &mut part);
+            assert_eq!((&part[..], covered), (&expected[offset..][..20], part.iter().filter(|&&b| b != 0).count()));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Mat4;
 use smallvec::SmallVec;
 
-use super::{Clear, DrawRequest, Readback, Slice, Source, Target, TemporaryDesc};
+use super::{Clear, Readback, Slice, Source, Target, TemporaryDesc};
 use crate::base::{Id, MAX_COLOR_TARGETS, Rect, View};
 use crate::scene::{Buffer, Material, Mesh, Sampler, Texture, Topology};
 use crate::shader::Value;
@@ -107,7 +107,8 @@ pub(crate) enum Command {
     EndScope,
     /// Makes the camera at this place in the stream current.
     Cull(usize),
-    DrawRenderers(DrawRequest),
+    /// The place of its request in the stream.
+    DrawRenderers(usize),
     Readback(Readback, Source),
     /// Copies a back buffer to a swapchain's image.
     Present(Target, Texture),

@@ -4,6 +4,8 @@ mod buffer;
 mod list;
 mod readback;
 mod settings;
+mod sorting;
+mod state_block;
 mod stream;
 mod target;
 
@@ -13,6 +15,8 @@ pub use readback::{Readback, ReadbackLayout};
 pub(crate) use readback::{ReadbackInfo, Source};
 pub(crate) use settings::{DrawRequest, PassTags};
 pub use settings::{DrawingSettings, FilteringSettings};
+pub use sorting::{DepthOrder, SortingCriteria};
+pub use state_block::{BlendState, RasterState, RenderStateBlock};
 pub use stream::CullingResults;
 pub(crate) use stream::Stream;
 pub(crate) use target::BackBufferInfo;

@@ -1,6 +1,6 @@
 //! Requests for results that the GPU delivers later.
 
-use super::Target;
+use super::{FilteringSettings, Target};
 use crate::base::{Format, resource};
 use crate::scene::Buffer;
 
@@ -34,4 +34,9 @@ pub(crate) enum Source {
     Buffer(Buffer),
     /// The fragment shader invocations of the next draw command, as a `u64`.
     FragmentCount,
+    VisibleRenderers {
+        /// Its place in the stream.
+        camera: usize,
+        filter: FilteringSettings,
+    },
 }

@@ -6,7 +6,7 @@ use super::list::List;
 use super::{Command, CommandBuffer, DrawRequest, DrawingSettings, FilteringSettings};
 use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, MAX_SUBMIT_BYTES, Result, View, ensure};
 
-/// The renderers that one view sees. The GPU computes them during the submit, and they last until it ends.
+/// The renderers that one view sees. They are found during the submit, and they last until it ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CullingResults(pub(crate) Handle);
 
@@ -33,6 +33,9 @@ pub(crate) struct Stream {
     pub number: u64,
     pub list: List,
     pub cameras: Vec<Camera>,
+    pub requests: Vec<DrawRequest>,
+    /// Then no draw uses static chunks, whose rounding differs, so that all passes agree in depth.
+    pub sorts_opaque_queues: bool,
     pub waits: Semaphores,
     pub signals: Semaphores,
     /// For each executed buffer: its commands, and its name's place in `names`.
@@ -76,14 +79,22 @@ impl Stream {
     pub fn draw_renderers(
         &mut self,
         owner: u32,
-        CullingResults(results): CullingResults,
+        results: CullingResults,
         drawing: &DrawingSettings,
         filtering: &FilteringSettings,
     ) -> Result<()> {
+        let request = DrawRequest::new(self.camera_of(owner, results)?, drawing, filtering)?;
+        self.push(Command::DrawRenderers(self.requests.len()))?;
+        self.sorts_opaque_queues |= request.sorts_opaque_queues();
+        self.requests.push(request);
+        Ok(())
+    }
+
+    pub fn camera_of(&self, owner: u32, CullingResults(results): CullingResults) -> Result<usize> {
         results.expect(Kind::CullingResults, owner)?;
         let current = results.generation() == self.generation() && results.index() < self.cameras.len();
         ensure!(current, InvalidHandle, "the culling results are stale: they last for one submit, so cull again");
-        self.push(Command::DrawRenderers(DrawRequest::new(results.index(), drawing, filtering)?))
+        Ok(results.index())
     }
 
     fn generation(&self) -> u32 {
@@ -105,6 +116,8 @@ impl Stream {
     pub fn clear(&mut self) {
         self.list.clear();
         self.cameras.clear();
+        self.requests.clear();
+        self.sorts_opaque_queues = false;
         self.waits.0.clear();
         self.signals.0.clear();
         self.buffers.clear();

@@ -6,6 +6,7 @@ use super::resources::create_texture;
 use super::{Context, State};
 use crate::base::{Result, View, ensure, lock};
 use crate::command::{CommandBuffer, CullingResults, DrawingSettings, FilteringSettings};
+use crate::scene::TextureDesc;
 use crate::vulkan::{MAX_SUBMITS_IN_FLIGHT, QueueGuard, Statistics};
 
 impl Context {
@@ -27,8 +28,7 @@ impl Context {
         lock(&self.stream).execute(commands)
     }
 
-    /// Draws the visible renderers that pass the filter to the current targets, by queue and then by state. It makes
-    /// the results' view current.
+    /// Draws the visible renderers that pass the filter to the current targets, and makes the results' view current.
     pub fn draw_renderers(
         &self,
         results: CullingResults,
@@ -92,17 +92,17 @@ impl State {
     /// Submits `stream`, and empties it.
     pub(super) fn submit(&mut self, queue: &QueueGuard) -> Result<Statistics> {
         let result =
-            self.plan().and_then(|()| self.gpu.submit(queue, &mut self.scene, &self.planner.script, &self.stream));
+            self.plan(queue).and_then(|()| self.gpu.submit(queue, &mut self.scene, &self.planner.script, &self.stream));
         self.finish(result.is_ok());
         result
     }
 
     /// Whether or not this succeeds, `finish` must follow.
-    pub(super) fn plan(&mut self) -> Result<()> {
-        self.scene.update_order();
-        self.collect()?;
+    pub(super) fn plan(&mut self, queue: &QueueGuard) -> Result<()> {
+        self.update_scene(queue)?;
         let Self { scene, planner, gpu, stream, .. } = self;
-        planner.plan(scene, stream, &mut |desc| create_texture(gpu, scene, desc))
+        let mut create = |desc: &TextureDesc| create_texture(&mut gpu.textures, &gpu.device, scene, desc);
+        planner.plan(scene, stream, &mut create, &mut gpu.lists)
     }
 
     pub(super) fn finish(&mut self, ran: bool) {

@@ -18,13 +18,15 @@ impl Context {
     /// is not in the scene yet: set temporary targets of any size, and draw each mesh layout with each shader.
     pub fn warm_up(&self, commands: Option<&CommandBuffer>) -> Result<u32> {
         let jobs = {
-            let state = &mut *self.state()?;
+            let (queue, mut state) = self.enter_submit()?;
+            let state = &mut *state;
             match commands {
                 Some(commands) => state.stream.execute(commands)?,
                 None => self.take_commands(state),
             }
             state.planner.is_warming_up = true;
-            let jobs = state.plan().and_then(|()| state.gpu.missing_pipelines(&state.scene, &state.planner.script));
+            let jobs =
+                state.plan(&queue).and_then(|()| state.gpu.missing_pipelines(&state.scene, &state.planner.script));
             state.planner.is_warming_up = false;
             state.finish(false);
             jobs?

@@ -2,8 +2,12 @@
 
 use super::Context;
 use crate::base::{Result, ensure, fail, lock};
-use crate::command::{Command, Readback, ReadbackInfo, ReadbackLayout, Source, Target};
-use crate::scene::Buffer;
+use crate::command::{
+    Command, CullingResults, FilteringSettings, Readback, ReadbackInfo, ReadbackLayout, Source, Stream, Target,
+};
+use crate::scene::{Buffer, Renderer, visible_renderer};
+
+const VISIBLE: &str = "visible renderers";
 
 impl Context {
     /// Asks for one mip of one layer or face, as it is at this point of the next submit. Depth comes as floats.
@@ -22,8 +26,19 @@ impl Context {
         self.request("fragment count", Source::FragmentCount)
     }
 
-    fn request(&self, name: &'static str, source: Source) -> Result<Readback> {
+    /// Asks which renderers these results hold, of those that pass the filter, for `read_visible_renderers`. The
+    /// filter's queues do not apply, since those belong to materials.
+    pub fn request_visible_renderers(&self, results: CullingResults, filter: &FilteringSettings) -> Result<Readback> {
         let mut stream = lock(&self.stream);
+        let camera = stream.camera_of(self.owner.number, results)?;
+        self.request_in(&mut stream, VISIBLE, Source::VisibleRenderers { camera, filter: filter.clone() })
+    }
+
+    fn request(&self, name: &'static str, source: Source) -> Result<Readback> {
+        self.request_in(&mut lock(&self.stream), name, source)
+    }
+
+    fn request_in(&self, stream: &mut Stream, name: &'static str, source: Source) -> Result<Readback> {
         let readback = Readback::new(&self.owner, ReadbackInfo { name, submit: stream.number });
         stream.push(Command::Readback(readback.clone(), source)).map(|()| readback)
     }
@@ -41,6 +56,21 @@ impl Context {
 
     /// Copies a submitted readback's data to `out`, which has exactly its size. It waits unless the data is ready.
     pub fn read_into(&self, readback: &Readback, out: &mut [u8]) -> Result<()> {
+        let is_plain = readback.info().name != VISIBLE;
+        ensure!(is_plain, InvalidArgument, "{readback:?} holds a list; read it as visible renderers");
+        self.copy_out(readback, out)
+    }
+
+    /// The renderers that a submitted request found visible. It waits unless the data is ready. The handles are those
+    /// of the submit, so one whose renderer has since been destroyed is stale.
+    pub fn read_visible_renderers(&self, readback: &Readback) -> Result<Vec<Renderer>> {
+        ensure!(readback.info().name == VISIBLE, InvalidArgument, "{readback:?} does not hold visible renderers");
+        let mut words = vec![0u32; self.readback_layout(readback)?.size as usize / size_of::<u32>()];
+        self.copy_out(readback, bytemuck::cast_slice_mut(&mut words))?;
+        Ok((0..).zip(words).filter_map(|(slot, word)| visible_renderer(self.owner.number, slot, word)).collect())
+    }
+
+    fn copy_out(&self, readback: &Readback, out: &mut [u8]) -> Result<()> {
         let (ReadbackLayout { size, .. }, value) = self.readback_status(readback)?;
         ensure!(
             out.len() as u64 == size,

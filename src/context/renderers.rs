@@ -2,7 +2,7 @@
 
 use super::{Context, State};
 use crate::base::{Result, Strided};
-use crate::scene::{Bounds, Material, Mesh, Renderer, RendererDesc, Transform};
+use crate::scene::{BatchingMode, Bounds, Material, Mesh, Renderer, RendererDesc, ShadowCasting, Transform};
 
 impl Context {
     /// Adds one renderer to the scene.
@@ -69,5 +69,41 @@ impl Context {
         material: &Material,
     ) -> Result<()> {
         self.state()?.scene.set_material(renderers.into(), submesh, material)
+    }
+
+    /// Sets the priority of renderers. Where draws are sorted by it, lower ones come first.
+    pub fn set_priority<'a>(&self, renderers: impl Into<Strided<'a, Renderer>>, priority: i32) -> Result<()> {
+        self.state()?.scene.set_priority(renderers.into(), priority)
+    }
+
+    /// Sets the rendering layers of renderers. They are drawn where these share a bit with the filter's mask.
+    pub fn set_rendering_layers<'a>(&self, renderers: impl Into<Strided<'a, Renderer>>, mask: u32) -> Result<()> {
+        self.state()?.scene.set_rendering_layers(renderers.into(), mask)
+    }
+
+    /// Says whether renderers are shadow casters.
+    pub fn set_shadow_casting<'a>(
+        &self,
+        renderers: impl Into<Strided<'a, Renderer>>,
+        shadows: ShadowCasting,
+    ) -> Result<()> {
+        self.state()?.scene.set_shadow_casting(renderers.into(), shadows)
+    }
+
+    /// Says whether static batching may merge renderers.
+    pub fn set_static<'a>(&self, renderers: impl Into<Strided<'a, Renderer>>, is_static: bool) -> Result<()> {
+        self.state()?.scene.set_static(renderers.into(), is_static)
+    }
+
+    /// Chooses how renderers become draw calls, from the next submit on.
+    pub fn set_batching_mode(&self, mode: BatchingMode) -> Result<()> {
+        self.state().map(|mut state| state.scene.batching = mode)
+    }
+
+    /// Turns static batching on, with chunks from a grid whose cells have this side in world units, or off.
+    ///
+    /// The next submit merges the static renderers, whose shaders then see world space as their object space.
+    pub fn set_static_batching(&self, chunk_size: Option<f32>) -> Result<()> {
+        self.state()?.scene.set_static_batching(chunk_size)
     }
 }

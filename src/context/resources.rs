@@ -1,9 +1,11 @@
 //! Meshes, textures and buffers. Their data is copied during the call, and reaches the GPU with the next submit.
 
+use std::sync::Arc;
+
 use super::Context;
 use crate::base::Result;
 use crate::scene::{Buffer, Indices, Mesh, MeshDesc, Scene, Texture, TextureDesc, TextureInfo, VertexAttribute};
-use crate::vulkan::Gpu;
+use crate::vulkan::{Device, Textures};
 
 impl Context {
     /// Creates a mesh. Its bounds are computed from its positions.
@@ -24,7 +26,7 @@ impl Context {
     /// Creates a texture or a render target.
     pub fn create_texture(&self, desc: &TextureDesc) -> Result<Texture> {
         let state = &mut *self.state_for_creating()?;
-        let texture = create_texture(&mut state.gpu, &state.scene, desc);
+        let texture = create_texture(&mut state.gpu.textures, &state.gpu.device, &state.scene, desc);
         texture.map_err(|error| error.within(format_args!("texture {:?}", desc.name)))
     }
 
@@ -51,8 +53,13 @@ impl Context {
     }
 }
 
-pub(super) fn create_texture(gpu: &mut Gpu, scene: &Scene, desc: &TextureDesc) -> Result<Texture> {
-    let info = TextureInfo::new(desc, &scene.limits, gpu.device.adapter.support(desc.format))?;
+pub(super) fn create_texture(
+    textures: &mut Textures,
+    device: &Arc<Device>,
+    scene: &Scene,
+    desc: &TextureDesc,
+) -> Result<Texture> {
+    let info = TextureInfo::new(desc, &scene.limits, device.adapter.support(desc.format))?;
     let texture = Texture::new(&scene.owner, info);
-    gpu.textures.create(&gpu.device, &texture, desc.data).map(|()| texture)
+    textures.create(device, &texture, desc.data).map(|()| texture)
 }

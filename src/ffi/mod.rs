@@ -17,6 +17,8 @@ mod host;
 mod context;
 mod frame;
 
+mod drawing;
+
 mod commands;
 mod targets;
 
@@ -33,6 +35,8 @@ mod pipelines;
 mod materials;
 mod renderers;
 
+mod batching;
+
 mod readback;
 mod windows;
 
@@ -40,6 +44,7 @@ mod interop;
 mod shared_images;
 
 pub use {
-    commands::*, context::*, draws::*, frame::*, handles::*, interop::*, materials::*, meshes::*, pipelines::*,
-    readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*, transfers::*, windows::*,
+    batching::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*, interop::*, materials::*,
+    meshes::*, pipelines::*, readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*,
+    transfers::*, windows::*,
 };

@@ -1,15 +1,16 @@
 //! Renderers.
 
+use std::mem::MaybeUninit;
 use std::ptr::null;
 
 use glam::Mat4;
 
-use super::args::{descriptors, initialise, list, optional, output, returning, strided};
+use super::args::{checked, descriptors, initialise, list, optional, output, returning, strided};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Host;
 use crate::base::{Error, Kind, Result, Status, Strided};
-use crate::scene::{Bounds, Material, Renderer, RendererDesc, Transform};
+use crate::scene::{Bounds, Material, Renderer, RendererDesc, ShadowCasting, Transform};
 
 /// A renderer to create.
 #[repr(C)]
@@ -31,6 +32,14 @@ pub struct ScoriaRendererDesc {
     pub layer: u32,
     /// Whether it is drawn at all. The default is yes.
     pub enabled: ScoriaBool,
+    /// Where draws are sorted by priority, lower ones come first.
+    pub priority: i32,
+    /// It is drawn where this shares a bit with the filter's rendering-layer mask. The default is 1.
+    pub rendering_layers: u32,
+    /// Whether it is a shadow caster. The default is on.
+    pub shadows: MaybeUninit<ShadowCasting>,
+    /// Whether static batching may merge it. It can still be changed, at the cost of building its chunk again.
+    pub is_static: ScoriaBool,
 }
 
 unsafe fn read_materials(
@@ -57,25 +66,29 @@ unsafe fn create(
     for (index, raw) in raw_descs.iter().enumerate() {
         let mut read = || {
             read_materials(&host, raw.materials, raw.material_count as usize, &mut materials)?;
-            Ok((host.get(raw.mesh)?, optional(raw.bounds, "bounds")?))
+            Ok((host.get(raw.mesh)?, optional(raw.bounds, "bounds")?, checked(raw.shadows, "shadows")?))
         };
         parts.push(read().map_err(|error: Error| error.within(format_args!("renderer {index}")))?);
     }
     let mut rest = &materials[..];
-    let descs = raw_descs.iter().zip(&parts).map(|(raw, (mesh, bounds))| RendererDesc {
+    let descs = raw_descs.iter().zip(&parts).map(|(raw, (mesh, bounds, shadows))| RendererDesc {
         mesh,
         materials: rest.split_off(..raw.material_count as usize).expect("each renderer's materials were gathered"),
         transform: Mat4::from_cols_array(&raw.transform),
         layer: raw.layer,
         enabled: raw.enabled != 0,
         bounds: *bounds,
+        priority: raw.priority,
+        rendering_layers: raw.rendering_layers,
+        shadows: *shadows,
+        is_static: raw.is_static != 0,
     });
     host.context.create_renderers(&descs.collect::<Vec<_>>())
 }
 
 /// Calls `change` with the list, and the host that its first renderer belongs to.
 #[inline]
-unsafe fn bulk(
+pub(super) unsafe fn bulk(
     (first, count, stride): (*const ScoriaRenderer, usize, usize),
     change: impl FnOnce(&Host, Strided<Renderer>) -> Result<()>,
 ) -> Status {
@@ -108,6 +121,10 @@ pub unsafe extern "C" fn scoria_renderer_desc_init(out: *mut ScoriaRendererDesc,
         transform: Mat4::IDENTITY.to_cols_array(),
         layer: 0,
         enabled: 1,
+        priority: 0,
+        rendering_layers: 1,
+        shadows: MaybeUninit::new(ShadowCasting::On),
+        is_static: 0,
     };
     initialise(out, size, defaults)
 }

@@ -14,6 +14,18 @@ pub(crate) enum Geometry {
         index_type: IndexType,
         buckets: Range<u32>,
     },
+    Listed(Listed),
+}
+
+/// Commands that the CPU wrote to the submit's lists.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Listed {
+    pub arena: u32,
+    pub index_type: IndexType,
+    pub first_word: u32,
+    pub count: u32,
+    /// Whether the GPU reads them. Otherwise each becomes a draw call.
+    pub is_indirect: bool,
 }
 
 /// A draw that is no renderer's.
@@ -45,7 +57,9 @@ impl Geometry {
     pub fn vertices(&self, scene: &Scene) -> (VertexLayout, Topology) {
         match *self {
             Self::Single(Single { source: Source::Procedural(topology, _), .. }) => (VertexLayout::default(), topology),
-            Self::Single(Single { source: Source::Mesh { arena, .. }, .. }) | Self::Run { arena, .. } => {
+            Self::Single(Single { source: Source::Mesh { arena, .. }, .. })
+            | Self::Run { arena, .. }
+            | Self::Listed(Listed { arena, .. }) => {
                 let arena = &scene.meshes.arenas[arena as usize];
                 (arena.layout, arena.topology)
             }

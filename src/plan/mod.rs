@@ -6,22 +6,27 @@
 
 mod bindings;
 mod buffers;
+mod culler;
 mod draws;
 mod geometry;
 mod globals;
 mod hazards;
+mod listed;
+mod lists;
 mod renderers;
 mod runs;
 mod scopes;
 mod script;
 mod singles;
+mod sort;
 mod targets;
 mod temporaries;
 mod transfers;
 mod views;
 
-pub(crate) use geometry::{Geometry, Single, Source};
+pub(crate) use geometry::{Geometry, Listed, Single, Source};
 pub(crate) use hazards::{Barrier, Sharing, Usage};
+pub(crate) use listed::{ListMemory, ListTotals, ListedCommand};
 pub(crate) use script::{
     Area, Attachment, Bound, Call, Cull, Draw, Groups, Page, Plane, Read, Region, Scope, Script, Step,
 };
@@ -77,6 +82,7 @@ struct Inputs<'a> {
     scene: &'a Scene,
     stream: &'a Stream,
     create: CreateTexture<'a>,
+    lists: &'a mut dyn ListMemory,
 }
 
 impl Planner {
@@ -91,8 +97,14 @@ impl Planner {
     }
 
     /// Fills `script`. Whether or not this succeeds, `finish` must follow.
-    pub fn plan(&mut self, scene: &Scene, stream: &Stream, create: CreateTexture) -> Result<()> {
-        let mut inputs = Inputs { scene, stream, create };
+    pub fn plan(
+        &mut self,
+        scene: &Scene,
+        stream: &Stream,
+        create: CreateTexture,
+        lists: &mut dyn ListMemory,
+    ) -> Result<()> {
+        let mut inputs = Inputs { scene, stream, create, lists };
         for (index, command) in stream.list.commands.iter().enumerate() {
             self.apply(command, &mut inputs).map_err(|error| self.locate(error, stream, index))?;
         }
@@ -133,7 +145,7 @@ impl Planner {
                 Ok(())
             }
             Command::Cull(camera) => self.add_camera(&stream.cameras[*camera]),
-            Command::DrawRenderers(request) => self.draw_renderers(request, inputs),
+            Command::DrawRenderers(request) => self.draw_renderers(&stream.requests[*request], inputs),
             Command::Draw(draw) => self.draw_single(draw, inputs),
             Command::DrawFullscreen { material, pass_tag } => self.draw_fullscreen(material, *pass_tag, inputs),
             Command::Dispatch { material, pass_tag, groups } => self.dispatch(material, *pass_tag, groups, inputs),

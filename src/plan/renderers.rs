@@ -1,17 +1,24 @@
-//! `draw_renderers`: its culls, its runs and their depth state.
+//! `draw_renderers`: which culler serves it, what draws each run, and in which state.
+
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
+use super::culler::Culler;
 use super::draws::Shape;
-use super::runs::Run;
-use super::{Area, Cull, Geometry, Inputs, Page, Plane, Planner};
-use crate::base::Result;
-use crate::command::DrawRequest;
-use crate::scene::MaterialData;
+use super::listed::Pieces;
+use super::runs::{Plan, Run};
+use super::{Area, Cull, Geometry, Inputs, Page, Plane, Planner, Read, Step};
+use crate::base::{OBJECT_BITS, Result};
+use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria};
+use crate::scene::{BatchingMode, MaterialData, Scene, Selection};
 use crate::shader::{CullMode, DepthState, DepthTest, RenderState};
 
+/// Leaves each instance as it is.
+const OWN_MATERIALS: [u32; 2] = [u32::MAX, 0];
+
 /// What two passes must share to draw the same surfaces at the same depth.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Surfaces {
     target: Plane,
     area: Area,
@@ -21,12 +28,16 @@ struct Surfaces {
     queue: i32,
     cull_mode: CullMode,
     bias: [u32; 2],
+    rendering_layer_mask: u32,
+    shadow_casters: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Renderers {
-    /// By camera and layer mask.
-    culls: FxHashMap<(usize, u32), usize>,
+    /// The place of each in the script.
+    culls: FxHashMap<Cull, usize>,
+    culler: Culler,
+    pub pieces: Pieces,
     /// The layers that a Pre-Z pass has drawn since its target's clear.
     primed: FxHashMap<Surfaces, u32>,
 }
@@ -43,67 +54,165 @@ impl Renderers {
     }
 }
 
+/// A request, resolved against the scene.
+pub(super) struct Pass<'a> {
+    request: &'a DrawRequest,
+    selection: Selection,
+    /// The override material, and its program.
+    replacement: Option<(u32, usize)>,
+    /// See `Cull`.
+    pub instance_bits: [u32; 2],
+}
+
+impl Pass<'_> {
+    pub fn material_or(&self, own: u32) -> u32 {
+        self.replacement.map_or(own, |(material, _)| material)
+    }
+
+    /// The material and the program that draw a run.
+    fn program_of(&self, run: &Run) -> (u32, usize) {
+        self.replacement.unwrap_or((run.batch.material, run.program))
+    }
+
+    /// The slots of a page, where each of a run's draws is to upload its material.
+    pub fn slots_to_copy(&self, run: &Run, scene: &Scene) -> Option<u32> {
+        let (material, program) = (scene.batching == BatchingMode::None).then(|| self.program_of(run))?;
+        let shader = scene.materials.data[material].shader.info();
+        shader.page.as_ref().filter(|_| shader.programs[program].interface.reads_material).map(|page| page.count)
+    }
+}
+
 impl Planner {
     pub(super) fn draw_renderers(&mut self, request: &DrawRequest, inputs: &mut Inputs) -> Result<()> {
+        let (scene, selection) = (inputs.scene, request.filter.selection(!inputs.stream.sorts_opaque_queues));
+        let mut pass = Pass { request, selection, replacement: None, instance_bits: OWN_MATERIALS };
+        if let Some((material, tag)) = &request.material {
+            let (data, program) = self.find_program(material, *tag, scene)?;
+            pass.replacement = Some((material.index(), program));
+            pass.instance_bits = [(1 << OBJECT_BITS) - 1, data.slot << OBJECT_BITS];
+        }
         self.views.last = request.camera;
+        self.draw_command(|planner| {
+            let mut parts = request.parts().filter(|(queues, _)| scene.uses_queues(queues));
+            parts.try_for_each(|(queues, sorting)| planner.draw_queues(queues, sorting, &pass, inputs))
+        })
+    }
+
+    fn draw_queues(
+        &mut self,
+        queues: RangeInclusive<i32>,
+        sorting: SortingCriteria,
+        pass: &Pass,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
         let mut plans = std::mem::take(&mut self.plans);
-        let runs = plans.runs(request, &self.globals.keywords, inputs.scene, self.clock);
-        let result =
-            self.draw_command(|planner| runs.iter().try_for_each(|run| planner.draw_run(run, request, inputs)));
+        let plan = plans.get(pass.request, queues, &self.globals.keywords, inputs.scene, self.clock);
+        // A warm-up needs every run, seen or not.
+        let result = match sorting.is_culled_on_cpu(inputs.scene.batching) && !self.is_warming_up {
+            true => self.draw_from_cpu(plan, sorting, pass, inputs),
+            false => plan.runs.iter().try_for_each(|run| self.draw_from_gpu(run, pass, inputs)),
+        };
         self.plans = plans;
         result
     }
 
-    fn draw_run(&mut self, run: &Run, request: &DrawRequest, inputs: &mut Inputs) -> Result<()> {
-        let (&Run { ref batch, program, cull_mode }, layer_mask) = (run, request.filter.layer_mask);
-        let cull = *self.renderers.culls.entry((request.camera, layer_mask)).or_insert_with(|| {
-            self.script.culls.push(Cull { view: self.views.cameras[request.camera].offset, layer_mask });
+    #[inline(never)]
+    fn draw_from_cpu(
+        &mut self,
+        plan: &mut Plan,
+        sorting: SortingCriteria,
+        pass: &Pass,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        let (list, runs) = plan.list(pass.selection, sorting, inputs.scene);
+        let mut culler = std::mem::take(&mut self.renderers.culler);
+        let seen = culler.visible(list, &inputs.stream.cameras[pass.request.camera], inputs.scene);
+        let result = if list.items.is_empty() { Ok(()) } else { self.draw_listed((list, runs), seen, pass, inputs) };
+        self.renderers.culler = culler;
+        result
+    }
+
+    fn draw_from_gpu(&mut self, run: &Run, pass: &Pass, inputs: &mut Inputs) -> Result<()> {
+        let (batch, cull) = (&run.batch, self.add_cull(pass.request.camera, pass.selection, pass.instance_bits));
+        let (arena, index_type, buckets) = (batch.arena, batch.index_type, batch.buckets.clone());
+        self.draw_run(run, (Geometry::Run { cull, arena, index_type, buckets }, None), pass, inputs)
+    }
+
+    fn add_cull(&mut self, camera: usize, selection: Selection, instance_bits: [u32; 2]) -> usize {
+        let cull = Cull { view: self.views.cameras[camera].offset, selection, instance_bits };
+        *self.renderers.culls.entry(cull).or_insert_with(|| {
+            self.script.culls.push(cull);
             self.script.culls.len() - 1
-        });
-        let material = &inputs.scene.materials.data[batch.material];
-        let depth = self.depth_state(material, run, request);
-        let shape = Shape {
-            program,
-            state: RenderState { depth, cull: cull_mode, ..*material.shader.info().state_of(program) },
-            mirrored: batch.mirrored,
-            page: Page::Resident(material.page),
-            geometry: Geometry::Run {
-                cull,
-                arena: batch.arena,
-                index_type: batch.index_type,
-                buckets: batch.buckets.clone(),
-            },
-        };
-        self.add_draw(batch.material, shape, inputs)
+        })
+    }
+
+    /// Reads back the word that a cull leaves for each object slot.
+    pub(super) fn read_visible(&mut self, readback: u32, camera: usize, filter: &FilteringSettings, scene: &Scene) {
+        self.close_scope();
+        // Only chunks make the selections differ, so without them this shares the cull of a draw.
+        let selection = filter.selection(scene.statics.chunk_count == 0);
+        let cull = (scene.order.bucket_count() > 0).then(|| self.add_cull(camera, selection, OWN_MATERIALS));
+        let slots = cull.map_or(0, |_| scene.renderers.identities.slot_count());
+        let layout = ReadbackLayout { size: (slots * size_of::<u32>()) as u64, image: None };
+        self.script.steps.push(Step::Read { readback, from: Read::Visible(cull), layout });
+    }
+
+    /// Adds one draw of a run's buckets, or of some of their members, whose materials may have been copied to a page.
+    pub(super) fn draw_run(
+        &mut self,
+        run: &Run,
+        (geometry, page): (Geometry, Option<Page>),
+        pass: &Pass,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        let (material, program) = pass.program_of(run);
+        let data = &inputs.scene.materials.data[material];
+        let own = data.shader.info().state_of(program);
+        let mut state = pass.request.state.apply(RenderState { cull: data.cull.unwrap_or(own.cull), ..*own });
+        state.depth = self.depth_state((data, program), &state, pass.request);
+        let page = page.unwrap_or(Page::Resident(data.page));
+        self.add_draw(material, Shape { program, state, mirrored: run.batch.mirrored, page, geometry }, inputs)
     }
 
     /// An Equal pass would vanish where no Pre-Z pass drew the same faces, so there it tests and writes depth itself.
-    /// That shows the same surfaces. An override is taken as it is.
-    fn depth_state(&mut self, material: &MaterialData, run: &Run, request: &DrawRequest) -> DepthState {
-        let shader = material.shader.info();
-        let state = shader.state_of(run.program);
-        let depth = request.depth.unwrap_or(state.depth);
+    /// That shows the same surfaces. A state block's depth is taken as it is.
+    fn depth_state(
+        &mut self,
+        (material, program): (&MaterialData, usize),
+        state: &RenderState,
+        request: &DrawRequest,
+    ) -> DepthState {
+        let (depth, &FilteringSettings { layer_mask, rendering_layer_mask, shadow_casters, .. }) =
+            (state.depth, &request.filter);
         let Some(target) = self.targets.depth() else { return depth };
-        let key = Surfaces {
+        // An override material says nothing of whose faces it draws.
+        let key = request.material.is_none().then(|| Surfaces {
             target: target.plane,
             area: self.targets.area(),
             camera: request.camera,
             view: self.views.current().map(|view| view.offset),
             shader: material.shader.index(),
             queue: material.queue,
-            cull_mode: run.cull_mode,
+            cull_mode: state.cull,
             bias: [state.depth_bias, state.slope_bias].map(f32::to_bits),
+            rendering_layer_mask,
+            shadow_casters,
+        });
+        let is_pre_z = || {
+            depth.write
+                && request.state.stencil.is_none()
+                && material.shader.info().programs[program].color_outputs == 0
         };
-        let layers = request.filter.layer_mask;
-        match depth.test {
-            DepthTest::Nearer | DepthTest::NearerOrEqual
-                if depth.write && shader.programs[run.program].color_outputs == 0 =>
-            {
-                *self.renderers.primed.entry(key).or_default() |= layers;
+        match (depth.test, key) {
+            (DepthTest::Nearer | DepthTest::NearerOrEqual, Some(key)) if is_pre_z() => {
+                *self.renderers.primed.entry(key).or_default() |= layer_mask;
                 depth
             }
-            DepthTest::Equal if request.depth.is_none() => {
-                let is_primed = self.renderers.primed.get(&key).is_some_and(|primed| layers & !primed == 0);
+            (DepthTest::Equal, _) if request.state.depth.is_none() => {
+                let covers =
+                    |key: Surfaces| self.renderers.primed.get(&key).is_some_and(|primed| layer_mask & !primed == 0);
+                let is_primed =
+                    key.is_some_and(|key| covers(key) || covers(Surfaces { rendering_layer_mask: u32::MAX, ..key }));
                 if is_primed { depth } else { self.targets.depth_without_pre_z() }
             }
             _ => depth,

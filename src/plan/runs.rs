@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::Clock;
+use super::lists::List;
 use crate::base::Id;
-use crate::command::{DrawRequest, PassTags};
-use crate::scene::{Batch, MaterialData, Scene};
+use crate::command::{DrawRequest, PassTags, SortingCriteria};
+use crate::scene::{Batch, MaterialData, Scene, Selection};
 use crate::shader::CullMode;
 
 /// Neighbouring batches that one program draws with the same state and bindings.
@@ -13,7 +14,7 @@ pub(super) struct Run {
     /// The first batch, stretched over the buckets of the others.
     pub batch: Batch,
     pub program: usize,
-    pub cull_mode: CullMode,
+    cull_mode: CullMode,
 }
 
 impl Run {
@@ -24,30 +25,48 @@ impl Run {
         Some(Self { batch: batch.clone(), program, cull_mode: material.cull.unwrap_or(pass.state.cull) })
     }
 
-    /// Only what the program reads can keep two batches apart.
-    fn can_absorb(&self, next: &Self, scene: &Scene) -> bool {
+    /// Only geometry can keep two batches apart under an override material.
+    fn adjoins(&self, next: &Self) -> bool {
+        let geometry = |run: &Self| (run.batch.arena, run.batch.index_type, run.batch.mirrored);
+        self.batch.buckets.end == next.batch.buckets.start && geometry(self) == geometry(next)
+    }
+
+    /// Otherwise, so can whatever the program reads.
+    fn is_drawn_like(&self, next: &Self, scene: &Scene) -> bool {
         let [a, b] = [self, next].map(|run| &scene.materials.data[run.batch.material]);
-        let state =
-            |run: &Self| (run.program, run.cull_mode, run.batch.arena, run.batch.index_type, run.batch.mirrored);
         let program = &a.shader.info().programs[self.program];
-        self.batch.buckets.end == next.batch.buckets.start
-            && (&a.shader, a.queue, state(self)) == (&b.shader, b.queue, state(next))
+        (&a.shader, a.queue, self.program, self.cull_mode) == (&b.shader, b.queue, next.program, next.cull_mode)
             && (a.page == b.page || !program.interface.reads_material)
             && program.resources.iter().all(|&resource| a.bindings[resource] == b.bindings[resource])
     }
 }
 
-struct Plan {
+pub(super) struct Plan {
     tags: PassTags,
     queues: RangeInclusive<i32>,
     global_keywords: Vec<Id>,
+    is_overridden: bool,
     /// The revision of the scene's order that `runs` was built from.
     revision: Option<u64>,
-    runs: Vec<Run>,
+    pub runs: Vec<Run>,
+    lists: Vec<List>,
     used: Clock,
 }
 
 impl Plan {
+    /// The members of its runs that `selection` admits, for the CPU to cull; and the runs.
+    pub fn list(&mut self, selection: Selection, sorting: SortingCriteria, scene: &Scene) -> (&List, &[Run]) {
+        let matches = |list: &List| (list.selection, list.sorting) == (selection, sorting);
+        let at = self.lists.iter().position(matches).unwrap_or_else(|| {
+            self.lists.push(List::new(selection, sorting));
+            self.lists.len() - 1
+        });
+        let list = &mut self.lists[at];
+        list.used = self.used;
+        list.update(&self.runs, scene);
+        (list, &self.runs)
+    }
+
     #[inline(never)]
     fn build(&mut self, scene: &Scene) {
         self.revision = Some(scene.order.revision);
@@ -59,7 +78,11 @@ impl Plan {
                 .contains(&material.queue)
                 .then(|| Run::new(batch, material, &self.tags, &self.global_keywords));
             match (self.runs.last_mut(), run.flatten()) {
-                (Some(last), Some(run)) if last.can_absorb(&run, scene) => last.batch.buckets.end = batch.buckets.end,
+                (Some(last), Some(run))
+                    if last.adjoins(&run) && (self.is_overridden || last.is_drawn_like(&run, scene)) =>
+                {
+                    last.batch.buckets.end = batch.buckets.end
+                }
                 (_, run) => self.runs.extend(run),
             }
         }
@@ -70,13 +93,19 @@ impl Plan {
 pub(super) struct Plans(Vec<Plan>);
 
 impl Plans {
-    pub fn runs(&mut self, request: &DrawRequest, global_keywords: &[Id], scene: &Scene, now: Clock) -> &[Run] {
-        let (tags, queues) = (&request.tags, &request.filter.queues);
-        let matches =
-            |plan: &Plan| (&plan.tags, &plan.queues, &plan.global_keywords[..]) == (tags, queues, global_keywords);
+    pub fn get(
+        &mut self,
+        request: &DrawRequest,
+        queues: RangeInclusive<i32>,
+        global_keywords: &[Id],
+        scene: &Scene,
+        now: Clock,
+    ) -> &mut Plan {
+        let key @ (tags, _, _, is_overridden) = (&request.tags, &queues, global_keywords, request.material.is_some());
+        let matches = |plan: &Plan| (&plan.tags, &plan.queues, &plan.global_keywords[..], plan.is_overridden) == key;
         let at = self.0.iter().position(matches).unwrap_or_else(|| {
-            let (tags, queues, global_keywords) = (tags.clone(), queues.clone(), global_keywords.to_vec());
-            self.0.push(Plan { tags, queues, global_keywords, revision: None, runs: Vec::new(), used: now });
+            let (tags, global_keywords, runs, lists) = (tags.clone(), global_keywords.to_vec(), vec![], vec![]);
+            self.0.push(Plan { tags, queues, global_keywords, is_overridden, revision: None, runs, lists, used: now });
             self.0.len() - 1
         });
         let plan = &mut self.0[at];
@@ -84,10 +113,11 @@ impl Plans {
         if plan.revision != Some(scene.order.revision) {
             plan.build(scene);
         }
-        &plan.runs
+        plan
     }
 
     pub fn age(&mut self, now: Clock) {
         self.0.retain(|plan| plan.used.is_recent(now));
+        self.0.iter_mut().for_each(|plan| plan.lists.retain(|list| list.used.is_recent(now)));
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Barrier, Geometry};
+use super::{Barrier, Geometry, ListTotals};
 use crate::base::{Format, Id, MAX_SUBMIT_BYTES, Rect, Result, ensure};
 use crate::command::{Clear, ReadbackLayout};
-use crate::scene::Sampler;
+use crate::scene::{Sampler, Selection};
 use crate::shader::RenderState;
 
 #[derive(Default)]
@@ -18,6 +18,7 @@ pub(crate) struct Script {
     pub bindings: Vec<Bound>,
     /// All that the submit sends afresh: views, globals, copies of materials, transforms, instances, buffer updates.
     pub uniforms: Vec<u8>,
+    pub lists: ListTotals,
     uniform_alignment: usize,
     /// Where the last page of material copies starts.
     page: Option<usize>,
@@ -25,12 +26,14 @@ pub(crate) struct Script {
     pub(super) barrier_step: usize,
 }
 
-/// One compaction of all buckets. Every draw with this camera and layer mask shares it.
-#[derive(Clone, Copy, PartialEq)]
+/// One compaction of all buckets. Every draw with this camera and filter shares it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Cull {
     /// The offset of its view in the uniforms.
     pub view: u32,
-    pub layer_mask: u32,
+    pub selection: Selection,
+    /// The bits of each instance that are kept, and those that are then set. An override material replaces its slot.
+    pub instance_bits: [u32; 2],
 }
 
 #[derive(Clone, PartialEq)]
@@ -102,6 +105,8 @@ pub(crate) struct Region {
 pub(crate) enum Read {
     Texture(Region),
     Buffer(u32),
+    /// What a cull found for each object slot. An empty scene has no cull.
+    Visible(Option<usize>),
 }
 
 /// One stretch of rendering to one set of targets.
@@ -260,6 +265,7 @@ impl Script {
         self.barriers.clear();
         self.bindings.clear();
         self.uniforms.clear();
+        self.lists = ListTotals::default();
         self.page = None;
     }
 }

@@ -112,7 +112,12 @@ impl Planner {
         Ok(())
     }
 
-    fn find_program<'a>(&self, material: &Material, tag: Id, scene: &'a Scene) -> Result<(&'a MaterialData, usize)> {
+    pub(super) fn find_program<'a>(
+        &self,
+        material: &Material,
+        tag: Id,
+        scene: &'a Scene,
+    ) -> Result<(&'a MaterialData, usize)> {
         material.expect_owner(&scene.owner)?;
         let data = &scene.materials.data[material.index()];
         let pass = data.shader.expect_pass(tag).map_err(|error| error.within(format_args!("{material:?}")))?;

@@ -52,6 +52,8 @@ pub(crate) struct Buckets {
     /// How many buckets use each material.
     uses: Slots<u32>,
     pub(super) changes: Changes,
+    /// Changes whenever a member joins or leaves.
+    pub(super) revision: u64,
 }
 
 /// What happened since the order was last brought up to date.
@@ -77,6 +79,12 @@ impl Changes {
 impl Buckets {
     pub fn member_count(&self) -> u32 {
         self.members.len() as u32
+    }
+
+    /// A bucket's members, in order.
+    pub(super) fn members_of(&self, number: u32) -> impl Iterator<Item = u32> {
+        let Bucket { start, used, .. } = self.all[number];
+        self.members[start as usize..][..used as usize].iter().copied().filter(|&member| member != VACANT)
     }
 
     /// The bucket of each of a renderer's submeshes.
@@ -119,6 +127,7 @@ impl Buckets {
         bucket.used += 1;
         bucket.live += 1;
         self.seat_count += 1;
+        self.revision += 1;
         match old {
             Some(old) => {
                 self.vacate(old);
@@ -140,6 +149,7 @@ impl Buckets {
         self.members.set(bucket.start + seat.place, VACANT);
         bucket.live -= 1;
         self.seat_count -= 1;
+        self.revision += 1;
         self.changes.left = true;
         self.changes.emptied.extend((bucket.live == 0).then_some(seat.bucket));
     }
@@ -157,8 +167,7 @@ impl Buckets {
     /// Empties a bucket's stretch, and returns its members in order.
     fn take_members(&mut self, number: u32) -> Vec<u32> {
         let Bucket { start, used, .. } = self.all[number];
-        let stretch = &self.members[start as usize..][..used as usize];
-        let members = stretch.iter().copied().filter(|&member| member != VACANT).collect();
+        let members = self.members_of(number).collect();
         (start..start + used).for_each(|index| self.members.set(index, VACANT));
         members
     }

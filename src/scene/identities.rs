@@ -71,6 +71,11 @@ impl Identities {
         handle.refusal(Kind::Renderer, self.owner).within(format_args!("renderer {place}"))
     }
 
+    /// That of a live slot.
+    pub(super) fn generation(&self, slot: usize) -> u32 {
+        self.generations[slot]
+    }
+
     pub(super) fn is_mirrored(&self, slot: usize) -> bool {
         self.tags[slot] & 1 != 0
     }

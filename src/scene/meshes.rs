@@ -111,10 +111,15 @@ pub(crate) struct MeshInfo {
     pub submeshes: Vec<Submesh>,
     pub index_type: IndexType,
     vertex_count: u32,
-    index_count: u32,
+    pub(super) index_count: u32,
 }
 
 impl MeshInfo {
+    /// A bound on the vertices that a submesh uses.
+    pub(super) fn most_vertices_in(&self, submesh: usize) -> u32 {
+        self.submeshes[submesh].index_count.min(self.vertex_count)
+    }
+
     /// Checks that `indices`, placed at `first`, fit the mesh and name only vertices that it has.
     fn check_indices(&self, first: usize, indices: Indices) -> Result<()> {
         let ((index_type, count, _), total) = (indices.parts(), self.index_count as usize);
@@ -147,9 +152,9 @@ impl MeshInfo {
 /// Where a mesh lives.
 pub(crate) struct MeshData {
     pub arena: u32,
-    vertices: Range<u32>,
+    pub(super) vertices: Range<u32>,
     /// In 4-byte words, so that both index widths share a buffer.
-    index_words: Range<u32>,
+    pub(super) index_words: Range<u32>,
     /// Its entry in the bounds table, and the corners of that box.
     pub(super) bounds: u32,
     corners: (Vec3, Vec3),
@@ -312,5 +317,6 @@ impl Scene {
         arena.vertices.free(data.vertices);
         arena.index_words.free(data.index_words);
         self.bounds.indices.give(data.bounds);
+        self.statics.sources.remove(index);
     }
 }

@@ -5,15 +5,21 @@
 mod bounds;
 mod buckets;
 mod buffer;
+mod candidates;
+mod combine;
 mod identities;
 mod log;
 mod materials;
 mod meshes;
 mod moves;
+mod objects;
 mod order;
+mod poses;
 mod reload;
 mod renderers;
 mod sampler;
+mod sources;
+mod statics;
 mod store;
 mod texture;
 mod transform;
@@ -24,9 +30,14 @@ pub use buffer::Buffer;
 pub use materials::Material;
 pub(crate) use materials::{Binding, MaterialData};
 
+pub use candidates::BatchingMode;
+pub(crate) use candidates::{Candidate, LAST_OPAQUE_QUEUE};
 pub(crate) use log::{MoveBlock, MoveMemory};
 pub use meshes::{IndexType, Indices, Mesh, MeshDesc, Submesh, Topology};
+pub use objects::ShadowCasting;
+pub(crate) use objects::{Selection, visible_renderer};
 pub(crate) use order::Batch;
+pub(crate) use poses::{Rows, to_world};
 pub use renderers::{Renderer, RendererDesc};
 pub use sampler::{Filter, Sampler, Wrap};
 pub(crate) use store::Store;
@@ -49,6 +60,9 @@ pub(crate) struct Scene {
     pub renderers: renderers::Renderers,
     pub buckets: buckets::Buckets,
     pub order: order::Order,
+    pub poses: poses::Poses,
+    pub statics: statics::Statics,
+    pub batching: BatchingMode,
     bounds: bounds::BoundsTable,
     writes: store::Writes,
 }
@@ -66,6 +80,9 @@ impl Scene {
             materials: Default::default(),
             buckets: Default::default(),
             order: Default::default(),
+            poses: Default::default(),
+            statics: Default::default(),
+            batching: Default::default(),
             bounds: Default::default(),
         }
     }

@@ -1,6 +1,6 @@
 //! Moving renderers: the hottest path in the library.
 //!
-//! Transforms have no CPU copy. One pass checks the handles, and another checks the matrices as it writes them to the
+//! It touches no CPU copy. One pass checks the handles, and another checks the matrices as it writes them to the
 //! log, four at a time. The few entries that do not fill a block of the log go one by one.
 
 use std::ops::Range;

@@ -88,6 +88,13 @@ impl Order {
         self.entries.len() as u32
     }
 
+    /// The bucket at a position, and its submesh's place in the arena.
+    pub(super) fn at(&self, position: u32) -> (u32, Submesh) {
+        let Entry { bucket, record: Record { index_count, first_index, base_vertex, .. }, .. } =
+            self.entries[position as usize];
+        (bucket, Submesh { first_index, index_count, base_vertex })
+    }
+
     /// Takes out the entries that `leaves` picks.
     fn remove(&mut self, mut leaves: impl FnMut(&Entry) -> bool) {
         let mut carried = Gap::Material;
@@ -134,6 +141,7 @@ impl Scene {
     fn apply_bucket_changes(&mut self) {
         let Changes { created: mut arrivals, mut moved, rekeyed, mut emptied, .. } =
             std::mem::take(&mut self.buckets.changes);
+        self.statics.requeued |= !rekeyed.is_empty();
         emptied.retain(|&bucket| self.buckets.prune(bucket));
         arrivals.retain(|bucket| !emptied.contains(bucket));
         moved.retain(|bucket| !emptied.contains(bucket));

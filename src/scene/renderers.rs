@@ -6,8 +6,9 @@ use glam::Mat4;
 use super::identities::Identities;
 use super::log::{Log, MoveBlock, MoveMemory, write_entry};
 use super::moves::Scratch;
+use super::objects::{Object, Role, Settings};
 use super::transform::check_transform;
-use super::{Bounds, Material, Mesh, Scene, Transform};
+use super::{Bounds, Material, Mesh, Scene, ShadowCasting, Transform};
 use crate::base::{Handle, Mirror, Result, Strided, ensure};
 
 /// One mesh in the scene, with its materials and its transform. It stays until it is destroyed.
@@ -30,37 +31,42 @@ pub struct RendererDesc<'a> {
     pub enabled: bool,
     /// The box that it is culled by, in place of the mesh's: for shaders that move vertices.
     pub bounds: Option<Bounds>,
+    /// Where draws are sorted by priority, lower ones come first.
+    pub priority: i32,
+    /// It is drawn where this shares a bit with the filter's rendering-layer mask.
+    pub rendering_layers: u32,
+    /// Whether it is a shadow caster.
+    pub shadows: ShadowCasting,
+    /// Whether static batching may merge it. It can still be changed, at the cost of building its chunk again.
+    pub is_static: bool,
 }
 
 impl<'a> RendererDesc<'a> {
-    /// An enabled renderer on layer 0.
+    /// An enabled renderer on layer 0 and rendering layer 0, which casts shadows.
     pub fn new(mesh: &'a Mesh, materials: &'a [Material], transform: Mat4) -> Self {
-        Self { mesh, materials, transform, layer: 0, enabled: true, bounds: None }
+        Self {
+            mesh,
+            materials,
+            transform,
+            layer: 0,
+            enabled: true,
+            bounds: None,
+            priority: 0,
+            rendering_layers: 1,
+            shadows: ShadowCasting::On,
+            is_static: false,
+        }
     }
-}
-
-/// What the GPU's cull reads of a renderer, beside its transform.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Object {
-    /// Zero while it is disabled, so that no layer mask selects it.
-    layer_bit: u32,
-    bounds: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Settings {
-    layer: u32,
-    enabled: bool,
-    /// Its entry in the bounds table, where it does not use its mesh's.
-    own_bounds: Option<u32>,
 }
 
 /// Parallel arrays, by object slot.
 pub(crate) struct Renderers {
     pub identities: Identities,
     pub(super) objects: Mirror<Object>,
-    settings: Vec<Settings>,
+    pub(super) settings: Vec<Settings>,
+    births: u64,
+    /// Changes whenever an object or its settings do.
+    pub(super) revision: u64,
     pub log: Log,
     pub(super) scratch: Scratch,
 }
@@ -71,6 +77,8 @@ impl Renderers {
             identities: Identities::new(owner),
             objects: Mirror::default(),
             settings: Vec::new(),
+            births: 0,
+            revision: 0,
             log: Log::default(),
             scratch: Scratch::default(),
         }
@@ -113,11 +121,16 @@ impl Scene {
     }
 
     fn add_renderer(&mut self, desc: &RendererDesc, mirrored: bool, blocks: &mut [MoveBlock]) -> Renderer {
-        let Renderers { identities, settings, log, .. } = &mut self.renderers;
+        let Renderers { identities, settings, births, log, .. } = &mut self.renderers;
         let handle = identities.add(mirrored);
         let slot = handle.index();
         settings.resize(identities.slot_count(), Settings::default());
-        settings[slot] = Settings { layer: desc.layer, enabled: desc.enabled, own_bounds: None };
+        let &RendererDesc { layer, rendering_layers, priority, shadows, enabled, is_static, .. } = desc;
+        let (role, own_bounds, birth) = (Role::Single, None, *births);
+        settings[slot] =
+            Settings { layer, rendering_layers, priority, shadows, enabled, is_static, role, own_bounds, birth };
+        *births += 1;
+        self.statics.touch(slot as u32, &settings[slot]);
         log.mark(slot);
         write_entry(blocks, log.length, desc.transform.rows(), slot);
         log.length += 1;
@@ -136,12 +149,33 @@ impl Scene {
             marked.for_each(|index| self.renderers.identities.toggle_dead(renderers.get(index).0.index()));
             checked?;
         }
-        for Renderer(handle) in renderers.iter() {
-            self.buckets.leave(handle.index());
-            self.give_bounds(handle.index(), None);
-            self.renderers.identities.recycle(handle.index());
-        }
+        renderers.iter().for_each(|Renderer(handle)| self.remove_renderer(handle.index()));
         Ok(())
+    }
+
+    /// Empties a slot that is marked as dead.
+    pub(super) fn remove_renderer(&mut self, slot: usize) {
+        self.buckets.leave(slot);
+        self.give_bounds(slot, None);
+        self.statics.touch(slot as u32, &std::mem::take(&mut self.renderers.settings[slot]));
+        self.renderers.objects.set(slot as u32, Object::default());
+        self.renderers.identities.recycle(slot);
+    }
+
+    pub fn set_priority(&mut self, renderers: Strided<Renderer>, priority: i32) -> Result<()> {
+        self.edit(renderers, |scene, slot| scene.renderers.settings[slot].priority = priority)
+    }
+
+    pub fn set_rendering_layers(&mut self, renderers: Strided<Renderer>, mask: u32) -> Result<()> {
+        self.edit(renderers, |scene, slot| scene.renderers.settings[slot].rendering_layers = mask)
+    }
+
+    pub fn set_shadow_casting(&mut self, renderers: Strided<Renderer>, shadows: ShadowCasting) -> Result<()> {
+        self.edit(renderers, |scene, slot| scene.renderers.settings[slot].shadows = shadows)
+    }
+
+    pub fn set_static(&mut self, renderers: Strided<Renderer>, is_static: bool) -> Result<()> {
+        self.edit(renderers, |scene, slot| scene.renderers.settings[slot].is_static = is_static)
     }
 
     pub fn set_enabled(&mut self, renderers: Strided<Renderer>, enabled: bool) -> Result<()> {
@@ -187,9 +221,14 @@ impl Scene {
     fn edit(&mut self, renderers: Strided<Renderer>, mut change: impl FnMut(&mut Self, usize)) -> Result<()> {
         self.limits.expect_bulk_count(renderers.len())?;
         renderers.iter().enumerate().try_for_each(|(index, renderer)| self.check_handle(index, renderer))?;
-        for Renderer(handle) in renderers.iter() {
-            change(self, handle.index());
-            self.write_object(handle.index());
+        for slot in renderers.iter().map(|Renderer(handle)| handle.index()) {
+            let (old, seating) = (self.renderers.settings[slot], self.buckets.revision);
+            change(self, slot);
+            let new = self.renderers.settings[slot];
+            if (old, seating) != (new, self.buckets.revision) {
+                [old, new].iter().for_each(|settings| self.statics.touch(slot as u32, settings));
+                self.write_object(slot);
+            }
         }
         Ok(())
     }
@@ -213,7 +252,7 @@ impl Scene {
         self.seat(slot, &mesh, &materials);
     }
 
-    fn mesh_of(&self, slot: usize) -> &Mesh {
+    pub(super) fn mesh_of(&self, slot: usize) -> &Mesh {
         &self.buckets.of(slot).next().expect("a mesh has a submesh").mesh
     }
 
@@ -227,9 +266,11 @@ impl Scene {
         }
     }
 
-    fn write_object(&mut self, slot: usize) {
-        let Settings { layer, enabled, own_bounds } = self.renderers.settings[slot];
-        let bounds = own_bounds.unwrap_or_else(|| self.meshes.data[self.mesh_of(slot).index()].bounds);
-        self.renderers.objects.set(slot as u32, Object { layer_bit: u32::from(enabled) << layer, bounds });
+    pub(super) fn write_object(&mut self, slot: usize) {
+        let settings = &self.renderers.settings[slot];
+        let bounds = settings.own_bounds.unwrap_or_else(|| self.meshes.data[self.mesh_of(slot).index()].bounds);
+        let object = Object::new(settings, self.renderers.identities.generation(slot), bounds);
+        self.renderers.objects.set(slot as u32, object);
+        self.renderers.revision += 1;
     }
 }

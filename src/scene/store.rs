@@ -40,6 +40,15 @@ impl Writes {
         self.0.remove(&store);
     }
 
+    /// See `Patches::overlay`.
+    pub fn overlay(&self, store: Store, offset: u64, copy: &mut [u8]) -> usize {
+        self.0.get(&store).map_or(0, |patches| patches.overlay(offset, copy))
+    }
+
+    pub fn has_geometry(&self) -> bool {
+        self.0.keys().any(|store| matches!(store, Store::Indices { .. } | Store::Vertices { .. }))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Store, u64, &[u8])> {
         self.0.iter().flat_map(|(&store, patches)| patches.iter().map(move |(offset, bytes)| (store, offset, bytes)))
     }

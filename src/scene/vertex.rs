@@ -1,7 +1,7 @@
 //! Vertex attributes: the host's layouts going in, and one tightly packed stream per attribute coming out.
 
 use bytemuck::{CheckedBitPattern, pod_read_unaligned as read};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use half::f16;
 
 use crate::base::{Result, ensure, span};
@@ -28,7 +28,7 @@ pub enum Semantic {
     Uv3 = 7,
 }
 
-const SEMANTICS: usize = Semantic::Uv3 as usize + 1;
+pub(super) const SEMANTICS: usize = Semantic::Uv3 as usize + 1;
 
 /// What each attribute reads as where the mesh lacks it.
 pub(crate) const VERTEX_DEFAULTS: [[f32; 4]; SEMANTICS] = {
@@ -77,16 +77,16 @@ impl VertexFormat {
         }
     }
 
-    /// The first three components of one value, as the GPU reads them.
-    fn decode(self, value: &[u8]) -> Vec3 {
-        fn components<const N: usize>(value: &[u8], convert: impl Fn([u8; N]) -> f32) -> Vec3 {
+    /// One value, as the GPU reads it.
+    pub(super) fn decode(self, value: &[u8]) -> Vec4 {
+        fn components<const N: usize>(value: &[u8], convert: impl Fn([u8; N]) -> f32) -> Vec4 {
             let parts = value.as_chunks::<N>().0;
-            Vec3::from([0, 1, 2].map(|axis| parts.get(axis).map_or(0.0, |&part| convert(part))))
+            Vec4::from([0, 1, 2, 3].map(|axis| parts.get(axis).map_or(Vec4::W[axis], |&part| convert(part))))
         }
         use VertexFormat::*;
         match self {
-            Float3 | Float4 => read(&value[..12]),
-            Float | Float2 => components(value, f32::from_ne_bytes),
+            Float3 => read::<Vec3>(value).extend(1.0),
+            Float | Float2 | Float4 => components(value, f32::from_ne_bytes),
             Half2 | Half4 => components(value, |part| f16::from_ne_bytes(part).into()),
             Unorm8x4 => components(value, |[part]| f32::from(part) / 255.0),
             Snorm8x4 => components(value, |[part]| (f32::from(part as i8) / 127.0).max(-1.0)),
@@ -147,7 +147,7 @@ impl Streams {
             data[..needed].chunks(stride).for_each(|vertex| packed.extend_from_slice(&vertex[..size]));
         }
         if semantic == Semantic::Position {
-            for (vertex, position) in packed.chunks(size).map(|value| format.decode(value)).enumerate() {
+            for (vertex, position) in packed.chunks(size).map(|value| format.decode(value).truncate()).enumerate() {
                 ensure!(position.is_finite(), InvalidArgument, "vertex {vertex} holds a NaN or an infinity");
                 let (min, max) = self.corners.unwrap_or((position, position));
                 self.corners = Some((min.min(position), max.max(position)));

@@ -20,11 +20,12 @@ pub(super) struct Sets {
     frame: Option<([u32; 2], bool)>,
     page: Option<Page>,
     resources: Option<vk::DescriptorSet>,
+    pub dynamic_binds: u32,
 }
 
 impl Sets {
     pub fn new(point: vk::PipelineBindPoint) -> Self {
-        Self { point, frame: None, page: None, resources: None }
+        Self { point, frame: None, page: None, resources: None, dynamic_binds: 0 }
     }
 }
 
@@ -46,6 +47,7 @@ impl Gpu {
         let ([view, globals], _) = bound.frame.unwrap_or_default();
         let offsets = [call.view.unwrap_or(view), call.globals.unwrap_or(globals)];
         if changes(&mut bound.frame, (offsets, own_transform)) {
+            bound.dynamic_binds += 1;
             let whole = frame.key.uniforms_size.min(device.adapter.limits.buffer_size.into());
             let [view, globals, own] =
                 [VIEW_BYTES as u64, range, whole].map(|range| Descriptor::uniform(frame.uniforms, range));
@@ -53,6 +55,7 @@ impl Gpu {
             bind(0, self.descriptors.get(device, &self.pipelines.frame_set, &[view, globals, transforms])?, &offsets);
         }
         if let Some(page) = call.page.filter(|&page| changes(&mut bound.page, page)) {
+            bound.dynamic_binds += 1;
             let (buffer, offset) = match page {
                 Page::Resident(page) => (self.stores.raw(Store::MaterialPages), page * UNIFORM_RANGE),
                 Page::Copied(offset) => (frame.uniforms, offset),

@@ -13,7 +13,7 @@ use super::recorder::Recorder;
 use super::{Device, Gpu};
 use crate::base::{Result, ensure};
 use crate::plan::Cull;
-use crate::scene::{Scene, Store};
+use crate::scene::{Scene, Selection, Store};
 use crate::shader::{VIEW_BYTES, built_in};
 
 /// The invocations in a workgroup.
@@ -62,7 +62,8 @@ impl Kernels {
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 pub(super) struct CullJob {
-    layer_mask: u32,
+    selection: Selection,
+    instance_bits: [u32; 2],
     object_count: u32,
     member_count: u32,
     bucket_count: u32,
@@ -83,7 +84,8 @@ impl CullJob {
         let (object_count, visibility_at) =
             (scene.renderers.identities.slot_count() as u32, counts_at.saturating_add(group_count));
         let job = Self {
-            layer_mask: 0,
+            selection: Selection::default(),
+            instance_bits: [0; 2],
             object_count,
             member_count,
             bucket_count,
@@ -104,6 +106,10 @@ impl CullJob {
 
     pub fn results_size(&self) -> u64 {
         4 * (u64::from(self.visibility_at) + u64::from(self.object_count))
+    }
+
+    pub fn visibility_offset(&self) -> u64 {
+        4 * u64::from(self.visibility_at)
     }
 
     pub fn instances_offset(&self) -> u64 {
@@ -161,7 +167,10 @@ impl Gpu {
         let [a, b, c, d, e] = inputs.map(|store| self.stores.descriptor(store, device));
         let view = Descriptor::uniform(uniforms, VIEW_BYTES as u64);
         let next_stage = (S::COMPUTE_SHADER, A::SHADER_READ | A::SHADER_WRITE);
-        let drawing = (S::DRAW_INDIRECT | S::VERTEX_INPUT, A::INDIRECT_COMMAND_READ | A::VERTEX_ATTRIBUTE_READ);
+        let drawing = (
+            S::DRAW_INDIRECT | S::VERTEX_INPUT | S::COPY,
+            A::INDIRECT_COMMAND_READ | A::VERTEX_ATTRIBUTE_READ | A::TRANSFER_READ,
+        );
         // Every submit writes the same results, so the last one must have drawn them.
         recorder.memory_barrier((drawing.0 | WRITING.0, WRITING.1), next_stage);
 
@@ -178,7 +187,10 @@ impl Gpu {
             for (number, cull) in culls.iter().enumerate() {
                 let contents = [a, b, c, d, e, self.stores.descriptor(Store::CullResults(number), device), view];
                 kernels.bind_set(recorder, self.descriptors.get(device, &kernels.set, &contents)?, &[cull.view]);
-                let (job, stage) = (CullJob { layer_mask: cull.layer_mask, ..job }, vk::ShaderStageFlags::COMPUTE);
+                let (job, stage) = (
+                    CullJob { selection: cull.selection, instance_bits: cull.instance_bits, ..job },
+                    vk::ShaderStageFlags::COMPUTE,
+                );
                 // SAFETY: the pipeline and its set are bound, and each shader ignores the groups that it does not need.
                 unsafe {
                     recorder.api().cmd_push_constants(commands, *kernels.layout, stage, 0, bytemuck::bytes_of(&job));

@@ -29,6 +29,15 @@ impl DrawState {
         let (targets, area, streams, dynamic) = Default::default();
         Self { targets, area, graphics, compute, streams, dynamic }
     }
+
+    pub fn dynamic_binds(&self) -> u32 {
+        self.graphics.dynamic_binds + self.compute.dynamic_binds
+    }
+
+    /// A new command buffer has nothing bound.
+    pub fn forget_bindings(&mut self) {
+        *self = Self { targets: self.targets, area: self.area, ..Self::new() };
+    }
 }
 
 impl Gpu {

@@ -4,6 +4,7 @@ use ash::vk;
 use smallvec::SmallVec;
 
 use super::Gpu;
+use super::continuation::MAX_DYNAMIC_BINDS;
 use super::draws::DrawState;
 use super::recorder::Recorder;
 use super::recordings::Key;
@@ -19,6 +20,8 @@ pub(super) struct Frame<'a> {
     pub script: &'a Script,
     pub key: Key,
     pub uniforms: vk::Buffer,
+    /// Its place among the recordings.
+    pub recording: usize,
 }
 
 /// Stores `value`, and says whether that changed anything.
@@ -35,8 +38,14 @@ impl Gpu {
         if !frame.script.culls.is_empty() {
             self.record_culls(recorder, frame.key.job, &frame.script.culls, frame.uniforms)?;
         }
-        let mut state = DrawState::new();
-        frame.script.steps.iter().try_for_each(|step| self.record_step(recorder, frame, &mut state, step))?;
+        let (mut state, mut is_counting) = (DrawState::new(), false);
+        for (at, step) in frame.script.steps.iter().enumerate() {
+            if state.dynamic_binds() >= MAX_DYNAMIC_BINDS && !is_counting {
+                self.continue_after(recorder, frame, &mut state, &frame.script.steps[..at])?;
+            }
+            is_counting ^= matches!(step, Step::BeginCount { .. } | Step::EndCount { .. });
+            self.record_step(recorder, frame, &mut state, step)?;
+        }
         self.readbacks.record_host_barrier(recorder);
         Ok(())
     }
@@ -82,7 +91,7 @@ impl Gpu {
                     vk::BufferCopy { src_offset, dst_offset, size },
                 );
             }
-            Step::Read { readback, from, layout } => self.record_read(recorder, readback, from, layout)?,
+            Step::Read { readback, from, layout } => self.record_read(recorder, frame, readback, from, layout)?,
             Step::BeginCount { readback } => self.readbacks.begin_count(recorder, readback)?,
             Step::EndCount { readback } => self.readbacks.end_count(recorder, readback),
             Step::BeginLabel(name) => recorder.begin_label(name.name()),
@@ -108,13 +117,31 @@ impl Gpu {
         }
     }
 
-    fn record_read(&mut self, recorder: &Recorder, readback: u32, from: Read, layout: ReadbackLayout) -> Result<()> {
+    fn record_read(
+        &mut self,
+        recorder: &Recorder,
+        frame: &Frame,
+        readback: u32,
+        from: Read,
+        layout: ReadbackLayout,
+    ) -> Result<()> {
         let mut landing = |format| self.readbacks.add_buffer(&mut self.pool, readback, layout, format);
         match from {
             Read::Buffer(buffer) => {
                 let (source, whole) =
                     (self.stores.raw(Store::Buffer(buffer)), vk::BufferCopy::default().size(layout.size));
                 copy_buffer(recorder, source, landing(vk::Format::UNDEFINED)?, whole);
+            }
+            Read::Visible(cull) => {
+                let (landing, src_offset) = (landing(vk::Format::UNDEFINED)?, frame.key.job.visibility_offset());
+                if let Some(results) = cull.map(|cull| self.stores.raw(Store::CullResults(cull))) {
+                    copy_buffer(
+                        recorder,
+                        results,
+                        landing,
+                        vk::BufferCopy { src_offset, dst_offset: 0, size: layout.size },
+                    );
+                }
             }
             Read::Texture(region) => {
                 let image = &self.textures.images[region.plane.texture];

@@ -8,7 +8,7 @@ use super::Gpu;
 use super::compiler::INSTANCE_BINDING;
 use super::encode::{Frame, changes};
 use super::recorder::Recorder;
-use crate::plan::{Geometry, Single, Source};
+use crate::plan::{Geometry, Listed, ListedCommand, Single, Source};
 use crate::scene::{IndexType, Store, Submesh, VERTEX_DEFAULTS, VertexLayout};
 
 /// What the command buffer has bound.
@@ -23,7 +23,7 @@ pub(super) struct Streams {
 
 impl Gpu {
     pub(super) fn draw_geometry(
-        &self,
+        &mut self,
         recorder: &mut Recorder,
         frame: &Frame,
         bound: &mut Streams,
@@ -41,6 +41,19 @@ impl Gpu {
                 bind_instances(recorder, bound, (results, frame.key.job.instances_offset()));
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
                 self.draw_commands(recorder, (results, 0), buckets.clone());
+            }
+            Geometry::Listed(Listed { arena, index_type, first_word, count, is_indirect }) => {
+                let offset = first_word as usize * size_of::<u32>();
+                bind_instances(recorder, bound, (frame.key.lists, 0));
+                self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
+                match is_indirect {
+                    true => self.draw_commands(recorder, (frame.key.lists, offset as u64), 0..count),
+                    false => {
+                        let bytes =
+                            &self.lists.buffer().bytes()[offset..][..count as usize * size_of::<ListedCommand>()];
+                        draw_each(recorder, bytemuck::cast_slice(bytes));
+                    }
+                }
             }
         }
     }
@@ -136,6 +149,23 @@ impl Gpu {
         }
         // SAFETY: each buffer is live, and each offset is inside it.
         unsafe { recorder.api().cmd_bind_vertex_buffers(recorder.commands, 0, &buffers, &offsets) }
+    }
+}
+
+fn draw_each(recorder: &mut Recorder, commands: &[ListedCommand]) {
+    recorder.statistics.draw_calls += commands.len() as u64;
+    for &[indices, instances, first_index, base_vertex, first] in commands {
+        // SAFETY: the pipeline and everything that it reads are bound, and the indices were checked.
+        unsafe {
+            recorder.api().cmd_draw_indexed(
+                recorder.commands,
+                indices,
+                instances,
+                first_index,
+                base_vertex as i32,
+                first,
+            )
+        }
     }
 }
 

@@ -6,15 +6,18 @@
 mod bindings;
 mod compiler;
 mod compute;
+mod continuation;
 mod convert;
 mod descriptors;
 mod device;
 mod draws;
 mod encode;
 mod features;
+mod fetch;
 mod geometry;
 mod image;
 mod instance;
+mod mapped;
 mod memory;
 mod moves;
 mod object;
@@ -49,6 +52,7 @@ pub use statistics::Statistics;
 pub use surface::NativeWindow;
 pub(crate) use surface::Surface;
 pub(crate) use swapchain::{Acquired, Swapchain};
+pub(crate) use textures::Textures;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -70,6 +74,7 @@ pub(crate) struct Gpu {
     pub queue: queue::Queue,
     pub textures: textures::Textures,
     pub moves: moves::MoveLog,
+    pub lists: mapped::Mapped,
     pub readbacks: readbacks::Readbacks,
     recordings: recordings::Recordings,
     pool: pool::BufferPool,
@@ -93,7 +98,8 @@ impl Gpu {
             readbacks: Default::default(),
             recordings: recordings::Recordings::new(device)?,
             pool: pool::BufferPool::new(device),
-            moves: moves::MoveLog::new(device),
+            moves: moves::MoveLog(mapped::Mapped::new(device)),
+            lists: mapped::Mapped::new(device),
             stores: stores::Stores::new(device)?,
             samplers: Default::default(),
             descriptors: Default::default(),
@@ -135,9 +141,13 @@ impl Gpu {
     /// Recycles or destroys whatever the GPU has finished with.
     pub fn collect(&mut self) -> Result<()> {
         let (completed, submitted) = (self.device.poll(self.queue.submitted)?, self.queue.submitted);
-        for (pool, value) in [(&mut self.pool, completed), (&mut self.moves.pool, self.queue.recyclable())] {
+        for (pool, value) in [(&mut self.pool, completed), (&mut self.moves.0.pool, self.queue.recyclable())] {
             pool.collect(value, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
         }
+        self.lists.pool.collect(self.queue.recyclable(), |idle| {
+            self.retired.push_back((submitted, Retired::Buffer(idle)));
+            self.recordings.invalidate();
+        });
         while let Some((_, retired)) = self.retired.pop_front_if(|(value, _)| *value <= completed) {
             match retired {
                 Retired::Buffer(buffer) => self.descriptors.forget(buffer.raw.as_raw()),
@@ -145,7 +155,7 @@ impl Gpu {
                 Retired::Other { .. } => {}
             }
         }
-        // A recording reaches pooled buffers only through descriptor sets.
+        // A recording reaches the other pooled buffers only through descriptor sets.
         if self.descriptors.collect(&self.device, completed, submitted) {
             self.recordings.invalidate();
         }

@@ -1,12 +1,9 @@
 //! The mapped buffer that holds the scene's log of moves until the submit.
 
-use std::sync::Arc;
-
 use super::Device;
 use super::compute::GROUP;
 use super::descriptors::Descriptor;
-use super::memory::Buffer;
-use super::pool::BufferPool;
+use super::mapped::Mapped;
 use crate::base::Result;
 use crate::scene::{MoveBlock, MoveMemory};
 
@@ -17,54 +14,25 @@ fn size_with(blocks: usize) -> usize {
     HEADER + blocks * size_of::<MoveBlock>()
 }
 
-pub(crate) struct MoveLog {
-    /// A pool of its own, so that the same few buffers, and the recordings that name them, keep coming round.
-    pub(super) pool: BufferPool,
-    buffer: Option<Buffer>,
-    /// The last submit's blocks. Room for as many is made at once, so that single moves do not regrow the log.
-    expected: usize,
-}
+pub(crate) struct MoveLog(pub(super) Mapped);
 
 impl MoveLog {
-    pub(super) fn new(device: &Arc<Device>) -> Self {
-        Self { pool: BufferPool::new(device), buffer: None, expected: 0 }
-    }
-
     /// Shows the GPU a log of this many moves, unless it is empty.
     pub(super) fn seal(&mut self, moves: usize, device: &Device) -> Result<Option<Descriptor>> {
-        self.expected = moves.div_ceil(4);
-        let Some(buffer) = self.buffer.as_mut().filter(|_| moves > 0) else { return Ok(None) };
-        let header = [(moves as u32).div_ceil(GROUP), 1, 1, moves as u32];
-        buffer.bytes()[..size_of_val(&header)].copy_from_slice(bytemuck::bytes_of(&header));
-        buffer.flush(size_with(self.expected))?;
-        Ok(Some(Descriptor::storage(buffer, device)))
-    }
-
-    pub(super) fn finish(&mut self, value: u64) {
-        if let Some(buffer) = self.buffer.take() {
-            self.pool.give(buffer, value);
+        let mut size = 0;
+        if moves > 0 {
+            let header = [(moves as u32).div_ceil(GROUP), 1, 1, moves as u32];
+            self.0.buffer().bytes()[..size_of_val(&header)].copy_from_slice(bytemuck::bytes_of(&header));
+            size = size_with(moves.div_ceil(4));
         }
-    }
-
-    fn grow(&mut self, keep: usize, length: usize) -> Result<()> {
-        let mut new = self.pool.take(size_with(length.max(self.expected)) as u64)?;
-        if let Some(mut old) = self.buffer.take() {
-            new.bytes()[..size_with(keep)].copy_from_slice(&old.bytes()[..size_with(keep)]);
-            self.pool.give(old, 0);
-        }
-        self.buffer = Some(new);
-        Ok(())
+        Ok(self.0.seal(size)?.map(|buffer| Descriptor::storage(buffer, device)))
     }
 }
 
 impl MoveMemory for MoveLog {
     #[inline]
     fn blocks(&mut self, keep: usize, length: usize) -> Result<&mut [MoveBlock]> {
-        if self.buffer.as_ref().is_none_or(|buffer| buffer.size < size_with(length) as u64) {
-            self.grow(keep, length)?;
-        }
-        let bytes = self.buffer.as_mut().expect("it has grown").bytes();
-        Ok(bytemuck::cast_slice_mut(&mut bytes[HEADER..size_with(length)]))
+        Ok(bytemuck::cast_slice_mut(&mut self.0.bytes(size_with(keep), size_with(length))?[HEADER..]))
     }
 
     #[inline(always)]

@@ -28,9 +28,14 @@ impl Queue {
     }
 
     /// Submits the buffers between the stream's semaphores.
-    pub(super) fn submit(&mut self, queue: &QueueGuard, buffers: &[vk::CommandBuffer], stream: &Stream) -> Result<()> {
-        let buffers: SmallVec<[_; 2]> =
-            buffers.iter().map(|&commands| vk::CommandBufferSubmitInfo::default().command_buffer(commands)).collect();
+    pub(super) fn submit(
+        &mut self,
+        queue: &QueueGuard,
+        buffers: impl Iterator<Item = vk::CommandBuffer>,
+        stream: &Stream,
+    ) -> Result<()> {
+        let buffers: SmallVec<[_; 16]> =
+            buffers.map(|commands| vk::CommandBufferSubmitInfo::default().command_buffer(commands)).collect();
         let timeline = (self.device.timeline().as_raw(), self.submitted + 1);
         let waits: SmallVec<[_; 2]> = stream.waits.0.iter().map(semaphore_info).collect();
         let signals: SmallVec<[_; 2]> = stream.signals.0.iter().chain([&timeline]).map(semaphore_info).collect();

@@ -31,12 +31,17 @@ const MAX_STEPS: usize = 1 << 16;
 pub(super) struct Key {
     pub job: CullJob,
     pub uniforms_size: u64,
+    /// Null where the CPU culled nothing.
+    pub lists: vk::Buffer,
     /// The log, where anything moved.
     pub moves: Option<Descriptor>,
 }
 
+#[derive(Default)]
 pub(super) struct Recording {
-    pub commands: vk::CommandBuffer,
+    /// The first `length` hold its commands. That is one, but for a very long frame.
+    buffers: Vec<vk::CommandBuffer>,
+    length: usize,
     /// The timeline value of its last submit.
     pub used: u64,
     pub uniforms: Option<Buffer>,
@@ -47,6 +52,14 @@ pub(super) struct Recording {
 }
 
 impl Recording {
+    pub fn buffers(&self) -> impl Iterator<Item = vk::CommandBuffer> {
+        self.buffers[..self.length].iter().copied()
+    }
+
+    pub fn last(&self) -> vk::CommandBuffer {
+        self.buffers[self.length - 1]
+    }
+
     pub fn keep(&mut self, key: Key, script: &Script) {
         if script.steps.len() <= MAX_STEPS {
             self.key = Some(key);
@@ -86,6 +99,13 @@ impl Recordings {
         self.all.iter().position(fits)
     }
 
+    /// Gives up the recordings that drew the same lists to the same targets as `script`. Their order has passed, and
+    /// keeping each one that a moving camera meets would take ever more memory.
+    pub fn supersede(&mut self, key: Key, script: &Script) {
+        let is_alike = |old: &&mut Recording| old.key == Some(key) && old.script.attachments == script.attachments;
+        self.all.iter_mut().filter(is_alike).for_each(|old| old.key = None);
+    }
+
     /// Starts recording over one that the GPU has finished with, other than `taken`, or else into a new one. It avoids
     /// those in recent use with uniforms of another size, since replacing a buffer invalidates every recording.
     pub fn begin(
@@ -102,25 +122,30 @@ impl Recordings {
         };
         let at = match others().find(|&at| is_spare(&self.all[at])) {
             Some(at) => at,
-            None if self.all.len() < MAX_RECORDINGS => self.allocate(device)?,
+            None if self.all.len() < MAX_RECORDINGS => {
+                self.all.push(Recording::default());
+                self.all.len() - 1
+            }
             None => others().min_by_key(|&at| self.all[at].used).expect("there are many"),
         };
-        let recording = &mut self.all[at];
-        recording.key = None;
-        // SAFETY: the buffer is not pending. The reset also ends a recording that a failed submit left unfinished.
-        unsafe {
-            device.api().reset_command_buffer(recording.commands, vk::CommandBufferResetFlags::empty())?;
-            device.api().begin_command_buffer(recording.commands, &vk::CommandBufferBeginInfo::default())?;
-        }
-        Ok(at)
+        (self.all[at].key, self.all[at].length) = (None, 0);
+        self.begin_buffer(device, at).map(|_| at)
     }
 
-    fn allocate(&mut self, device: &Device) -> Result<usize> {
-        let info = vk::CommandBufferAllocateInfo::default().command_pool(*self.pool).command_buffer_count(1);
-        // SAFETY: the pool is used under the context's lock.
-        let commands = unsafe { device.api().allocate_command_buffers(&info) }?[0];
-        let (statistics, script) = Default::default();
-        self.all.push(Recording { commands, used: 0, uniforms: None, statistics, key: None, script });
-        Ok(self.all.len() - 1)
+    /// Starts a recording's next command buffer.
+    pub fn begin_buffer(&mut self, device: &Device, at: usize) -> Result<vk::CommandBuffer> {
+        let recording = &mut self.all[at];
+        if recording.length == recording.buffers.len() {
+            let info = vk::CommandBufferAllocateInfo::default().command_pool(*self.pool).command_buffer_count(1);
+            // SAFETY: the pool is used under the context's lock.
+            recording.buffers.extend(unsafe { device.api().allocate_command_buffers(&info) }?);
+        }
+        recording.length += 1;
+        // SAFETY: the buffer is not pending. The reset also ends a recording that a failed submit left unfinished.
+        unsafe {
+            device.api().reset_command_buffer(recording.last(), vk::CommandBufferResetFlags::empty())?;
+            device.api().begin_command_buffer(recording.last(), &vk::CommandBufferBeginInfo::default())?;
+        }
+        Ok(recording.last())
     }
 }

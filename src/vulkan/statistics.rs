@@ -9,7 +9,8 @@ pub struct Statistics {
     pub draw_calls: u64,
     /// Runs of meshes and materials drawn with one state, and single draws.
     pub batches: u64,
-    /// The indirect commands in those batches: one for each submesh, material and winding in use.
+    /// The indirect commands in those batches: one for each submesh, material and winding in use, or where the
+    /// draw is sorted exactly, for each stretch of equal submeshes.
     pub indirect_commands: u64,
     /// Changes of graphics pipeline.
     pub set_pass_calls: u64,
@@ -17,9 +18,11 @@ pub struct Statistics {
     pub render_passes: u64,
     /// Pipeline barrier calls.
     pub barriers: u64,
-    /// Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers.
+    /// Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers. It includes the
+    /// material that each draw sends in batching mode `None`.
     pub upload_bytes: u64,
-    /// Views, globals, per-draw data and buffer updates, which every submit sends afresh.
+    /// Views, globals, per-draw data and buffer updates, and the lists of what the CPU culled, which
+    /// every submit sends afresh.
     pub uniform_bytes: u64,
     /// Calls into the Vulkan device, other than those of the memory allocator.
     pub vulkan_calls: u64,
@@ -29,4 +32,8 @@ pub struct Statistics {
     pub dispatches: u64,
     /// Pipelines that the submit had to compile, because no warm-up or earlier submit had.
     pub compiled_pipelines: u64,
+    /// The combined meshes that static batching holds.
+    pub static_chunks: u64,
+    /// Their bytes on the GPU, and those of the CPU's copies of the meshes that they are made from.
+    pub static_bytes: u64,
 }

@@ -47,6 +47,10 @@ impl Stores {
         self.buffers[&store].raw
     }
 
+    pub fn size(&self, store: Store) -> u64 {
+        self.buffers[&store].size
+    }
+
     pub fn descriptor(&self, store: Store, device: &Device) -> Descriptor {
         Descriptor::storage(&self.buffers[&store], device)
     }

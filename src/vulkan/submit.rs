@@ -32,7 +32,8 @@ impl Gpu {
             self.finish_transfers(ran);
         }
         if ran {
-            self.moves.finish(self.queue.submitted);
+            self.moves.0.finish(self.queue.submitted);
+            self.lists.finish(self.queue.submitted);
             scene.mark_uploaded();
             self.most_culls = self.most_culls.max(script.culls.len());
             if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
@@ -81,16 +82,18 @@ impl Gpu {
         let uniforms = recordings[frame].uniforms.as_mut().expect("a frame's recording has uniforms");
         uniforms.bytes()[..script.uniforms.len()].copy_from_slice(&script.uniforms);
         uniforms.flush(script.uniforms.len())?;
-        let buffers = [uploads.unwrap_or(frame), frame].map(|at| recordings[at].commands);
-        self.queue.submit(queue, &buffers[usize::from(!has_uploads)..], stream)?;
+        self.queue.submit(queue, uploads.into_iter().chain([frame]).flat_map(|at| recordings[at].buffers()), stream)?;
         uploads.into_iter().chain([frame]).for_each(|at| recordings[at].used = self.queue.submitted);
 
         let (frame, uploads) =
             (recordings[frame].statistics, uploads.map(|at| recordings[at].statistics).unwrap_or_default());
         Ok(Statistics {
             barriers: frame.barriers + uploads.barriers,
-            upload_bytes: staged + uploads.upload_bytes,
-            uniform_bytes: script.uniforms.len() as u64,
+            upload_bytes: staged + uploads.upload_bytes + script.lists.material_bytes,
+            uniform_bytes: script.uniforms.len() as u64 - script.lists.material_bytes + script.lists.bytes,
+            indirect_commands: frame.indirect_commands - script.lists.empty_commands,
+            static_chunks: scene.statics.chunk_count,
+            static_bytes: scene.statics.bytes(),
             memory_bytes: self.device.memory_bytes.load(Relaxed),
             compiled_pipelines: (self.pipelines.count() - pipelines) as u64,
             ..frame
@@ -108,7 +111,12 @@ impl Gpu {
         log.compact(&mut self.moves)?;
         // Room past the last block, because the globals are always bound with their greatest range.
         let uniforms_size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
-        Ok((Key { job, uniforms_size, moves: self.moves.seal(log.length, &self.device)? }, staged + log.size() as u64))
+        let lists =
+            self.lists.seal(script.lists.words * size_of::<u32>())?.map(|buffer| buffer.raw).unwrap_or_default();
+        Ok((
+            Key { job, uniforms_size, lists, moves: self.moves.seal(log.length, &self.device)? },
+            staged + log.size() as u64,
+        ))
     }
 
     #[inline(never)]
@@ -119,11 +127,14 @@ impl Gpu {
         if self.stores.has_grown() {
             self.recordings.invalidate();
         }
+        if script.lists.words > 0 {
+            self.recordings.supersede(key, script);
+        }
         let at = self.begin_recording(Some(key.uniforms_size), None)?;
         let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made").raw;
-        self.record(at, |gpu, recorder| gpu.encode(recorder, &Frame { scene, script, key, uniforms }))?;
+        self.record(at, |gpu, recorder| gpu.encode(recorder, &Frame { scene, script, key, uniforms, recording: at }))?;
         // A readback lands in a buffer of its own.
-        if !self.readbacks.has_work() {
+        if !(self.readbacks.has_work() || script.lists.are_fleeting) {
             self.recordings.all[at].keep(key, script);
         }
         Ok(at)
@@ -143,7 +154,7 @@ impl Gpu {
     }
 
     /// Starts a recording other than `taken`, with uniforms of this size.
-    fn begin_recording(&mut self, size: Option<u64>, taken: Option<usize>) -> Result<usize> {
+    pub(super) fn begin_recording(&mut self, size: Option<u64>, taken: Option<usize>) -> Result<usize> {
         let at = self.recordings.begin(&self.device, &self.queue, size, taken)?;
         let uniforms = &mut self.recordings.all[at].uniforms;
         if uniforms.as_ref().map(|uniforms| uniforms.size) != size {
@@ -154,12 +165,16 @@ impl Gpu {
         Ok(at)
     }
 
-    fn record(&mut self, at: usize, record: impl FnOnce(&mut Self, &mut Recorder) -> Result<()>) -> Result<()> {
-        let (device, commands) = (self.device.clone(), self.recordings.all[at].commands);
+    pub(super) fn record(
+        &mut self,
+        at: usize,
+        record: impl FnOnce(&mut Self, &mut Recorder) -> Result<()>,
+    ) -> Result<()> {
+        let (device, commands) = (self.device.clone(), self.recordings.all[at].last());
         let mut recorder = Recorder { device: &device, commands, statistics: Statistics::default() };
         record(self, &mut recorder)?;
         self.recordings.all[at].statistics = recorder.statistics;
         // SAFETY: the buffer is being recorded, and every scope and query in it has ended.
-        Ok(unsafe { device.api().end_command_buffer(commands) }?)
+        Ok(unsafe { device.api().end_command_buffer(recorder.commands) }?)
     }
 }

@@ -79,7 +79,9 @@ static void a_null_out_pointer_creates_nothing(Stage *s) {
 
 static void unknown_enum_values_in_a_frame_are_named(Stage *s) {
     const ScoriaId tag = ID(Paint);
+    ScoriaRenderStateBlock block = scoria_render_state_block();
     ScoriaDrawingSettings drawing = drawing_with(&tag, 1);
+    drawing.state_block = &block;
     ScoriaView view = strip_view();
     ScoriaSampler sampler = scoria_sampler();
     ScoriaCullingResults results;
@@ -87,7 +89,7 @@ static void unknown_enum_values_in_a_frame_are_named(Stage *s) {
     put(s, s->red, 0);
     REFUSES_ENUM(view, clip_space, scoria_cull(s->context, &view, &results));
     REFUSES_ENUM(view, front_face, scoria_cull(s->context, &view, &results));
-    REFUSES_ENUM(drawing, depth_test, scoria_draw_renderers(s->context, cull(s, view), &drawing, NULL));
+    REFUSES_ENUM(block, depth_test, scoria_draw_renderers(s->context, cull(s, view), &drawing, NULL));
     REFUSES_ENUM(sampler, min_filter, scoria_cmd_set_global_texture(s->cmd, ID(_Map), s->color, &sampler));
     REFUSES_ENUM(sampler, wrap_v, scoria_cmd_set_global_texture(s->cmd, ID(_Map), s->color, &sampler));
     REFUSES("format|unknown", scoria_cmd_get_temporary(s->cmd, ID(_Any), 1, 1, UNKNOWN, &temporary));

@@ -86,14 +86,16 @@ static void a_blit_flips_only_when_asked(Stage *s) {
 static void drawing_settings_list_tags_and_override_depth(Stage *s) {
     const ScoriaId tags[] = {ID(Missing), ID(Paint)};
     ScoriaDrawingSettings drawing = drawing_with(tags, 2);
-    drawing.depth_test = SCORIA_DEPTH_TEST_FARTHER;
+    ScoriaRenderStateBlock block = scoria_render_state_block();
+    block.depth_test = SCORIA_DEPTH_TEST_FARTHER;
+    drawing.state_block = &block;
     put(s, s->red, 1);
-    for (drawing.override_depth = 0; drawing.override_depth < 2; drawing.override_depth++) {
+    for (block.override_depth = 0; block.override_depth < 2; block.override_depth++) {
         clear_strip(s);
         OK(scoria_cmd_clear(s->cmd, SCORIA_CLEAR_DEPTH, NULL, 0.75f, 0));
         flush(s);
         OK(scoria_draw_renderers(s->context, cull(s, strip_view()), &drawing, NULL));
-        SAME_TEXT(picture_of(s, s->color), drawing.override_depth ? ".R......" : "........");
+        SAME_TEXT(picture_of(s, s->color), block.override_depth ? ".R......" : "........");
     }
     float depths[CELLS];
     collect(s, request(s, s->depth, 0, 0), depths, sizeof depths);

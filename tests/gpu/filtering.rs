@@ -37,7 +37,7 @@ fn a_queue_range_includes_both_of_its_ends() -> Result<()> {
     }
     assert_eq!(row(&gpu, &[MAIN], &FilteringSettings::OPAQUE), [1.0, 1.0, 0.0, 0.0]);
     for (queues, expected) in [(2500..=2501, [0.0, 1.0, 1.0, 0.0]), (2502..=i32::MAX, [0.0, 0.0, 0.0, 1.0])] {
-        assert_eq!(row(&gpu, &[MAIN], &FilteringSettings { queues, layer_mask: !0 }), expected);
+        assert_eq!(row(&gpu, &[MAIN], &FilteringSettings { queues, ..Default::default() }), expected);
     }
     Ok(())
 }

@@ -34,7 +34,9 @@ fn each_depth_test_means_what_it_says_as_an_override() -> Result<()> {
     for ((test, passes), write) in tests.into_iter().chain(opposites).flat_map(|case| [(case, false), (case, true)]) {
         let clear = Clear { depth: Some(0.5), ..Clear::all([0.0; 4]) };
         gpu.record(|cmd| cmd.set_targets(&[(&color).into()], Some(&depth)).clear(clear));
-        let drawing = DrawingSettings { pass_tags: &[MAIN.into()], depth: Some(DepthState { test, write }) };
+        let (tags, state) =
+            ([MAIN.into()], RenderStateBlock { depth: Some(DepthState { test, write }), ..Default::default() });
+        let drawing = DrawingSettings { state, ..DrawingSettings::new(&tags) };
         gpu.draw_renderers(gpu.cull(&Camera::grid(3, 1).view())?, &drawing, &FilteringSettings::default())?;
         let drawn = [2, 1, 0].map(|bit| (passes >> bit & 1) as f32);
         assert_eq!(gpu.finish(&color).reds(), drawn, "{test:?}");

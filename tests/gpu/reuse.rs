@@ -23,7 +23,7 @@ fn evaluate(gpu: &Gpu, material: &Material, target: &Texture) -> (f32, bool) {
 #[test]
 fn reused_frames_match_the_reference_as_the_camera_and_the_scene_change() -> Result<()> {
     let gpu = Gpu::new();
-    let mut world = World::new(&gpu, 30, 50, 250);
+    let mut world = World::new(&gpu, 31, 50, 250);
     let Camera { width, height, front_face, .. } = world.random_shot().camera;
     let targets = GBUFFER_FORMATS.map(|format| Target::Texture(gpu.target("GBuffer", width, height, format)));
     let mut reused = 0;
@@ -31,7 +31,8 @@ fn reused_frames_match_the_reference_as_the_camera_and_the_scene_change() -> Res
         if frame % 3 == 0 {
             world.change_at_random();
         }
-        let shot = Shot::from(Camera { width, height, front_face, ..world.random_shot().camera });
+        let camera = Camera { width, height, front_face, ..world.random_shot().camera };
+        let shot = Shot { filter: FilteringSettings::OPAQUE, ..camera.into() };
         gpu.record(|cmd| cmd.set_targets(&targets[..4], None).clear(Clear::color([0.0; 4])));
         gpu.draw_gbuffer(&shot, &targets, || ());
         reused += u32::from(send_reuses(&gpu));

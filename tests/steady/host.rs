@@ -9,7 +9,7 @@ use std::ptr::null;
 use scoria::ffi::*;
 use scoria::glam::camera::rh::proj::directx;
 use scoria::glam::{Mat4, vec3};
-use scoria::{DepthTest, Format, Semantic, Statistics, Status, VertexFormat};
+use scoria::{BatchingMode, DepthTest, Format, Semantic, Statistics, Status, VertexFormat};
 
 use crate::support::{compile, is_strict};
 
@@ -89,6 +89,8 @@ pub struct Host {
     pub size: (u32, u32),
     /// How many cameras draw each frame.
     pub cameras: usize,
+    /// The flags that both passes are sorted by.
+    pub sorting: u32,
     context: ScoriaContext,
     standard: ScoriaShader,
     lighting: ScoriaMaterial,
@@ -182,6 +184,13 @@ impl Host {
         call!(scoria_renderers_set_transforms(renderers, count, stride, self.transforms.as_ptr().cast(), 0));
     }
 
+    /// Also makes the second half of the objects in view static.
+    pub fn set_batching(&self, mode: BatchingMode, chunk_size: f32) {
+        call!(scoria_context_set_batching_mode(self.context, MaybeUninit::new(mode)));
+        call!(scoria_context_set_static_batching(self.context, chunk_size));
+        call!(scoria_renderers_set_static(&self.renderers[IN_VIEW / 2], IN_VIEW / 2, 0, 1));
+    }
+
     /// Gives one material a value that it has not had before.
     pub fn change_material(&self) {
         call!(scoria_material_set_float(self.materials[1], id(c"_Metallic"), 1.0 / (self.frames + 1) as f32));
@@ -229,7 +238,7 @@ impl Host {
 
     fn draw(&self, results: ScoriaCullingResults, pass: &CStr) {
         let (tag, mut drawing) = (id(pass), defaults(scoria_drawing_settings_init));
-        (drawing.pass_tags, drawing.pass_tag_count) = (&tag, 1);
+        (drawing.pass_tags, drawing.pass_tag_count, drawing.sorting) = (&tag, 1, self.sorting);
         let opaque = ScoriaFilteringSettings { max_queue: 2500, ..defaults(scoria_filtering_settings_init) };
         call!(scoria_draw_renderers(self.context, results, &drawing, &opaque));
     }

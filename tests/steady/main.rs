@@ -6,7 +6,8 @@ mod host;
 #[path = "../gpu/support/mod.rs"]
 mod support;
 
-use scoria::Statistics;
+use scoria::ffi::{SCORIA_SORT_DEFAULT, SCORIA_SORT_TRANSPARENT};
+use scoria::{BatchingMode, Statistics};
 
 use allocations::Allocations;
 use host::Host;
@@ -94,6 +95,24 @@ fn moving_objects_allocates_nothing_and_uploads_only_the_movers() {
             let bytes = statistics.upload_bytes;
             assert_eq!(allocations, Allocations::NONE, "{movers} movers");
             assert!(BYTES_PER_MOVE.contains(&(bytes / movers as u64)), "{movers} movers upload {bytes} bytes");
+        }
+    }
+}
+
+#[test]
+fn sorting_and_the_other_batching_modes_allocate_nothing() {
+    for (mode, chunk_size, sorting) in [
+        (BatchingMode::Indirect, 0.0, SCORIA_SORT_TRANSPARENT),
+        (BatchingMode::Indirect, 8.0, SCORIA_SORT_DEFAULT),
+        (BatchingMode::Persistent, 8.0, SCORIA_SORT_DEFAULT),
+        (BatchingMode::None, 0.0, SCORIA_SORT_DEFAULT),
+    ] {
+        let mut host = Host::new(1000);
+        host.set_batching(mode, chunk_size);
+        host.sorting = sorting;
+        for (allocations, statistics) in steady_frames(&mut host, |host| host.move_objects(10)) {
+            assert_eq!(allocations, Allocations::NONE, "{mode:?}, {chunk_size}, {sorting}");
+            assert_eq!(statistics.static_chunks > 0, chunk_size > 0.0);
         }
     }
 }

@@ -3,7 +3,7 @@
 use scoria::glam::{Mat4, Vec3};
 use scoria::*;
 
-use super::world::{LAYERS, Object, World, materials_of, random_transform};
+use super::world::{LAYERS, Object, SHADOWS, World, materials_of, random_transform};
 
 type Change = fn(&mut World);
 
@@ -112,6 +112,11 @@ impl World<'_> {
         gpu.set_layer(&self.pick(20, |object| object.layer = layer), layer).unwrap();
         gpu.set_enabled(&self.pick(20, |object| object.enabled = enabled), enabled).unwrap();
         gpu.set_bounds(&self.pick(20, |_| ()), self.random_bounds()).unwrap();
+        let (mask, shadows) = (self.rng.u32(..8), self.rng.choice(SHADOWS).unwrap());
+        gpu.set_rendering_layers(&self.pick(20, |object| object.rendering_layers = mask), mask).unwrap();
+        gpu.set_shadow_casting(&self.pick(20, |object| object.shadows = shadows), shadows).unwrap();
+        gpu.set_priority(&self.pick(20, |_| ()), self.rng.i32(-1..=1)).unwrap();
+        gpu.set_static(&self.pick(20, |_| ()), self.rng.bool()).unwrap();
     }
 
     fn swap_material(&mut self) {

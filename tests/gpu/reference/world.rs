@@ -9,10 +9,14 @@ use scoria::*;
 
 use super::raster::{Reference, Triangle};
 use super::shape::Shape;
-use crate::support::{Camera, DepthMode, Gpu, Shot, flat_texture};
+use crate::support::{Camera, DepthMode, FRONT_TO_BACK, Gpu, Shot, flat_texture};
 
 pub(super) const LAYERS: [u32; 4] = [0, 1, 7, 31];
 pub(super) const QUEUES: [i32; 4] = [-5, 2000, 2450, 3000];
+pub(super) const SHADOWS: [ShadowCasting; 6] = {
+    use ShadowCasting::*;
+    [Off, On, On, On, On, Only]
+};
 const MAP_COLORS: [[u8; 4]; 2] = [[255, 102, 204, 255], [153, 255, 51, 255]];
 
 pub fn between(rng: &mut Rng, least: f32, most: f32) -> f32 {
@@ -51,6 +55,17 @@ pub(super) struct Object {
     pub transform: Mat4,
     pub layer: u32,
     pub enabled: bool,
+    pub rendering_layers: u32,
+    pub shadows: ShadowCasting,
+}
+
+impl Object {
+    fn passes(&self, filter: &FilteringSettings) -> bool {
+        let left_out = if filter.shadow_casters { ShadowCasting::Off } else { ShadowCasting::Only };
+        let is_on_layers =
+            filter.layer_mask >> self.layer & 1 != 0 && filter.rendering_layer_mask & self.rendering_layers != 0;
+        self.enabled && is_on_layers && self.shadows != left_out
+    }
 }
 
 pub struct World<'a> {
@@ -139,12 +154,14 @@ impl<'a> World<'a> {
         for (mesh, materials) in &handles {
             let desc = RendererDesc::new(mesh, materials, random_transform(&mut self.rng, Self::SPREAD));
             let (layer, enabled) = (self.rng.choice(LAYERS).unwrap(), self.rng.u32(..8) > 0);
-            descs.push(RendererDesc { layer, enabled, bounds: self.random_bounds(), ..desc });
+            let (rendering_layers, shadows) = (self.rng.u32(..8), self.rng.choice(SHADOWS).unwrap());
+            let (priority, is_static, bounds) = (self.rng.i32(-1..=1), self.rng.u32(..4) > 0, self.random_bounds());
+            descs.push(RendererDesc { layer, enabled, bounds, rendering_layers, shadows, priority, is_static, ..desc });
         }
         let renderers = self.gpu.create_renderers(&descs).unwrap();
         for ((renderer, (shape, looks)), desc) in renderers.into_iter().zip(parts).zip(descs) {
-            let RendererDesc { transform, layer, enabled, .. } = desc;
-            self.objects.push(Object { renderer, shape, looks, transform, layer, enabled });
+            let RendererDesc { transform, layer, enabled, rendering_layers, shadows, .. } = desc;
+            self.objects.push(Object { renderer, shape, looks, transform, layer, enabled, rendering_layers, shadows });
         }
     }
 
@@ -153,14 +170,19 @@ impl<'a> World<'a> {
         (self.rng.u32(..4) == 0).then_some(Bounds { center: [0.1; 3], extents: [2.0; 3] })
     }
 
-    /// Any camera and way of getting depth, and often a filter.
+    /// Any camera and way of getting depth, often a filter, and now and then an order.
     pub fn random_shot(&mut self) -> Shot {
         let rng = &mut self.rng;
         let eye = random_vector(rng, -1.0, 1.0).normalize() * between(rng, 7.0, 12.0);
         let queues = rng.choice([i32::MIN..=i32::MAX, i32::MIN..=2500, 2000..=3000]).unwrap();
         let layer_mask = if rng.bool() { u32::MAX } else { !(1 << rng.choice(LAYERS).unwrap()) };
         let camera = rng.choice(Camera::at(eye).in_every_convention()).unwrap();
-        Shot { camera, mode: rng.choice(DepthMode::ALL).unwrap(), filter: FilteringSettings { queues, layer_mask } }
+        let (rendering_layer_mask, shadow_casters) =
+            (rng.choice([u32::MAX, u32::MAX, 0b101]).unwrap(), rng.u32(..4) == 0);
+        let filter = FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters };
+        let exact = [FRONT_TO_BACK, SortingCriteria::TRANSPARENT, SortingCriteria::OPAQUE];
+        let sorting = [(); 2].map(|()| exact.get(rng.usize(..10)).copied());
+        Shot { camera, mode: rng.choice(DepthMode::ALL).unwrap(), filter, sorting }
     }
 
     /// The renderer of one of the reference's objects.
@@ -176,7 +198,7 @@ impl<'a> World<'a> {
     pub fn triangles(&self, shot: &Shot) -> Vec<Triangle> {
         let mut triangles = Vec::new();
         for (number, object) in self.objects.iter().enumerate() {
-            if !object.enabled || shot.filter.layer_mask >> object.layer & 1 == 0 {
+            if !object.passes(&shot.filter) {
                 continue;
             }
             let linear = Mat3::from_mat4(object.transform);

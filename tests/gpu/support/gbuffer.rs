@@ -29,11 +29,13 @@ pub struct Shot {
     pub camera: Camera,
     pub mode: DepthMode,
     pub filter: FilteringSettings,
+    /// For Pre-Z, and for the GBuffer pass.
+    pub sorting: [Option<SortingCriteria>; 2],
 }
 
 impl From<Camera> for Shot {
     fn from(camera: Camera) -> Self {
-        Self { camera, mode: DepthMode::PreZ, filter: FilteringSettings::default() }
+        Self { camera, mode: DepthMode::PreZ, filter: FilteringSettings::default(), sorting: [None; 2] }
     }
 }
 
@@ -63,16 +65,20 @@ impl GBuffer {
 impl Gpu {
     /// Adds a shot to the next submit, and calls `before_shading` just before its GBuffer pass.
     pub fn draw_gbuffer(&self, shot: &Shot, targets: &[Target; 5], before_shading: impl FnOnce()) {
-        let (Shot { camera, mode, filter }, [colors @ .., depth]) = (shot, targets);
+        let (Shot { camera, mode, filter, sorting }, [colors @ .., depth]) = (shot, targets);
         let results = self.cull(&camera.view()).unwrap();
+        let draw = |tag: &str, sorting, depth| {
+            let (tags, state) = ([tag.into()], RenderStateBlock { depth, ..RenderStateBlock::default() });
+            self.draw_renderers(results, &DrawingSettings { sorting, state, ..DrawingSettings::new(&tags) }, filter)
+                .unwrap();
+        };
         if *mode == DepthMode::PreZ {
             self.record(|cmd| cmd.set_targets(&[], Some(depth)).clear(Clear::DEPTH));
-            self.draw_renderers(results, &DrawingSettings::new(&["DepthOnly".into()]), filter).unwrap();
+            draw("DepthOnly", sorting[0], None);
         }
         self.record(|cmd| cmd.set_targets(colors, Some(depth)));
         before_shading();
-        let depth = (*mode == DepthMode::Override).then_some(DepthState::OPAQUE);
-        self.draw_renderers(results, &DrawingSettings { pass_tags: &["GBuffer".into()], depth }, filter).unwrap();
+        draw("GBuffer", sorting[1], (*mode == DepthMode::Override).then_some(DepthState::OPAQUE));
     }
 
     /// The same, into temporary targets that are read back.

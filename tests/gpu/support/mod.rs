@@ -22,6 +22,10 @@ pub use shaders::{MAIN, Pass, compile};
 pub use vertices::{QUAD, QUAD_INDICES, attribute, encode};
 pub use windows::{Painter, quarters};
 
+pub const MODES: [BatchingMode; 3] = [BatchingMode::Indirect, BatchingMode::Persistent, BatchingMode::None];
+pub const FRONT_TO_BACK: SortingCriteria =
+    SortingCriteria { depth: Some(DepthOrder::FrontToBack), ..SortingCriteria::OPAQUE };
+
 pub fn is_strict() -> bool {
     std::env::var("SCORIA_TEST_STRICT").is_ok_and(|value| value == "1")
 }
@@ -189,6 +193,19 @@ impl Gpu {
         let canvas = self.canvas(camera.width, camera.height);
         self.draw_all(camera);
         self.finish(canvas)
+    }
+
+    /// The main pass as these settings draw it, in the first `count` tiles. Every batching mode must agree on it.
+    #[track_caller]
+    pub fn row_in_every_mode(&self, count: u32, drawing: &DrawingSettings, filter: &FilteringSettings) -> Vec<f32> {
+        let [none, persistent, indirect] = [2, 1, 0].map(|mode| {
+            self.set_batching_mode(MODES[mode]).unwrap();
+            let canvas = self.canvas(count, 1);
+            self.draw_renderers(self.cull(&Camera::grid(count, 1).view()).unwrap(), drawing, filter).unwrap();
+            self.finish(canvas).reds()
+        });
+        assert_eq!([&none, &persistent], [&indirect; 2], "the modes differ");
+        indirect
     }
 
     /// The numbers that the first `count` tiles show.

@@ -96,6 +96,13 @@ impl<'a> Pass<'a> {
         self
     }
 
+    /// Draws meshes so that each multiplies the target by ten and adds its number, which spells out their order.
+    pub fn append_digit() -> Self {
+        let color_blend = Blend { dst: BlendFactor::SrcAlpha, ..Blend::OFF };
+        let state = RenderState { color_blend, depth: DepthState::OFF, ..RenderState::default() };
+        Self { state, fragment: ("", "tint.rgb, 10"), ..Self::paint() }
+    }
+
     fn vertex_code(&self) -> Vec<u8> {
         let (declarations, body) = self.vertex;
         let source = format!(

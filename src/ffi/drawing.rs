@@ -1,0 +1,261 @@
+//! Drawing renderers, and finding out which were visible.
+
+use std::mem::MaybeUninit;
+
+use super::args::{checked, descriptor, initialise, list, output, returning};
+use super::guard::guard;
+use super::handles::*;
+use super::host::Resource;
+use crate::base::{Handle, Id, Result, Status, ensure};
+use crate::command::{
+    BlendState, CullingResults, DepthOrder, DrawingSettings, FilteringSettings, PassTags, RasterState,
+    RenderStateBlock, SortingCriteria,
+};
+use crate::shader::{Blend, CullMode, DepthState, DepthTest, RenderState, StencilState};
+
+/// Sorts queues up to 2500 as SCORIA_SORT_OPAQUE does, and later ones as SCORIA_SORT_TRANSPARENT does.
+pub const SCORIA_SORT_DEFAULT: u32 = 0;
+/// Sorts by the material's queue, lowest first. This and the next four flags are in order of significance.
+pub const SCORIA_SORT_QUEUE: u32 = 1;
+/// Sorts by the renderer's priority, lowest first.
+pub const SCORIA_SORT_PRIORITY: u32 = 2;
+/// Sorts by the depth of the centre of the renderer's box, nearest first.
+pub const SCORIA_SORT_FRONT_TO_BACK: u32 = 4;
+/// The same, farthest first.
+pub const SCORIA_SORT_BACK_TO_FRONT: u32 = 8;
+/// Sorts so as to make the fewest draws. With neither priority nor depth, this costs the CPU nothing per object.
+pub const SCORIA_SORT_STATE: u32 = 16;
+/// Ties go by the renderers' creation with or without this flag. Alone, it asks for that order only.
+pub const SCORIA_SORT_CREATION: u32 = 32;
+/// By queue and state.
+pub const SCORIA_SORT_OPAQUE: u32 = 17;
+/// By queue and priority, and then back to front.
+pub const SCORIA_SORT_TRANSPARENT: u32 = 11;
+
+/// State that replaces that of every pass. Each of its four parts has a switch, which is off by default; the other
+/// defaults are those of a pass.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ScoriaRenderStateBlock {
+    /// Set by the initialiser.
+    pub size: u32,
+    /// Whether the next two fields apply. An Equal test is taken as it is, whether or not there was a Pre-Z pass.
+    pub override_depth: ScoriaBool,
+    /// When a fragment passes.
+    pub depth_test: MaybeUninit<DepthTest>,
+    /// Whether a fragment that passes stores its depth.
+    pub depth_write: ScoriaBool,
+    /// Whether the next field applies.
+    pub override_stencil: ScoriaBool,
+    /// The stencil test, its operations and its reference.
+    pub stencil: MaybeUninit<StencilState>,
+    /// Whether the next three fields apply.
+    pub override_blend: ScoriaBool,
+    /// For red, green and blue of every colour target.
+    pub color_blend: MaybeUninit<Blend>,
+    /// For alpha of every colour target.
+    pub alpha_blend: MaybeUninit<Blend>,
+    /// The channels written: 1 is red, 2 green, 4 blue and 8 alpha.
+    pub color_mask: u32,
+    /// Whether the next three fields apply.
+    pub override_raster: ScoriaBool,
+    /// The faces left out, whatever the material says.
+    pub cull: MaybeUninit<CullMode>,
+    /// Moves depth away from the camera by this many of the smallest steps that the target can show.
+    pub depth_bias: f32,
+    /// Moves depth away from the camera by this multiple of the triangle's depth slope.
+    pub slope_bias: f32,
+}
+
+/// How renderers are drawn.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ScoriaDrawingSettings {
+    /// Set by the initialiser.
+    pub size: u32,
+    /// 1 to 16.
+    pub pass_tag_count: u32,
+    /// LightMode tags, in order. Each shader draws with the first that it has; with none, its objects are skipped.
+    pub pass_tags: *const ScoriaId,
+    /// SCORIA_SORT_ flags.
+    pub sorting: u32,
+    /// The tag of the override material's pass.
+    pub override_pass_tag: ScoriaId,
+    /// A material to draw everything with, or null. The renderers' own materials still decide which of them are
+    /// drawn, by their tags and queues.
+    pub override_material: ScoriaMaterial,
+    /// May be null.
+    pub state_block: *const ScoriaRenderStateBlock,
+}
+
+/// Which of the visible renderers are drawn. The default is all of them, but for those that only cast shadows.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ScoriaFilteringSettings {
+    /// Set by the initialiser.
+    pub size: u32,
+    /// The lowest render queue that is drawn.
+    pub min_queue: i32,
+    /// The highest render queue that is drawn. By Unity's convention, opaque queues end at 2500.
+    pub max_queue: i32,
+    /// Bit `n` selects layer `n`.
+    pub layer_mask: u32,
+    /// Selects the renderers whose rendering layers share a bit with it.
+    pub rendering_layer_mask: u32,
+    /// Selects the renderers that cast shadows, in place of those that are seen.
+    pub shadow_casters: ScoriaBool,
+}
+
+fn read_sorting(flags: u32) -> Result<Option<SortingCriteria>> {
+    ensure!(flags < 2 * SCORIA_SORT_CREATION, InvalidArgument, "the sorting flags {flags:#x} have unknown bits");
+    let has = |flag: u32| flags & flag != 0;
+    let (near, far) = (has(SCORIA_SORT_FRONT_TO_BACK), has(SCORIA_SORT_BACK_TO_FRONT));
+    ensure!(!(near && far), InvalidArgument, "the sorting flags ask for both front to back and back to front");
+    Ok((flags != SCORIA_SORT_DEFAULT).then_some(SortingCriteria {
+        queue: has(SCORIA_SORT_QUEUE),
+        priority: has(SCORIA_SORT_PRIORITY),
+        depth: near.then_some(DepthOrder::FrontToBack).or(far.then_some(DepthOrder::BackToFront)),
+        state: has(SCORIA_SORT_STATE),
+    }))
+}
+
+unsafe fn read_state_block(block: *const ScoriaRenderStateBlock) -> Result<RenderStateBlock> {
+    if block.is_null() {
+        return Ok(RenderStateBlock::default());
+    }
+    let raw @ ScoriaRenderStateBlock { color_mask, depth_bias, slope_bias, .. } = descriptor(block, "state_block")?;
+    let depth = DepthState { test: checked(raw.depth_test, "depth_test")?, write: raw.depth_write != 0 };
+    let (color, alpha) = (checked(raw.color_blend, "color_blend")?, checked(raw.alpha_blend, "alpha_blend")?);
+    let raster = RasterState { cull: checked(raw.cull, "cull")?, depth_bias, slope_bias };
+    Ok(RenderStateBlock {
+        depth: (raw.override_depth != 0).then_some(depth),
+        stencil: (raw.override_stencil != 0).then_some(checked(raw.stencil, "stencil")?),
+        blend: (raw.override_blend != 0).then_some(BlendState { color, alpha, color_mask }),
+        raster: (raw.override_raster != 0).then_some(raster),
+    })
+}
+
+unsafe fn read_filtering(filtering: *const ScoriaFilteringSettings) -> Result<FilteringSettings> {
+    if filtering.is_null() {
+        return Ok(FilteringSettings::default());
+    }
+    let raw @ ScoriaFilteringSettings { layer_mask, rendering_layer_mask, .. } = descriptor(filtering, "filtering")?;
+    let (queues, shadow_casters) = (raw.min_queue..=raw.max_queue, raw.shadow_casters != 0);
+    Ok(FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters })
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_render_state_block_init(out: *mut ScoriaRenderStateBlock, size: usize) -> Status {
+    let state = RenderState::default();
+    let defaults = ScoriaRenderStateBlock {
+        size: 0,
+        override_depth: 0,
+        depth_test: MaybeUninit::new(state.depth.test),
+        depth_write: state.depth.write.into(),
+        override_stencil: 0,
+        stencil: MaybeUninit::new(state.stencil),
+        override_blend: 0,
+        color_blend: MaybeUninit::new(state.color_blend),
+        alpha_blend: MaybeUninit::new(state.alpha_blend),
+        color_mask: state.color_mask,
+        override_raster: 0,
+        cull: MaybeUninit::new(state.cull),
+        depth_bias: state.depth_bias,
+        slope_bias: state.slope_bias,
+    };
+    initialise(out, size, defaults)
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_drawing_settings_init(out: *mut ScoriaDrawingSettings, size: usize) -> Status {
+    let defaults = ScoriaDrawingSettings {
+        size: 0,
+        pass_tag_count: 0,
+        pass_tags: std::ptr::null(),
+        sorting: SCORIA_SORT_DEFAULT,
+        override_pass_tag: 0,
+        override_material: ScoriaMaterial::default(),
+        state_block: std::ptr::null(),
+    };
+    initialise(out, size, defaults)
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_filtering_settings_init(out: *mut ScoriaFilteringSettings, size: usize) -> Status {
+    let FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters } = FilteringSettings::default();
+    let ((min_queue, max_queue), shadow_casters) = (queues.into_inner(), shadow_casters.into());
+    let defaults =
+        ScoriaFilteringSettings { size: 0, min_queue, max_queue, layer_mask, rendering_layer_mask, shadow_casters };
+    initialise(out, size, defaults)
+}
+
+/// Draws the visible renderers that pass the filter to the current targets, and makes the results' view current.
+/// `filtering` may be null. Fails where the results are those of an earlier submit. The submit fails where the
+/// override material has no such pass.
+///
+/// A pass with an Equal depth test relies on Pre-Z. Where this submit has not drawn a shader's objects with these
+/// results and a pass that writes only depth, the Equal pass tests and writes depth itself. An opaque pass then gives
+/// the same image.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_draw_renderers(
+    context: ScoriaContext,
+    results: ScoriaCullingResults,
+    drawing: *const ScoriaDrawingSettings,
+    filtering: *const ScoriaFilteringSettings,
+) -> Status {
+    guard(|| {
+        let (host, raw) = (context.host()?, descriptor(drawing, "drawing")?);
+        let mut tags = PassTags::new();
+        for &tag in list(raw.pass_tags, raw.pass_tag_count as usize, "pass_tags")? {
+            tags.push(Id::from_number(tag)?);
+        }
+        let material = match raw.override_material.id {
+            0 => None,
+            _ => Some((&host.get(raw.override_material)?, Id::from_number(raw.override_pass_tag)?)),
+        };
+        let (sorting, state) = (read_sorting(raw.sorting)?, read_state_block(raw.state_block)?);
+        let drawing = DrawingSettings { pass_tags: &tags, sorting, material, state };
+        host.context.draw_renderers(CullingResults(Handle(results.id)), &drawing, &read_filtering(filtering)?)
+    })
+}
+
+/// Asks which renderers these results hold, of those that pass the filter. `filtering` may be null; its queues do not
+/// apply, since those belong to materials. End the handle with `scoria_readback_release`. Fails where the results are
+/// those of an earlier submit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_request_visible_renderers(
+    context: ScoriaContext,
+    results: ScoriaCullingResults,
+    filtering: *const ScoriaFilteringSettings,
+    out: *mut ScoriaReadback,
+) -> Status {
+    returning(out, || {
+        let (host, results) = (context.host()?, CullingResults(Handle(results.id)));
+        host.add(host.context.request_visible_renderers(results, &read_filtering(filtering)?)?)
+    })
+}
+
+/// Gives the number of visible renderers in `count`, and the first `capacity` of them in `renderers`, which may be
+/// null where that is 0. It waits unless the data has arrived. The handles are those of the submit, so one whose
+/// renderer has since been destroyed is stale. Fails as polling does, and for any other kind of readback.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_readback_read_visible_renderers(
+    readback: ScoriaReadback,
+    renderers: *mut ScoriaRenderer,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    returning(count, || {
+        if capacity > 0 {
+            output(renderers)?;
+        }
+        let visible = readback.with(|host, readback| host.context.read_visible_renderers(readback))?;
+        for (index, renderer) in visible.iter().take(capacity).enumerate() {
+            renderers.add(index).write(ScoriaRenderer { id: renderer.0.0 });
+        }
+        Ok(visible.len())
+    })
+}

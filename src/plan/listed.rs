@@ -1,0 +1,196 @@
+//! Draws what the CPU has culled: writes its instances and commands to memory that the GPU reads, run by run.
+//!
+//! Each list takes as much room as if all of it were in view, and its first few runs are rounded up with empty
+//! commands. So a camera that moves a little changes only that memory, and the last frame's recording serves again.
+
+use super::lists::{Kind, List};
+use super::renderers::Pass;
+use super::runs::Run;
+use super::sort::Seen;
+use super::{Draw, Geometry, Inputs, Listed, Page, Planner, Step};
+use crate::base::{MAX_SUBMIT_BYTES, OBJECT_BITS, Result, ensure};
+use crate::scene::{BatchingMode, Scene};
+
+/// The memory of a submit's lists.
+pub(crate) trait ListMemory {
+    /// The first `length` words, of which the first `keep` are as they were written.
+    fn words(&mut self, keep: usize, length: usize) -> Result<&mut [u32]>;
+}
+
+/// What a submit's lists amount to.
+#[derive(Default)]
+pub(crate) struct ListTotals {
+    /// The memory that they take, and the instances and indirect commands in it.
+    pub words: usize,
+    pub bytes: u64,
+    /// The commands that only round a run up.
+    pub empty_commands: u64,
+    /// The copies of materials, which are among the uniforms.
+    pub material_bytes: u64,
+    /// Whether the script is not worth keeping, or holds only as long as the lists do.
+    pub are_fleeting: bool,
+}
+
+/// As `VkDrawIndexedIndirectCommand`: index count, instance count, first index, base vertex and first instance.
+pub(crate) type ListedCommand = [u32; COMMAND_WORDS];
+const COMMAND_WORDS: usize = 5;
+
+/// With more runs than this, a list is unlikely to have the same ones in the next frame.
+const STEADY_RUNS: usize = 8;
+const LEAST_PADDED: usize = 16;
+
+/// At most an eighth more, beyond `LEAST_PADDED`.
+fn padded(commands: usize) -> usize {
+    commands.next_multiple_of((commands.next_power_of_two() / 16).max(LEAST_PADDED))
+}
+
+/// The part of a list's memory that is still to be written.
+struct Room<'a> {
+    instances: &'a mut [u32],
+    commands: &'a mut [ListedCommand],
+    /// The word where `instances` starts.
+    first_instance: u32,
+}
+
+impl Room<'_> {
+    /// Writes the leading items that are in one run. Returns how many they were, and how many commands they took.
+    #[inline(never)]
+    fn write_run(&mut self, list: &List, seen: &[Seen], merges: bool, [kept, bits]: [u32; 2]) -> (usize, usize) {
+        let (items, kinds, run) = (&list.items[..], &list.kinds[..], list.kind_of(seen[0]).run);
+        let (mut last, mut start, mut end, mut commands) = (u128::MAX, 0, self.first_instance, 0);
+        for (seen, instance) in seen.iter().zip(&mut *self.instances) {
+            let item = items[seen.item as usize];
+            let kind @ Kind { index_count, first_index, base_vertex, .. } = kinds[item.kind as usize];
+            if kind.run != run {
+                break;
+            }
+            // Which neighbours are equal is a matter of chance, so nothing branches on it.
+            let is_new = (std::mem::replace(&mut last, bytemuck::cast(kind)) != last) | !merges;
+            (commands, start) = (commands + usize::from(is_new), std::hint::select_unpredictable(is_new, end, start));
+            end += 1;
+            *instance = item.instance & kept | bits;
+            self.commands[commands - 1] = [index_count, end - start, first_index, base_vertex, start];
+        }
+        ((end - self.first_instance) as usize, commands)
+    }
+
+    fn advance(&mut self, instances: usize, commands: usize) {
+        self.instances = &mut std::mem::take(&mut self.instances)[instances..];
+        self.commands = &mut std::mem::take(&mut self.commands)[commands..];
+        self.first_instance += instances as u32;
+    }
+}
+
+/// Commands that one draw takes.
+struct Piece {
+    run: usize,
+    commands: usize,
+    /// Where the materials are, unless they are the run's resident ones.
+    page: Option<Page>,
+}
+
+/// Memory that is kept from list to list.
+#[derive(Default)]
+pub(super) struct Pieces {
+    all: Vec<Piece>,
+    /// By run: the step of its first draw, from which its later ones are copied.
+    first_steps: Vec<Option<usize>>,
+}
+
+impl Planner {
+    pub(super) fn draw_listed(
+        &mut self,
+        (list, runs): (&List, &[Run]),
+        seen: &[Seen],
+        pass: &Pass,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        let mut pieces = std::mem::take(&mut self.renderers.pieces);
+        pieces.all.clear();
+        pieces.first_steps.clear();
+        pieces.first_steps.resize(runs.len(), None);
+        let mut first_word = self.write_list((list, runs), seen, pass, &mut pieces.all, inputs)?;
+        let is_indirect = inputs.scene.batching == BatchingMode::Indirect;
+        self.script.lists.are_fleeting |= !is_indirect || pieces.all.len() > STEADY_RUNS;
+        for &Piece { run, commands, page } in &pieces.all {
+            let (arena, index_type) = (runs[run].batch.arena, runs[run].batch.index_type);
+            let geometry =
+                Geometry::Listed(Listed { arena, index_type, first_word, count: commands as u32, is_indirect });
+            first_word += (commands * COMMAND_WORDS) as u32;
+            match pieces.first_steps[run].map(|step| &self.script.steps[step]) {
+                Some(Step::Draw(first)) => {
+                    let mut draw = Draw { geometry, ..first.clone() };
+                    draw.call.page = page.or(draw.call.page);
+                    self.script.steps.push(Step::Draw(draw));
+                }
+                _ => {
+                    self.draw_run(&runs[run], (geometry, page), pass, inputs)?;
+                    pieces.first_steps[run] = Some(self.script.steps.len() - 1);
+                }
+            }
+        }
+        self.renderers.pieces = pieces;
+        Ok(())
+    }
+
+    /// Returns the word where the commands start. Each piece's follow those of the piece before.
+    fn write_list(
+        &mut self,
+        (list, runs): (&List, &[Run]),
+        mut seen: &[Seen],
+        pass: &Pass,
+        pieces: &mut Vec<Piece>,
+        inputs: &mut Inputs,
+    ) -> Result<u32> {
+        let (scene, start, items) = (inputs.scene, self.script.lists.words, list.items.len());
+        let end = start + items + (items + items / 8 + STEADY_RUNS * LEAST_PADDED) * COMMAND_WORDS;
+        let fits = end * size_of::<u32>() <= MAX_SUBMIT_BYTES;
+        ensure!(fits, LimitExceeded, "a submit holds at most {MAX_SUBMIT_BYTES} bytes of draws culled on the CPU");
+        self.script.lists.words = end;
+        let (instances, commands) = inputs.lists.words(start, end)?[start..].split_at_mut(items);
+        let mut room = Room { instances, commands: commands.as_chunks_mut().0, first_instance: start as u32 };
+
+        let is_indirect = scene.batching == BatchingMode::Indirect;
+        while let Some(&first) = seen.first() {
+            let (count, mut commands) = room.write_run(list, seen, is_indirect, pass.instance_bits);
+            let (run, written) = (list.kind_of(first).run as usize, seen.split_off(..count).expect("they were seen"));
+            self.script.lists.bytes +=
+                (size_of::<u32>() * (count + commands * COMMAND_WORDS * usize::from(is_indirect))) as u64;
+            if is_indirect && pieces.len() < STEADY_RUNS {
+                room.commands[commands..padded(commands)].fill([0; COMMAND_WORDS]);
+                self.script.lists.empty_commands += (padded(commands) - commands) as u64;
+                commands = padded(commands);
+            }
+            match pass.slots_to_copy(&runs[run], scene) {
+                Some(slots) => {
+                    let materials = written.iter().map(|&seen| pass.material_or(list.material_of(seen)));
+                    self.copy_materials(materials.zip(&mut *room.instances), (run, slots), pieces, scene)?;
+                }
+                None => pieces.push(Piece { run, commands, page: None }),
+            }
+            room.advance(count, commands);
+        }
+        Ok((start + items) as u32)
+    }
+
+    /// Gives each instance a copy of its material, in pages of this many slots, and makes a piece of each page.
+    fn copy_materials<'a>(
+        &mut self,
+        instances: impl Iterator<Item = (u32, &'a mut u32)>,
+        (run, slots): (usize, u32),
+        pieces: &mut Vec<Piece>,
+        scene: &Scene,
+    ) -> Result<()> {
+        for (material, instance) in instances {
+            let values = scene.materials.values(&scene.materials.data[material]);
+            let (page, slot, _) = self.script.add_material(values, slots)?;
+            self.script.lists.material_bytes += values.len() as u64;
+            *instance = slot << OBJECT_BITS | *instance % (1 << OBJECT_BITS);
+            match pieces.last_mut().filter(|last| last.run == run && last.page == Some(page)) {
+                Some(last) => last.commands += 1,
+                None => pieces.push(Piece { run, commands: 1, page: Some(page) }),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! Lists: what the CPU culls for one plan, filter and order. An item is one submesh of one renderer.
+//!
+//! A list is cached until a renderer changes, and its spheres until one moves. Its items are filtered, and in order by
+//! all that does not depend on the camera:
+//!
+//! ```text
+//! queue | priority || state | creation | submesh
+//! '-- one group --' ^ each cull sorts a group by depth, and so leaves ties in this order
+//! ```
+
+use glam::{Mat4, Vec4};
+
+use super::Clock;
+use super::runs::Run;
+use super::sort::Seen;
+use crate::base::OBJECT_BITS;
+use crate::command::SortingCriteria;
+use crate::scene::{Candidate, Scene, Selection, Submesh};
+
+/// The items that one word of bits covers.
+pub(super) const BLOCK: usize = u64::BITS as usize;
+
+/// Four spheres' X, Y, Z and radii.
+pub(super) type Spheres = [Vec4; 4];
+
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    pub instance: u32,
+    /// Its place in the list's kinds and materials.
+    pub kind: u32,
+}
+
+impl Item {
+    pub fn slot(self) -> usize {
+        (self.instance % (1 << OBJECT_BITS)) as usize
+    }
+}
+
+/// Neighbours of equal kinds are instances of one command.
+#[repr(C, align(16))]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Kind {
+    pub index_count: u32,
+    pub first_index: u32,
+    pub base_vertex: u32,
+    /// Its place in the plan's runs.
+    pub run: u32,
+}
+
+struct Entry {
+    group: (i32, i32),
+    rank: (u32, (u64, u32)),
+    item: Item,
+}
+
+pub(super) struct List {
+    pub selection: Selection,
+    pub sorting: SortingCriteria,
+    pub used: Clock,
+    pub items: Vec<Item>,
+    pub group_ends: Vec<u32>,
+    /// One of each for every bucket.
+    pub kinds: Vec<Kind>,
+    pub materials: Vec<u32>,
+    /// The last block is filled with spheres that no frustum admits.
+    pub spheres: Vec<[Spheres; BLOCK / 4]>,
+    /// The scene's revisions that the items and the spheres were made from.
+    revisions: (Option<u64>, Option<u64>),
+    /// Kept for its memory.
+    entries: Vec<Entry>,
+}
+
+impl List {
+    pub fn new(selection: Selection, sorting: SortingCriteria) -> Self {
+        let (used, items, group_ends, kinds, materials, spheres, revisions, entries) = Default::default();
+        Self { selection, sorting, used, items, group_ends, kinds, materials, spheres, revisions, entries }
+    }
+
+    pub fn kind_of(&self, seen: Seen) -> Kind {
+        self.kinds[self.items[seen.item as usize].kind as usize]
+    }
+
+    pub fn material_of(&self, seen: Seen) -> u32 {
+        self.materials[self.items[seen.item as usize].kind as usize]
+    }
+
+    pub fn update(&mut self, runs: &[Run], scene: &Scene) {
+        let revisions = (Some(scene.candidates_revision()), Some(scene.poses.revision));
+        if self.revisions.0 != revisions.0 {
+            self.gather_items(runs, scene);
+        }
+        if std::mem::replace(&mut self.revisions, revisions) != revisions {
+            self.gather_spheres(&scene.poses.spheres);
+        }
+    }
+
+    #[inline(never)]
+    fn gather_items(&mut self, runs: &[Run], scene: &Scene) {
+        let SortingCriteria { queue: by_queue, priority: by_priority, state: by_state, .. } = self.sorting;
+        self.entries.clear();
+        self.kinds.clear();
+        self.materials.clear();
+        for (run, position) in (0..).zip(runs).flat_map(|(at, run)| run.batch.buckets.clone().map(move |p| (at, p))) {
+            let (Submesh { index_count, first_index, base_vertex }, material, candidates) =
+                scene.candidates(position, self.selection);
+            let (queue, kind) = (scene.materials.data[material].queue * i32::from(by_queue), self.kinds.len() as u32);
+            self.kinds.push(Kind { index_count, first_index, base_vertex, run });
+            self.materials.push(material);
+            self.entries.extend(candidates.map(|Candidate { instance, priority, age }| Entry {
+                group: (queue, priority * i32::from(by_priority)),
+                rank: (position * u32::from(by_state), age),
+                item: Item { instance, kind },
+            }));
+        }
+        // Otherwise they are already in the order in which the GPU's cull would leave them.
+        if self.sorting.is_exact() {
+            self.entries.sort_unstable_by_key(|entry| (entry.group, entry.rank));
+        }
+        self.items.clear();
+        self.group_ends.clear();
+        for group in self.entries.chunk_by(|a, b| a.group == b.group) {
+            self.items.extend(group.iter().map(|entry| entry.item));
+            self.group_ends.push(self.items.len() as u32);
+        }
+    }
+
+    #[inline(never)]
+    fn gather_spheres(&mut self, by_slot: &[Vec4]) {
+        const NOTHING: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::NEG_INFINITY);
+        self.spheres.resize(self.items.len().div_ceil(BLOCK), [[NOTHING; 4]; BLOCK / 4]);
+        for (first, four) in (0..).step_by(4).zip(self.spheres.as_flattened_mut()) {
+            let sphere = |lane: usize| self.items.get(first + lane).map_or(NOTHING, |item| by_slot[item.slot()]);
+            *four = bytemuck::cast(Mat4::from_cols(sphere(0), sphere(1), sphere(2), sphere(3)).transpose());
+        }
+    }
+}

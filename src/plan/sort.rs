@@ -1,0 +1,100 @@
+//! An exact, stable sort by depth.
+//!
+//! Two radix passes sort by 22 bits that divide the range of depths evenly. Few depths then share those bits, and
+//! comparisons put right the ones that do.
+
+use std::cmp::Ordering;
+
+const DIGIT_BITS: u32 = 11;
+const DIGITS: usize = 1 << DIGIT_BITS;
+/// Comparisons sort fewer than this many faster than counting does.
+const FEW: usize = 256;
+
+/// One of a list's items that is in view.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Seen {
+    pub depth: f32,
+    pub item: u32,
+}
+
+fn compare(a: &Seen, b: &Seen) -> Ordering {
+    a.depth.total_cmp(&b.depth).then(a.item.cmp(&b.item))
+}
+
+#[derive(Default)]
+pub(super) struct Sorter {
+    spare: Vec<Seen>,
+}
+
+impl Sorter {
+    /// Makes room for sorting this many.
+    pub fn reserve(&mut self, count: usize) {
+        self.spare.resize(self.spare.len().max(count), Seen::default());
+    }
+
+    /// Sorts by depth what is in the order of its items. All depths lie between `least` and `greatest`.
+    pub fn sort(&mut self, seen: &mut [Seen], (least, greatest): (f32, f32)) {
+        let scale = 0.999 / (greatest - least);
+        if seen.len() < FEW || !scale.is_normal() {
+            return seen.sort_unstable_by(compare);
+        }
+        // From 1 to 2, a float's fraction is an integer that grows evenly with it.
+        let key = |seen: &Seen| ((seen.depth - least) * scale + 1.0).to_bits() as usize >> (23 - 2 * DIGIT_BITS);
+        let digits = |seen: &Seen| [key(seen) % DIGITS, key(seen) / DIGITS % DIGITS];
+        let mut places = [[0u32; DIGITS]; 2];
+        for [low, high] in seen.iter().map(digits) {
+            places[0][low] += 1;
+            places[1][high] += 1;
+        }
+        for places in &mut places {
+            places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+        }
+        let spare = &mut self.spare[..seen.len()];
+        scatter(seen, spare, &mut places[0], |seen| digits(seen)[0]);
+        scatter(spare, seen, &mut places[1], |seen| digits(seen)[1]);
+
+        let mut rest = seen;
+        while let Some(at) = rest.array_windows().position(|[a, b]| b.depth < a.depth) {
+            let shared = key(&rest[at]);
+            let start = rest[..at].iter().rposition(|seen| key(seen) != shared).map_or(0, |before| before + 1);
+            let end = at + 2 + rest[at + 2..].iter().take_while(|seen| key(seen) == shared).count();
+            rest[start..end].sort_unstable_by(compare);
+            rest = &mut rest[end..];
+        }
+    }
+}
+
+#[inline(always)]
+fn scatter(from: &[Seen], to: &mut [Seen], places: &mut [u32; DIGITS], digit: impl Fn(&Seen) -> usize) {
+    for seen in from {
+        let place = &mut places[digit(seen)];
+        to[*place as usize] = *seen;
+        *place += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_equals_a_stable_sort_however_the_depths_are_spread() {
+        let spreads: [fn(&mut fastrand::Rng) -> f32; 6] = [
+            |random| random.f32() * 200.0 - 50.0,
+            |random| random.u8(..5).into(),
+            |random| if random.u16(..500) == 0 { 1e12 } else { random.f32() },
+            |random| f32::from_bits(1000f32.to_bits() + random.u32(..40)),
+            |random| if random.bool() { f32::MAX } else { f32::MIN * random.f32() },
+            |_| 3.0,
+        ];
+        let (mut random, mut sorter) = (fastrand::Rng::with_seed(3), Sorter::default());
+        for (spread, count) in spreads.into_iter().flat_map(|spread| [(spread, 40), (spread, 20_000)]) {
+            let mut seen: Vec<_> = (0..count).map(|item| Seen { depth: spread(&mut random), item }).collect();
+            let mut expected = seen.clone();
+            expected.sort_by(|a, b| a.depth.partial_cmp(&b.depth).unwrap());
+            sorter.reserve(seen.len());
+            sorter.sort(&mut seen, (expected[0].depth, expected[expected.len() - 1].depth));
+            assert_eq!(seen, expected);
+        }
+    }
+}

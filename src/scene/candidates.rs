@@ -1,0 +1,60 @@
+//! The scene as the CPU's draw paths read it: the members of the order, one by one.
+
+use std::ops::RangeInclusive;
+
+use super::{Scene, Selection, Submesh};
+use crate::base::OBJECT_BITS;
+
+/// Unity's convention. Later queues are sorted back to front by default, and are never merged into chunks.
+pub(crate) const LAST_OPAQUE_QUEUE: i32 = 2500;
+
+/// How renderers become draw calls. Every mode gives the same image, with the same shaders.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::CheckedBitPattern)]
+pub enum BatchingMode {
+    /// One multi-draw for each run of renderers with one state. The GPU culls, unless the draw is sorted exactly.
+    #[default]
+    Indirect = 0,
+    /// The CPU culls, and makes a draw for each submesh. Materials stay on the GPU, as with Unity's SRP Batcher.
+    Persistent = 1,
+    /// The same, and each draw uploads its material.
+    None = 2,
+}
+
+/// One submesh of one renderer.
+pub(crate) struct Candidate {
+    /// The object's slot, with its material's slot above it.
+    pub instance: u32,
+    pub priority: i32,
+    /// By the renderer's creation, and then by submesh.
+    pub age: (u64, u32),
+}
+
+impl Scene {
+    /// Changes whenever any answer of `candidates` may have.
+    pub fn candidates_revision(&self) -> u64 {
+        self.order.revision + self.buckets.revision + self.renderers.revision
+    }
+
+    /// The bucket at a position of the order: its submesh's place in the arena, its material, and the members that
+    /// `selection` admits.
+    pub fn candidates(&self, position: u32, selection: Selection) -> (Submesh, u32, impl Iterator<Item = Candidate>) {
+        let (number, submesh) = self.order.at(position);
+        let bucket = &self.buckets.all[number];
+        let members = self.buckets.members_of(number).filter_map(move |instance| {
+            let slot = (instance % (1 << OBJECT_BITS)) as usize;
+            selection.admits(&self.renderers.objects[slot]).then(|| {
+                let settings = &self.renderers.settings[slot];
+                Candidate { instance, priority: settings.priority, age: (settings.birth, bucket.submesh as u32) }
+            })
+        });
+        (submesh, bucket.material.index(), members)
+    }
+
+    /// Whether any renderer has a material in one of these queues.
+    pub fn uses_queues(&self, queues: &RangeInclusive<i32>) -> bool {
+        let (batches, queue) = (&self.order.batches, |material: u32| self.materials.data[material].queue);
+        let first = batches.partition_point(|batch| queue(batch.material) < *queues.start());
+        batches.get(first).is_some_and(|batch| queues.contains(&queue(batch.material)))
+    }
+}

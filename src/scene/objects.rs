@@ -1,0 +1,107 @@
+//! What a cull reads of a renderer beside its transform, and the filter that both cullers apply to it.
+
+use bytemuck::{CheckedBitPattern, Pod, Zeroable};
+
+use super::Renderer;
+use crate::base::{Handle, Kind};
+
+/// Whether a renderer is drawn where shadow casters are asked for.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, CheckedBitPattern)]
+pub enum ShadowCasting {
+    /// It is seen, and casts no shadow.
+    Off = 0,
+    /// It is seen, and casts a shadow.
+    #[default]
+    On = 1,
+    /// It casts a shadow, and is left out of every other draw.
+    Only = 2,
+}
+
+/// A slot's part in static batching.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Role {
+    #[default]
+    Single,
+    /// A renderer whose triangles are also in chunks.
+    Merged,
+    /// A combined mesh, which no handle names.
+    Chunk,
+}
+
+/// What the host, and static batching, have said of one slot.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Settings {
+    pub layer: u32,
+    pub rendering_layers: u32,
+    pub priority: i32,
+    pub shadows: ShadowCasting,
+    pub enabled: bool,
+    pub is_static: bool,
+    pub role: Role,
+    /// Its entry in the bounds table, where it does not use its mesh's.
+    pub own_bounds: Option<u32>,
+    /// How many renderers were created before it.
+    pub birth: u64,
+}
+
+const SEEN: u32 = 1;
+const CASTS: u32 = 2;
+/// It is drawn where chunks are, and where they are not.
+const WITH_CHUNKS: u32 = 4;
+const WITHOUT_CHUNKS: u32 = 8;
+/// The generation of the slot's handle lies above the flags, so that the GPU can say who was visible.
+const FLAG_BITS: u32 = 4;
+
+/// `Object` in `cull.glsl`. All zeros is selected by nothing.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(super) struct Object {
+    /// Zero while it is disabled.
+    layer_bit: u32,
+    rendering_layers: u32,
+    flags: u32,
+    pub bounds: u32,
+}
+
+impl Object {
+    pub fn new(settings: &Settings, generation: u32, bounds: u32) -> Self {
+        let shadows = [SEEN, SEEN | CASTS, CASTS][settings.shadows as usize];
+        let role = [WITH_CHUNKS | WITHOUT_CHUNKS, WITHOUT_CHUNKS, WITH_CHUNKS][settings.role as usize];
+        Self {
+            layer_bit: u32::from(settings.enabled) << settings.layer,
+            rendering_layers: settings.rendering_layers,
+            flags: generation << FLAG_BITS | shadows | role,
+            bounds,
+        }
+    }
+}
+
+/// Which objects a cull considers. `cull_test.comp` applies it as `admits` does.
+#[repr(C)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+pub(crate) struct Selection {
+    pub layer_mask: u32,
+    pub rendering_layer_mask: u32,
+    /// An object must have all of these.
+    flags: u32,
+}
+
+impl Selection {
+    /// With `chunks`, those stand in for the renderers that were merged into them.
+    pub fn new(layer_mask: u32, rendering_layer_mask: u32, shadow_casters: bool, chunks: bool) -> Self {
+        let flags = if shadow_casters { CASTS } else { SEEN } | if chunks { WITH_CHUNKS } else { WITHOUT_CHUNKS };
+        Self { layer_mask, rendering_layer_mask, flags }
+    }
+
+    pub(super) fn admits(&self, object: &Object) -> bool {
+        object.layer_bit & self.layer_mask != 0
+            && object.rendering_layers & self.rendering_layer_mask != 0
+            && object.flags & self.flags == self.flags
+    }
+}
+
+/// The renderer that a slot held, from the word that the GPU's cull wrote for it: its flags, or 0 where it was hidden.
+pub(crate) fn visible_renderer(owner: u32, slot: u32, word: u32) -> Option<Renderer> {
+    (word != 0).then(|| Renderer(Handle::new(Kind::Renderer, owner, word >> FLAG_BITS, slot)))
+}

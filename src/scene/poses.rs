@@ -1,0 +1,108 @@
+//! The CPU's copy of the transforms, with a sphere around each renderer, for culling and sorting on the CPU.
+//!
+//! There is none until a submit needs it. From then on each submit brings it up to date from the log of moves and
+//! from the changes that wait to be uploaded, so the calls that make those changes never touch it.
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec4, Vec4Swizzles};
+
+use super::objects::Object;
+use super::{MoveMemory, Scene};
+use crate::base::Result;
+
+/// The three rows of an object-to-world matrix.
+pub(crate) type Rows = [Vec4; 3];
+
+/// By object slot.
+#[derive(Default)]
+pub(crate) struct Poses {
+    pub is_kept: bool,
+    pub rows: Vec<Rows>,
+    /// In world space: the centre of its box, and a radius that reaches past every corner, with room for rounding.
+    pub spheres: Vec<Vec4>,
+    /// Changes whenever a sphere may have.
+    pub revision: u64,
+    /// Slots whose spheres are out of date.
+    stale: Vec<u32>,
+}
+
+impl Poses {
+    /// Says whether that changed anything.
+    pub(super) fn set(&mut self, slot: usize, rows: Rows) -> bool {
+        if self.rows.len() <= slot {
+            self.rows.resize(slot + 1, [Vec4::NAN; 3]);
+        }
+        let changes = std::mem::replace(&mut self.rows[slot], rows) != rows;
+        self.stale.extend(changes.then_some(slot as u32));
+        changes
+    }
+}
+
+/// A point of object space in world space.
+#[inline]
+pub(crate) fn to_world(rows: &Rows, point: Vec3) -> Vec3 {
+    Vec3::from(rows.map(|row| row.dot(point.extend(1.0))))
+}
+
+fn sphere(rows: &Rows, [center, extents]: [Vec4; 2]) -> Vec4 {
+    // The box's reach along each world axis. The sphere around those holds a sheared box too.
+    let reach = Vec3::from(rows.map(|row| row.abs().dot(extents)));
+    let center = to_world(rows, center.xyz());
+    center.extend(reach.length() + 4e-6 * (center.abs() + reach).element_sum())
+}
+
+impl Scene {
+    /// The bytes of the GPU's transforms that a new copy must start from: none, where the log holds every slot.
+    pub fn unlogged_transforms(&mut self, memory: &mut impl MoveMemory) -> Result<Range<u64>> {
+        self.renderers.log.compact(memory)?;
+        let slots = self.renderers.identities.slot_count();
+        Ok(0..if self.renderers.log.length == slots { 0 } else { (slots * size_of::<Rows>()) as u64 })
+    }
+
+    pub fn keep_poses(&mut self, uploaded: &[u8]) {
+        self.poses.is_kept = true;
+        for (slot, rows) in uploaded.chunks_exact(size_of::<Rows>()).enumerate() {
+            self.poses.set(slot, bytemuck::pod_read_unaligned(rows));
+        }
+    }
+
+    /// Applies the log to the copy. After a rejected submit it is applied again, which changes nothing.
+    pub fn follow_moves(&mut self, memory: &mut impl MoveMemory) -> Result<()> {
+        let length = self.renderers.log.length;
+        if length > 0 {
+            let blocks = memory.blocks(length.div_ceil(4), length.div_ceil(4))?;
+            for (rows, &slot) in blocks.iter().flat_map(|block| block.rows.iter().zip(&block.slots)).take(length) {
+                if self.poses.set(slot as usize, *rows) {
+                    self.statics.touch(slot, &self.renderers.settings[slot as usize]);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows the changes of transforms, of boxes, and of which box a renderer has.
+    pub fn update_spheres(&mut self) {
+        let (Poses { rows, spheres, revision, stale, .. }, boxes) = (&mut self.poses, &self.bounds.boxes);
+        let objects = &mut self.renderers.objects;
+        for (offset, bytes) in objects.changes() {
+            let first = (offset as usize / size_of::<Object>()) as u32;
+            stale.extend(first..first + (bytes.len() / size_of::<Object>()) as u32);
+        }
+        if boxes.is_dirty() {
+            let resized = (0..).zip(objects.iter()).filter(|(_, object)| boxes.has_changed(object.bounds));
+            stale.extend(resized.map(|(slot, _)| slot));
+        }
+        *revision += u64::from(!stale.is_empty());
+        spheres.resize(rows.len(), Vec4::ZERO);
+        for slot in stale.drain(..).map(|slot| slot as usize) {
+            spheres[slot] = sphere(&rows[slot], boxes[objects[slot].bounds as usize]);
+        }
+    }
+
+    /// A renderer's centre and extents, in object space.
+    #[inline]
+    pub fn box_of(&self, slot: usize) -> [Vec4; 2] {
+        self.bounds.boxes[self.renderers.objects[slot].bounds as usize]
+    }
+}

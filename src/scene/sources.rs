@@ -1,0 +1,114 @@
+//! CPU copies of the meshes that static batching merges. No other mesh has one.
+//!
+//! A copy starts from the writes that wait for the submit, and from the GPU where those do not cover it. After that
+//! it follows each submit's writes.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Mesh, Scene, Store};
+use crate::base::Result;
+
+/// Gives these bytes of the GPU's stores, one range after another, as the last submit left them.
+pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&[(Store, Range<u64>)]) -> Result<Vec<u8>>;
+
+/// One mesh's part of one store.
+struct Part {
+    store: Store,
+    offset: u64,
+    bytes: Vec<u8>,
+}
+
+/// A mesh's indices, and then each of its attributes in the order of their locations.
+pub(super) struct Source(Vec<Part>);
+
+impl Source {
+    fn new(mesh: &Mesh, scene: &Scene) -> Self {
+        let (data, info) = (&scene.meshes.data[mesh.index()], mesh.info());
+        let (arena, index_bytes) = (data.arena, info.index_count * info.index_type.size());
+        let offset = u64::from(data.index_words.start) * 4;
+        let mut parts = vec![Part { store: Store::Indices { arena }, offset, bytes: vec![0; index_bytes as usize] }];
+        for (location, format) in (0..).zip(scene.meshes.arenas[arena as usize].layout) {
+            parts.extend(format.map(|format| Part {
+                store: Store::Vertices { arena, location },
+                offset: u64::from(data.vertices.start) * format.size() as u64,
+                bytes: vec![0; data.vertices.len() * format.size()],
+            }));
+        }
+        Self(parts)
+    }
+
+    pub fn indices(&self) -> &[u8] {
+        &self.0[0].bytes
+    }
+
+    pub fn attributes(&self) -> impl Iterator<Item = &[u8]> {
+        self.0[1..].iter().map(|part| &part.bytes[..])
+    }
+
+    fn size(&self) -> u64 {
+        self.0.iter().map(|part| part.bytes.len() as u64).sum()
+    }
+
+    /// Applies the writes that wait, and returns how many of its bytes they cover.
+    fn follow_writes(&mut self, scene: &Scene) -> u64 {
+        self.0.iter_mut().map(|part| scene.writes.overlay(part.store, part.offset, &mut part.bytes) as u64).sum()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Sources {
+    by_mesh: FxHashMap<u32, Source>,
+    pub bytes: u64,
+}
+
+impl Sources {
+    pub fn get(&self, mesh: &Mesh) -> &Source {
+        &self.by_mesh[&mesh.index()]
+    }
+
+    pub fn remove(&mut self, mesh: u32) {
+        self.bytes -= self.by_mesh.remove(&mesh).map_or(0, |source| source.size());
+    }
+
+    /// Returns the meshes that changed.
+    pub fn follow_writes(&mut self, scene: &Scene) -> FxHashSet<u32> {
+        if !scene.writes.has_geometry() {
+            return FxHashSet::default();
+        }
+        self.by_mesh.iter_mut().filter_map(|(&mesh, copy)| (copy.follow_writes(scene) > 0).then_some(mesh)).collect()
+    }
+
+    /// Copies those of these meshes that have no copy yet, with at most one fetch.
+    pub fn add<'a>(&mut self, meshes: impl Iterator<Item = &'a Mesh>, scene: &Scene, fetch: Fetch) -> Result<()> {
+        let mut uploaded = FxHashMap::default();
+        for mesh in meshes {
+            if !self.by_mesh.contains_key(&mesh.index()) && !uploaded.contains_key(&mesh.index()) {
+                let mut source = Source::new(mesh, scene);
+                match source.follow_writes(scene) == source.size() {
+                    true => self.insert(mesh.index(), source),
+                    false => drop(uploaded.insert(mesh.index(), source)),
+                }
+            }
+        }
+        let uploaded = Vec::from_iter(uploaded);
+        let range = |part: &Part| (part.store, part.offset..part.offset + part.bytes.len() as u64);
+        let fetched = fetch(&Vec::from_iter(uploaded.iter().flat_map(|(_, source)| &source.0).map(range)))?;
+        let mut rest = &fetched[..];
+        for (mesh, mut source) in uploaded {
+            for Part { bytes, .. } in &mut source.0 {
+                let own = rest.split_off(..bytes.len()).expect("every part was fetched");
+                bytes.copy_from_slice(own);
+            }
+            source.follow_writes(scene);
+            self.insert(mesh, source);
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, mesh: u32, source: Source) {
+        self.bytes += source.size();
+        self.by_mesh.insert(mesh, source);
+    }
+}

@@ -1,0 +1,50 @@
+//! Continues a frame in another command buffer, where one would bind too many dynamic offsets.
+//!
+//! Mesa's lavapipe keeps a mapping for each such bind until its command buffer ends, and crashes when the process
+//! runs out of them, at about 65,000. A frame that binds that often is slow anyway, so every driver gets the break.
+
+use ash::vk::{AccessFlags2 as A, PipelineStageFlags2 as S};
+use smallvec::SmallVec;
+
+use super::Gpu;
+use super::draws::DrawState;
+use super::encode::Frame;
+use super::recorder::Recorder;
+use super::scopes::set_area;
+use crate::base::{MAX_COLOR_TARGETS, Result};
+use crate::plan::{Attachment, Step};
+
+pub(super) const MAX_DYNAMIC_BINDS: u32 = 1 << 14;
+
+impl Gpu {
+    /// Breaks after these steps. No fragment count may be running, since a query lies in one command buffer.
+    #[cold]
+    pub(super) fn continue_after(
+        &mut self,
+        recorder: &mut Recorder,
+        frame: &Frame,
+        state: &mut DrawState,
+        done: &[Step],
+    ) -> Result<()> {
+        let is_edge = |step: &&Step| matches!(step, Step::Begin(_) | Step::End);
+        let scope = if let Some(Step::Begin(scope)) = done.iter().rfind(is_edge) { Some(scope) } else { None };
+        if scope.is_some() {
+            // SAFETY: a scope is open, and no query is.
+            unsafe { recorder.api().cmd_end_rendering(recorder.commands) }
+            recorder.memory_barrier(
+                (S::ALL_GRAPHICS, A::MEMORY_WRITE),
+                (S::ALL_GRAPHICS, A::MEMORY_READ | A::MEMORY_WRITE),
+            );
+        }
+        // SAFETY: the buffer is being recorded, and nothing is open in it.
+        unsafe { recorder.api().end_command_buffer(recorder.commands) }?;
+        recorder.commands = self.recordings.begin_buffer(recorder.device, frame.recording)?;
+        state.forget_bindings();
+        state.area.into_iter().for_each(|area| set_area(recorder, area));
+        let Some(scope) = scope else { return Ok(()) };
+        let loaded = |target: &Attachment| Attachment { clear: None, clear_stencil: None, ..*target };
+        let targets: SmallVec<[_; MAX_COLOR_TARGETS + 1]> =
+            frame.script.attachments[scope.attachments.clone()].iter().map(loaded).collect();
+        self.begin_scope(recorder, scope.size, &targets)
+    }
+}

@@ -1,0 +1,44 @@
+//! Reads parts of the scene's stores back at once, for the rare submit that starts a CPU copy of them.
+
+use std::ops::Range;
+
+use ash::vk::{self, AccessFlags2 as A, PipelineStageFlags2 as S};
+
+use super::memory::{Buffer, Place};
+use super::{Gpu, QueueGuard, Retired};
+use crate::base::Result;
+use crate::command::Stream;
+use crate::scene::Store;
+
+impl Gpu {
+    /// The bytes of these ranges, one after another. What lies past the end of its store has no meaning. This waits
+    /// for all earlier submits, unless there is nothing to read.
+    pub fn fetch(&mut self, queue: &QueueGuard, ranges: &[(Store, Range<u64>)]) -> Result<Vec<u8>> {
+        let size: u64 = ranges.iter().map(|(_, range)| range.end - range.start).sum();
+        if size == 0 {
+            return Ok(Vec::new());
+        }
+        let mut landing = Buffer::new(&self.device, size, Place::Host)?;
+        let at = self.begin_recording(None, None)?;
+        self.record(at, |gpu, recorder| {
+            recorder.memory_barrier((S::ALL_COMMANDS, A::MEMORY_WRITE), (S::ALL_TRANSFER, A::TRANSFER_READ));
+            let mut dst_offset = 0;
+            for &(store, Range { start, end }) in ranges {
+                let region =
+                    vk::BufferCopy { src_offset: start, dst_offset, size: end.min(gpu.stores.size(store)) - start };
+                // SAFETY: the region lies in both buffers, which live until the wait below has ended.
+                unsafe {
+                    recorder.api().cmd_copy_buffer(recorder.commands, gpu.stores.raw(store), landing.raw, &[region])
+                }
+                dst_offset += end - start;
+            }
+            recorder.memory_barrier((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::HOST, A::HOST_READ));
+            Ok(())
+        })?;
+        self.queue.submit(queue, self.recordings.all[at].buffers(), &Stream::default())?;
+        self.recordings.all[at].used = self.queue.submitted;
+        let bytes = self.device.wait(self.queue.submitted).and_then(|()| Ok(landing.fetch(size as usize)?.to_vec()));
+        self.retire([Retired::Buffer(landing)]);
+        bytes
+    }
+}
