@@ -13,7 +13,7 @@ fn import(gpu: &Gpu, image: &VulkanImage) -> Result<Texture> {
     unsafe { gpu.import_texture("theirs", image) }
 }
 
-fn floats(texels: Vec<[u8; 4]>) -> Vec<f32> {
+fn as_floats(texels: Vec<[u8; 4]>) -> Vec<f32> {
     texels.into_iter().map(f32::from_ne_bytes).collect()
 }
 
@@ -46,7 +46,7 @@ fn scoria_draws_to_the_hosts_colour_and_depth_in_every_depth_format() {
         gpu.record(|cmd| cmd.set_targets(&[(&target).into()], Some(&(&depth).into())));
         gpu.draw_all(&camera);
         assert_near(gpu.finish(&depth).reds(), &own_depth, 1e-6, &format!("{format:?}"));
-        assert_eq!(floats(host.read(&color, &[])), [0.0, 1.0, 2.0], "{format:?}");
+        assert_eq!(as_floats(host.read(&color, &[])), [0.0, 1.0, 2.0], "{format:?}");
     }
 }
 
@@ -71,7 +71,7 @@ fn an_image_goes_back_and_forth_every_frame_with_its_contents() {
             cmd.set_targets(&[(&texture).into()], None).clear(Clear::color([-1.0; 4])).blit(&scratch, &texture, false)
         });
         gpu.send();
-        assert_eq!(floats(host.read(&image, waits)), [frame as f32; 2]);
+        assert_eq!(as_floats(host.read(&image, waits)), [frame as f32; 2]);
     }
 }
 
@@ -84,7 +84,7 @@ fn an_undefined_image_starts_from_zero_until_its_layouts_are_changed() {
     let add_one = || {
         gpu.record(|cmd| cmd.set_targets(&[(&texture).into()], None).draw_fullscreen(&add, MAIN));
         gpu.send();
-        floats(host.read(&image, &[]))[0]
+        as_floats(host.read(&image, &[]))[0]
     };
     host.clear(&image, [9.0; 4], &[]);
     assert_eq!([add_one(), add_one()], [1.0, 1.0]);
@@ -110,7 +110,7 @@ fn an_exported_texture_is_ready_for_the_host_after_every_submit() {
     assert_eq!((images[0].format, images[0].width, images[0].exit_layout), (FLOAT, 2, L::SHADER_READ_ONLY_OPTIMAL));
     let seen = || {
         gpu.send();
-        images.map(|image| floats(host.read(&image, &[])))
+        images.map(|image| as_floats(host.read(&image, &[])))
     };
     gpu.record(|cmd| cmd.clear(Clear::DEPTH));
     assert_fails(gpu.submit(), Status::InvalidCommand, "no target");
@@ -131,15 +131,11 @@ fn a_use_that_the_images_usage_forbids_is_rejected_by_name() {
     let [sampled, copied, drawn] =
         [U::SAMPLED, U::TRANSFER_DST, U::COLOR_ATTACHMENT].map(|usage| with_usage(usage).unwrap());
     let (own, show) = (gpu.target("own", 1, 1, Format::R32f), gpu.material(Pass::show_map()));
-    let rejects = |cause: &str, fill: &dyn Fn(&mut CommandBuffer) -> &mut CommandBuffer| {
-        gpu.record(fill);
-        assert_fails(gpu.submit(), Status::InvalidCommand, cause);
-    };
-    rejects("is no target", &|cmd| cmd.set_targets(&[(&sampled).into()], None));
-    rejects("COLOR_ATTACHMENT_BIT", &|cmd| cmd.set_targets(&[(&copied).into()], None).clear(Clear::color([0.0; 4])));
-    rejects("TRANSFER_SRC_BIT", &|cmd| cmd.blit(&sampled, &own, false));
-    rejects("TRANSFER_DST_BIT", &|cmd| cmd.blit(&own, &drawn, false));
-    rejects(r#"texture "theirs" was imported without VK_IMAGE_USAGE_SAMPLED_BIT"#, &|cmd| {
+    gpu.rejects("is no target", |cmd| cmd.set_targets(&[(&sampled).into()], None));
+    gpu.rejects("COLOR_ATTACHMENT_BIT", |cmd| cmd.set_targets(&[(&copied).into()], None).clear(Clear::color([0.0; 4])));
+    gpu.rejects("TRANSFER_SRC_BIT", |cmd| cmd.blit(&sampled, &own, false));
+    gpu.rejects("TRANSFER_DST_BIT", |cmd| cmd.blit(&own, &drawn, false));
+    gpu.rejects(r#"texture "theirs" was imported without VK_IMAGE_USAGE_SAMPLED_BIT"#, |cmd| {
         cmd.set_global_texture("_Map", &copied, None).set_targets(&[(&own).into()], None).draw_fullscreen(&show, MAIN)
     });
     assert_fails(gpu.update_texture(&copied, &[0; 4]), Status::InvalidArgument, "imported");

@@ -45,6 +45,15 @@ pub fn mirror() -> Mat4 {
     Mat4::from_translation(Vec3::X) * Mat4::from_scale(vec3(-1.0, 1.0, 1.0))
 }
 
+pub fn rect(x: i32, y: i32, width: u32, height: u32) -> Option<Rect> {
+    Some(Rect { x, y, width, height })
+}
+
+/// A temporary float target.
+pub fn floats(width: u32, height: u32) -> TemporaryDesc {
+    TemporaryDesc::new(TemporarySize::Fixed(width, height), Format::R32f)
+}
+
 /// A 2D texture without mips.
 pub fn flat_texture(format: Format, width: u32, height: u32, data: &[u8]) -> TextureDesc<'_> {
     TextureDesc { format, width, height, data: Some(data), ..TextureDesc::default() }
@@ -138,6 +147,34 @@ impl Gpu {
     /// Executes what `fill` records in a command buffer named "test".
     pub fn record(&self, fill: impl FnOnce(&mut CommandBuffer) -> &mut CommandBuffer) {
         self.execute(fill(&mut CommandBuffer::new("test"))).unwrap();
+    }
+
+    /// The submit of what `fill` records is rejected, with a message that holds `cause`.
+    #[track_caller]
+    pub fn rejects(&self, cause: &str, fill: impl FnOnce(&mut CommandBuffer) -> &mut CommandBuffer) {
+        self.record(fill);
+        let Err(error) = self.submit() else { panic!("it ran, but should fail with {cause:?}") };
+        assert!(error.message().contains(cause) && error.message().contains("command"), "{error} lacks {cause:?}");
+    }
+
+    pub fn words(&self, name: &str, words: &[u32]) -> Buffer {
+        self.create_buffer(name, size_of_val(words) as u64, bytemuck::cast_slice(words)).unwrap()
+    }
+
+    /// Submits, and returns what `buffer` holds at the end.
+    #[track_caller]
+    pub fn finish_words(&self, buffer: &Buffer) -> Vec<u32> {
+        let readback = self.request_buffer_readback(buffer).unwrap();
+        self.send();
+        bytemuck::pod_collect_to_vec(&self.read(&readback).unwrap())
+    }
+
+    /// Submits, and returns the red channel of a slice.
+    #[track_caller]
+    pub fn finish_slice(&self, slice: &Slice) -> Vec<f32> {
+        let readback = self.request_texture_readback(&slice.target, slice.mip, slice.layer).unwrap();
+        self.send();
+        self.image(&readback).reds()
     }
 
     /// Sets a temporary float colour target and a temporary depth and stencil target, and returns the first.

@@ -164,6 +164,24 @@ impl Gpu {
         self.create_shader(&ShaderDesc { passes, defaults, ..ShaderDesc::default() }).unwrap()
     }
 
+    /// A material whose one pass is a compute pass of one thread in a group. It has `tint`, and its thread is `id`.
+    pub fn kernel(&self, declarations: &str, body: &str) -> Material {
+        self.paint(&self.try_kernel("local_size_x = 1", declarations, body).unwrap(), 1.0)
+    }
+
+    pub fn try_kernel(&self, workgroup: &str, declarations: &str, body: &str) -> Result<Shader> {
+        let source = format!(
+            "#version 450\n#include \"scoria.glsl\"\n{MATERIAL}
+            #define tint scoria_material(0)._Color
+            layout({workgroup}) in;
+            {declarations}
+            void main() {{ ivec3 id = ivec3(gl_GlobalInvocationID); {body} }}"
+        );
+        let variants = &[VariantDesc { compute: Some(&compile("glsl", "comp", &source)), ..VariantDesc::default() }];
+        let passes = &[PassDesc { light_mode: MAIN.into(), state: RenderState::default(), variants }];
+        self.create_shader(&ShaderDesc { name: "kernel", passes, ..ShaderDesc::default() })
+    }
+
     /// A material named "paint", with `number` in every channel of its colour.
     pub fn paint(&self, shader: &Shader, number: f32) -> Material {
         let material = self.create_material(shader, "paint").unwrap();
