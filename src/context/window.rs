@@ -116,11 +116,11 @@ impl Context {
     /// Fails as not presentable while the window is minimised or hidden.
     pub fn present(&self, window: &Window) -> Result<()> {
         window.with(self, |presenter| {
-            ensure!(
-                presenter.size.is_some(),
-                InvalidArgument,
-                "it has no back buffer yet; get that, draw and submit first"
-            );
+            if presenter.size.is_none() {
+                // A window that starts minimised has had no chance to give one.
+                presenter.surface.size()?;
+                fail!(InvalidArgument, "it has no back buffer yet; get that, draw and submit first");
+            }
             for _ in 0..ATTEMPTS {
                 if self.try_present(presenter, window.target())? {
                     return Ok(());

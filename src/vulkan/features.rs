@@ -23,7 +23,7 @@ impl VulkanFeatures {
             ($required:literal: $($group:ident.$feature:ident),*) => {$(
                 self.$group.$feature |= offered.$group.$feature;
                 if $required && offered.$group.$feature == vk::FALSE {
-                    missing.push(stringify!($feature).to_owned());
+                    missing.push(vulkan_name(stringify!($feature)));
                 }
             )*};
         }
@@ -44,6 +44,12 @@ impl VulkanFeatures {
     }
 }
 
+/// `multi_draw_indirect` is `multiDrawIndirect` in the specification.
+fn vulkan_name(field: &str) -> String {
+    let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
+    field.split('_').enumerate().map(|(at, word)| if at == 0 { word.to_owned() } else { capitalised(word) }).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -54,6 +60,6 @@ mod tests {
         offered.core.robust_buffer_access = vk::TRUE;
         let missing = VulkanFeatures::default().enable(&offered);
         let named = |feature: &str| missing.iter().any(|name| name == feature);
-        assert!(named("multi_draw_indirect") && !named("robust_buffer_access") && !named("sampler_anisotropy"));
+        assert!(named("multiDrawIndirect") && !named("robustBufferAccess") && !named("samplerAnisotropy"));
     }
 }

@@ -95,15 +95,8 @@ impl Surface {
         let presents =
             unsafe { self.api.get_physical_device_surface_support(adapter.physical, adapter.queue_family, self.raw) }?;
         ensure!(presents, Unsupported, "{:?} cannot present to it", adapter.name);
-        let capabilities = self.capabilities()?;
-        let takes_copies = capabilities.supported_usage_flags.contains(vk::ImageUsageFlags::TRANSFER_DST);
+        let takes_copies = self.capabilities()?.supported_usage_flags.contains(vk::ImageUsageFlags::TRANSFER_DST);
         ensure!(takes_copies, Unsupported, "its images cannot be copied to");
-        let has_size = self.given_size.is_some() || capabilities.current_extent.width != u32::MAX;
-        ensure!(
-            has_size,
-            InvalidArgument,
-            "this window system takes the size from the host; give a width and a height"
-        );
         Ok(())
     }
 
@@ -150,6 +143,9 @@ impl Surface {
             _ if self.is_minimised() => (0, 0),
             (vk::Extent2D { width: u32::MAX, .. }, Some((width, height))) => {
                 (width.max(least.width).min(most.width), height.max(least.height).min(most.height))
+            }
+            (vk::Extent2D { width: u32::MAX, .. }, None) => {
+                fail!(InvalidArgument, "this window system takes the size from the host; give a width and a height")
             }
             (current, _) => (current.width, current.height),
         };

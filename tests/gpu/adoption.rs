@@ -31,7 +31,7 @@ fn a_device_that_does_not_fit_is_refused_with_the_cause() {
         assert_fails(unsafe { Context::adopt(&desc, &vulkan) }, status, cause);
     };
     let (plain, bad, lacking) = (ContextDesc::default(), Status::InvalidArgument, Status::Unsupported);
-    refuse(plain, |vulkan| vulkan.features.v13.dynamic_rendering = 0, lacking, "was created without dynamic_rendering");
+    refuse(plain, |vulkan| vulkan.features.v13.dynamic_rendering = 0, lacking, "was created without dynamicRendering");
     refuse(plain, |vulkan| vulkan.api_version = vk::API_VERSION_1_2, lacking, "Vulkan 1.2, not 1.3");
     refuse(plain, |vulkan| vulkan.queue_family = 99, lacking, "a graphics and compute queue");
     refuse(plain, |vulkan| vulkan.instance = Default::default(), bad, "the instance is null");

@@ -163,8 +163,11 @@ fn vsync_chooses_among_the_modes_that_the_surface_has() {
 fn where_the_surface_has_no_size_the_hosts_is_used_within_its_limits() {
     with_display(|gpu| {
         display(|display| display.size = None);
-        assert_fails(try_open(gpu, None), Status::InvalidArgument, "give a width and a height");
-        let (window, painter) = (try_open(gpu, Some((2, 2))).unwrap(), Painter::new(gpu));
+        assert_eq!(gpu.back_buffer(&try_open(gpu, Some((3, 2))).unwrap()).unwrap().1, 3);
+        let (window, painter) = (try_open(gpu, None).unwrap(), Painter::new(gpu));
+        assert_fails(gpu.back_buffer(&window), Status::InvalidArgument, "give a width and a height");
+        window.resize(0, 0);
+        assert_fails(gpu.present(&window), Status::NotPresentable, "minimised");
         for (given, (width, height)) in [((2, 2), (2, 2)), ((8, 6), (8, 6)), ((u32::MAX, 2), (64, 2))] {
             window.resize(given.0, given.1);
             painter.show(gpu, &window, 0).unwrap();
