@@ -3,6 +3,7 @@
 
 #include "commands.hpp"
 #include "renderers.hpp"
+#include "window.hpp"
 
 namespace scoria {
 
@@ -44,6 +45,8 @@ struct ContextRef : Ref<ScoriaContext> {
     [[nodiscard]] CommandBuffer acquire_command_buffer(const char *name) const {
         return make<CommandBuffer>(scoria_cmd_acquire, name);
     }
+    /// What `get_temporary` gives for this name, for commands that are recorded before it.
+    TextureRef temporary(Id name) const { return make<TextureRef>(scoria_temporary, name); }
     void begin_frame(double time) const { check(scoria_begin_frame(*this, time)); }
     CullingResults cull(const View &view) const { return make<CullingResults>(scoria_cull, &view); }
     void execute(ScoriaCommandBuffer cmd) const { check(scoria_execute(*this, cmd)); }
@@ -65,6 +68,38 @@ struct ContextRef : Ref<ScoriaContext> {
     }
     [[nodiscard]] Readback request_fragment_count() const { return make<Readback>(scoria_request_fragment_count); }
 
+    // Windows, and the host's own Vulkan
+
+    [[nodiscard]] Window create_window(const WindowDesc &desc) const {
+        return make<Window>(scoria_window_create, &desc);
+    }
+    [[nodiscard]] Texture import_texture(const ScoriaVulkanImage &image) const {
+        return make<Texture>(scoria_texture_import, &image);
+    }
+
+    /// These two are for the next submit, and `value` is for a timeline.
+    void wait_semaphore(Native semaphore, uint64_t value = 0) const {
+        check(scoria_wait_semaphore(*this, semaphore.bits, value));
+    }
+    void signal_semaphore(Native semaphore, uint64_t value = 0) const {
+        check(scoria_signal_semaphore(*this, semaphore.bits, value));
+    }
+
+    [[nodiscard]] QueueLock lock_queue() const {
+        const ScoriaStatus status = scoria_queue_lock(*this);
+        check(status);
+        return status == SCORIA_STATUS_OK ? QueueLock(*this) : QueueLock();
+    }
+
+    ScoriaVulkanDevice vulkan_device() const {
+        return detail::get_sized<ScoriaVulkanDevice>(scoria_context_vulkan_device, *this);
+    }
+    Timeline vulkan_timeline() const {
+        Timeline timeline = {uint64_t{0}, 0};
+        check(scoria_context_vulkan_timeline(*this, &timeline.semaphore.bits, &timeline.value));
+        return timeline;
+    }
+
     // Questions
 
     const char *device_name() const { return detail::get<const char *>(scoria_context_device_name, *this); }
@@ -82,6 +117,9 @@ struct ContextRef : Ref<ScoriaContext> {
     }
 };
 using Context = Owner<ContextRef, scoria_context_destroy>;
+
+/// The version of the library, in the form of SCORIA_VERSION.
+inline uint32_t version() { return scoria_version(); }
 
 [[nodiscard]] inline Context create_context(const ScoriaContextDesc &desc = ContextDesc()) {
     return Context(detail::get<ScoriaContext>(scoria_context_create, &desc));

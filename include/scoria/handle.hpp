@@ -1,6 +1,8 @@
 // Handles and their owners. Each is the 8 bytes of the C handle that it derives from, and passes wherever that does.
 #pragma once
 
+#include <type_traits>
+
 #include "error.hpp"
 
 namespace scoria {
@@ -10,7 +12,9 @@ template <typename CHandle> struct Ref : CHandle {
     using Handle = CHandle;
 
     Ref() noexcept : Handle{} {}
-    Ref(Handle from) noexcept : Handle(from) {}
+    /// A template, so that it does not compete with copying from an owner.
+    template <typename From, std::enable_if_t<std::is_same_v<From, Handle>, int> = 0>
+    Ref(From from) noexcept : Handle(from) {}
 
     Handle handle() const noexcept { return *this; }
     /// Whether it is not null.

@@ -29,6 +29,13 @@ struct TextureRef : Ref<ScoriaTexture> {
     using Ref::Ref;
 
     void update(Bytes texels) const { check(scoria_texture_update(*this, texels.first, texels.size)); }
+
+    /// Shares the texture's VkImage with the host.
+    ScoriaVulkanImage export_image() const {
+        return detail::get_sized<ScoriaVulkanImage>(scoria_texture_export, *this);
+    }
+    /// The two VkImageLayouts of an imported or exported texture.
+    void set_layouts(uint32_t entry, uint32_t exit) const { check(scoria_texture_set_layouts(*this, entry, exit)); }
 };
 using Texture = Owner<TextureRef, scoria_texture_release>;
 
