@@ -32,6 +32,11 @@ pub enum Driver {
 }
 
 impl Driver {
+    /// The drivers that tests run on here.
+    pub fn all(tools: &Tools) -> Result<Vec<Self>> {
+        Ok([Self::Lavapipe, Self::Old].into_iter().chain(Environment::has_gpu(tools)?.then_some(Self::Gpu)).collect())
+    }
+
     /// The value of `SCORIA_TEST_DRIVER`.
     pub fn name(self) -> &'static str {
         match self {
@@ -47,11 +52,14 @@ impl Driver {
 pub struct Environment(BTreeMap<&'static str, Option<OsString>>);
 
 impl Environment {
-    /// For samples: the user's own driver and `glslc`, else the pinned tools, else the system's packages.
+    /// The values of `strict` that tests run with, and their names.
+    pub const MODES: [(bool, &str); 2] = [(false, "normal"), (true, "strict")];
+
+    /// For samples: the user's own driver, `glslc` and GLFW, else the pinned tools, else the system's packages.
     pub fn for_samples() -> Result<Self> {
         system::require(&[system::COMPILERS])?;
         let inherited = Self::default();
-        if is_installed("glslc") && inherited.has_users_driver()? {
+        if is_installed("glslc") && (system::GLFW.is_present)() && inherited.has_users_driver()? {
             return Ok(inherited);
         }
         match Tools::install() {
@@ -63,8 +71,10 @@ impl Environment {
                 if conda::manager().is_some() {
                     eprintln!("warning: {error:#}; using the system's packages instead");
                 }
-                let has_driver = best_device(&inherited)?.is_some();
-                system::require(if has_driver { &[system::GLSLC] } else { &[system::GLSLC, system::LAVAPIPE] })?;
+                system::require(&[system::GLSLC, system::GLFW])?;
+                if best_device(&inherited)?.is_none() {
+                    system::require(&[system::LAVAPIPE])?;
+                }
                 Ok(inherited)
             }
         }
@@ -130,6 +140,8 @@ impl Environment {
             .set("SCORIA_TOOLS", tools.prefix())
             .set("VK_LAYER_PATH", tools.prefix().join("share/vulkan/explicit_layer.d"))
             .prepend("PATH", tools.exposed().join("bin"))?
+            .prepend("CPLUS_INCLUDE_PATH", tools.exposed().join("include"))?
+            .prepend("LIBRARY_PATH", tools.exposed().join("lib"))?
             // The layer's manifest gives only a file name, by which the system's older layer would load.
             .prepend("LD_LIBRARY_PATH", tools.exposed().join("lib"))
     }

@@ -24,13 +24,20 @@ pub enum Language {
 }
 
 impl Language {
-    /// The compiler, set to treat the files that follow as this language and to find `scoria.h`.
+    /// The system's compiler, configured.
     pub fn compiler(self, environment: &Environment) -> Command {
-        let (program, dialect) = match self {
-            Self::C => ("cc", ["-xc", "-std=c99"]),
-            Self::Cpp => ("c++", ["-xc++", "-std=c++17"]),
+        self.configure(environment.command(match self {
+            Self::C => "cc",
+            Self::Cpp => "c++",
+        }))
+    }
+
+    /// Sets a compiler to treat the files that follow as this language, and to find `scoria.h`.
+    pub fn configure(self, mut compiler: Command) -> Command {
+        let dialect = match self {
+            Self::C => ["-xc", "-std=c99"],
+            Self::Cpp => ["-xc++", "-std=c++17"],
         };
-        let mut compiler = environment.command(program);
         compiler.args(dialect).args(["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I"]).arg(include_folder());
         compiler
     }
@@ -46,6 +53,8 @@ pub struct Program {
     shaders: Vec<PathBuf>,
     /// Its own folders of headers and shader includes.
     folders: Vec<PathBuf>,
+    /// What it adds to the compiler's command, after the sources.
+    flags: Vec<&'static str>,
 }
 
 impl Program {
@@ -59,6 +68,7 @@ impl Program {
             sources: vec![source],
             shaders: shaders.clone(),
             folders: vec![folder.to_owned()],
+            flags: Vec::new(),
         };
         Ok(sources.map(program).collect())
     }
@@ -73,10 +83,24 @@ impl Program {
                 sources: [files::find(&folder, &["cpp"])?, files::find(&common, &["cpp"])?].concat(),
                 shaders: files::find(&folder, &shaders::STAGES)?,
                 folders: vec![folder.clone(), common.clone(), city::sources()],
+                flags: vec!["-lglfw", "-lvulkan"],
                 origin: folder,
             })
         };
         folders.map(program).collect()
+    }
+
+    /// The tests of the C++ wrapper, built under this name with these flags. They draw with the C tests' shaders.
+    pub fn cpp_tests(name: &str, flags: &[&'static str]) -> Result<Self> {
+        let (folder, shaders) = (files::root().join("tests/cpp"), files::root().join("tests/c/shaders"));
+        Ok(Self {
+            origin: folder.join(name),
+            language: Language::Cpp,
+            sources: files::find(&folder, &["cpp"])?,
+            shaders: files::find(&shaders, &shaders::STAGES)?,
+            folders: vec![folder, shaders],
+            flags: [flags, &["-lX11", "-lvulkan"]].concat(),
+        })
     }
 
     /// The name of its file or folder.
@@ -97,6 +121,7 @@ impl Program {
             compiler.arg("-I").arg(include);
         }
         compiler.args(&self.sources).arg("-o").arg(&program).arg("-L").arg(library_folder).args(["-lscoria", "-lm"]);
+        compiler.arg("-Wl,--as-needed").args(&self.flags);
         // Unlike a RUNPATH, an RPATH outranks LD_LIBRARY_PATH, where `cargo run` has put the debug library's folder.
         compiler.args(["-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker"]).arg(library_folder);
 

@@ -2,6 +2,8 @@
 #include "options.h"
 
 #include <charconv>
+#include <cstdlib>
+#include <iostream>
 #include <stdexcept>
 #include <string>
 
@@ -14,10 +16,8 @@ uint32_t parse_count(const std::string &text, uint32_t most) {
     return std::from_chars(text.data(), end, count).ptr == end && count <= most ? count : 0;
 }
 
-} // namespace
-
 Options parse_options(int argc, char **argv) {
-    Options options;
+    Options options = {};
     for (int at = 1; at < argc; at++) {
         const std::string argument = argv[at], name = argument.substr(0, argument.find('='));
         const std::string value = name == argument ? "" : argument.substr(name.size() + 1);
@@ -34,8 +34,23 @@ Options parse_options(int argc, char **argv) {
         } else {
             expect(name == "--frames", "--out=DIR, --size=WxH or --frames=N");
             options.frames = parse_count(value, 1000000);
-            expect(options.frames > 0, "--frames=N, from 1 to 1000000");
+            expect(options.frames > 0u, "--frames=N, from 1 to 1000000");
         }
     }
+    if (options.size.width == 0) options.size = options.out ? Size{1600, 900} : Size{1280, 720};
     return options;
+}
+
+} // namespace
+
+int run_sample(const char *name, int argc, char **argv, void (*run)(const Options &)) {
+    try {
+        const Options options = parse_options(argc, argv);
+        if (options.out) std::filesystem::create_directories(*options.out);
+        run(options);
+        return EXIT_SUCCESS;
+    } catch (const std::exception &error) {
+        std::cerr << name << ": " << error.what() << '\n';
+        return EXIT_FAILURE;
+    }
 }

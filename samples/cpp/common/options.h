@@ -3,16 +3,17 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 
 struct Size {
     uint32_t width, height;
 };
 
 struct Options {
-    std::filesystem::path out = "out/demo";
-    Size size = {1600, 900};
-    uint32_t frames = 3;
+    std::optional<std::filesystem::path> out; // The folder for pictures, which exists.
+    Size size;
+    std::optional<uint32_t> frames;
 };
 
-// Throws where an argument is unknown or has a bad value, with a message that says what is expected.
-Options parse_options(int argc, char **argv);
+// The whole of a sample's `main`. Prints a bad argument, or what `run` throws, and gives the exit code.
+int run_sample(const char *name, int argc, char **argv, void (*run)(const Options &));

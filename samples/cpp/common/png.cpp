@@ -2,10 +2,8 @@
 #include "png.h"
 
 #include <fstream>
+#include <iostream>
 #include <string>
-#include <vector>
-
-#include "check.h"
 
 namespace {
 
@@ -39,16 +37,11 @@ std::string zlib_rows(const std::vector<char> &rgba, size_t width, size_t height
 
 } // namespace
 
-void save_png(ScoriaReadback readback, const std::filesystem::path &path) {
-    ScoriaReadbackInfo info;
-    check(scoria_readback_poll(readback, &info, sizeof info));
-    std::vector<char> rgba(info.data_size);
-    check(scoria_readback_read(readback, rgba.data(), rgba.size()));
-    check(scoria_readback_release(readback));
-
+void save_png(const std::filesystem::path &path, Size size, const std::vector<char> &rgba) {
     const std::string rgb8 = {8, 2, 0, 0, 0};
     std::ofstream file(path, std::ios::binary);
-    file << "\x89PNG\r\n\x1A\n" << chunk("IHDR", big_endian(info.width) + big_endian(info.height) + rgb8)
-         << chunk("IDAT", zlib_rows(rgba, info.width, info.height)) << chunk("IEND", "");
+    file << "\x89PNG\r\n\x1A\n" << chunk("IHDR", big_endian(size.width) + big_endian(size.height) + rgb8)
+         << chunk("IDAT", zlib_rows(rgba, size.width, size.height)) << chunk("IEND", "");
     if (!file.flush()) throw std::runtime_error("cannot write " + path.string());
+    std::cout << "Wrote " << path.string() << '\n';
 }

@@ -1,9 +1,9 @@
-// Saves what was read back from the GPU as a picture.
+// Saves pictures.
 #pragma once
 
-#include <scoria.h>
+#include <vector>
 
-#include <filesystem>
+#include "options.h"
 
-// Waits for the readback of an RGBA8 texture, writes it without its alpha, and releases it. Throws where that fails.
-void save_png(ScoriaReadback readback, const std::filesystem::path &path);
+// Writes RGBA8 texels without their alpha, and says so. Throws where that fails.
+void save_png(const std::filesystem::path &path, Size size, const std::vector<char> &rgba);

@@ -1,25 +1,23 @@
 // One frame of the city, from culling to the finished picture.
 #pragma once
 
-#include <scoria.h>
+#include <scoria.hpp>
 
 #include <map>
-#include <string>
 
 #include "city_file.h"
 #include "options.h"
 
 struct Pipeline {
-    ScoriaContext context;
-    ScoriaCommandBuffer cmd;
-    ScoriaMaterial screen;
-    Size size;
+    scoria::ContextRef context;
+    scoria::CommandBuffer cmd;
+    scoria::Material screen;
     city::Camera camera;
     city::Sun sun;
 };
 
-// RGBA8 pictures on their way back from the GPU, by name.
-using Pictures = std::map<std::string, ScoriaReadback>;
+// Starts a frame, and records all of it into `picture`, an sRGB target of this size. The caller submits.
+void draw_frame(const Pipeline &p, float time, ScoriaTexture picture, Size size);
 
-// Records and submits a frame. With `capture` it returns the lit picture and views of the GBuffer; else nothing.
-Pictures draw_frame(const Pipeline &pipeline, float time, bool capture);
+// After draw_frame: asks for the picture and for views of the GBuffer, as RGBA8, by name.
+std::map<std::string, scoria::Readback> capture_pictures(const Pipeline &p, ScoriaTexture picture, Size size);

@@ -1,19 +1,16 @@
-// Draws a city with a deferred pipeline, and saves the last frame. frame.cpp is the lesson; scene.cpp sets it up.
-#include <cstdlib>
+// Draws a city with a deferred pipeline, in a window or into pictures. frame.cpp is the lesson; scene.cpp sets it up.
 #include <iostream>
 
 #include "assets.h"
-#include "check.h"
 #include "frame.h"
 #include "png.h"
 #include "scene.h"
 #include "screen.h"
+#include "window.h"
 
 namespace {
 
-void print_statistics(ScoriaContext context) {
-    ScoriaStatistics counts;
-    check(scoria_context_statistics(context, &counts, sizeof counts));
+void print_statistics(const ScoriaStatistics &counts) {
     std::cout << "Last frame, for the sun, the reflection and the camera together:"
               << "\n  draw calls         " << counts.draw_calls << "\n  batches            " << counts.batches
               << "\n  indirect commands  " << counts.indirect_commands
@@ -23,45 +20,49 @@ void print_statistics(ScoriaContext context) {
               << "\n  GPU memory, MiB    " << (counts.memory_bytes >> 20) << std::endl;
 }
 
-void run(ScoriaContext context, const Options &options) {
-    const char *device;
-    check(scoria_context_device_name(context, &device));
-    const city::File city = load_city();
-    const std::vector<ScoriaRenderer> renderers = upload_city(context, city);
-    std::cout << "Device: " << device << "\nObjects: " << renderers.size() << " (" << city.cars.size() << " moving), "
-              << city.meshes.size() << " meshes, " << city.materials.size() << " materials" << std::endl;
+void show_in_window(Pipeline &p, Scene &scene, const Options &options) {
+    run_window(p.context, "Scoria deferred", options, {p.camera.eye, p.camera.focus}, [&](const Frame &frame) {
+        p.camera.view = frame.view;
+        p.camera.mirrored_view = multiply(frame.view, p.camera.mirror);
+        scene.move_cars(frame.time);
+        draw_frame(p, frame.time, frame.target.texture, {frame.target.width, frame.target.height});
+        p.context.submit(); // Only now does anything reach the GPU.
+    });
+}
 
-    Pipeline pipeline = {context, {}, create_screen_material(context), options.size, city.camera, city.sun};
-    check(scoria_cmd_acquire(context, "frame", &pipeline.cmd));
-    Pictures pictures;
-    for (uint32_t frame = 1; frame <= options.frames; frame++) {
+void save_last_frame(const Pipeline &p, Scene &scene, const Options &options) {
+    scoria::TextureDesc desc(options.size.width, options.size.height, SCORIA_FORMAT_RGBA8_SRGB);
+    desc.target = true;
+    const scoria::Texture target = p.context.create_texture(desc);
+
+    std::map<std::string, scoria::Readback> pictures;
+    for (uint32_t frame = 1, last = options.frames.value_or(3); frame <= last; frame++) {
         const float time = float(frame) / 30;
-        move_cars(city, renderers, time);
-        pictures = draw_frame(pipeline, time, frame == options.frames);
+        scene.move_cars(time);
+        draw_frame(p, time, target, options.size);
+        if (frame == last) pictures = capture_pictures(p, target, options.size);
+        p.context.submit();
     }
-    print_statistics(context);
-
     for (const auto &[name, readback] : pictures) {
-        const std::filesystem::path path = options.out / (name + ".png");
-        save_png(readback, path);
-        std::cout << "Wrote " << path.string() << '\n';
+        save_png(*options.out / (name + ".png"), options.size, readback.read<char>());
     }
+}
+
+void run(const Options &options) {
+    const city::File city = load_city();
+    const scoria::Context context = scoria::create_context();
+    Scene scene(context, city);
+    Pipeline pipeline = {context, context.acquire_command_buffer("frame"), create_screen_material(context), city.camera,
+                         city.sun};
+    std::cout << "Device: " << context.device_name() << "\nObjects: " << city.objects.size() << " ("
+              << city.cars.size() << " moving), " << city.meshes.size() << " meshes, " << city.materials.size()
+              << " materials" << std::endl;
+
+    if (options.out) save_last_frame(pipeline, scene, options);
+    else show_in_window(pipeline, scene, options);
+    print_statistics(context.statistics());
 }
 
 } // namespace
 
-int main(int argc, char **argv) {
-    ScoriaContext context = {};
-    try {
-        const Options options = parse_options(argc, argv);
-        std::filesystem::create_directories(options.out);
-        check(scoria_context_create(nullptr, &context));
-        run(context, options);
-        check(scoria_context_destroy(context)); // This frees everything in it.
-        return EXIT_SUCCESS;
-    } catch (const std::exception &error) {
-        std::cerr << "deferred: " << error.what() << '\n';
-        if (context.id != 0) scoria_context_destroy(context);
-        return EXIT_FAILURE;
-    }
-}
+int main(int argc, char **argv) { return run_sample("deferred", argc, argv, run); }

@@ -1,11 +1,23 @@
 // The city inside Scoria: uploaded once, after which only the cars' transforms are sent.
 #pragma once
 
-#include <scoria.h>
+#include <scoria.hpp>
 
 #include "city_file.h"
 
-// Returns a renderer for each of the city's objects.
-std::vector<ScoriaRenderer> upload_city(ScoriaContext context, const city::File &city);
+class Scene {
+  public:
+    Scene(scoria::ContextRef context, const city::File &city);
 
-void move_cars(const city::File &city, const std::vector<ScoriaRenderer> &renderers, float time);
+    void move_cars(float time);
+
+  private:
+    struct Car {
+        city::Car route;
+        scoria::RendererRef renderer;
+        Matrix transform;
+    };
+
+    scoria::Renderers renderers; // They keep their meshes, materials and textures alive.
+    std::vector<Car> cars;
+};

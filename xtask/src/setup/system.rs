@@ -32,6 +32,26 @@ pub const COMPILERS: Package = Package {
 pub const GLSLC: Package =
     Package { what: "the shader compiler glslc", debian: "glslc", is_present: || is_installed("glslc") };
 
+/// The distribution's GLFW, and the Vulkan headers and loader that Debian's package brings with it.
+pub const GLFW: Package = Package {
+    what: "GLFW and the Vulkan headers",
+    debian: "libglfw3-dev",
+    is_present: || has_header("GLFW/glfw3.h") && has_header("vulkan/vulkan.h"),
+};
+
+/// Xlib's headers and library.
+pub const XLIB: Package = Package { what: "Xlib", debian: "libx11-dev", is_present: || has_header("X11/Xlib.h") };
+
+/// The C++ compiler of [`MINGW`].
+pub const MINGW_CPP: &str = "x86_64-w64-mingw32-g++";
+
+/// The C and C++ compilers for Windows.
+pub const MINGW: Package = Package {
+    what: "the MinGW-w64 cross compilers",
+    debian: "g++-mingw-w64-x86-64-posix",
+    is_present: || is_installed(MINGW_CPP),
+};
+
 /// The distribution's software driver. Debian's package brings the Vulkan loader with it.
 pub const LAVAPIPE: Package = Package {
     what: "Mesa's software Vulkan driver, lavapipe",
@@ -44,6 +64,12 @@ pub fn lavapipe_manifest(prefix: &Path) -> Result<PathBuf> {
     let folder = prefix.join("share/vulkan/icd.d");
     let candidates = [folder.join(format!("lvp_icd.{ARCH}.json")), folder.join("lvp_icd.json")];
     candidates.into_iter().find(|path| path.is_file()).with_context(|| format!("no lavapipe in {}", folder.display()))
+}
+
+/// Whether the C compiler finds this header.
+fn has_header(name: &str) -> bool {
+    let mut compiler = Command::new("cc");
+    compiler.args(["-E", "-xc", "-include", name, "/dev/null"]).output().is_ok_and(|output| output.status.success())
 }
 
 /// Installs those of the packages that are missing, or says how to.

@@ -2,7 +2,7 @@
 //!
 //! The environment brings its own Python, OpenSSL, zlib, ncurses and more, which must not shadow the system's for
 //! cargo, the compilers or a real GPU's driver. So search paths name `.tools/exposed`, which links to the few
-//! programs and libraries that are meant to be seen.
+//! programs, libraries and headers that are meant to be seen.
 
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
@@ -16,7 +16,9 @@ use crate::files;
 const EXPOSED_PROGRAMS: [&str; 4] = ["glsl", "spirv-", "cmake", "ninja"];
 
 /// The C++ runtime is here because the driver and the layer need a newer one than a C++ host would load first.
-const EXPOSED_LIBRARIES: [&str; 4] = ["libvulkan.so.", "libVkLayer_", "libstdc++.so.", "libgcc_s.so."];
+const EXPOSED_LIBRARIES: [&str; 5] = ["libvulkan.so", "libVkLayer_", "libglfw.so", "libstdc++.so.", "libgcc_s.so."];
+
+const EXPOSED_HEADERS: [&str; 3] = ["GLFW", "vulkan", "vk_video"];
 
 /// The pinned tools, installed and up to date.
 pub struct Tools {
@@ -35,6 +37,7 @@ impl Tools {
         }
         tools.expose("bin", &EXPOSED_PROGRAMS)?;
         tools.expose("lib", &EXPOSED_LIBRARIES)?;
+        tools.expose("include", &EXPOSED_HEADERS)?;
         Ok(tools)
     }
 
@@ -43,7 +46,7 @@ impl Tools {
         self.recipe.prefix()
     }
 
-    /// The folder whose `bin` and `lib` are safe to put on search paths.
+    /// The folder whose `bin`, `lib` and `include` are safe to put on search paths.
     pub fn exposed(&self) -> PathBuf {
         self.prefix().with_file_name("exposed")
     }
