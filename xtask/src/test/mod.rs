@@ -2,6 +2,7 @@
 //!
 //! A failed step does not stop the later ones; the failures are listed at the end. Nothing that is missing is skipped.
 
+mod cpp;
 mod imports;
 mod lints;
 mod packages;
@@ -22,6 +23,7 @@ const GROUPS: &[(&str, Group)] = &[
     // The quickest to fail come first.
     ("lints", static_checks),
     ("programs", programs::run),
+    ("cpp", cpp::run),
     ("packages", packages::run),
 ];
 

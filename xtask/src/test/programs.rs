@@ -1,8 +1,7 @@
-//! Runs the Rust tests, the C tests and the samples, on every driver, in normal and in strict mode.
+//! Runs the Rust tests, the C tests and the C sample, on every driver, in normal and in strict mode.
 //!
 //! All of them use the debug library, for its assertions and overflow checks.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -11,11 +10,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::report::Report;
 use crate::cargo::Workspace;
 use crate::environment::{Driver, Environment};
+use crate::files;
 use crate::native::Program;
 use crate::process::Run;
-use crate::samples::{self, Sample};
+use crate::samples::Sample;
 use crate::setup::Tools;
-use crate::{city, files};
 
 /// Builds everything once, then runs it. `first` is the environment of the newer lavapipe in normal mode.
 pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()> {
@@ -30,12 +29,9 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
     let rust_tests = report.step("find the integration tests", || some(built.integration_tests())).unwrap_or_default();
     let c_tests = build_c_tests(report, first, library);
     let minimal = build_sample(report, first, library, "minimal");
-    report.step("generate the city", || city::generate(first));
-    let deferred = build_sample(report, first, library, "deferred");
 
-    let gpu = Environment::has_gpu(tools)?.then_some(Driver::Gpu);
-    for driver in [Driver::Lavapipe, Driver::Old].into_iter().chain(gpu) {
-        for (strict, mode) in [(false, "normal"), (true, "strict")] {
+    for driver in Driver::all(tools)? {
+        for (strict, mode) in Environment::MODES {
             let environment = Environment::for_tests(tools, driver, strict)?;
             let mut step = |program: &Path, run: &dyn Fn(&mut Command) -> Result<()>| {
                 // As under `cargo test`, programs start in the checkout's top folder and are told where that is.
@@ -49,15 +45,9 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
                 rust_tests.iter().for_each(|test| step(test, &|test| test.arg("--quiet").run()));
             }
             c_tests.iter().for_each(|test| step(test, &Command::run));
-            if !strict {
-                let out = files::root().join("out/test").join(driver.name());
-                if let Some(minimal) = &minimal {
-                    step(minimal, &|minimal| run_validated(minimal, &out.join("minimal.log")));
-                }
-                if let Some(deferred) = &deferred {
-                    let arguments = [samples::out_argument(&out)?, "--size=320x180".into()];
-                    step(deferred, &|deferred| run_deferred(deferred.args(&arguments), &out));
-                }
+            if let (Some(minimal), false) = (&minimal, strict) {
+                let log = files::root().join("out/test").join(driver.name()).join("minimal.log");
+                step(minimal, &|minimal| run_validated(minimal, &log));
             }
         }
     }
@@ -75,25 +65,12 @@ fn build_c_tests(report: &mut Report, environment: &Environment, library: &Path)
     tests.into_iter().flatten().filter_map(build).collect()
 }
 
-fn build_sample(report: &mut Report, environment: &Environment, library: &Path, name: &str) -> Option<PathBuf> {
+/// Builds a C or C++ sample, as a step.
+pub fn build_sample(report: &mut Report, environment: &Environment, library: &Path, name: &str) -> Option<PathBuf> {
     report.step(&format!("build the sample {name}"), || match Sample::find(name)? {
         Sample::Native(program) => program.build(environment, library),
         Sample::Rust(_) => bail!("it is not written in C or C++"),
     })
-}
-
-/// Runs the deferred sample, and requires each of its pictures to show something. Their pixels are stored
-/// uncompressed, so a blank one holds few distinct bytes.
-fn run_deferred(deferred: &mut Command, out: &Path) -> Result<()> {
-    let pictures = ["lit.png", "albedo.png", "normal.png", "depth.png"].map(|name| out.join(name));
-    pictures.iter().try_for_each(|picture| files::remove(picture))?;
-    run_validated(deferred, &out.join("deferred.log"))?;
-    for picture in pictures {
-        let bytes = std::fs::read(&picture).with_context(|| format!("cannot read {}", picture.display()))?;
-        let distinct = bytes.iter().collect::<HashSet<_>>().len();
-        ensure!(distinct > 100, "{} is blank: it has {distinct} distinct bytes", picture.display());
-    }
-    Ok(())
 }
 
 /// Runs a program with the validation layer forced on, and fails on any message.

@@ -1,0 +1,74 @@
+//! `scoria.hpp`: that it compiles wherever hosts are, that it reaches all of the C API, and `tests/cpp/`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::dist::binary::captures;
+use crate::environment::{Driver, Environment};
+use crate::files;
+use crate::native::{self, Language, Program};
+use crate::process::Run;
+use crate::setup::{Tools, system};
+use crate::test::report::Report;
+use crate::xvfb::Xvfb;
+
+const BUILDS: [(&str, &[&str]); 2] = [("exceptions", &[]), ("no-exceptions", &["-fno-exceptions", "-fno-rtti"])];
+
+/// Hosts may have these on too.
+const MORE_WARNINGS: [&str; 5] = ["-Wshadow", "-Wconversion", "-Wsign-conversion", "-Wold-style-cast", "-Wcast-qual"];
+
+/// Runs the steps, with the library in this folder.
+pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Path) -> Result<()> {
+    system::require(&[system::XLIB, system::MINGW])?;
+    report.step("scoria.hpp after X11/Xlib.h", || compiles_after(Language::Cpp.compiler(first), "X11/Xlib.h"));
+    report.step("scoria.hpp after windows.h", || {
+        compiles_after(Language::Cpp.configure(Command::new(system::MINGW_CPP)), "windows.h")
+    });
+
+    let xvfb = Xvfb::start(&["-screen", "0", "64x64x24"])?;
+    for (name, flags) in BUILDS {
+        let build = || Program::cpp_tests(name, flags)?.build(first, library);
+        let Some(program) = report.step(&format!("build tests/cpp, {name}"), build) else { continue };
+        report.step(&format!("scoria.hpp reaches every function, {name}"), || reaches_everything(&program, library));
+        for driver in Driver::all(tools)? {
+            for (strict, mode) in Environment::MODES {
+                let mut tests = Environment::for_tests(tools, driver, strict)?.command(&program);
+                report.step(&format!("{}, {mode}: tests/cpp, {name}", driver.name()), || {
+                    tests.env("DISPLAY", &xvfb.display).run()
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+fn compiles_after(mut compiler: Command, header: &str) -> Result<()> {
+    // Microsoft's windows.h defines `min` and `max`. GCC's standard headers cannot bear that, so they come first.
+    let headers =
+        files::walk(&native::include_folder())?.iter().map(|file| files::read(file)).collect::<Result<String>>()?;
+    let standard: String = captures(&headers, "^(#include <.*>)$")?.into_iter().map(|line| line + "\n").collect();
+    let source =
+        format!("{standard}#include <{header}>\n#define min(a, b) ;\n#define max(a, b) ;\n#include <scoria.hpp>\n");
+    compiler.args(MORE_WARNINGS).args(["-fsyntax-only", "-"]).feed(source.as_bytes())
+}
+
+/// The tests name no C function themselves, so they import one only by using it through the wrapper.
+fn reaches_everything(tests: &Path, library: &Path) -> Result<()> {
+    for source in files::walk(&files::root().join("tests/cpp"))? {
+        ensure!(!files::read(&source)?.contains("scoria_"), "{} names a C function", files::shown(&source));
+    }
+    let (exported, imported) = (functions(&library.join("libscoria.so"), "T")?, functions(tests, "U")?);
+    ensure!(!exported.is_empty(), "the library exports nothing");
+    let missed: Vec<_> = exported.difference(&imported).collect();
+    ensure!(missed.is_empty(), "include/scoria/ must wrap these, and tests/cpp/ must use them: {missed:?}");
+    Ok(())
+}
+
+/// The functions of Scoria that `nm` marks with this letter.
+fn functions(file: &Path, letter: &str) -> Result<BTreeSet<String>> {
+    let table = Command::new("nm").arg("--dynamic").arg(file).read()?;
+    captures(&String::from_utf8(table)?, &format!(r" {letter} (scoria_\w+)"))
+}
