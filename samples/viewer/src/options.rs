@@ -1,21 +1,29 @@
 //! The command line.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 use scoria::glam::Vec3;
 
-/// Draws a glTF model in its rest pose, and writes its GBuffer as albedo.png, normal.png, surface.png (roughness,
-/// metallic, occlusion) and emission.png. +Y is up, and camera options that are left out frame the model.
+/// Shows a glTF model in its rest pose. +Y is up, and camera options that are left out frame the model.
+///
+/// In the window, dragging orbits, the wheel zooms, the keys 1 to 5 choose what is shown, and Escape quits.
 #[derive(Parser)]
 #[command(name = "viewer")]
 pub struct Options {
     /// A .gltf or .glb file
     pub model: PathBuf,
-    /// The folder for the pictures
-    #[arg(long, visible_alias = "out", value_name = "DIR", default_value = "out/viewer")]
-    pub gbuffer: PathBuf,
-    /// The size of the pictures, in pixels
+    /// Open no window, and write the GBuffer to DIR as albedo.png, normal.png, surface.png and emission.png
+    #[arg(long, visible_alias = "gbuffer", value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// What the window shows at first
+    #[arg(long, value_enum, default_value_t = Channel::Lit, conflicts_with = "out")]
+    pub show: Channel,
+    /// Close the window after this many frames
+    #[arg(long, value_name = "N", conflicts_with = "out")]
+    pub frames: Option<NonZeroU32>,
+    /// The size of the window or the pictures, in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
     pub size: Size,
     /// Where the camera is
@@ -41,10 +49,31 @@ pub struct Options {
     pub validate: bool,
 }
 
+/// What the window shows. `shaders/lighting.frag` knows these by their numbers, which are also their keys.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Channel {
+    /// The model, lit from beside the camera
+    Lit = 1,
+    /// Base colour
+    Albedo,
+    /// World-space normals
+    Normal,
+    /// Roughness, metallic and occlusion, as red, green and blue
+    Surface,
+    /// Emitted light
+    Emission,
+}
+
 #[derive(Clone, Copy)]
 pub struct Size {
     pub width: u32,
     pub height: u32,
+}
+
+impl Size {
+    pub fn aspect(self) -> f32 {
+        self.width as f32 / self.height as f32
+    }
 }
 
 fn size(text: &str) -> Result<Size, &'static str> {

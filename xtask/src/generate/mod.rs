@@ -17,14 +17,16 @@ pub fn run(tools: &Tools, check: bool) -> Result<()> {
     let mut output = Output { check, stale: Vec::new() };
 
     // Shaders come first, so that a library that does not parse still gets its SPIR-V.
-    let spirv = files::root().join("shaders/spirv");
-    let modules = shaders::compile_all(tools)?;
-    for (name, module) in &modules {
-        output.update(&spirv.join(name), module)?;
-    }
-    for path in files::find(&spirv, &["spv"])? {
-        if !modules.contains_key(&files::name(&path)) {
-            output.change(&path, "Removed", || files::remove(&path))?;
+    for folder in ["shaders", "samples/viewer/shaders"].map(|folder| files::root().join(folder)) {
+        let spirv = folder.join("spirv");
+        let modules = shaders::compile_all(tools, &folder)?;
+        for (name, module) in &modules {
+            output.update(&spirv.join(name), module)?;
+        }
+        for path in files::find(&spirv, &["spv"])? {
+            if !modules.contains_key(&files::name(&path)) {
+                output.change(&path, "Removed", || files::remove(&path))?;
+            }
         }
     }
 

@@ -4,7 +4,7 @@
 //! `lit.frag.A.B.spv`. Neither `-O` nor `-g` is used: reflection needs the names, and paths must stay out.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -27,10 +27,10 @@ pub fn configure(mut glslc: Command) -> Command {
     glslc
 }
 
-/// Every variant of every shader under `shaders/`, by the name of its file.
-pub fn compile_all(tools: &Tools) -> Result<BTreeMap<String, Vec<u8>>> {
+/// Every variant of every shader under a folder, by the name of its file.
+pub fn compile_all(tools: &Tools, folder: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     let mut modules = BTreeMap::new();
-    for source in files::find(&files::root().join("shaders"), &STAGES)? {
+    for source in files::find(folder, &STAGES)? {
         for keywords in variants(&files::read(&source)?) {
             let name = module_name(&files::name(&source), &keywords);
             let defines = keywords.iter().map(|keyword| format!("-D{keyword}"));

@@ -1,0 +1,106 @@
+//! Builds Scoria's scene from a model: textures, materials, meshes and renderers. It happens once.
+
+use anyhow::Result;
+use scoria::{
+    Context, CullMode, Format, Indices, Material, Mesh, MeshDesc, RendererDesc, Semantic, Shader, Texture, TextureDesc,
+    VertexAttribute, VertexFormat,
+};
+
+use crate::model::{Alpha, Geometry, Image, Model, Part, Surface};
+
+// Unity's render queues. `FilteringSettings::OPAQUE` takes the first two.
+const OPAQUE_QUEUE: i32 = 2000;
+const CUT_OUT_QUEUE: i32 = 2450;
+const TRANSPARENT_QUEUE: i32 = 3000;
+
+/// Hands the model to Scoria, and returns the number of renderers.
+///
+/// No handle needs keeping: a renderer keeps its mesh and materials alive, and a material its textures.
+pub fn create(context: &Context, model: Model) -> Result<usize> {
+    let shader = context.standard_shader()?;
+    let textures = model.images.into_iter().map(|image| create_texture(context, &image)).collect::<Result<Vec<_>>>()?;
+    let materials = model.surfaces.iter().map(|surface| create_material(context, &shader, surface, &textures));
+    let materials = materials.collect::<Result<Vec<_>>>()?;
+
+    // Scoria copies what it is given, so each image and each geometry is freed as soon as it has been handed over.
+    let mut parts = Vec::new();
+    for Part { name, geometry, surface, transforms } in model.parts {
+        parts.push((create_mesh(context, &name, &geometry)?, [materials[surface].clone()], transforms));
+    }
+
+    // A renderer is a mesh, a material for each submesh, and a transform. Scoria finds what can share a draw call,
+    // and mirrors the winding where a transform calls for it.
+    let mut renderers = Vec::new();
+    for (mesh, materials, transforms) in &parts {
+        renderers.extend(transforms.iter().map(|&transform| RendererDesc::new(mesh, materials, transform)));
+    }
+    Ok(context.create_renderers(&renderers)?.len())
+}
+
+fn create_texture(context: &Context, image: &Image) -> Result<Texture> {
+    Ok(context.create_texture(&TextureDesc {
+        name: &image.name,
+        format: if image.is_color { Format::Rgba8Srgb } else { Format::Rgba8 },
+        width: image.pixels.width(),
+        height: image.pixels.height(),
+        generate_mips: image.needs_mips,
+        data: Some(&image.pixels),
+        ..TextureDesc::default()
+    })?)
+}
+
+/// Properties are set by their names in `shaders/standard/standard.glsl`, and checked against their types there.
+fn create_material(context: &Context, shader: &Shader, surface: &Surface, textures: &[Texture]) -> Result<Material> {
+    let material = context.create_material(shader, &surface.name)?;
+    context.set_value(&material, "_BaseColor", surface.base_color)?;
+    context.set_value(&material, "_Metallic", surface.metallic)?;
+    context.set_value(&material, "_Roughness", surface.roughness)?;
+    context.set_value(&material, "_NormalScale", surface.normal_scale)?;
+    context.set_value(&material, "_OcclusionStrength", surface.occlusion_strength)?;
+    context.set_value(&material, "_EmissionColor", surface.emission)?;
+    context.set_value(&material, "_Unlit", i32::from(surface.unlit))?;
+
+    for map in &surface.maps {
+        let name = map.property;
+        context.set_texture(&material, name, &textures[map.image], Some(map.sampler))?;
+        context.set_value(&material, format!("{name}_ST").as_str(), map.scale_and_offset)?;
+        context.set_value(&material, format!("{name}_Rotation").as_str(), map.rotation)?;
+        context.set_value(&material, format!("{name}_UVSet").as_str(), map.uv_set as i32)?;
+    }
+
+    if surface.double_sided {
+        context.set_cull_mode(&material, Some(CullMode::None))?;
+    }
+    match surface.alpha {
+        Alpha::Opaque => context.set_queue(&material, OPAQUE_QUEUE)?,
+        Alpha::Mask { cutoff } => {
+            // The keyword picks the variant of each pass that discards.
+            context.set_keyword(&material, "_ALPHATEST_ON", true)?;
+            context.set_value(&material, "_Cutoff", cutoff)?;
+            context.set_queue(&material, CUT_OUT_QUEUE)?;
+        }
+        Alpha::Blend => context.set_queue(&material, TRANSPARENT_QUEUE)?,
+    }
+    Ok(material)
+}
+
+/// A mesh gives only the attributes that it has; the shader reads defaults for the others.
+fn create_mesh(context: &Context, name: &str, geometry: &Geometry) -> Result<Mesh> {
+    use bytemuck::cast_slice as bytes;
+    let streams = [
+        (Semantic::Position, VertexFormat::Float3, bytes(&geometry.positions)),
+        (Semantic::Normal, VertexFormat::Float3, bytes(&geometry.normals)),
+        (Semantic::Tangent, VertexFormat::Float4, bytes(&geometry.tangents)),
+        (Semantic::Color, VertexFormat::Float4, bytes(&geometry.colors)),
+        (Semantic::Uv0, VertexFormat::Float2, bytes(&geometry.uvs[0])),
+        (Semantic::Uv1, VertexFormat::Float2, bytes(&geometry.uvs[1])),
+    ];
+    let attributes = streams.map(|(semantic, format, data)| VertexAttribute { semantic, format, data, stride: 0 });
+    Ok(context.create_mesh(&MeshDesc {
+        name,
+        vertex_count: geometry.positions.len().try_into()?,
+        attributes: &attributes.into_iter().filter(|attribute| !attribute.data.is_empty()).collect::<Vec<_>>(),
+        indices: Some(Indices::U32(geometry.triangles.as_flattened())),
+        ..MeshDesc::default()
+    })?)
+}
