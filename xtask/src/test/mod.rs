@@ -8,6 +8,7 @@ mod lints;
 mod packages;
 mod programs;
 mod report;
+mod screen;
 
 use anyhow::{Result, ensure};
 
@@ -24,6 +25,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("lints", static_checks),
     ("programs", programs::run),
     ("cpp", cpp::run),
+    ("screen", screen::run),
     ("packages", packages::run),
 ];
 

@@ -1,0 +1,160 @@
+//! A sample that can open a window: how to start it, watch it, and learn what it should show.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::thread;
+
+use anyhow::{Context, Result, ensure};
+
+use super::desktop::{Desktop, News, Window};
+use super::picture::{Expected, Picture, Size};
+use crate::cargo::Workspace;
+use crate::environment::{Driver, Environment};
+use crate::process::Run;
+use crate::samples::{self, Sample};
+use crate::setup::Tools;
+use crate::test::programs::validated;
+use crate::{city, files};
+
+/// How to compare a window with the pictures of `--out`.
+struct Scene {
+    /// The picture that the window shows, when it is given `arguments`.
+    picture: &'static str,
+    arguments: &'static [&'static str],
+    /// The share of its pixels that may differ.
+    tolerance: f64,
+}
+
+/// A zoom that is undone may leave a pixel on the other side of an edge.
+const CORNER: Scene = Scene { picture: "albedo.png", arguments: &["--show=albedo"], tolerance: 0.001 };
+/// The water and the cars move with the clock.
+const CITY: Scene = Scene { picture: "lit.png", arguments: &[], tolerance: 0.4 };
+
+/// A sample, built against the debug library.
+pub struct Built {
+    name: &'static str,
+    command: Box<dyn Fn(&Environment) -> Command>,
+    scene: &'static Scene,
+}
+
+impl Built {
+    pub fn new(name: &'static str, environment: &Environment) -> Result<Self> {
+        // `--examples` brings in the features of the dev-dependencies, and so shares the build of the tests.
+        let built = Workspace::Root.build(environment, &["--workspace", "--lib", "--bins", "--examples"])?;
+        city::generate(environment)?;
+        Ok(match Sample::find(name)? {
+            Sample::Rust(package) => {
+                let viewer = built.program(package.join("Cargo.toml"))?.to_owned();
+                let command = move |environment: &Environment| {
+                    let mut command = environment.command(&viewer);
+                    command.arg(files::root().join("xtask/src/test/screen/corner.gltf"));
+                    command
+                };
+                Self { name, command: Box::new(command), scene: &CORNER }
+            }
+            Sample::Native(program) => {
+                let program = program.build(environment, built.library_folder()?)?;
+                Self { name, command: Box::new(move |environment| environment.command(&program)), scene: &CITY }
+            }
+        })
+    }
+
+    /// Has it write its pictures on a driver, at these sizes.
+    pub fn on_driver(&self, tools: &Tools, driver: Driver, sizes: &[Size]) -> Result<Windowed<'_>> {
+        let folder = files::root().join("out/test/screen").join(self.name).join(driver.name());
+        files::remove(&folder)?;
+        let environment = Environment::for_tests(tools, driver, false)?;
+        let sample = Windowed { name: self.name, folder, built: self, environment };
+        for &size in sizes {
+            let out = samples::out_argument(&sample.folder.join(size_text(size)))?;
+            sample.without_display().arg(out).arg(format!("--size={}", size_text(size))).read()?;
+        }
+        Ok(sample)
+    }
+}
+
+/// A sample on one driver, with the pictures that it has written there.
+pub struct Windowed<'a> {
+    pub name: &'static str,
+    /// Where its pictures and logs go.
+    pub folder: PathBuf,
+    built: &'a Built,
+    environment: Environment,
+}
+
+impl Windowed<'_> {
+    /// One of the pictures that it wrote.
+    pub fn picture(&self, size: Size, name: &str) -> Result<Picture> {
+        Picture::open(&self.folder.join(size_text(size)).join(name))
+    }
+
+    /// What a window of this size should show, until the camera is moved.
+    pub fn expected(&self, size: Size) -> Result<Expected> {
+        let &Scene { picture, tolerance, .. } = self.built.scene;
+        Expected::new(self.picture(size, picture)?, tolerance)
+    }
+
+    /// The command, kept from any display of the user's.
+    pub fn without_display(&self) -> Command {
+        let mut command = (self.built.command)(&self.environment);
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    /// The command that opens a window on this desktop.
+    pub fn on(&self, desktop: &Desktop, size: Size) -> Command {
+        let mut command = self.without_display();
+        command.env("DISPLAY", &desktop.server.display).env("XDG_SESSION_TYPE", "x11");
+        command.arg(format!("--size={}", size_text(size))).args(self.built.scene.arguments);
+        command
+    }
+
+    /// Runs the command under validation while `user` uses it. It must then end, with status 0.
+    pub fn run(
+        &self,
+        label: &str,
+        desktop: &Desktop,
+        command: &mut Command,
+        user: impl FnOnce(&Album) -> Result<()>,
+    ) -> Result<()> {
+        let file = self.folder.join(label);
+        validated(command, &file.with_extension("log"), |command| {
+            let mut program = command.stdout(Stdio::piped()).spawn().context("cannot start it")?;
+            let (mut output, reporter) = (program.stdout.take().context("no pipe from it")?, desktop.reporter.clone());
+            thread::spawn(move || {
+                io::copy(&mut output, &mut io::sink()).ok();
+                reporter.send(News::Ended).ok();
+            });
+
+            let used = user(&Album(file.with_extension("png")));
+            let ended = used.and_then(|()| desktop.expect_end().context("it did not close"));
+            if ended.is_err() {
+                program.kill()?;
+            }
+            let status = program.wait()?;
+            ended.with_context(|| format!("it ended with {status}"))?;
+            ensure!(status.success(), "it ended with {status}");
+            Ok(())
+        })
+    }
+}
+
+/// Keeps the last screenshot of a run, in this file.
+pub struct Album(PathBuf);
+
+impl Album {
+    /// Waits until the window shows a picture that `judge` accepts.
+    pub fn await_picture(&self, window: &Window, mut judge: impl FnMut(&Picture) -> Result<()>) -> Result<()> {
+        let mut last = None;
+        let outcome = window.desktop.until(|| judge(last.insert(window.screenshot()?)));
+        last.map_or(Ok(()), |picture| picture.save(&self.0))?;
+        outcome.with_context(|| format!("see {}", files::shown(&self.0)))
+    }
+}
+
+fn size_text((width, height): Size) -> String {
+    format!("{width}x{height}")
+}
