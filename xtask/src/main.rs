@@ -6,6 +6,7 @@ mod bench;
 mod cargo;
 mod city;
 mod dist;
+mod dotnet;
 mod environment;
 mod files;
 mod generate;
@@ -65,7 +66,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
-    /// Rewrites the built-in SPIR-V and include/scoria.h
+    /// Rewrites the built-in SPIR-V, include/scoria.h and the raw C# bindings
     Generate {
         /// Write nothing, and fail where a file is stale
         #[arg(long)]

@@ -2,18 +2,15 @@
 //!
 //! The by-value forms are inline so that the size they pass is that of the header the host was compiled with.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
+use cbindgen::Bindings;
 use regex_lite::Regex;
 
-use crate::files;
-
 /// The header's text.
-pub fn generate() -> Result<String> {
-    let root = files::root();
-    let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).map_err(|message| anyhow!(message))?;
-    let guard = config.include_guard.clone().context("cbindgen.toml must set include_guard")?;
+pub fn generate(api: &Bindings) -> Result<String> {
+    let guard = api.config.include_guard.as_ref().context("cbindgen.toml must set include_guard")?;
     let mut header = Vec::new();
-    cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs")).generate()?.write(&mut header);
+    api.write(&mut header);
 
     let mut header = String::from_utf8(header)?;
     let guard_end = header.rfind(&format!("#endif  /* {guard} */")).context("cbindgen closed no include guard")?;

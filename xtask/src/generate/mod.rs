@@ -2,12 +2,14 @@
 //!
 //! A file is written only when its content changes, so that nothing is rebuilt without need.
 
+pub mod csharp;
 mod header;
 pub mod shaders;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
+use cbindgen::{Bindings, Builder, Config};
 
 use crate::files;
 use crate::setup::Tools;
@@ -30,10 +32,21 @@ pub fn run(tools: &Tools, check: bool) -> Result<()> {
         }
     }
 
-    output.update(&files::root().join("include/scoria.h"), header::generate()?.as_bytes())?;
+    let api = c_api()?;
+    output.update(&files::root().join("include/scoria.h"), header::generate(&api)?.as_bytes())?;
+    for (path, source) in csharp::generate(&api)? {
+        output.update(&path, source.as_bytes())?;
+    }
 
     ensure!(output.stale.is_empty(), "stale files; run `cargo xtask generate`:\n  {}", output.stale.join("\n  "));
     Ok(())
+}
+
+/// The C API, as cbindgen reads it from the library's source. The header and the C# bindings both come from it.
+pub fn c_api() -> Result<Bindings> {
+    let root = files::root();
+    let config = Config::from_file(root.join("cbindgen.toml")).map_err(|message| anyhow!(message))?;
+    Ok(Builder::new().with_config(config).with_src(root.join("src/lib.rs")).generate()?)
 }
 
 /// Applies changes to generated files, or only lists them.

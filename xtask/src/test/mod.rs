@@ -3,6 +3,8 @@
 //! A failed step does not stop the later ones; the failures are listed at the end. Nothing that is missing is skipped.
 
 mod cpp;
+mod csharp;
+mod csharp_layouts;
 mod imports;
 mod lints;
 mod packages;
@@ -26,6 +28,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("programs", programs::run),
     ("cpp", cpp::run),
     ("screen", screen::run),
+    ("csharp", csharp::run),
     ("packages", packages::run),
 ];
 

@@ -1,0 +1,77 @@
+// The frame, as a pipeline scripts it.
+
+namespace Scoria;
+
+/// <summary>Queues a frame's work, in the order of the calls. Nothing reaches the GPU until <see cref="Submit"/>.</summary>
+/// <param name="device">The device to queue work on. <see cref="GraphicsDevice.BeginFrame"/> also gives a context.</param>
+public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
+{
+    /// <summary>The device whose frame this is.</summary>
+    public GraphicsDevice Device => device ?? throw new InvalidOperationException("the context has no device");
+
+    /// <summary>
+    /// Asks for the renderers that a view sees, and makes it the view of later full-screen draws. The GPU does the work,
+    /// during the submit.
+    /// </summary>
+    public CullingResults Cull(ScriptableCullingParameters parameters)
+    {
+        ScoriaCullingResults results;
+        Check(scoria_cull(Device.Handle, &parameters.View, &results), device);
+        return new(results);
+    }
+
+    /// <inheritdoc cref="Cull(ScriptableCullingParameters)"/>
+    public CullingResults Cull(ref ScriptableCullingParameters parameters) => Cull(parameters);
+
+    /// <inheritdoc cref="scoria_execute"/>
+    public void ExecuteCommandBuffer(CommandBuffer buffer) =>
+        Check(scoria_execute(Device.Handle, NotNull(buffer, nameof(buffer)).Handle), device, buffer);
+
+    /// <summary>Draws the visible renderers that pass the filter to the current targets, by queue and then by state.</summary>
+    public void DrawRenderers(CullingResults results, DrawingSettings drawing, FilteringSettings filtering)
+    {
+        ScoriaDrawingSettings how = DrawingSettings.ToNative(&drawing);
+        ScoriaFilteringSettings which = filtering.ToNative();
+        Check(scoria_draw_renderers(Device.Handle, results.Handle, &how, &which), device);
+    }
+
+    /// <inheritdoc cref="DrawRenderers(CullingResults, DrawingSettings, FilteringSettings)"/>
+    public void DrawRenderers(CullingResults results, ref DrawingSettings drawing, ref FilteringSettings filtering) =>
+        DrawRenderers(results, drawing, filtering);
+
+    /// <inheritdoc cref="scoria_wait_semaphore"/>
+    public void WaitSemaphore(ulong semaphore, ulong value = 0) =>
+        Check(scoria_wait_semaphore(Device.Handle, semaphore, value), device);
+
+    /// <inheritdoc cref="scoria_signal_semaphore"/>
+    public void SignalSemaphore(ulong semaphore, ulong value = 0) =>
+        Check(scoria_signal_semaphore(Device.Handle, semaphore, value), device);
+
+    /// <inheritdoc cref="scoria_submit"/>
+    public void Submit() => Check(scoria_submit(Device.Handle), device);
+
+    /// <summary>Asks for one mip of one layer or face, as it is at this point of the next submit.</summary>
+    public AsyncGPUReadbackRequest RequestReadback(RenderTargetIdentifier texture, int mip = 0, int layer = 0)
+    {
+        ScoriaReadback handle;
+        ScoriaTexture source = texture.Resolve(Device);
+        Check(scoria_request_texture_readback(Device.Handle, source, (uint)mip, (uint)layer, &handle), texture.Texture);
+        return new(device, handle);
+    }
+
+    /// <summary>Asks for a buffer's bytes, as they are in the next submit.</summary>
+    public AsyncGPUReadbackRequest RequestReadback(GraphicsBuffer buffer)
+    {
+        ScoriaReadback handle;
+        Check(scoria_request_buffer_readback(Device.Handle, NotNull(buffer, nameof(buffer)).Handle, &handle), buffer);
+        return new(device, handle);
+    }
+
+    /// <summary>Asks how many fragments the next draw shades, as one <see cref="ulong"/>.</summary>
+    public AsyncGPUReadbackRequest RequestFragmentCount()
+    {
+        ScoriaReadback handle;
+        Check(scoria_request_fragment_count(Device.Handle, &handle));
+        return new(device, handle);
+    }
+}

@@ -1,0 +1,42 @@
+// Sharing a device with the host's own Vulkan code.
+
+namespace Scoria;
+
+public sealed unsafe partial class GraphicsDevice
+{
+    /// <summary>The Vulkan handles, and the features in use. They last until this device is disposed.</summary>
+    public VulkanDevice GetVulkanDevice()
+    {
+        ShareWithHost();
+        ScoriaVulkanDevice native;
+        Check(scoria_context_vulkan_device(Handle, &native, SizeOf<ScoriaVulkanDevice>()));
+        return new() { Native = native };
+    }
+
+    /// <inheritdoc cref="scoria_context_vulkan_timeline"/>
+    public (ulong Semaphore, ulong Value) GetVulkanTimeline()
+    {
+        ShareWithHost();
+        ulong semaphore, value;
+        Check(scoria_context_vulkan_timeline(Handle, &semaphore, &value));
+        return (semaphore, value);
+    }
+
+    /// <summary>Gives this thread the queue, for the host's own submits, until the result is disposed.</summary>
+    public QueueLock LockQueue()
+    {
+        Check(scoria_queue_lock(Handle));
+        return new(this);
+    }
+}
+
+/// <summary>This thread's hold on a device's queue. It cannot cross an <c>await</c>, which might change thread.</summary>
+public readonly ref struct QueueLock
+{
+    private readonly GraphicsDevice device;
+
+    internal QueueLock(GraphicsDevice device) => this.device = device;
+
+    /// <summary>Gives the queue back.</summary>
+    public void Dispose() => Check(scoria_queue_unlock(device.Handle), device);
+}

@@ -1,0 +1,60 @@
+// Ownership of native handles. Each is ended exactly once, by whichever comes first of Dispose and the finalizer.
+
+using System.Diagnostics.CodeAnalysis;
+using System.Threading;
+
+namespace Scoria;
+
+/// <summary>
+/// Owns a native handle. It may be disposed from any thread, twice, and while renderers, commands or the GPU use it.
+/// </summary>
+public abstract class NativeObject : IDisposable
+{
+    private long id;
+
+    private protected NativeObject()
+    {
+    }
+
+    /// <summary>Ends a handle that was never disposed.</summary>
+    ~NativeObject() => End();
+
+    /// <summary>Whether the handle has ended. Any other use then throws <see cref="ObjectDisposedException"/>.</summary>
+    public virtual bool IsDisposed => Volatile.Read(ref id) == 0;
+
+    internal ulong Id
+    {
+        get
+        {
+            ThrowIfDisposed();
+            return (ulong)id;
+        }
+        set => id = (long)value;
+    }
+
+    /// <summary>Ends the handle.</summary>
+    public void Dispose()
+    {
+        End();
+        GC.SuppressFinalize(this);
+    }
+
+    internal void ThrowIfDisposed()
+    {
+        if (IsDisposed)
+        {
+            throw new ObjectDisposedException(ToString());
+        }
+    }
+
+    /// <summary>
+    /// Leaves the end of this object to <see cref="Dispose"/> alone. The collector cannot see the host's windows and
+    /// Vulkan objects, so a finalizer might run while the host uses ours, or after it has destroyed its own.
+    /// </summary>
+    [SuppressMessage("Usage", "CA1816", Justification = "The finalizer is what must not run.")]
+    internal void ShareWithHost() => GC.SuppressFinalize(this);
+
+    internal Status End() => Interlocked.Exchange(ref id, 0) is not 0 and long ended ? Release((ulong)ended) : Status.Ok;
+
+    private protected abstract Status Release(ulong id);
+}

@@ -1,0 +1,31 @@
+// The class that a host's pipeline derives from.
+
+namespace Scoria;
+
+/// <summary>Scripts a frame. A <see cref="RenderPipelineManager"/> creates it from its asset, and disposes of it.</summary>
+public abstract class RenderPipeline : IDisposable
+{
+    /// <summary>Whether it has been disposed.</summary>
+    public bool Disposed { get; private set; }
+
+    /// <summary>Calls <see cref="Dispose(bool)"/>, the first time.</summary>
+    public void Dispose()
+    {
+        if (!Disposed)
+        {
+            Disposed = true;
+            Dispose(true);
+        }
+        GC.SuppressFinalize(this);
+    }
+
+    internal void RenderFrame(ScriptableRenderContext context, Camera[] cameras) => Render(context, cameras);
+
+    /// <summary>Draws the cameras, and calls <see cref="ScriptableRenderContext.Submit"/> at least once.</summary>
+    protected abstract void Render(ScriptableRenderContext context, Camera[] cameras);
+
+    /// <summary>Disposes of what the pipeline created.</summary>
+    protected virtual void Dispose(bool disposing)
+    {
+    }
+}

@@ -1,0 +1,34 @@
+// A value of any type that a material can hold.
+
+namespace Scoria;
+
+/// <summary>An int, a float, a vector or a matrix. Each converts to it.</summary>
+public readonly struct ShaderValue
+{
+    private ShaderValue(ScoriaValue native) => Native = native;
+
+    private ShaderValue(ShaderPropertyType type, Vector4 vector) =>
+        Native = new() { ValueType = type, Floats = { M11 = vector.X, M12 = vector.Y, M13 = vector.Z, M14 = vector.W } };
+
+    internal ScoriaValue Native { get; }
+
+    /// <summary>An int, a uint or a bool.</summary>
+    public static implicit operator ShaderValue(int value) =>
+        new(new ScoriaValue { ValueType = ShaderPropertyType.Int, Integer = value });
+
+    /// <summary>A float.</summary>
+    public static implicit operator ShaderValue(float value) => new(ShaderPropertyType.Float, new(value, 0, 0, 0));
+
+    /// <summary>A vec2.</summary>
+    public static implicit operator ShaderValue(Vector2 value) => new(ShaderPropertyType.Float2, new(value, 0, 0));
+
+    /// <summary>A vec3.</summary>
+    public static implicit operator ShaderValue(Vector3 value) => new(ShaderPropertyType.Float3, new(value, 0));
+
+    /// <summary>A vec4.</summary>
+    public static implicit operator ShaderValue(Vector4 value) => new(ShaderPropertyType.Float4, value);
+
+    /// <summary>A mat4.</summary>
+    public static implicit operator ShaderValue(Matrix4x4 value) =>
+        new(new ScoriaValue { ValueType = ShaderPropertyType.Matrix, Floats = value });
+}

@@ -1,0 +1,140 @@
+// Pipelines, their assets and their cameras.
+
+namespace Scoria.Tests;
+
+internal static class PipelineTests
+{
+    public static void EachCameraDrawsItsOwnViewAndLayersToItsOwnTarget(Stage s)
+    {
+        s.Put(s.Red, 0);
+        s.Put(s.Green, 2).SetLayer(3);
+        var shifted = new Camera
+        {
+            WorldToCameraMatrix = Matrix4x4.CreateTranslation(4, 0, 0),
+            ProjectionMatrix = Stage.Projection,
+            CullingMask = 1 << 3,
+            BackgroundColor = new(0, 0, 1, 1),
+            TargetTexture = new RenderTexture(s.Device, Stage.Cells, 1),
+        };
+        using var manager = new RenderPipelineManager(s.Device, new StripAsset());
+        manager.Render(0, [s.Camera, new Camera { Name = "without a target" }, shifted]);
+        Same(s.Picture(), "R.G.....");
+        Same(Stage.Letters(Stage.Read<uint>(s.Context, shifted.TargetTexture)), "BBBBBBGB");
+    }
+
+    public static void AChangedAssetDisposesOfItsPipelineAndCreatesAnother(Stage s)
+    {
+        s.Put(s.Red, 0);
+        StripAsset first = new(), second = new();
+        var manager = new RenderPipelineManager(s.Device, first);
+        void Frame(string picture, params int[] disposals)
+        {
+            manager.Render(0, [s.Camera]);
+            Same(s.Picture(), picture);
+            SameItems(first.Created.Concat(second.Created).Select(pipeline => pipeline.Disposals), disposals);
+        }
+
+        Frame("R.......", 0);
+        first.Inverted = false;
+        Frame("R.......", 0);
+        first.Inverted = true;
+        Frame("C.......", 1, 0);
+        Frame("C.......", 1, 0);
+        manager.Asset = second;
+        Frame("R.......", 1, 1, 0);
+        manager.CurrentPipeline!.Dispose();
+        Frame("R.......", 1, 1, 1, 0);
+
+        manager.Dispose();
+        manager.Dispose();
+        Same(second.Created[^1].Disposals, 1);
+        Throws<ObjectDisposedException>("RenderPipelineManager", () => manager.Render(0, []));
+    }
+
+    public static void AnAssetThatChangesDuringAFrameKeepsItsPipelineUntilTheNext(Stage s)
+    {
+        var asset = new StripAsset();
+        asset.BeforeDraw = _ => asset.Inverted = true;
+        using var manager = new RenderPipelineManager(s.Device, asset);
+        manager.Render(0, [s.Camera]);
+        Holds(!asset.Created.Single().Disposed);
+        manager.Render(0, [s.Camera]);
+        Same(asset.Created.Count, 2);
+    }
+
+    public static void ThePoolKnowsTheDeviceOnlyWhileAPipelineRenders(Stage s)
+    {
+        var asset = new StripAsset { BeforeDraw = cmd => throw new FormatException(cmd.Name) };
+        using var manager = new RenderPipelineManager(s.Device, asset);
+        Throws<FormatException>(s.Camera.Name, () => manager.Render(0, [s.Camera]));
+        Throws<InvalidOperationException>("name the device", () => CommandBufferPool.Get());
+    }
+
+    public static void APooledBufferComesBackEmptyWithItsNewName(Stage s)
+    {
+        CommandBuffer first = CommandBufferPool.Get(s.Device, "first");
+        first.Blit(s.Target, s.Target);
+        CommandBufferPool.Release(first);
+        Throws<ObjectDisposedException>("CommandBuffer", () => CommandBufferPool.Release(first));
+        Throws<ObjectDisposedException>("CommandBuffer", first.Clear);
+
+        CommandBuffer second = CommandBufferPool.Get(s.Device, "zweiter Durchgang für Schatten");
+        Same(second, first);
+        Holds(CommandBufferPool.Get(s.Device) != second);
+        s.Context.ExecuteCommandBuffer(second);
+        s.Context.Submit();
+
+        second.DrawFullScreen(s.Red, Stage.PaintPass);
+        s.Context.ExecuteCommandBuffer(second);
+        Refused(Status.InvalidCommand, "zweiter Durchgang für Schatten", s.Context.Submit);
+    }
+
+    public static void ASteadyFrameAllocatesNothing(Stage s)
+    {
+        Renderer[] renderers = [s.Put(s.Red, 0), s.Put(s.Green, 1)];
+        Matrix4x4[] transforms = [Stage.InCell(6), Stage.InCell(7)];
+        RendererDescriptor[] passers = [new(s.Quad, s.Blue, Stage.InCell(3))];
+        VertexAttributeDescriptor[] layout = [new(VertexAttribute.Position, VertexAttributeFormat.Float3, 0)];
+        Camera[] cameras = [s.Camera];
+        var (spawned, sampler, buffer) = (new Renderer[1], new Sampler(), new GraphicsBuffer(s.Device, 128));
+        var colors = new RenderTargetIdentifier[2];
+        var asset = new StripAsset
+        {
+            BeforeDraw = cmd =>
+            {
+                (colors[0], colors[1]) = (cmd.GetTemporaryRT("_A", 4, 4), cmd.GetTemporaryRT("_B", 4, 4));
+                cmd.SetRenderTarget(colors);
+                cmd.ClearRenderTarget(RTClearFlags.Color, Vector4.One);
+                cmd.Blit("_A", "_B");
+                cmd.SetGlobalTexture("_Map", "_B", sampler);
+                cmd.SetGlobalBuffer("_Palette", buffer);
+                cmd.SetGlobalMatrix("_GlobalMatrix", transforms[0]);
+                cmd.SetGlobalVector("_GlobalPair", Vector2.One);
+                cmd.SetRenderTarget(s.Target, "_CameraDepth");
+            },
+        };
+        using var manager = new RenderPipelineManager(s.Device, asset);
+        long BytesOfFrames(int frames)
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (int frame = 0; frame < frames; frame++)
+            {
+                Renderer.SetTransforms(renderers, transforms);
+                Renderer.Create(s.Device, passers, spawned);
+                renderers[0].SetTransform(transforms[0]);
+                renderers[1].SetEnabled(true);
+                s.Red.SetFloat("_Slide", s.Red.GetFloat("_Slide"));
+                s.Quad.SetVertexBufferData<Vector3>(Stage.Corners, layout);
+                buffer.SetData(transforms);
+                manager.Render(frame, cameras);
+                spawned[0].Destroy();
+                Holds(s.Device.Statistics.DrawCalls > 0);
+            }
+            return GC.GetAllocatedBytesForCurrentThread() - before;
+        }
+
+        Holds(BytesOfFrames(2) > 0, "the runtime did not count the first frame's allocations");
+        Same(BytesOfFrames(20), 0);
+        Same(s.Picture(), "...B..RG");
+    }
+}
