@@ -13,11 +13,13 @@ use clap::ValueEnum;
 
 use crate::city;
 use crate::probe::{Device, best_device};
-use crate::process::is_installed;
 use crate::setup::{Tools, conda, system};
 
 /// The loader's present and former name for the list of drivers to use.
 const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
+
+/// What the samples take from the system where the pinned tools are not used.
+const SAMPLE_PACKAGES: [system::Package; 3] = [system::GLSLC, system::GLFW, system::VULKAN];
 
 /// A Vulkan driver to run on.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -55,11 +57,11 @@ impl Environment {
     /// The values of `strict` that tests run with, and their names.
     pub const MODES: [(bool, &str); 2] = [(false, "normal"), (true, "strict")];
 
-    /// For samples: the user's own driver, `glslc` and GLFW, else the pinned tools, else the system's packages.
+    /// For samples: the user's own driver and tools, else the pinned tools, else the system's packages.
     pub fn for_samples() -> Result<Self> {
         system::require(&[system::COMPILERS])?;
         let inherited = Self::default();
-        if is_installed("glslc") && (system::GLFW.is_present)() && inherited.has_users_driver()? {
+        if SAMPLE_PACKAGES.iter().all(|package| (package.is_present)()) && inherited.has_users_driver()? {
             return Ok(inherited);
         }
         match Tools::install() {
@@ -71,7 +73,7 @@ impl Environment {
                 if conda::manager().is_some() {
                     eprintln!("warning: {error:#}; using the system's packages instead");
                 }
-                system::require(&[system::GLSLC, system::GLFW])?;
+                system::require(&SAMPLE_PACKAGES)?;
                 if best_device(&inherited)?.is_none() {
                     system::require(&[system::LAVAPIPE])?;
                 }

@@ -253,7 +253,8 @@ struct Builder {
             const Vec3 along = normalize(to - from), start = (lane > 0 ? from : to) + cross(along, {0, lane, 0});
             Car next = {0, start, along * (lane > 0 ? 1.0f : -1.0f), length(to - from), 0, random.between(8, 14)};
             while ((next.offset += random.between(7, 2 * spacing)) < next.lane_length) {
-                const Matrix pose = from_axes(cross({0, 1, 0}, next.heading), {0, 1, 0}, next.heading, next.position(0));
+                const Vec3 up = {0, 1, 0};
+                const Matrix pose = from_axes(cross(up, next.heading), up, next.heading, next.position(0));
                 next.object = add({car, {pick(paints), dark, headlight, red_light}, pose});
                 city.cars.push_back(next);
             }

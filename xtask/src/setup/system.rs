@@ -32,12 +32,12 @@ pub const COMPILERS: Package = Package {
 pub const GLSLC: Package =
     Package { what: "the shader compiler glslc", debian: "glslc", is_present: || is_installed("glslc") };
 
-/// The distribution's GLFW, and the Vulkan headers and loader that Debian's package brings with it.
-pub const GLFW: Package = Package {
-    what: "GLFW and the Vulkan headers",
-    debian: "libglfw3-dev",
-    is_present: || has_header("GLFW/glfw3.h") && has_header("vulkan/vulkan.h"),
-};
+/// The distribution's GLFW, for the C++ samples' windows.
+pub const GLFW: Package = Package { what: "GLFW", debian: "libglfw3-dev", is_present: || has_header("GLFW/glfw3.h") };
+
+/// The distribution's Vulkan headers, and its loader to link with.
+pub const VULKAN: Package =
+    Package { what: "the Vulkan headers", debian: "libvulkan-dev", is_present: || has_header("vulkan/vulkan.h") };
 
 /// Xlib's headers and library.
 pub const XLIB: Package = Package { what: "Xlib", debian: "libx11-dev", is_present: || has_header("X11/Xlib.h") };
@@ -69,7 +69,11 @@ pub fn lavapipe_manifest(prefix: &Path) -> Result<PathBuf> {
 /// Whether the C compiler finds this header.
 fn has_header(name: &str) -> bool {
     let mut compiler = Command::new("cc");
-    compiler.args(["-E", "-xc", "-include", name, "/dev/null"]).output().is_ok_and(|output| output.status.success())
+    // Without the definition, GLFW's header would look for OpenGL's.
+    compiler
+        .args(["-E", "-xc", "-DGLFW_INCLUDE_NONE", "-include", name, "/dev/null"])
+        .output()
+        .is_ok_and(|output| output.status.success())
 }
 
 /// Installs those of the packages that are missing, or says how to.
