@@ -9,7 +9,8 @@ internal static class ErrorTests
         s.Put(s.Red, 0);
         var brick = new Material(s.Paint, "brique émaillée");
         Refused(Status.InvalidArgument, "material \"brique émaillée\"", () => brick.SetFloat("_Color", 1));
-        Refused(Status.InvalidShader, "Broken", () => new Shader(s.Device, new("s") { Passes = { new("Broken", [1], null) } }));
+        var damaged = new ShaderDescriptor("damaged") { Passes = { new("Broken", [1], null) } };
+        Refused(Status.InvalidShader, "Broken", () => new Shader(s.Device, damaged));
         Refused(Status.InvalidArgument, "beam", () => new Mesh(s.Device, Stage.Corners, [0, 1, 4], name: "beam"));
         Refused(Status.InvalidHandle, "null", () => default(Renderer).Destroy());
         Refused(Status.Unsupported, "no such card", () => new GraphicsDevice(new() { DeviceName = "no such card" }));

@@ -3,7 +3,7 @@
 //! It works offline, sends no telemetry, leaves no build server behind, and writes only under `out/dotnet/`.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
@@ -78,6 +78,15 @@ impl Dotnet {
         let library = format!("{DLL_PREFIX}scoria{DLL_SUFFIX}");
         symlink(library_folder.join(&library), folder.join(&library))?;
         Ok(folder.join(name + ".dll"))
+    }
+
+    /// Builds a program for .NET, and returns a script that starts it like any other program.
+    pub fn launcher(&self, environment: &Environment, project: &Path, library_folder: &Path) -> Result<PathBuf> {
+        let script = self.build(environment, project, FRAMEWORK, library_folder)?.with_extension("");
+        symlink(self.root.join("dotnet"), script.with_file_name("dotnet"))?;
+        files::write(&script, "#!/bin/sh\nexec \"${0%/*}/dotnet\" \"$0.dll\" \"$@\"\n")?;
+        fs::set_permissions(&script, fs::Permissions::from_mode(0o755))?;
+        Ok(script)
     }
 }
 

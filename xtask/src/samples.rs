@@ -1,7 +1,7 @@
 //! `cargo xtask run` and `demo`: find a sample by name, build it in release mode, and hand over to it.
 //!
-//! A sample is `samples/c/NAME.c`, the folder `samples/cpp/NAME/`, or the Cargo package `scoria-NAME` in
-//! `samples/NAME/`.
+//! A sample is `samples/c/NAME.c`, the folder `samples/cpp/NAME/`, the project `samples/csharp/NAME/NAME.csproj`, or the
+//! Cargo package `scoria-NAME` in `samples/NAME/`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -9,26 +9,48 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::cargo::Workspace;
+use crate::dotnet::Dotnet;
 use crate::environment::Environment;
 use crate::native::Program;
 use crate::process::Run;
+use crate::setup::Tools;
 use crate::{city, files};
 
 /// A sample, in any language.
 pub enum Sample {
-    /// In C or C++.
-    Native(Program),
+    /// On the native library.
+    Native(Host),
     /// In Rust, in this folder.
     Rust(PathBuf),
+}
+
+/// A program that loads the native library.
+pub enum Host {
+    /// In C or C++.
+    Compiled(Program),
+    /// In C#, in this project.
+    Managed(PathBuf),
+}
+
+impl Host {
+    /// Brings the program up to date, on the library in `library_folder`, and returns the file that starts it.
+    pub fn build(&self, environment: &Environment, library_folder: &Path) -> Result<PathBuf> {
+        match self {
+            Self::Compiled(program) => program.build(environment, library_folder),
+            Self::Managed(project) => Dotnet::new(&Tools::install()?).launcher(environment, project, library_folder),
+        }
+    }
 }
 
 impl Sample {
     /// The sample of this name.
     pub fn find(name: &str) -> Result<Self> {
         let folder = files::root().join("samples");
-        let native = [Program::each_c_file(&folder.join("c"))?, Program::each_cpp_folder(&folder.join("cpp"))?];
+        let compiled = [Program::each_c_file(&folder.join("c"))?, Program::each_cpp_folder(&folder.join("cpp"))?];
+        let managed = files::find(&folder.join("csharp"), &["csproj"])?.into_iter().map(Host::Managed);
+        let native = compiled.into_iter().flatten().map(Host::Compiled).chain(managed);
         let rust = files::list(&folder)?.into_iter().filter(|folder| folder.join("Cargo.toml").is_file());
-        let all: Vec<_> = native.into_iter().flatten().map(Self::Native).chain(rust.map(Self::Rust)).collect();
+        let all: Vec<_> = native.map(Self::Native).chain(rust.map(Self::Rust)).collect();
 
         let names = all.iter().map(Self::name).collect::<Vec<_>>().join(", ");
         let found = all.into_iter().find(|sample| sample.name() == name);
@@ -37,7 +59,8 @@ impl Sample {
 
     fn name(&self) -> String {
         match self {
-            Self::Native(program) => program.name(),
+            Self::Native(Host::Compiled(program)) => program.name(),
+            Self::Native(Host::Managed(project)) => files::name(&project.with_extension("")),
             Self::Rust(folder) => files::name(folder),
         }
     }

@@ -19,7 +19,7 @@ public abstract class NativeObject : IDisposable
     /// <summary>Ends a handle that was never disposed.</summary>
     ~NativeObject() => End();
 
-    /// <summary>Whether the handle has ended. Any other use then throws <see cref="ObjectDisposedException"/>.</summary>
+    /// <summary>Whether the handle has ended. Using it then throws <see cref="ObjectDisposedException"/>.</summary>
     public virtual bool IsDisposed => Volatile.Read(ref id) == 0;
 
     internal ulong Id
@@ -54,7 +54,11 @@ public abstract class NativeObject : IDisposable
     [SuppressMessage("Usage", "CA1816", Justification = "The finalizer is what must not run.")]
     internal void ShareWithHost() => GC.SuppressFinalize(this);
 
-    internal Status End() => Interlocked.Exchange(ref id, 0) is not 0 and long ended ? Release((ulong)ended) : Status.Ok;
+    internal Status End()
+    {
+        long ended = Interlocked.Exchange(ref id, 0);
+        return ended == 0 ? Status.Ok : Release((ulong)ended);
+    }
 
     private protected abstract Status Release(ulong id);
 }

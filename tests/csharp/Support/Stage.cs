@@ -17,7 +17,8 @@ internal sealed class Stage : IDisposable
 
     public Stage()
     {
-        Device = new(new() { Validation = true, Strict = Environment.GetEnvironmentVariable("SCORIA_TEST_STRICT") == "1" });
+        bool strict = Environment.GetEnvironmentVariable("SCORIA_TEST_STRICT") == "1";
+        Device = new(new() { Validation = true, Strict = strict });
         Context = Device.BeginFrame(0);
         Cmd = new(Device, "stage");
         Target = new(Device, Cells, 1, GraphicsFormat.Rgba8, "strip");
@@ -49,18 +50,12 @@ internal sealed class Stage : IDisposable
 
     public static Matrix4x4 InCell(int cell, float z = 0.5f) => Matrix4x4.CreateTranslation(cell, 0, z);
 
-    public static string Letters(IEnumerable<uint> pixels) => string.Concat(pixels.Select(pixel => (pixel & 0xFFFFFF) switch
+    /// <summary>A letter for each RGBA8 pixel whose channels are all off or full, and else a question mark.</summary>
+    public static string Letters(IEnumerable<uint> pixels)
     {
-        0x000000 => '.',
-        0x0000FF => 'R',
-        0x00FF00 => 'G',
-        0xFF0000 => 'B',
-        0x00FFFF => 'Y',
-        0xFF00FF => 'M',
-        0xFFFF00 => 'C',
-        0xFFFFFF => 'W',
-        _ => '?',
-    }));
+        uint[] colors = [0x000000, 0x0000FF, 0x00FF00, 0xFF0000, 0x00FFFF, 0xFF00FF, 0xFFFF00, 0xFFFFFF];
+        return string.Concat(pixels.Select(pixel => "?.RGBYMCW"[Array.IndexOf(colors, pixel & 0xFFFFFF) + 1]));
+    }
 
     /// <summary>Submits, and gives a texture as the commands so far leave it.</summary>
     public static T[] Read<T>(ScriptableRenderContext context, RenderTargetIdentifier texture) where T : unmanaged
@@ -92,7 +87,8 @@ internal sealed class Stage : IDisposable
         return new(shader);
     }
 
-    public Renderer Put(Material material, int cell, float z = 0.5f) => new(Device, new(Quad, material, InCell(cell, z)));
+    public Renderer Put(Material material, int cell, float z = 0.5f) =>
+        new(Device, new(Quad, material, InCell(cell, z)));
 
     public void Flush()
     {

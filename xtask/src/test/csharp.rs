@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use cbindgen::Bindings;
 
-use super::csharp_layouts;
 use super::report::Report;
+use super::{csharp_layouts, csharp_sample};
 use crate::cargo::Workspace;
 use crate::dotnet::{self, Dotnet};
 use crate::environment::{Driver, Environment};
@@ -53,7 +53,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
             }
         }
     }
-    Ok(())
+    csharp_sample::run(report, tools, first, library)
 }
 
 /// The layer over the raw bindings calls each of them, so a feature cannot land in C alone.

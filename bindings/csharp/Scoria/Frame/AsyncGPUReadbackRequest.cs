@@ -25,7 +25,7 @@ public sealed unsafe class AsyncGPUReadbackRequest : GraphicsResource
     /// <inheritdoc cref="ScoriaReadbackInfo.Format"/>
     public GraphicsFormat Format => Poll().Format;
 
-    /// <summary>The data in a new array, waiting unless it has arrived. Depth comes as floats, with 1 nearest.</summary>
+    /// <summary>The data in a new array, waiting unless it has arrived. Depth is floats, with 1 nearest.</summary>
     public T[] GetData<T>() where T : unmanaged
     {
         var data = new T[Size / sizeof(T)];

@@ -41,7 +41,7 @@ public sealed unsafe partial class CommandBuffer : GraphicsResource
         Check(scoria_cmd_release_temporary(Handle, temporary.Resolve(Device)), this);
 
     /// <summary>
-    /// Sets what later clears and draws of this submit go to. For depth alone, write <c>SetRenderTarget(depth: map)</c>.
+    /// Sets what later clears and draws of this submit go to. For depth alone: <c>SetRenderTarget(depth: map)</c>.
     /// </summary>
     public void SetRenderTarget(RenderTargetIdentifier color = default, RenderTargetIdentifier depth = default) =>
         SetRenderTarget(MemoryMarshal.CreateReadOnlySpan(ref color, color.IsNone ? 0 : 1), depth);

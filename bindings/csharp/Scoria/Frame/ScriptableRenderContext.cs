@@ -2,16 +2,16 @@
 
 namespace Scoria;
 
-/// <summary>Queues a frame's work, in the order of the calls. Nothing reaches the GPU until <see cref="Submit"/>.</summary>
-/// <param name="device">The device to queue work on. <see cref="GraphicsDevice.BeginFrame"/> also gives a context.</param>
+/// <summary>Queues a frame's work, in order. Nothing reaches the GPU until <see cref="Submit"/>.</summary>
+/// <param name="device">The device to queue work on.</param>
 public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
 {
     /// <summary>The device whose frame this is.</summary>
     public GraphicsDevice Device => device ?? throw new InvalidOperationException("the context has no device");
 
     /// <summary>
-    /// Asks for the renderers that a view sees, and makes it the view of later full-screen draws. The GPU does the work,
-    /// during the submit.
+    /// Asks for the renderers that a view sees, and makes it the view of later full-screen draws. The GPU does the
+    /// work, during the submit.
     /// </summary>
     public CullingResults Cull(ScriptableCullingParameters parameters)
     {
@@ -27,7 +27,7 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
     public void ExecuteCommandBuffer(CommandBuffer buffer) =>
         Check(scoria_execute(Device.Handle, NotNull(buffer, nameof(buffer)).Handle), device, buffer);
 
-    /// <summary>Draws the visible renderers that pass the filter to the current targets, by queue and then by state.</summary>
+    /// <summary>Draws the visible renderers that pass the filter to the current targets, by queue and state.</summary>
     public void DrawRenderers(CullingResults results, DrawingSettings drawing, FilteringSettings filtering)
     {
         ScoriaDrawingSettings how = DrawingSettings.ToNative(&drawing);

@@ -30,7 +30,7 @@ public sealed unsafe partial class GraphicsDevice
     }
 }
 
-/// <summary>This thread's hold on a device's queue. It cannot cross an <c>await</c>, which might change thread.</summary>
+/// <summary>This thread's hold on a device's queue. It cannot cross an <c>await</c>.</summary>
 public readonly ref struct QueueLock
 {
     private readonly GraphicsDevice device;

@@ -109,7 +109,8 @@ public record struct NativeWindow(WindowSystem System, nint Display, ulong Windo
     public static NativeWindow Xcb(nint connection, uint window) => new(WindowSystem.Xcb, connection, window);
 
     /// <summary>A wl_display* and a wl_surface*.</summary>
-    public static NativeWindow Wayland(nint display, nint surface) => new(WindowSystem.Wayland, display, (nuint)surface);
+    public static NativeWindow Wayland(nint display, nint surface) =>
+        new(WindowSystem.Wayland, display, (nuint)surface);
 
     /// <summary>A CAMetalLayer*.</summary>
     public static NativeWindow Metal(nint layer) => new(WindowSystem.Metal, 0, (nuint)layer);

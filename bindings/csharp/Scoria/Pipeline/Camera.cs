@@ -31,7 +31,7 @@ public class Camera
     /// <summary>The linear colour to clear to.</summary>
     public Vector4 BackgroundColor { get; set; }
 
-    /// <summary>A render texture, or a window's back buffer of this frame. With null there is nothing to draw.</summary>
+    /// <summary>A render texture, or a window's back buffer of this frame. With null, nothing is drawn.</summary>
     public Texture? TargetTexture { get; set; }
 
     /// <summary>The width of the target, or 0.</summary>

@@ -2,7 +2,7 @@
 
 namespace Scoria;
 
-/// <summary>Scripts a frame. A <see cref="RenderPipelineManager"/> creates it from its asset, and disposes of it.</summary>
+/// <summary>Scripts a frame. A <see cref="RenderPipelineManager"/> creates it from its asset, and owns it.</summary>
 public abstract class RenderPipeline : IDisposable
 {
     /// <summary>Whether it has been disposed.</summary>

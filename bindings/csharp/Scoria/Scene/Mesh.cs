@@ -49,8 +49,8 @@ public sealed unsafe class Mesh : GraphicsResource
     public ScoriaMesh Handle => new() { Id = Id };
 
     /// <summary>
-    /// Creates a mesh from interleaved vertices, and indices of 16 or 32 bits. With no indices, each three vertices make
-    /// a triangle; with no submeshes, all triangles make one.
+    /// Creates a mesh from interleaved vertices, and indices of 16 or 32 bits. With no indices, each three vertices
+    /// make a triangle; with no submeshes, all triangles make one.
     /// </summary>
     public static Mesh Create<TVertex, TIndex>(
         GraphicsDevice device,

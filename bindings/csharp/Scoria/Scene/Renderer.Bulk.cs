@@ -10,6 +10,7 @@ public readonly unsafe partial record struct Renderer
         ReadOnlySpan<RendererDescriptor> descriptors,
         Span<Renderer> renderers)
     {
+        ScoriaContext context = NotNull(device, nameof(device)).Handle;
         nuint count = SameLength(renderers, descriptors.Length);
         int materialCount = 0;
         foreach (ref readonly RendererDescriptor descriptor in descriptors.Items())
@@ -30,7 +31,7 @@ public readonly unsafe partial record struct Renderer
                 descriptor.ToNative(firstDesc + at, firstMaterial + material, firstBounds + at);
                 (at, material) = (at + 1, material + descriptor.MaterialCount);
             }
-            Check(scoria_renderers_create(NotNull(device, nameof(device)).Handle, firstDesc, count, 0, created), device);
+            Check(scoria_renderers_create(context, firstDesc, count, 0, created), device);
         }
         foreach (ref readonly RendererDescriptor descriptor in descriptors.Items())
         {

@@ -10,7 +10,7 @@ public readonly unsafe partial record struct Renderer
 {
     private readonly ulong id;
 
-    /// <summary>Adds a renderer to the scene. It keeps its mesh and materials alive, even once they are disposed.</summary>
+    /// <summary>Adds a renderer to the scene. It keeps its mesh and materials, even once they are disposed.</summary>
     public Renderer(GraphicsDevice device, in RendererDescriptor descriptor)
     {
         using var materials = new Scratch<ScoriaMaterial>(descriptor.MaterialCount);
@@ -51,7 +51,8 @@ public readonly unsafe partial record struct Renderer
     public void SetMesh(Mesh mesh, ReadOnlySpan<Material> materials) => SetMesh(stackalloc[] { this }, mesh, materials);
 
     /// <summary>Gives one submesh another material.</summary>
-    public void SetMaterial(Material material, int subMesh = 0) => SetMaterial(stackalloc[] { this }, material, subMesh);
+    public void SetMaterial(Material material, int subMesh = 0) =>
+        SetMaterial(stackalloc[] { this }, material, subMesh);
 
     /// <summary>Removes the renderer from the scene.</summary>
     public void Destroy() => Check(scoria_renderer_destroy(Handle));

@@ -7,8 +7,8 @@ public readonly struct ShaderValue
 {
     private ShaderValue(ScoriaValue native) => Native = native;
 
-    private ShaderValue(ShaderPropertyType type, Vector4 vector) =>
-        Native = new() { ValueType = type, Floats = { M11 = vector.X, M12 = vector.Y, M13 = vector.Z, M14 = vector.W } };
+    private ShaderValue(ShaderPropertyType type, Vector4 row) =>
+        Native = new() { ValueType = type, Floats = { M11 = row.X, M12 = row.Y, M13 = row.Z, M14 = row.W } };
 
     internal ScoriaValue Native { get; }
 

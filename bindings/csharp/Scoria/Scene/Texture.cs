@@ -11,7 +11,8 @@ public unsafe partial class Texture : GraphicsResource
     /// <param name="data">
     /// Mip after mip, each with all its layers or faces, tightly packed, top row first. With none it reads as zero.
     /// </param>
-    public Texture(GraphicsDevice device, TextureDescriptor descriptor, ReadOnlySpan<byte> data = default) : base(device)
+    public Texture(GraphicsDevice device, TextureDescriptor descriptor, ReadOnlySpan<byte> data = default)
+        : base(device)
     {
         ScoriaTextureDesc desc = NotNull(descriptor, nameof(descriptor)).Desc;
         ScoriaTexture handle;
