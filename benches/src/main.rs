@@ -4,17 +4,19 @@
 
 mod frame;
 mod harness;
+mod hosts;
 mod report;
 
+use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::{Parser, ValueEnum};
 
-use report::Report;
+use report::Table;
 
-/// Times Scoria against other renderers, and checks that they all draw the same pixels.
+/// Times Scoria against other renderers and from several languages, and checks that all draw the same pixels.
 #[derive(Parser)]
 struct Options {
     /// The suite to run [default: all]
@@ -34,32 +36,84 @@ struct Options {
     /// Write the compared images into DIR, as PNGs
     #[arg(long, value_name = "DIR")]
     images: Option<PathBuf>,
+    /// The folder of the built hosts [default: the one that `cargo xtask bench hosts` fills]
+    #[arg(long, value_name = "DIR", env = "SCORIA_HOSTS", hide_env = true)]
+    hosts: Option<PathBuf>,
+    /// The .NET installation that runs the C# host [default: the pinned one]
+    #[arg(long, value_name = "DIR", env = "DOTNET_ROOT", hide_env = true)]
+    dotnet: Option<PathBuf>,
+}
+
+impl Options {
+    fn has_case(&self, name: &str) -> bool {
+        is_chosen(name, &self.cases)
+    }
+
+    fn has_subject(&self, name: &str) -> bool {
+        is_chosen(name, &self.subjects)
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Suite {
     /// Pre-Z and GBuffer over 10,000 and 100,000 objects
     Frame,
+    /// The same frames from C, C++ and C#, and the setters that take one object
+    Hosts,
+}
+
+/// What a suite has to choose from.
+struct Names {
+    cases: Vec<&'static str>,
+    subjects: Vec<&'static str>,
+}
+
+impl Suite {
+    fn names(self) -> Names {
+        match self {
+            Self::Frame => frame::names(),
+            Self::Hosts => hosts::names(),
+        }
+    }
+
+    fn run(self, options: &Options) -> Result<Vec<Table>> {
+        match self {
+            Self::Frame => frame::run(options),
+            Self::Hosts => hosts::run(options),
+        }
+    }
+
+    fn has_work(self, options: &Options) -> bool {
+        let Names { cases, subjects } = self.names();
+        cases.iter().any(|name| options.has_case(name)) && subjects.iter().any(|name| options.has_subject(name))
+    }
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
+    let suites = options.suite.as_ref().map_or(Suite::value_variants(), std::slice::from_ref);
+    expect_known("case", &options.cases, suites.iter().flat_map(|suite| suite.names().cases))?;
+    expect_known("subject", &options.subjects, suites.iter().flat_map(|suite| suite.names().subjects))?;
+
     harness::keep_freed_memory();
-    let mut report = Report::default();
-    for suite in options.suite.as_ref().map_or(Suite::value_variants(), std::slice::from_ref) {
-        match suite {
-            Suite::Frame => frame::run(&options, &mut report)?,
-        }
+    let mut tables = Vec::new();
+    for suite in suites.iter().filter(|suite| suite.has_work(&options)) {
+        tables.extend(suite.run(&options)?);
     }
-    print!("{report}");
-    options.json.map_or(Ok(()), |path| report.write_json(&path))
+    ensure!(!tables.is_empty(), "no suite has both one of these cases and one of these subjects");
+    print!("{}", report::text(&tables));
+    options.json.map_or(Ok(()), |path| report::write_json(&tables, &path))
 }
 
-/// The items whose names are `wanted`, or all of them where nothing is.
-fn select<'a, T>(kind: &str, items: &'a [T], name: fn(&T) -> &str, wanted: &[String]) -> Result<Vec<&'a T>> {
-    let names: Vec<&str> = items.iter().map(name).collect();
-    if let Some(unknown) = wanted.iter().find(|wanted| !names.contains(&wanted.as_str())) {
-        bail!("there is no {kind} \"{unknown}\"; choose from {}", names.join(", "));
+/// Where nothing is `wanted`, everything is.
+fn is_chosen(name: &str, wanted: &[String]) -> bool {
+    wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)
+}
+
+fn expect_known(kind: &str, wanted: &[String], known: impl Iterator<Item = &'static str>) -> Result<()> {
+    let known: BTreeSet<_> = known.collect();
+    if let Some(unknown) = wanted.iter().find(|wanted| !known.contains(wanted.as_str())) {
+        bail!("there is no {kind} \"{unknown}\"; choose from {}", Vec::from_iter(known).join(", "));
     }
-    Ok(items.iter().filter(|item| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name(item))).collect())
+    Ok(())
 }

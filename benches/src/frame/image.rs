@@ -19,6 +19,7 @@ const NORMAL: usize = 1;
 const LEAST_COVERAGE: f64 = 0.5;
 
 /// The raw texels of the colour targets: RGBA8 sRGB albedo, RGB10A2 normal and RGBA8 material.
+#[derive(PartialEq)]
 pub struct Image(Vec<u32>);
 
 impl Image {

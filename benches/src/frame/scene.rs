@@ -24,6 +24,7 @@ const ORBIT_RADIUS: f32 = 6.0;
 pub type Transform = [[f32; 4]; 3];
 
 /// An irregular tetrahedron inside the unit sphere. Front faces are counter-clockwise as seen in the image.
+#[repr(C)]
 pub struct Mesh {
     pub positions: [[f32; 3]; 4],
     pub normals: [[f32; 3]; 4],
@@ -40,6 +41,7 @@ pub struct Material {
 }
 
 /// Indices into the scene's meshes and materials.
+#[repr(C)]
 pub struct Object {
     pub mesh: usize,
     pub material: usize,
@@ -139,6 +141,12 @@ impl<'a> Animation<'a> {
         };
         Frame { camera, movers: &self.movers, transforms: &self.transforms }
     }
+}
+
+/// The same transform as 16 floats, with the translation at 12 to 14.
+pub fn matrix(rows: &Transform) -> [f32; 16] {
+    let [x, y, z] = rows.map(Vec4::from);
+    Mat4::from_cols(x, y, z, Vec4::W).transpose().to_cols_array()
 }
 
 /// The centre and radius of the sphere around any of the meshes under `transform`.

@@ -18,7 +18,7 @@ use anyhow::{Result, ensure};
 use self::report::Report;
 use crate::environment::{Driver, Environment};
 use crate::setup::{Tools, system};
-use crate::{generate, xvfb};
+use crate::{bench, generate, xvfb};
 
 /// Runs some steps. The environment is that of the newer lavapipe, in normal mode.
 type Group = fn(&mut Report, &Tools, &Environment) -> Result<()>;
@@ -30,6 +30,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("cpp", cpp::run),
     ("screen", screen::run),
     ("csharp", csharp::run),
+    ("hosts", benchmark_hosts),
     ("packages", packages::run),
 ];
 
@@ -57,5 +58,10 @@ fn static_checks(report: &mut Report, tools: &Tools, environment: &Environment) 
     report.step("generated files", || generate::run(tools, true));
     report.step("import direction", imports::check);
     lints::header(report, environment);
+    Ok(())
+}
+
+fn benchmark_hosts(report: &mut Report, tools: &Tools, environment: &Environment) -> Result<()> {
+    report.step("the benchmark's hosts agree", || bench::try_hosts(tools, environment));
     Ok(())
 }

@@ -39,6 +39,11 @@ pub trait Subject {
     fn read(&mut self) -> Result<Image>;
 }
 
+/// The SPIR-V that Scoria draws with: the vertex shader of Pre-Z, and the two shaders of the GBuffer pass.
+pub fn scoria_shaders() -> [Vec<u32>; 3] {
+    [spirv!("scoria/depth.vert"), spirv!("scoria/gbuffer.vert"), spirv!("scoria/gbuffer.frag")]
+}
+
 /// Creates a subject with its own device, and loads the scene into it. Not timed.
 pub type Create = fn(&Scene) -> Result<Box<dyn Subject>>;
 

@@ -6,11 +6,10 @@ use std::mem::MaybeUninit;
 use std::ptr::null;
 
 use anyhow::{Result, ensure};
-use glam::{Mat4, Vec4};
 use scoria::ffi::*;
 use scoria::{DepthTest, Format, IndexType, Semantic, Status, VertexFormat};
 
-use super::Subject;
+use super::{Subject, scoria_shaders};
 use crate::frame::image::{IMAGE_BYTES, Image, SIZE, TARGET_BYTES};
 use crate::frame::scene::{self, Frame, Scene};
 
@@ -87,7 +86,7 @@ pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
 }
 
 fn create_shader(context: ScoriaContext, [depth_tag, gbuffer_tag]: [ScoriaId; 2]) -> Result<ScoriaShader> {
-    let code = [spirv!("scoria/depth.vert"), spirv!("scoria/gbuffer.vert"), spirv!("scoria/gbuffer.frag")];
+    let code = scoria_shaders();
     let variant = |vertex: &[u32], fragment: Option<&[u32]>| ScoriaVariant {
         vertex: vertex.as_ptr().cast(),
         vertex_size: size_of_val(vertex),
@@ -139,8 +138,7 @@ fn create_renderers(context: ScoriaContext, scene: &Scene, shader: ScoriaShader)
     let materials = scene.materials.iter().map(|values| create_material(shader, values)).collect::<Result<Vec<_>>>()?;
     let desc = defaults(scoria_renderer_desc_init);
     let descs = scene.objects.iter().zip(&scene.transforms).map(|(object, rows)| {
-        let [x, y, z] = rows.map(Vec4::from);
-        let transform = Mat4::from_cols(x, y, z, Vec4::W).transpose().to_cols_array();
+        let transform = scene::matrix(rows);
         ScoriaRendererDesc { mesh: meshes[object.mesh], materials: &materials[object.material], transform, ..desc }
     });
     let descs: Vec<_> = descs.collect();

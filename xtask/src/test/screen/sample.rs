@@ -28,8 +28,8 @@ struct Scene {
 
 /// A zoom that is undone may leave a pixel on the other side of an edge.
 const CORNER: Scene = Scene { picture: "albedo.png", arguments: &["--show=albedo"], tolerance: 0.001 };
-/// The water and the cars move with the clock.
-const CITY: Scene = Scene { picture: "lit.png", arguments: &[], tolerance: 0.4 };
+/// The water and the cars move, which changes a tenth of the pixels. A shift by one pixel changes more than half.
+const CITY: Scene = Scene { picture: "lit.png", arguments: &[], tolerance: 0.25 };
 
 /// A sample, built against the debug library.
 pub struct Built {

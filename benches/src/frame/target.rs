@@ -1,0 +1,52 @@
+//! Scoria's standing against its peers.
+
+use crate::harness::Timing;
+use crate::report::verdict;
+
+/// The subject that the targets apply to.
+const JUDGED: &str = "scoria";
+
+/// What Scoria must reach in a case, against whichever of `peers` is faster in that metric.
+pub struct Target {
+    pub peers: &'static [&'static str],
+    /// The least that the peer's `cpu_ms` divided by Scoria's may be.
+    pub cpu_speedup: f64,
+    /// The most that Scoria's `wall_ms` divided by the peer's may be.
+    pub wall_ratio: f64,
+}
+
+impl Target {
+    /// Scoria against the faster peer, where both ran.
+    pub fn standing(self, timings: &[(&str, Timing)]) -> Option<String> {
+        let Self { peers, cpu_speedup, wall_ratio } = self;
+        let (_, ours) = timings.iter().find(|(subject, _)| *subject == JUDGED)?;
+        let faster_peer = |metric: fn(&Timing) -> f64| {
+            let ran = timings.iter().filter(|(subject, _)| peers.contains(subject));
+            ran.map(|(subject, timing)| (subject, metric(timing))).min_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let (cpu_peer, cpu_ms) = faster_peer(|timing| timing.cpu_ms)?;
+        let (wall_peer, wall_ms) = faster_peer(|timing| timing.wall_ms)?;
+        let (speedup, ratio) = (cpu_ms / ours.cpu_ms, ours.wall_ms / wall_ms);
+        Some(format!(
+            "cpu {speedup:5.2}x as fast as {cpu_peer} (target >= {cpu_speedup:2}x) {:6}   \
+             wall {ratio:4.2}x that of {wall_peer} (target <= {wall_ratio}x) {}",
+            verdict(speedup >= cpu_speedup),
+            verdict(ratio <= wall_ratio),
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_metric_is_judged_against_its_own_faster_peer() {
+        let timings = [("scoria", 1.0, 13.0), ("sdl3", 4.0, 20.0), ("wgpu", 5.0, 10.0), ("floor", 0.5, 5.0)];
+        let timings = timings.map(|(subject, cpu_ms, wall_ms)| (subject, Timing { cpu_ms, wall_ms }));
+        assert_eq!(
+            Target { peers: &["sdl3", "wgpu"], cpu_speedup: 3.0, wall_ratio: 1.25 }.standing(&timings).unwrap(),
+            "cpu  4.00x as fast as sdl3 (target >=  3x) met      wall 1.30x that of wgpu (target <= 1.25x) missed"
+        );
+    }
+}

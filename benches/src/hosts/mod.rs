@@ -1,0 +1,81 @@
+//! The `hosts` suite: what the C++ and C# wrappers cost over the C API.
+//!
+//! The hosts, in `benches/hosts/`, are libraries that this process loads. So all three run on one thread, against one
+//! copy of Scoria's shared library, under the `frame` suite's own cases, timers and comparison of pixels.
+
+mod dotnet;
+mod host;
+mod setters;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::frame::scene::Scene;
+use crate::frame::{self, Case, Subjects};
+use crate::harness::Timing;
+use crate::report::{Table, verdict};
+use crate::{Names, Options};
+use host::{Functions, Host};
+
+const SUBJECTS: [&str; 3] = ["c", "cpp", "csharp"];
+/// The subject that the others are compared with.
+const BASELINE: &str = "c";
+/// The case that has a target, and the most that a wrapper's `cpu_ms` divided by the baseline's may be in it.
+const TARGET: (&str, f64) = ("100k-moving100", 1.15);
+
+pub fn names() -> Names {
+    let setters = setters::CASES.iter().map(|&(name, _)| name);
+    Names { cases: frame::names().cases.into_iter().chain(setters).collect(), subjects: SUBJECTS.into() }
+}
+
+pub fn run(options: &Options) -> Result<Vec<Table>> {
+    let folder = options.hosts.as_ref().context("name the folder of the built hosts with --hosts DIR")?;
+    let folder = folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()))?;
+    let mut hosts = Vec::new();
+    for name in SUBJECTS.into_iter().filter(|name| options.has_subject(name)) {
+        hosts.push((name, load(name, &folder, options).with_context(|| format!("cannot load the host {name}"))?));
+    }
+    let create = |scene: &Scene| -> Subjects<Host> {
+        hosts.iter().map(|&(name, functions)| (name, Box::new(Host::new(functions, scene)))).collect()
+    };
+    let frames = frame::run_cases(options, "cpu_ms against that of c", |scene| Ok(create(scene)), standing)?;
+    Ok(vec![frames, setters::run(options, create)?])
+}
+
+fn load(name: &str, folder: &Path, options: &Options) -> Result<Functions> {
+    match name {
+        "csharp" => dotnet::load(options.dotnet.as_ref().context("name a .NET 8 runtime with --dotnet DIR")?, folder),
+        _ => Functions::load(&folder.join(libloading::library_filename(format!("host-{name}")))),
+    }
+}
+
+fn standing(case: &Case, timings: &[(&str, Timing)]) -> Option<String> {
+    against_baseline(timings, (case.name == TARGET.0).then_some(TARGET.1))
+}
+
+/// Each wrapper's CPU time divided by the baseline's, where both ran.
+fn against_baseline(timings: &[(&str, Timing)], limit: Option<f64>) -> Option<String> {
+    let (_, baseline) = timings.iter().find(|(subject, _)| *subject == BASELINE)?;
+    let ratios = timings.iter().filter(|(subject, _)| *subject != BASELINE).map(|(subject, timing)| {
+        let ratio = timing.cpu_ms / baseline.cpu_ms;
+        let judged = limit.map(|limit| format!(" (target <= {limit}x) {}", verdict(ratio <= limit)));
+        format!("{subject} {ratio:4.2}x{}", judged.unwrap_or_default())
+    });
+    ratios.reduce(|line, next| format!("{line}   {next}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_wrapper_is_judged_against_c_in_the_case_that_has_a_target() {
+        let timings = [("c", 2.0), ("cpp", 2.2), ("csharp", 2.4)];
+        let timings = timings.map(|(subject, cpu_ms)| (subject, Timing { cpu_ms, wall_ms: 9.0 }));
+        let standings: Vec<_> = frame::CASES.iter().map(|case| standing(case, &timings).unwrap()).collect();
+        assert_eq!(standings[0], "cpp 1.10x   csharp 1.20x");
+        assert_eq!(standings[5], "cpp 1.10x (target <= 1.15x) met   csharp 1.20x (target <= 1.15x) missed");
+        assert_eq!(against_baseline(&timings[1..], None), None);
+    }
+}
