@@ -67,7 +67,11 @@ impl Environment {
         match Tools::install() {
             Ok(tools) => {
                 let environment = Self::with_tools(&tools)?;
-                if environment.has_users_driver()? { Ok(environment) } else { environment.on_lavapipe(&tools.prefix()) }
+                if environment.has_users_driver()? {
+                    return Ok(environment);
+                }
+                // The pinned lavapipe cannot present to Wayland, so windows go through XWayland.
+                environment.unset("WAYLAND_DISPLAY").set("XDG_SESSION_TYPE", "x11").on_lavapipe(&tools.prefix())
             }
             Err(error) => {
                 if conda::manager().is_some() {

@@ -84,7 +84,11 @@ void run_window(scoria::ContextRef context, const std::string &name, const Optio
     VkSurfaceKHR surface;
     expect(glfwCreateWindowSurface(instance, native, nullptr, &surface) == VK_SUCCESS, "cannot draw to the window");
     cleanup.add([=] { vkDestroySurfaceKHR(instance, surface, nullptr); });
-    const scoria::Window window = context.create_window({SCORIA_WINDOW_SYSTEM_VULKAN, nullptr, surface});
+    scoria::WindowDesc desc(SCORIA_WINDOW_SYSTEM_VULKAN, nullptr, surface);
+    desc.name = name.c_str();
+    desc.width = options.size.width;
+    desc.height = options.size.height;
+    const scoria::Window window = context.create_window(desc);
 
     Title title = {name};
     for (uint64_t shown = 0; !glfwWindowShouldClose(native) && shown != options.frames; glfwPollEvents()) {

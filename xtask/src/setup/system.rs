@@ -43,7 +43,7 @@ pub const VULKAN: Package =
 pub const XLIB: Package = Package { what: "Xlib", debian: "libx11-dev", is_present: || has_header("X11/Xlib.h") };
 
 /// The C++ compiler of [`MINGW`].
-pub const MINGW_CPP: &str = "x86_64-w64-mingw32-g++";
+pub const MINGW_CPP: &str = "x86_64-w64-mingw32-g++-posix";
 
 /// The C and C++ compilers for Windows.
 pub const MINGW: Package = Package {

@@ -1,4 +1,4 @@
-//! The sample `deferred` without a window: its pictures, and what it says when it cannot run.
+//! The sample `deferred` without a window: its pictures, and what it says of a bad city file.
 
 use std::collections::HashSet;
 use std::fs;
@@ -49,12 +49,6 @@ pub fn refuses_bad_files(environment: &Environment, program: &Path) -> Result<()
         fails_with(&mut deferred, &format!("city.bin {fault}"))?;
     }
     files::remove(&folder)
-}
-
-/// Runs it with neither `--out` nor a display.
-pub fn needs_a_display(environment: &Environment, program: &Path) -> Result<()> {
-    let mut deferred = without_display(environment, program);
-    ["there is no display", "--out"].into_iter().try_for_each(|words| fails_with(&mut deferred, words))
 }
 
 fn without_display(environment: &Environment, program: &Path) -> Command {

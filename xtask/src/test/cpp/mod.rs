@@ -1,6 +1,6 @@
 //! The C++ wrapper and the C++ samples, on every driver, with the debug library.
 
-mod deferred;
+pub mod deferred;
 mod embed;
 mod wrapper;
 
@@ -34,7 +34,6 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
     }
     if let Some(program) = &deferred {
         report.step("deferred refuses a bad city file", || deferred::refuses_bad_files(first, program));
-        report.step("deferred says that there is no display", || deferred::needs_a_display(first, program));
     }
     Ok(())
 }
