@@ -13,7 +13,8 @@ endif()
 set(stripped "${INPUT}.stripped")
 execute_process(COMMAND "${OBJCOPY}" --strip-debug --remove-section=.llvm* "${INPUT}" "${stripped}"
     COMMAND_ERROR_IS_FATAL ANY)
-execute_process(COMMAND "${NM}" --quiet --defined-only "${stripped}" OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND "${NM}" --defined-only "${stripped}" OUTPUT_VARIABLE table ERROR_QUIET
+    COMMAND_ERROR_IS_FATAL ANY)
 
 # Capitals and `u` mark global symbols, except for N. `n` marks the names by which a linker merges groups of sections.
 string(REGEX MATCHALL " [A-MO-Zun] [^\n]+" names "${table}")

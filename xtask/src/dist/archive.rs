@@ -10,7 +10,7 @@ use super::{Rust, VERSION, notices, windows};
 use crate::cargo::Workspace;
 use crate::files;
 use crate::process::Run;
-use crate::setup::Tools;
+use crate::setup::{Tools, system};
 
 /// What a package runs on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl Platform {
     pub fn configure(self, mut cmake: Command, source: &Path, build: &Path) -> Command {
         cmake.args(["--log-level=WARNING", "-S"]).arg(source).arg("-B").arg(build).stdout(io::stderr());
         if self == Self::Windows {
-            cmake.arg("-DCMAKE_SYSTEM_NAME=Windows").env("CC", windows::GCC).env("CXX", windows::GXX);
+            cmake.arg("-DCMAKE_SYSTEM_NAME=Windows").env("CC", windows::GCC).env("CXX", system::MINGW_CPP);
         }
         cmake
     }
@@ -88,7 +88,7 @@ impl Archive {
         let _lock = files::lock(&archive.build)?;
 
         archive.install(tools, rust)?;
-        files::write(&archive.contents().join("share/doc/scoria/THIRD-PARTY-NOTICES"), notices::text(platform)?)?;
+        files::write(&archive.contents().join(notices::FILE), notices::text(platform)?)?;
         if platform == Platform::Windows {
             windows::add_import_library(rust, &archive)?;
         }

@@ -5,6 +5,7 @@
 mod archive;
 pub mod binary;
 mod notices;
+pub mod nuget;
 mod rust;
 pub mod windows;
 
@@ -25,12 +26,17 @@ pub fn run() -> Result<()> {
     let tools = Tools::install()?;
     system::require(&[system::COMPILERS])?;
     clear()?;
-    Archive::write(&tools, Platform::Linux, &Rust::own()?)?;
-    match windows::find_tools() {
-        Ok(rust) => drop(Archive::write(&tools, Platform::Windows, &rust)?),
-        Err(error) => eprintln!("warning: the packages leave out Windows, because {error:#}"),
+    let mut archives = vec![Archive::write(&tools, Platform::Linux, &Rust::own()?)?];
+    let windows = windows::find_tools();
+    if let Ok(rust) = &windows {
+        archives.push(Archive::write(&tools, Platform::Windows, rust)?);
     }
+    nuget::write(&tools, &archives)?;
+
     files::walk(&folder())?.iter().for_each(|package| println!("{}", files::shown(package)));
+    if let Err(error) = windows {
+        eprintln!("warning: there is no .zip, and no Windows library in the .nupkg, because {error:#}");
+    }
     Ok(())
 }
 

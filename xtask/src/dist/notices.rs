@@ -11,6 +11,9 @@ use crate::environment::Environment;
 use crate::files;
 use crate::process::Run;
 
+/// Where an archive holds them.
+pub const FILE: &str = "share/doc/scoria/THIRD-PARTY-NOTICES";
+
 const OPENING: &str = "\
 Scoria's libraries hold the Rust standard library (MIT OR Apache-2.0) and the crates below. Those for Windows also hold
 parts of the runtimes of GCC (GPL-3.0 WITH GCC-exception-3.1) and MinGW-w64 (ZPL-2.1, MIT and BSD-3-Clause).

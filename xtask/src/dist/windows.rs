@@ -7,18 +7,12 @@ use anyhow::{Result, ensure};
 
 use super::{Archive, Platform, Rust, binary};
 use crate::files;
-use crate::process::{Run, is_installed};
+use crate::process::Run;
 use crate::setup::conda::Recipe;
-use crate::setup::system::{self, Package};
+use crate::setup::system::{self, MINGW, MINGW_CPP};
 
 /// MinGW's C compiler.
 pub const GCC: &str = "x86_64-w64-mingw32-gcc";
-
-/// MinGW's C++ compiler.
-pub const GXX: &str = "x86_64-w64-mingw32-g++";
-
-const MINGW: Package =
-    Package { what: "MinGW's C++ compiler", debian: "g++-mingw-w64-x86-64-posix", is_present: || is_installed(GXX) };
 
 /// Returns a Rust that can build for Windows, or says what is missing. Installs nothing.
 pub fn find_tools() -> Result<Rust> {
@@ -28,7 +22,7 @@ pub fn find_tools() -> Result<Rust> {
          or run `cargo xtask test packages`, which installs its own.",
         MINGW.debian
     );
-    ensure!((MINGW.is_present)(), "there is no {GXX}.{advice}");
+    ensure!((MINGW.is_present)(), "there is no {MINGW_CPP}.{advice}");
     let own = Rust::own()?;
     if own.target_folder(target).is_dir() {
         return Ok(own);

@@ -4,6 +4,7 @@
 
 mod cmake;
 mod contents;
+mod nuget;
 mod site;
 mod source;
 mod window;
@@ -58,6 +59,11 @@ pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Res
         report.step("windows-x64: find_package refuses what does not fit", || cmake::refusals(&site, &package));
         wine::run(report, &site, &rust, &package)?;
     }
+
+    let archives = Vec::from_iter(linux.into_iter().chain(windows));
+    if let Some(package) = report.step("write the .nupkg", || dist::nuget::write(tools, &archives)) {
+        report.step("NuGet", || nuget::run(&site, &package, &archives));
+    }
     Ok(())
 }
 
@@ -72,5 +78,8 @@ fn pkg_config(site: &Site, package: &Path) -> Result<()> {
 fn check_for_msvc(rust: &Rust) -> Result<()> {
     let mut cargo = Environment::default().command(rust.program("cargo"));
     cargo.args(["check", "--target", "x86_64-pc-windows-msvc", "--manifest-path"]).arg(Workspace::Root.manifest());
+    // A dependency compiles its C++ even for a check. Nothing is linked, so MinGW can stand in for MSVC.
+    let archiver = rust.target_folder(Platform::Linux.target()).join("bin/llvm-ar");
+    cargo.env("TARGET_CC", system::MINGW_CPP).env("TARGET_CFLAGS", "-w").env("TARGET_AR", archiver);
     rust.select(cargo.arg("--target-dir").arg(dist::work_folder()?.join("msvc"))).run()
 }

@@ -13,7 +13,7 @@ use crate::environment::Environment;
 use crate::files;
 use crate::process::Run;
 use crate::setup::Tools;
-use crate::test::programs::run_validated;
+use crate::test::programs::validated;
 
 /// The folder, which has a space in its name and is removed with this.
 pub struct Site<'a> {
@@ -21,7 +21,8 @@ pub struct Site<'a> {
     pub folder: PathBuf,
     /// The pinned tools.
     pub tools: &'a Tools,
-    environment: &'a Environment,
+    /// What programs run in.
+    pub environment: &'a Environment,
 }
 
 impl<'a> Site<'a> {
@@ -33,9 +34,13 @@ impl<'a> Site<'a> {
         Ok(Self { folder, tools, environment })
     }
 
-    /// A command that can find no library in the checkout, whose target folder `cargo run` has put on the search path.
+    /// A command that runs in the folder.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = self.environment.command(program);
+        self.isolate(self.environment.command(program))
+    }
+
+    /// Keeps a command from finding a library in the checkout, whose target folder `cargo run` puts on the search path.
+    pub fn isolate(&self, mut command: Command) -> Command {
         command.current_dir(&self.folder).env("LD_LIBRARY_PATH", self.tools.exposed().join("lib"));
         command
     }
@@ -77,13 +82,13 @@ impl<'a> Site<'a> {
     /// Runs a program that must print what the `minimal` sample draws, with the validation layer silent.
     pub fn expect_triangle(&self, program: &mut Command) -> Result<()> {
         let output = self.folder.join("output.txt");
-        self.run_validated(program.stdout(File::create(&output)?))?;
+        self.validated(program.stdout(File::create(&output)?), Command::run)?;
         expect_lines(&files::read(&output)?, &triangle())
     }
 
-    /// Runs a program, and fails on any message of the validation layer.
-    pub fn run_validated(&self, program: &mut Command) -> Result<()> {
-        run_validated(program, &self.folder.join("validation.log"))
+    /// Has `run` run a program, and fails on any message of the validation layer.
+    pub fn validated(&self, program: &mut Command, run: impl FnOnce(&mut Command) -> Result<()>) -> Result<()> {
+        validated(program, &self.folder.join("validation.log"), run)
     }
 }
 

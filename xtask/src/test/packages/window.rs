@@ -1,8 +1,8 @@
 //! Runs `tests/packages/windows/window.c` under Wine, and compares the screen with what each of its stages must show.
 
-use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -50,17 +50,22 @@ pub fn run(site: &Site, wine: &Wine, package: &Path) -> Result<()> {
     ]);
     gcc.arg("-I").arg(package.join("include")).arg("-L").arg(package.join("lib")).arg("-lscoria").run()?;
 
-    let ((input, replies), (lines, output)) = (io::pipe()?, io::pipe()?);
-    let (mut program, screen) = (wine.launch(&project.join("window.exe")), wine.screen_file());
-    let watcher = thread::spawn(move || watch(lines, replies, &screen));
-    let outcome = site.run_validated(program.env("WINEPATH", package.join("bin")).stdin(input).stdout(output));
-    // The command holds ends of the pipes, which must close for the watcher to see that the program has ended.
-    drop(program);
-    watcher.join().expect("the watcher does not panic").and(outcome)
+    let mut program = wine.launch(&project.join("window.exe"));
+    program.env("WINEPATH", package.join("bin")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    site.validated(&mut program, |program| {
+        let mut child = program.spawn()?;
+        let outcome = watch(&mut child, &wine.screen_file());
+        // This closes its input, which ends a program that is still waiting.
+        let status = child.wait()?;
+        outcome?;
+        ensure!(status.success(), "the program failed ({status})");
+        Ok(())
+    })
 }
 
-fn watch(lines: PipeReader, mut replies: PipeWriter, screen: &Path) -> Result<()> {
-    let mut lines = BufReader::new(lines).lines().map_while(Result::ok);
+fn watch(child: &mut Child, screen: &Path) -> Result<()> {
+    let (replies, output) = child.stdin.as_mut().zip(child.stdout.as_mut()).context("no pipes to the program")?;
+    let mut lines = BufReader::new(output).lines().map_while(Result::ok);
     for stage in STAGES {
         let line = format!("stage: {}", stage.name);
         lines.find(|found| *found == line).with_context(|| format!("the program ended before `{line}`"))?;
@@ -72,8 +77,6 @@ fn watch(lines: PipeReader, mut replies: PipeWriter, screen: &Path) -> Result<()
         }
         replies.write_all(b"\n")?;
     }
-    // The validation layer prints too, and a closed pipe would stop it.
-    lines.for_each(drop);
     Ok(())
 }
 

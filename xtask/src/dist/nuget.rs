@@ -1,0 +1,42 @@
+//! Packs the C# bindings with the shared libraries of the archives.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::{Archive, Platform, VERSION, notices, work_folder};
+use crate::dotnet::Dotnet;
+use crate::environment::Environment;
+use crate::files;
+use crate::process::Run;
+use crate::setup::Tools;
+
+/// Writes the `.nupkg` to `out/dist/`, and returns its path.
+pub fn write(tools: &Tools, archives: &[Archive]) -> Result<PathBuf> {
+    let staging = work_folder()?.join("nuget");
+    let _lock = files::lock(&staging)?;
+    let runtimes = staging.join("runtimes");
+    files::remove(&runtimes)?;
+    for archive in archives {
+        let (runtime, name) = native_library(archive.platform);
+        for (from, to) in [(archive.platform.shared_library(), name), (notices::FILE, "THIRD-PARTY-NOTICES")] {
+            let content = fs::read(archive.contents().join(from)).with_context(|| format!("cannot read {from}"))?;
+            files::write(&runtimes.join(runtime).join(to), content)?;
+        }
+    }
+
+    let project = files::root().join("bindings/csharp/Scoria/Scoria.csproj");
+    let mut pack = Dotnet::new(tools).sdk(&Environment::default(), "pack", &project)?;
+    pack.arg(format!("-p:ScoriaRuntimes={}", runtimes.display())).arg("--output").arg(super::folder()).run()?;
+    Ok(super::folder().join(format!("Scoria.{VERSION}.nupkg")))
+}
+
+/// .NET's name for a platform, and the library's path in the folder of that name.
+fn native_library(platform: Platform) -> (&'static str, &'static str) {
+    match platform {
+        Platform::Linux => ("linux-x64", "native/libscoria.so"),
+        // To Windows, `scoria.dll` would be the same file as the managed `Scoria.dll`.
+        Platform::Windows => ("win-x64", "native/libscoria.dll"),
+    }
+}

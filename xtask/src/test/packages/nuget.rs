@@ -1,0 +1,43 @@
+//! Builds and runs the C# host in `tests/packages/nuget/`, whose only feed is a folder with the `.nupkg`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::site::Site;
+use crate::dist::{Archive, Platform, VERSION};
+use crate::dotnet::{Dotnet, FRAMEWORK};
+use crate::files;
+use crate::process::Run;
+
+/// Also requires the host to get each archive's shared library, and the package to serve both frameworks.
+pub fn run(site: &Site, package: &Path, archives: &[Archive]) -> Result<()> {
+    let project = site.project("nuget", "nuget")?;
+    files::write(&project.join("feed").join(files::name(package)), fs::read(package)?)?;
+    // In the user's cache, an earlier package of this version would be taken instead.
+    let cache = site.folder.join("nuget cache");
+    let dotnet = |arguments: &[&str]| {
+        let mut dotnet = site.isolate(Dotnet::new(site.tools).command(site.environment));
+        dotnet.current_dir(&project).env("NUGET_PACKAGES", &cache).args(arguments);
+        dotnet
+    };
+    dotnet(&["add", "package", "Scoria", "--version", VERSION, "--no-restore"]).run()?;
+    dotnet(&["build", "--output=built", "--disable-build-servers", "--verbosity=quiet", "-clp:NoSummary"]).run()?;
+    site.expect_triangle(&mut dotnet(&["built/Minimal.dll"]))?;
+
+    for archive in archives {
+        let copy = project.join(match archive.platform {
+            Platform::Linux => "built/runtimes/linux-x64/native/libscoria.so",
+            Platform::Windows => "built/runtimes/win-x64/native/libscoria.dll",
+        });
+        let original = fs::read(archive.contents().join(archive.platform.shared_library()))?;
+        ensure!(files::holds(&copy, original), "{} is not the archive's library", copy.display());
+    }
+    for framework in [FRAMEWORK, "netstandard2.1"] {
+        for file in ["Scoria.dll", "Scoria.xml"].map(|name| format!("lib/{framework}/{name}")) {
+            ensure!(cache.join("scoria").join(VERSION).join(&file).is_file(), "the package lacks {file}");
+        }
+    }
+    Ok(())
+}
