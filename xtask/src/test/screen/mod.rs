@@ -44,7 +44,7 @@ const ESCAPE: u32 = 0xff1b;
 pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Result<()> {
     system::require(&[WESTON])?;
     system::require(&X11_LIBRARIES)?;
-    for name in ["viewer", "deferred"] {
+    for name in ["viewer", "deferred", "deferred-cs"] {
         let Some(built) = report.step(&format!("build the sample {name}"), || Built::new(name, environment)) else {
             continue;
         };
@@ -136,7 +136,7 @@ fn await_frame_time(window: &Window, name: &str) -> Result<()> {
     })
 }
 
-/// Resizes in bursts, each of which falls into a frame that has already begun, and most of which end at a new size.
+/// Resizes in bursts, and lets the program draw between them.
 fn storm(window: &Window, last: Size) -> Result<()> {
     for step in 1..=200 {
         window.resize(if step == 100 { (1, 1) } else { (20 + step * 37 % 331, 20 + step * 59 % 211) })?;

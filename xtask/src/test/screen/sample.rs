@@ -17,8 +17,9 @@ use crate::setup::Tools;
 use crate::test::programs::validated;
 use crate::{city, files};
 
-/// How to compare a window with the pictures of `--out`.
+/// What a sample draws, and how to compare its window with the pictures of `--out`.
 struct Scene {
+    model: Option<&'static str>,
     /// The picture that the window shows, when it is given `arguments`.
     picture: &'static str,
     arguments: &'static [&'static str],
@@ -27,14 +28,19 @@ struct Scene {
 }
 
 /// A zoom that is undone may leave a pixel on the other side of an edge.
-const CORNER: Scene = Scene { picture: "albedo.png", arguments: &["--show=albedo"], tolerance: 0.001 };
+const CORNER: Scene = Scene {
+    model: Some("xtask/src/test/screen/corner.gltf"),
+    picture: "albedo.png",
+    arguments: &["--show=albedo"],
+    tolerance: 0.001,
+};
 /// The water and the cars move, which changes a tenth of the pixels. A shift by one pixel changes more than half.
-const CITY: Scene = Scene { picture: "lit.png", arguments: &[], tolerance: 0.25 };
+const CITY: Scene = Scene { model: None, picture: "lit.png", arguments: &[], tolerance: 0.25 };
 
 /// A sample, built against the debug library.
 pub struct Built {
     name: &'static str,
-    command: Box<dyn Fn(&Environment) -> Command>,
+    program: PathBuf,
     scene: &'static Scene,
 }
 
@@ -42,22 +48,14 @@ impl Built {
     pub fn new(name: &'static str, environment: &Environment) -> Result<Self> {
         // `--examples` brings in the features of the dev-dependencies, and so shares the build of the tests.
         let built = Workspace::Root.build(environment, &["--workspace", "--lib", "--bins", "--examples"])?;
-        city::generate(environment)?;
-        Ok(match Sample::find(name)? {
-            Sample::Rust(package) => {
-                let viewer = built.program(package.join("Cargo.toml"))?.to_owned();
-                let command = move |environment: &Environment| {
-                    let mut command = environment.command(&viewer);
-                    command.arg(files::root().join("xtask/src/test/screen/corner.gltf"));
-                    command
-                };
-                Self { name, command: Box::new(command), scene: &CORNER }
+        let (program, scene) = match Sample::find(name)? {
+            Sample::Rust(package) => (built.program(package.join("Cargo.toml"))?.to_owned(), &CORNER),
+            Sample::Native(host) => {
+                city::generate(environment)?;
+                (host.build(environment, built.library_folder()?)?, &CITY)
             }
-            Sample::Native(program) => {
-                let program = program.build(environment, built.library_folder()?)?;
-                Self { name, command: Box::new(move |environment| environment.command(&program)), scene: &CITY }
-            }
-        })
+        };
+        Ok(Self { name, program, scene })
     }
 
     /// Has it write its pictures on a driver, at these sizes.
@@ -97,7 +95,8 @@ impl Windowed<'_> {
 
     /// The command, kept from any display of the user's.
     pub fn without_display(&self) -> Command {
-        let mut command = (self.built.command)(&self.environment);
+        let mut command = self.environment.command(&self.built.program);
+        command.args(self.built.scene.model.map(|model| files::root().join(model)));
         for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE"] {
             command.env_remove(name);
         }
