@@ -751,15 +751,6 @@ typedef uint32_t ScoriaWindowSystem;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// An order by depth: that of the centre of each renderer's box, along the axis of the view that was culled.
-typedef struct DepthOrder DepthOrder;
-
-// What draws are sorted by, from the most significant. Ties go by the renderers' creation, and then by submesh.
-//
-// Sorting by state, with neither priority nor depth, costs the CPU nothing per object. Any other order is exact, is
-// found on the CPU, and batches only neighbours.
-typedef struct SortingCriteria SortingCriteria;
-
 // The name of a property, pass tag, keyword or temporary target, from `scoria_id`. 0 is no name.
 typedef uint32_t ScoriaId;
 
@@ -1129,13 +1120,13 @@ typedef struct ScoriaValue {
     float floats[16];
 } ScoriaValue;
 
-// What a member of the material struct is until it is set. Those without one are zero.
-typedef struct ScoriaValueDefault {
+// A value for a member of the material struct.
+typedef struct ScoriaNamedValue {
     // The member.
     ScoriaId name;
     // Of the member's type.
     struct ScoriaValue value;
-} ScoriaValueDefault;
+} ScoriaNamedValue;
 
 // How a mesh or procedural vertices are drawn.
 typedef struct ScoriaDrawDesc {
@@ -1148,7 +1139,7 @@ typedef struct ScoriaDrawDesc {
     // 16 floats, from object space to world space. Null is the identity.
     const float *transform;
     // Values that replace the material's, for this draw alone.
-    const struct ScoriaValueDefault *values;
+    const struct ScoriaNamedValue *values;
     // The length of `values`.
     uint32_t value_count;
     // The default is 1. All have the one transform, and shaders tell them apart by their instance index.
@@ -1318,8 +1309,8 @@ typedef struct ScoriaShaderDesc {
     const char *name;
     // At least one. No two have the same tag.
     const struct ScoriaPassDesc *passes;
-    // May be null.
-    const struct ScoriaValueDefault *value_defaults;
+    // What members are until they are set; the others are zero. May be null.
+    const struct ScoriaNamedValue *value_defaults;
     // May be null.
     const struct ScoriaTextureDefault *texture_defaults;
     // The length of `passes`.

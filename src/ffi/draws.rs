@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::args::{checked, descriptor, initialise, list, optional};
 use super::handles::*;
 use super::host::Host;
-use super::shaders::ScoriaValueDefault;
+use super::shaders::ScoriaNamedValue;
 use crate::base::{Id, Result, Status};
 use crate::command::DrawDesc;
 use crate::scene::Topology;
@@ -27,7 +27,7 @@ pub struct ScoriaDrawDesc {
     /// 16 floats, from object space to world space. Null is the identity.
     pub transform: *const f32,
     /// Values that replace the material's, for this draw alone.
-    pub values: *const ScoriaValueDefault,
+    pub values: *const ScoriaNamedValue,
     /// The length of `values`.
     pub value_count: u32,
     /// The default is 1. All have the one transform, and shaders tell them apart by their instance index.

@@ -69,10 +69,10 @@ pub struct ScoriaPassDesc {
     pub slope_bias: f32,
 }
 
-/// What a member of the material struct is until it is set. Those without one are zero.
+/// A value for a member of the material struct.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct ScoriaValueDefault {
+pub struct ScoriaNamedValue {
     /// The member.
     pub name: ScoriaId,
     /// Of the member's type.
@@ -101,8 +101,8 @@ pub struct ScoriaShaderDesc {
     pub name: *const c_char,
     /// At least one. No two have the same tag.
     pub passes: *const ScoriaPassDesc,
-    /// May be null.
-    pub value_defaults: *const ScoriaValueDefault,
+    /// What members are until they are set; the others are zero. May be null.
+    pub value_defaults: *const ScoriaNamedValue,
     /// May be null.
     pub texture_defaults: *const ScoriaTextureDefault,
     /// The length of `passes`.

@@ -117,7 +117,7 @@ static void unknown_enum_values_in_resources_are_named(Stage *s) {
 
     const ScoriaVariant variant = paint_variant();
     ScoriaPassDesc pass = pass_desc(ID(Paint), &variant, 1);
-    ScoriaValueDefault slide = {ID(_Slide), {SCORIA_VALUE_TYPE_FLOAT, 0, {0}}};
+    ScoriaNamedValue slide = {ID(_Slide), {SCORIA_VALUE_TYPE_FLOAT, 0, {0}}};
     ScoriaShaderDesc desc = shader_desc("odd", &pass, 1);
     ScoriaShader shader;
     desc.value_defaults = &slide;

@@ -133,7 +133,7 @@ static inline ScoriaShader new_paint_shader(Stage *s) {
     const ScoriaVariant variants[] = {
         paint_variant(), {paint_vert, sizeof paint_vert, invert_frag, sizeof invert_frag, &invert, 1, NULL, 0}};
     const ScoriaPassDesc pass = pass_desc(ID(Paint), variants, COUNT(variants));
-    const ScoriaValueDefault white = {ID(_Color), {SCORIA_VALUE_TYPE_FLOAT4, 0, {1, 1, 1, 1}}};
+    const ScoriaNamedValue white = {ID(_Color), {SCORIA_VALUE_TYPE_FLOAT4, 0, {1, 1, 1, 1}}};
     ScoriaShaderDesc desc = shader_desc("paint", &pass, 1);
     desc.value_defaults = &white;
     desc.value_default_count = 1;

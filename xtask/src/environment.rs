@@ -13,11 +13,13 @@ use clap::ValueEnum;
 
 use crate::city;
 use crate::probe::{Device, best_device};
-use crate::process::is_installed;
 use crate::setup::{Tools, conda, system};
 
 /// The loader's present and former name for the list of drivers to use.
 const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
+
+/// What the samples take from the system where the pinned tools are not used.
+const SAMPLE_PACKAGES: [system::Package; 3] = [system::GLSLC, system::GLFW, system::VULKAN];
 
 /// A Vulkan driver to run on.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -32,6 +34,11 @@ pub enum Driver {
 }
 
 impl Driver {
+    /// The drivers that tests run on here.
+    pub fn all(tools: &Tools) -> Result<Vec<Self>> {
+        Ok([Self::Lavapipe, Self::Old].into_iter().chain(Environment::has_gpu(tools)?.then_some(Self::Gpu)).collect())
+    }
+
     /// The value of `SCORIA_TEST_DRIVER`.
     pub fn name(self) -> &'static str {
         match self {
@@ -47,24 +54,33 @@ impl Driver {
 pub struct Environment(BTreeMap<&'static str, Option<OsString>>);
 
 impl Environment {
-    /// For samples: the user's own driver and `glslc`, else the pinned tools, else the system's packages.
+    /// The values of `strict` that tests run with, and their names.
+    pub const MODES: [(bool, &str); 2] = [(false, "normal"), (true, "strict")];
+
+    /// For samples: the user's own driver and tools, else the pinned tools, else the system's packages.
     pub fn for_samples() -> Result<Self> {
         system::require(&[system::COMPILERS])?;
         let inherited = Self::default();
-        if is_installed("glslc") && inherited.has_users_driver()? {
+        if SAMPLE_PACKAGES.iter().all(|package| (package.is_present)()) && inherited.has_users_driver()? {
             return Ok(inherited);
         }
         match Tools::install() {
             Ok(tools) => {
                 let environment = Self::with_tools(&tools)?;
-                if environment.has_users_driver()? { Ok(environment) } else { environment.on_lavapipe(&tools.prefix()) }
+                if environment.has_users_driver()? {
+                    return Ok(environment);
+                }
+                // The pinned lavapipe cannot present to Wayland, so windows go through XWayland.
+                environment.unset("WAYLAND_DISPLAY").set("XDG_SESSION_TYPE", "x11").on_lavapipe(&tools.prefix())
             }
             Err(error) => {
                 if conda::manager().is_some() {
                     eprintln!("warning: {error:#}; using the system's packages instead");
                 }
-                let has_driver = best_device(&inherited)?.is_some();
-                system::require(if has_driver { &[system::GLSLC] } else { &[system::GLSLC, system::LAVAPIPE] })?;
+                system::require(&SAMPLE_PACKAGES)?;
+                if best_device(&inherited)?.is_none() {
+                    system::require(&[system::LAVAPIPE])?;
+                }
                 Ok(inherited)
             }
         }
@@ -130,6 +146,8 @@ impl Environment {
             .set("SCORIA_TOOLS", tools.prefix())
             .set("VK_LAYER_PATH", tools.prefix().join("share/vulkan/explicit_layer.d"))
             .prepend("PATH", tools.exposed().join("bin"))?
+            .prepend("CPLUS_INCLUDE_PATH", tools.exposed().join("include"))?
+            .prepend("LIBRARY_PATH", tools.exposed().join("lib"))?
             // The layer's manifest gives only a file name, by which the system's older layer would load.
             .prepend("LD_LIBRARY_PATH", tools.exposed().join("lib"))
     }

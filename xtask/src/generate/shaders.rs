@@ -1,7 +1,7 @@
 //! Compiles the built-in shaders: the standard one to a bundle, and the others to validated SPIR-V.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -27,10 +27,10 @@ pub fn configure(mut glslc: Command) -> Command {
     glslc
 }
 
-/// Every single-stage shader under `shaders/`, by the name of its module's file.
-pub fn compile_all(tools: &Tools) -> Result<BTreeMap<String, Vec<u8>>> {
+/// Every single-stage shader under a folder, by the name of its module's file.
+pub fn compile_all(tools: &Tools, folder: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     let mut modules = BTreeMap::new();
-    for source in files::find(&files::root().join("shaders"), &STAGES)? {
+    for source in files::find(folder, &STAGES)? {
         let name = files::name(&source) + ".spv";
         let module = configure(tools.command("glslc")).arg(&source).read()?;
         let validated = tools.command("spirv-val").args(["--target-env", "vulkan1.3", "-"]).feed(&module);
