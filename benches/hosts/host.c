@@ -34,8 +34,8 @@ static void *allocate(size_t count, size_t size) {
 static ScoriaShader create_shader(const Host *host, const HostScene *scene) {
     const HostCode depth = scene->depth_vertex, vertex = scene->gbuffer_vertex, fragment = scene->gbuffer_fragment;
     const ScoriaVariant variants[] = {
-        {depth.words, depth.count * 4, NULL, 0, NULL, 0},
-        {vertex.words, vertex.count * 4, fragment.words, fragment.count * 4, NULL, 0},
+        {depth.words, depth.count * 4, NULL, 0, NULL, 0, NULL, 0},
+        {vertex.words, vertex.count * 4, fragment.words, fragment.count * 4, NULL, 0, NULL, 0},
     };
     ScoriaPassDesc passes[2];
     for (int at = 0; at < 2; at++) {

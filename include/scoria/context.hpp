@@ -27,6 +27,10 @@ struct ContextRef : Ref<ScoriaContext> {
     [[nodiscard]] Shader create_shader(const ScoriaShaderDesc &desc) const {
         return make<Shader>(scoria_shader_create, &desc);
     }
+    /// From what `scoria shader build` wrote.
+    [[nodiscard]] Shader load_shader(Bytes bundle) const {
+        return make<Shader>(scoria_shader_load, bundle.first, bundle.size);
+    }
     [[nodiscard]] Shader standard_shader() const { return make<Shader>(scoria_shader_standard); }
 
     [[nodiscard]] Renderer create_renderer(const RendererDesc &desc) const {
@@ -39,6 +43,10 @@ struct ContextRef : Ref<ScoriaContext> {
         check(status);
         return status == SCORIA_STATUS_OK ? Renderers(*this, std::move(list)) : Renderers();
     }
+
+    void set_batching_mode(ScoriaBatchingMode mode) const { check(scoria_context_set_batching_mode(*this, mode)); }
+    /// The side of a chunk's cell in world units, or 0 for off.
+    void set_static_batching(float chunk_size) const { check(scoria_context_set_static_batching(*this, chunk_size)); }
 
     // The frame
 
@@ -58,6 +66,16 @@ struct ContextRef : Ref<ScoriaContext> {
     void submit() const { check(scoria_submit(*this)); }
     void wait_idle() const { check(scoria_context_wait_idle(*this)); }
 
+    // Compiling ahead
+
+    /// Compiles what `cmd` needs, or else takes the commands in place of `submit`. Returns how many pipelines were new.
+    uint32_t warm_up(ScoriaCommandBuffer cmd = {}) const { return detail::get<uint32_t>(scoria_warm_up, *this, cmd); }
+    /// Returns whether the file could be used. Both paths are UTF-8.
+    bool load_pipeline_cache(const char *path) const {
+        return detail::get<ScoriaBool>(scoria_pipeline_cache_load, *this, path) != 0;
+    }
+    void save_pipeline_cache(const char *path) const { check(scoria_pipeline_cache_save(*this, path)); }
+
     // Reading back
 
     [[nodiscard]] Readback request_readback(ScoriaTexture texture, uint32_t mip = 0, uint32_t layer = 0) const {
@@ -67,6 +85,11 @@ struct ContextRef : Ref<ScoriaContext> {
         return make<Readback>(scoria_request_buffer_readback, buffer);
     }
     [[nodiscard]] Readback request_fragment_count() const { return make<Readback>(scoria_request_fragment_count); }
+    [[nodiscard]] Readback
+    request_visible_renderers(ScoriaCullingResults visible,
+                              const std::optional<ScoriaFilteringSettings> &filtering = {}) const {
+        return make<Readback>(scoria_request_visible_renderers, visible, detail::or_null(filtering));
+    }
 
     // Windows, and the host's own Vulkan
 

@@ -38,54 +38,6 @@ template <typename Range> const ScoriaId *ids(const Range &range) {
 using ContextDesc = detail::Defaulted<ScoriaContextDesc, scoria_context_desc_init>;
 using Sampler = detail::Defaulted<ScoriaSampler, scoria_sampler_init>;
 
-/// A camera, or a light that casts shadows.
-struct View : detail::Defaulted<ScoriaView, scoria_view_init> {
-    View() = default;
-    View(MatrixRef world_to_view, MatrixRef view_to_clip) {
-        world_to_view.copy_to(view);
-        view_to_clip.copy_to(projection);
-    }
-};
-
-/// How renderers are drawn. It holds the pass tags that it is made from: `{"GBuffer", "Forward"}`.
-class DrawingSettings : public detail::Defaulted<ScoriaDrawingSettings, scoria_drawing_settings_init> {
-  public:
-    DrawingSettings() = default;
-    template <typename... Ids> DrawingSettings(Id tag, const Ids &...more) : own_tags_{tag, Id(more)...} {
-        pass_tag_count = 1 + sizeof...(more);
-    }
-
-    /// Points to a range of Ids instead.
-    template <typename Range> void set_pass_tags(Range &tags) {
-        pass_tags = detail::ids(tags);
-        pass_tag_count = detail::count32(std::size(tags));
-    }
-
-    /// The struct for scoria.h, which may point into this one.
-    ScoriaDrawingSettings resolved() const {
-        ScoriaDrawingSettings settings = *this;
-        if (!pass_tags) settings.pass_tags = own_tags_;
-        return settings;
-    }
-
-  private:
-    ScoriaId own_tags_[16] = {};
-};
-
-/// Which of the visible renderers are drawn.
-struct FilteringSettings : detail::Defaulted<ScoriaFilteringSettings, scoria_filtering_settings_init> {
-    FilteringSettings() = default;
-    FilteringSettings(int32_t lowest_queue, int32_t highest_queue, uint32_t layers = UINT32_MAX) {
-        min_queue = lowest_queue;
-        max_queue = highest_queue;
-        layer_mask = layers;
-    }
-
-    /// Unity's two ranges of render queues.
-    static FilteringSettings opaque(uint32_t layers = UINT32_MAX) { return {0, 2500, layers}; }
-    static FilteringSettings transparent(uint32_t layers = UINT32_MAX) { return {2501, 5000, layers}; }
-};
-
 /// A vertex attribute that is a `field` of a range.
 template <typename T>
 ScoriaVertexAttribute attribute(ScoriaSemantic semantic, ScoriaVertexFormat format, Strided<T> values) {
@@ -144,6 +96,14 @@ struct Variant : ScoriaVariant {
     template <typename Code, typename Other> Variant(Code &vertex_code, Other &fragment_code) : Variant(vertex_code) {
         fragment = std::data(fragment_code);
         fragment_size = Bytes(fragment_code).size;
+    }
+
+    /// For a compute pass.
+    template <typename Code> static Variant for_compute(Code &code) {
+        Variant variant;
+        variant.compute = std::data(code);
+        variant.compute_size = Bytes(code).size;
+        return variant;
     }
 
     /// A range of Ids.

@@ -56,6 +56,22 @@ inline void set_material(RendererList list, uint32_t submesh, ScoriaMaterial mat
     check(scoria_renderers_set_material(list.first, list.count, list.stride, submesh, material));
 }
 
+inline void set_priority(RendererList list, int32_t priority) {
+    check(scoria_renderers_set_priority(list.first, list.count, list.stride, priority));
+}
+
+inline void set_rendering_layers(RendererList list, uint32_t mask) {
+    check(scoria_renderers_set_rendering_layers(list.first, list.count, list.stride, mask));
+}
+
+inline void set_shadow_casting(RendererList list, ScoriaShadowCasting shadows) {
+    check(scoria_renderers_set_shadow_casting(list.first, list.count, list.stride, shadows));
+}
+
+inline void set_static(RendererList list, bool is_static) {
+    check(scoria_renderers_set_static(list.first, list.count, list.stride, is_static));
+}
+
 /// For handles that have no owner.
 inline void destroy_renderers(RendererList list) {
     check(scoria_renderers_destroy(list.first, list.count, list.stride));
@@ -75,6 +91,10 @@ struct RendererRef : Ref<ScoriaRenderer> {
     void set_material(uint32_t submesh, ScoriaMaterial material) const {
         scoria::set_material({this, 1}, submesh, material);
     }
+    void set_priority(int32_t priority) const { scoria::set_priority({this, 1}, priority); }
+    void set_rendering_layers(uint32_t mask) const { scoria::set_rendering_layers({this, 1}, mask); }
+    void set_shadow_casting(ScoriaShadowCasting shadows) const { scoria::set_shadow_casting({this, 1}, shadows); }
+    void set_static(bool is_static) const { scoria::set_static({this, 1}, is_static); }
 };
 using Renderer = Owner<RendererRef, scoria_renderer_destroy>;
 

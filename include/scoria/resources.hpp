@@ -5,10 +5,11 @@
 
 #include "descriptors.hpp"
 #include "handle.hpp"
+#include "renderers.hpp"
 
 namespace scoria {
 
-/// Triangles in one or more submeshes.
+/// Triangles, lines or points, in one or more submeshes.
 struct MeshRef : Ref<ScoriaMesh> {
     using Ref::Ref;
 
@@ -24,9 +25,18 @@ struct MeshRef : Ref<ScoriaMesh> {
 };
 using Mesh = Owner<MeshRef, scoria_mesh_release>;
 
+/// One mip of one layer or cube face. A texture converts to its first.
+struct Slice : ScoriaSlice {
+    Slice(ScoriaTexture whole, uint32_t level = 0, uint32_t layer_or_face = 0)
+        : ScoriaSlice{whole, level, layer_or_face} {}
+    Slice(const ScoriaSlice &slice) : ScoriaSlice(slice) {}
+};
+
 /// A texture, a render target, a temporary target or a back buffer.
 struct TextureRef : Ref<ScoriaTexture> {
     using Ref::Ref;
+
+    Slice slice(uint32_t mip, uint32_t layer = 0) const { return {*this, mip, layer}; }
 
     void update(Bytes texels) const { check(scoria_texture_update(*this, texels.first, texels.size)); }
 
@@ -39,7 +49,7 @@ struct TextureRef : Ref<ScoriaTexture> {
 };
 using Texture = Owner<TextureRef, scoria_texture_release>;
 
-/// Bytes that shaders read as a storage buffer.
+/// Bytes that shaders read, compute passes write, and indirect commands take their arguments from.
 struct BufferRef : Ref<ScoriaBuffer> {
     using Ref::Ref;
 
@@ -79,6 +89,9 @@ struct ShaderRef : Ref<ScoriaShader> {
     [[nodiscard]] Material create_material(const char *name) const {
         return Material(detail::get<ScoriaMaterial>(scoria_material_create, *this, name));
     }
+
+    /// Takes the passes and defaults of a bundle. Its materials keep what was set on them.
+    void reload(Bytes bundle) const { check(scoria_shader_reload(*this, bundle.first, bundle.size)); }
 };
 using Shader = Owner<ShaderRef, scoria_shader_release>;
 
@@ -99,6 +112,18 @@ struct ReadbackRef : Ref<ScoriaReadback> {
         read(elements);
         return elements;
     }
+
+    /// For `request_visible_renderers`: waits, copies as many as fit, and returns how many there are.
+    size_t read_visible_renderers(ScoriaRenderer *out, size_t capacity) const {
+        return detail::get<size_t>(scoria_readback_read_visible_renderers, *this, out, capacity);
+    }
+    template <typename Range> size_t read_visible_renderers(Range &&out) const {
+        using Element = detail::Element<std::remove_reference_t<Range>>;
+        static_assert(std::is_same_v<Element, RendererRef> || std::is_same_v<Element, ScoriaRenderer>,
+                      "the visible renderers are refs or C handles");
+        return read_visible_renderers(std::data(out), std::size(out));
+    }
+    size_t visible_count() const { return read_visible_renderers(nullptr, 0); }
 };
 using Readback = Owner<ReadbackRef, scoria_readback_release>;
 

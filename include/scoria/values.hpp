@@ -73,4 +73,22 @@ struct MatrixRef {
     const float *floats;
 };
 
+/// A value for a member of a material, of the type that it is made from: `{"_Tint", {1, 0, 0}}`, `{"_Cutoff", 0.5f}`.
+struct NamedValue : ScoriaNamedValue {
+    NamedValue() : ScoriaNamedValue{} {}
+    NamedValue(Id member, int32_t integer) : ScoriaNamedValue{member, {SCORIA_VALUE_TYPE_INT, integer, {}}} {}
+    NamedValue(Id member, float number) : ScoriaNamedValue{member, {SCORIA_VALUE_TYPE_FLOAT, 0, {number}}} {}
+
+    NamedValue(Id member, const Vector &vector) : NamedValue(member, 0) {
+        static_assert(SCORIA_VALUE_TYPE_FLOAT2 == 2 && SCORIA_VALUE_TYPE_FLOAT3 == 3 && SCORIA_VALUE_TYPE_FLOAT4 == 4);
+        value.value_type = static_cast<ScoriaValueType>(vector.count);
+        std::memcpy(value.floats, vector.floats, sizeof vector.floats);
+    }
+
+    NamedValue(Id member, MatrixRef matrix) : NamedValue(member, 0) {
+        value.value_type = SCORIA_VALUE_TYPE_MATRIX;
+        matrix.copy_to(value.floats);
+    }
+};
+
 } // namespace scoria

@@ -118,10 +118,16 @@ TEST(a_steady_frame_that_moves_100000_renderers_allocates_nothing) {
         const auto visible = s.context.cull(strip_view());
         s.cmd.set_targets({s.color}, s.cmd.get_temporary("_Too long for a short string", 8, 1, SCORIA_FORMAT_DEPTH));
         s.cmd.set_global_matrix("_Any", matrices[0]);
+        const scoria::NamedValue tint("_Color", {0, 1, 1, 1});
+        scoria::DrawDesc single(s.red, "Paint", in_cell(0));
+        single.set_values(tint);
+        s.cmd.begin_scope("Too long for a short string");
+        s.cmd.draw_mesh(s.quad, 0, single);
+        s.cmd.end_scope();
         s.flush();
         s.context.draw_renderers(visible, {"Missing", "Paint"}, scoria::FilteringSettings::opaque());
         made = allocations - before; // A driver may use operator new too, so the count stops before the submit.
-        SAME_TEXT(s.picture_of(s.color), ".......Y");
+        SAME_TEXT(s.picture_of(s.color), "C......Y");
     }
     CHECK(made == 0 && allocations > 0);
 }

@@ -47,9 +47,6 @@ TEST(settings_choose_passes_queues_and_layers) {
     SAME_TEXT(s.draw(drawing), "RGB.....");
     copy.set_pass_tags(tags);
     SAME_TEXT(s.draw(copy), "RGB.....");
-    copy.override_depth = true;
-    copy.depth_test = SCORIA_DEPTH_TEST_NEVER;
-    SAME_TEXT(s.draw(copy), "........");
 }
 
 TEST(keywords_and_cull_modes_change_what_is_drawn) {

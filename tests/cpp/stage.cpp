@@ -15,6 +15,10 @@ const Code PAINT_VERT =
 #include "buffer.frag.inc"
     , VALUES_FRAG =
 #include "values.frag.inc"
+    , NEGATIVE_FRAG =
+#include "negative.frag.inc"
+    , FILL_COMP =
+#include "fill.comp.inc"
     ;
 
 static scoria::Shader new_paint_shader(scoria::ContextRef context) {
@@ -22,7 +26,7 @@ static scoria::Shader new_paint_shader(scoria::ContextRef context) {
     scoria::Variant variants[] = {{PAINT_VERT, PAINT_FRAG}, {PAINT_VERT, INVERT_FRAG}};
     variants[1].set_keywords(keywords);
     const scoria::PassDesc pass("Paint", variants);
-    const ScoriaNamedValue white = {scoria::Id("_Color"), {SCORIA_VALUE_TYPE_FLOAT4, 0, {1, 1, 1, 1}}};
+    const scoria::NamedValue white("_Color", {1, 1, 1, 1});
     scoria::ShaderDesc desc("paint", pass);
     desc.set_value_defaults(white);
     return context.create_shader(desc);
@@ -92,6 +96,11 @@ scoria::Renderer Stage::put(ScoriaMaterial material, float cell) const {
     return context.create_renderer({quad, material, in_cell(cell)});
 }
 
+void Stage::clear() const {
+    cmd.set_targets(color, depth);
+    cmd.clear(SCORIA_CLEAR_COLOR | SCORIA_CLEAR_DEPTH);
+}
+
 void Stage::flush() const {
     context.execute(cmd);
     cmd.reset();
@@ -105,8 +114,7 @@ std::string Stage::picture_of(ScoriaTexture texture) const {
 }
 
 std::string Stage::draw(const scoria::DrawingSettings &drawing, const scoria::FilteringSettings &filtering) const {
-    cmd.set_targets(color, depth);
-    cmd.clear(SCORIA_CLEAR_COLOR | SCORIA_CLEAR_DEPTH);
+    clear();
     flush();
     context.draw_renderers(context.cull(strip_view()), drawing, filtering);
     return picture_of(color);

@@ -14,7 +14,7 @@ constexpr uint32_t RED = 0xFF0000FF, GREEN = 0xFF00FF00, BLUE = 0xFFFF0000; // R
 using Matrix = std::array<float, 16>;
 using Code = std::vector<uint32_t>;
 
-extern const Code TEXTURE_FRAG, BUFFER_FRAG, VALUES_FRAG;
+extern const Code TEXTURE_FRAG, BUFFER_FRAG, VALUES_FRAG, NEGATIVE_FRAG, FILL_COMP;
 
 constexpr Matrix in_cell(float cell, float z = 0.5f) { return {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, cell, 0, z, 1}; }
 
@@ -32,6 +32,8 @@ struct Stage {
     scoria::Material new_screen(const Code &fragment, scoria::Span<ScoriaTextureDefault> defaults = {}) const;
     scoria::Renderer put(ScoriaMaterial material, float cell) const;
 
+    // Records setting `color` and `depth` as the targets, and clearing them.
+    void clear() const;
     // Executes what `cmd` holds, and empties it.
     void flush() const;
     // Each of these submits, and gives the picture.
