@@ -28,10 +28,11 @@ CullingResults cull(const Pipeline &p, const scoria::View &view) {
     return p.context.cull(view);
 }
 
-// Draws everything visible, each with the pass of its shader that has this tag.
-void draw_renderers(const Pipeline &p, CullingResults visible, scoria::Id pass) {
+// Draws what is visible and passes the filter, each with the pass of its shader that has this tag.
+void draw_renderers(const Pipeline &p, CullingResults visible, scoria::Id pass,
+                    const scoria::FilteringSettings &filter = {}) {
     flush(p);
-    p.context.draw_renderers(visible, {pass});
+    p.context.draw_renderers(visible, {pass}, filter);
 }
 
 void draw_screen(const Pipeline &p, scoria::Id pass, scoria::Span<ScoriaTexture> targets) {
@@ -39,13 +40,15 @@ void draw_screen(const Pipeline &p, scoria::Id pass, scoria::Span<ScoriaTexture>
     p.cmd.draw_fullscreen(p.screen, pass);
 }
 
-// A shadow map is Pre-Z as the sun sees it. Globals tell the lighting pass how to look a point up in it.
+// A shadow map is the depth of the casters that the sun sees. Globals tell the lighting pass how to look a point up.
 void draw_shadows(const Pipeline &p, Size picture) {
-    const CullingResults casters = cull(p, {p.sun.view, p.sun.projection});
+    const CullingResults sunlit = cull(p, {p.sun.view, p.sun.projection});
     const uint32_t side = std::clamp(picture.width * 3, 512u, 4096u);
     const TextureRef map = temporary(p, "_ShadowDepth", {side, side / 2}, SCORIA_FORMAT_DEPTH);
     p.cmd.set_targets({}, map);
-    draw_renderers(p, casters, "DepthOnly");
+    scoria::FilteringSettings casters;
+    casters.shadow_casters = true;
+    draw_renderers(p, sunlit, "ShadowCaster", casters);
 
     scoria::Sampler comparing;
     comparing.compare = true;
@@ -112,6 +115,13 @@ void draw_frame(const Pipeline &p, float time, ScoriaTexture picture, Size size)
     draw_screen(p, "ToneMap", mapped);
     p.cmd.blit(mapped, picture);
     flush(p);
+}
+
+// A frame that ends in warm_up instead of submit draws nothing. It covers every renderer, in view or not.
+void warm_up(const Pipeline &p) {
+    const Size any = {64, 64};
+    draw_frame(p, 0, temporary(p, "_Picture", any, SCORIA_FORMAT_RGBA8_SRGB), any);
+    p.context.warm_up();
 }
 
 // Decodes the GBuffer for the eye. A readback takes a target as it is at its point of the submit.

@@ -58,6 +58,7 @@ void run(const Options &options) {
               << city.cars.size() << " moving), " << city.meshes.size() << " meshes, " << city.materials.size()
               << " materials" << std::endl;
 
+    warm_up(pipeline);
     if (options.out) save_last_frame(pipeline, scene, options);
     else show_in_window(pipeline, scene, options);
     print_statistics(context.statistics());
