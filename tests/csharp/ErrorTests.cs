@@ -52,6 +52,16 @@ internal static class ErrorTests
         Same(s.Draw(drawing: drawing), "RR......");
     }
 
+    public static void TooManyTargetsAreRefusedByTheLibrary(Stage s)
+    {
+        var targets = Enumerable.Range(0, 40).Select(at => s.Cmd.GetTemporaryRT($"_{at}", 1, 1)).ToArray();
+        Throws<ScoriaException>("40", () =>
+        {
+            s.Cmd.SetRenderTarget(targets);
+            s.Picture();
+        });
+    }
+
     public static void NullsAndBadNamesAreRefused(Stage s)
     {
         Throws<ArgumentNullException>("shader", () => new Material(null!));

@@ -78,6 +78,10 @@ internal static class PipelineTests
         Throws<ObjectDisposedException>("CommandBuffer", () => CommandBufferPool.Release(first));
         Throws<ObjectDisposedException>("CommandBuffer", first.Clear);
 
+        s.Context.ExecuteCommandBuffer(CommandBufferPool.Get(s.Device, "first"));
+        s.Context.Submit();
+        CommandBufferPool.Release(first);
+
         CommandBuffer second = CommandBufferPool.Get(s.Device, "zweiter Durchgang für Schatten");
         Same(second, first);
         Holds(CommandBufferPool.Get(s.Device) != second);

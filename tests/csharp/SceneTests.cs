@@ -43,6 +43,8 @@ internal static class SceneTests
         Same(renderers.Distinct().Count(), 4);
         Same(s.Draw(), "RGB.....");
         Same(s.Draw(new FilteringSettings { LayerMask = 1 << 5 }), "..B.....");
+        Renderer.SetLayer(renderers.AsSpan(0, 1), 5);
+        Same(s.Draw(new FilteringSettings { LayerMask = 1 << 5 }), "RGB.....");
         Renderer.SetEnabled(renderers, true);
         Renderer.SetLocalBounds(renderers, null);
         Renderer.Destroy(renderers.AsSpan(0, 2));

@@ -1,4 +1,4 @@
-//! The sample `deferred-cs` without a window: it gives the very pixels of the C++ sample, and refuses bad options.
+//! The sample `deferred-cs` without a window: it gives the very pixels of the C++ sample, and refuses bad input.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -7,6 +7,7 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 
+use super::cpp::deferred::refuses_bad_files;
 use super::programs::{build_sample, run_validated};
 use super::report::Report;
 use crate::environment::{Driver, Environment};
@@ -27,6 +28,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Pa
             same_pixels(&environment, [&cpp, &csharp], &out)
         });
     }
+    report.step("deferred-cs refuses a bad city file", || refuses_bad_files(first, &csharp));
     report.step("deferred-cs refuses bad options", || refuses_bad_options(first, &csharp));
     Ok(())
 }

@@ -8,6 +8,11 @@ namespace Scoria;
 /// </summary>
 public sealed unsafe partial class CommandBuffer : GraphicsResource
 {
+    private const int TargetsOnStack = 8;
+
+    // The handle, while the buffer is in the pool and so counts as disposed.
+    private ulong parkedId;
+
     /// <summary>Creates an empty buffer, with a name that messages show.</summary>
     public CommandBuffer(GraphicsDevice device, string? name = null) : base(device) => Acquire(name);
 
@@ -49,13 +54,15 @@ public sealed unsafe partial class CommandBuffer : GraphicsResource
     /// <summary>Sets several colour targets, and perhaps depth. All have one size.</summary>
     public void SetRenderTarget(ReadOnlySpan<RenderTargetIdentifier> colors, RenderTargetIdentifier depth = default)
     {
-        using var handles = new Scratch<ScoriaTexture>(colors.Length);
+        Span<ScoriaTexture> handles = colors.Length <= TargetsOnStack
+            ? stackalloc ScoriaTexture[TargetsOnStack]
+            : new ScoriaTexture[colors.Length];
         for (int at = 0; at < colors.Length; at++)
         {
-            handles.Span[at] = colors.Items()[at].Resolve(Device);
+            handles[at] = colors.Items()[at].Resolve(Device);
         }
         ScoriaTexture depthHandle = depth.Resolve(Device);
-        fixed (ScoriaTexture* first = handles.Span)
+        fixed (ScoriaTexture* first = handles)
         {
             ScoriaTexture* anyDepth = depth.IsNone ? null : &depthHandle;
             Check(scoria_cmd_set_targets(Handle, first, (nuint)colors.Length, anyDepth), this, depth.Texture);
@@ -88,7 +95,26 @@ public sealed unsafe partial class CommandBuffer : GraphicsResource
         Check(status, this, source.Texture, destination.Texture);
     }
 
-    internal void Acquire(string? name)
+    internal void Park()
+    {
+        Clear();
+        (parkedId, Id) = (Id, 0);
+    }
+
+    /// <summary>Only another name needs another handle.</summary>
+    internal void Resume(string? name)
+    {
+        Id = parkedId;
+        if (name != Name)
+        {
+            Check(End());
+            Acquire(name);
+        }
+    }
+
+    private protected override Status ReleaseHandle(ulong id) => scoria_cmd_release(new() { Id = id });
+
+    private void Acquire(string? name)
     {
         ScoriaCommandBuffer handle;
         fixed (byte* text = Encode(name))
@@ -97,8 +123,6 @@ public sealed unsafe partial class CommandBuffer : GraphicsResource
         }
         (Name, Id) = (name, handle.Id);
     }
-
-    private protected override Status ReleaseHandle(ulong id) => scoria_cmd_release(new() { Id = id });
 }
 
 /// <summary>The parts of the current targets to clear.</summary>

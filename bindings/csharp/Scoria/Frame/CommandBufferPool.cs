@@ -1,4 +1,4 @@
-// The library pools the commands' memory. This pools the managed objects, so that neither side allocates.
+// Each device keeps its idle buffers, with their handles and their memory, so that neither side allocates.
 
 namespace Scoria;
 
@@ -17,13 +17,14 @@ public static class CommandBufferPool
     /// <summary>An empty buffer for a device, with a name that messages show.</summary>
     public static CommandBuffer Get(GraphicsDevice device, string? name = null)
     {
-        Stack<CommandBuffer> idle = NotNull(device, nameof(device)).IdleCommandBuffers;
+        NotNull(device, nameof(device)).ThrowIfDisposed();
+        Stack<CommandBuffer> idle = device.IdleCommandBuffers;
         CommandBuffer? buffer;
         lock (idle)
         {
             idle.TryPop(out buffer);
         }
-        buffer?.Acquire(name);
+        buffer?.Resume(name);
         return buffer ?? new(device, name);
     }
 
@@ -34,8 +35,7 @@ public static class CommandBufferPool
         Stack<CommandBuffer> idle = NotNull(buffer, nameof(buffer)).Device.IdleCommandBuffers;
         lock (idle)
         {
-            buffer.ThrowIfDisposed();
-            Check(buffer.End());
+            buffer.Park();
             idle.Push(buffer);
         }
     }

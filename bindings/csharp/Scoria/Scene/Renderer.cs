@@ -39,10 +39,18 @@ public readonly unsafe partial record struct Renderer
     }
 
     /// <summary>Shows or hides the renderer.</summary>
-    public void SetEnabled(bool enabled) => SetEnabled(stackalloc[] { this }, enabled);
+    public void SetEnabled(bool enabled)
+    {
+        ScoriaRenderer handle = Handle;
+        Check(scoria_renderers_set_enabled(&handle, 1, 0, enabled));
+    }
 
     /// <summary>Puts the renderer on a layer, 0 to 31.</summary>
-    public void SetLayer(int layer) => SetLayer(stackalloc[] { this }, layer);
+    public void SetLayer(int layer)
+    {
+        ScoriaRenderer handle = Handle;
+        Check(scoria_renderers_set_layer(&handle, 1, 0, (uint)layer));
+    }
 
     /// <summary>Sets the box that the renderer is culled by, or with null goes back to its mesh's.</summary>
     public void SetLocalBounds(Bounds? bounds) => SetLocalBounds(stackalloc[] { this }, bounds);
