@@ -56,7 +56,8 @@ TEST(a_guest_draws_to_the_hosts_image_and_signals_its_semaphore) {
     uint64_t value = 0;
     CHECK(vkGetSemaphoreCounterValue(device, drawn, &value) == VK_SUCCESS && value == 7);
     CHECK(s.context.vulkan_timeline().value > timeline.value);
-    s.context.wait_idle();
+    // Mesa 22 still touches a semaphore that a submit waited on just after that submit has signalled its end.
+    CHECK(vkDeviceWaitIdle(device) == VK_SUCCESS);
     vkDestroySemaphore(device, drawn, nullptr);
 }
 
