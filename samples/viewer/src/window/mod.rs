@@ -5,7 +5,7 @@ mod controls;
 
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Result, anyhow};
 use scoria::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use scoria::{Context, NativeWindow, Status, WindowDesc};
 use winit::application::ApplicationHandler;
@@ -26,7 +26,12 @@ const RETRY: Duration = Duration::from_millis(100);
 
 /// Draws the context's scene in a window, until that is closed.
 pub fn show(context: &Context, camera: Camera, options: &Options) -> Result<()> {
-    let events = EventLoop::new().context("there is no display for a window; --out=DIR writes pictures without one")?;
+    let events = EventLoop::new().map_err(|error| {
+        // winit puts its own source file before the cause.
+        let message = error.to_string();
+        let cause = message.rsplit(": ").next().unwrap_or_default().trim_end_matches('.');
+        anyhow!("there is no display ({cause}); --out=DIR draws without a window")
+    })?;
     let mut viewer = Viewer {
         context,
         options,
