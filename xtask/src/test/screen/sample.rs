@@ -1,11 +1,12 @@
 //! A sample that can open a window: how to start it, watch it, and learn what it should show.
 
 use std::io;
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::desktop::{Desktop, News, Window};
 use super::picture::{Expected, Picture, Size};
@@ -16,6 +17,8 @@ use crate::samples::{self, Sample};
 use crate::setup::Tools;
 use crate::test::programs::validated;
 use crate::{city, files};
+
+const SIGKILL: i32 = 9;
 
 /// What a sample draws, and how to compare its window with the pictures of `--out`.
 struct Scene {
@@ -134,9 +137,11 @@ impl Windowed<'_> {
                 program.kill()?;
             }
             let status = program.wait()?;
-            ended.with_context(|| format!("it ended with {status}"))?;
-            ensure!(status.success(), "it ended with {status}");
-            Ok(())
+            match ended {
+                Err(error) if status.signal() == Some(SIGKILL) => Err(error),
+                Err(error) => Err(error.context(format!("it ended with {status}"))),
+                Ok(()) => status.success().then_some(()).with_context(|| format!("it ended with {status}")),
+            }
         })
     }
 }
