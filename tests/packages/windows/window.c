@@ -70,6 +70,12 @@ static void present(Host host, ScoriaBool upside_down) {
     }
 }
 
+static void pass_on_size(Host host, HWND native) {
+    RECT client;
+    GetClientRect(native, &client);
+    check(scoria_window_resize(host.window, (uint32_t)client.right, (uint32_t)client.bottom));
+}
+
 static void end_stage(const char *name) {
     handle_messages();
     printf("stage: %s\n", name);
@@ -80,14 +86,14 @@ static void end_stage(const char *name) {
 }
 
 int main(void) {
-    const WNDCLASSA class = {.lpfnWndProc = DefWindowProcA, .hInstance = GetModuleHandleA(NULL), .lpszClassName = "host"};
-    RegisterClassA(&class);
-    const HWND native = CreateWindowA("host", "host", WS_POPUP | WS_VISIBLE, 0, 0, 200, 120, NULL, NULL, NULL, NULL);
+    const HINSTANCE module = GetModuleHandleA(NULL);
+    RegisterClassA(&(WNDCLASSA){.lpfnWndProc = DefWindowProcA, .hInstance = module, .lpszClassName = "host"});
+    const HWND native = CreateWindowA("host", "host", WS_POPUP | WS_VISIBLE, 0, 0, 200, 120, NULL, NULL, module, NULL);
 
     Host host;
     ScoriaWindowDesc desc = scoria_window_desc();
     desc.system = SCORIA_WINDOW_SYSTEM_WIN32;
-    desc.display = class.hInstance;
+    desc.display = module;
     desc.window = (uintptr_t)native;
     check(scoria_context_create(NULL, &host.context));
     check(scoria_window_create(host.context, &desc, &host.window));
@@ -98,13 +104,16 @@ int main(void) {
     present(host, 0);
     end_stage("resized");
 
+    // Windows gives a minimised window's surface a size of 0, but Wine gives it 1×1. So the host has to tell.
     ScoriaBackBuffer back;
     ShowWindow(native, SW_MINIMIZE);
+    pass_on_size(host, native);
     expect(scoria_window_present(host.window), SCORIA_STATUS_NOT_PRESENTABLE);
     expect(scoria_window_back_buffer(host.window, &back), SCORIA_STATUS_NOT_PRESENTABLE);
     end_stage("minimised");
 
     ShowWindow(native, SW_RESTORE);
+    pass_on_size(host, native);
     present(host, 1);
     end_stage("restored");
 

@@ -12,7 +12,7 @@ use crate::setup::conda::Recipe;
 use crate::setup::system::{self, MINGW, MINGW_CPP};
 
 /// MinGW's C compiler.
-pub const GCC: &str = "x86_64-w64-mingw32-gcc";
+pub const GCC: &str = "x86_64-w64-mingw32-gcc-posix";
 
 /// Returns a Rust that can build for Windows, or says what is missing. Installs nothing.
 pub fn find_tools() -> Result<Rust> {
