@@ -110,7 +110,7 @@ int main(void) {
     pass_on_size(host, native);
     expect(scoria_window_present(host.window), SCORIA_STATUS_NOT_PRESENTABLE);
     expect(scoria_window_back_buffer(host.window, &back), SCORIA_STATUS_NOT_PRESENTABLE);
-    end_stage("minimised");
+    handle_messages();
 
     ShowWindow(native, SW_RESTORE);
     pass_on_size(host, native);

@@ -27,10 +27,10 @@ struct Stage {
     quarters: [[u32; 2]; 2],
 }
 
-const STAGES: [Stage; 4] = [
+/// No window manager is there to hide a minimised window, so of that state the program checks only the statuses.
+const STAGES: [Stage; 3] = [
     Stage { name: "opened", width: 200, height: 120, quarters: [[RED, GREEN], [BLUE, GREY]] },
     Stage { name: "resized", width: 320, height: 240, quarters: [[RED, GREEN], [BLUE, GREY]] },
-    Stage { name: "minimised", width: 0, height: 0, quarters: [[RED, GREEN], [BLUE, GREY]] },
     Stage { name: "restored", width: 320, height: 240, quarters: [[BLUE, GREY], [RED, GREEN]] },
 ];
 
