@@ -89,6 +89,34 @@ public sealed unsafe partial class GraphicsDevice : NativeObject
         return new(this);
     }
 
+    /// <inheritdoc cref="scoria_context_set_batching_mode"/>
+    public void SetBatchingMode(BatchingMode mode) => Check(scoria_context_set_batching_mode(Handle, mode), this);
+
+    /// <inheritdoc cref="scoria_context_set_static_batching"/>
+    public void SetStaticBatching(float chunkSize) =>
+        Check(scoria_context_set_static_batching(Handle, chunkSize), this);
+
+    /// <summary>Reads what <see cref="SavePipelineCache"/> wrote, which makes compiling faster.</summary>
+    /// <returns>Whether it could be used. A file that is missing, damaged or from another driver is ignored.</returns>
+    public bool LoadPipelineCache(string path)
+    {
+        ScoriaBool used;
+        fixed (byte* text = Encode(NotNull(path, nameof(path))))
+        {
+            Check(scoria_pipeline_cache_load(Handle, text, &used), this);
+        }
+        return used;
+    }
+
+    /// <summary>Writes what the driver has compiled so far. The file is replaced whole, or not at all.</summary>
+    public void SavePipelineCache(string path)
+    {
+        fixed (byte* text = Encode(NotNull(path, nameof(path))))
+        {
+            Check(scoria_pipeline_cache_save(Handle, text), this);
+        }
+    }
+
     /// <inheritdoc cref="scoria_context_wait_idle"/>
     public void WaitIdle() => Check(scoria_context_wait_idle(Handle), this);
 

@@ -14,14 +14,16 @@ use regex_lite::Regex;
 use crate::files;
 
 /// What Unity calls some types. Any other only loses its prefix.
-const UNITY_NAMES: [(&str, &str); 10] = [
+const UNITY_NAMES: [(&str, &str); 12] = [
     ("BlendFactor", "BlendMode"),
     ("Filter", "FilterMode"),
     ("Format", "GraphicsFormat"),
     ("IndexType", "IndexFormat"),
     ("Semantic", "VertexAttribute"),
+    ("ShadowCasting", "ShadowCastingMode"),
     ("Submesh", "SubMeshDescriptor"),
     ("TextureKind", "TextureDimension"),
+    ("Topology", "MeshTopology"),
     ("ValueType", "ShaderPropertyType"),
     ("VertexFormat", "VertexAttributeFormat"),
     ("Wrap", "TextureWrapMode"),
@@ -106,7 +108,9 @@ fn enumeration(item: &Enum) -> Result<String> {
 
 fn structure(api: &Bindings, item: &Struct) -> Result<String> {
     let fields = item.fields.iter().map(|item| field(api, item)).collect::<Result<Vec<_>>>();
-    let head = format!("public unsafe struct {}", struct_name(item));
+    // The layer above gives some of the shared ones a constructor.
+    let partial = if is_shared(item) { "partial " } else { "" };
+    let head = format!("public unsafe {partial}struct {}", struct_name(item));
     Ok(block(&documented(&item.documentation, &head), &fields.with_context(|| format!("in {}", item.export_name))?))
 }
 

@@ -70,12 +70,14 @@ fn every_function_is_reached(api: &Bindings) -> Result<()> {
     Ok(())
 }
 
-/// The C# tests draw with the shaders of the C tests.
+/// The C# tests draw with the shaders of the C tests, and a few of their own.
 fn compile_shaders(environment: &Environment) -> Result<PathBuf> {
     let folder = files::root().join("out/test/csharp/shaders");
-    for source in files::find(&files::root().join("tests/c/shaders"), &shaders::STAGES)? {
-        let module = shaders::configure(environment.command("glslc")).arg(&source).read()?;
-        files::write(&folder.join(files::name(&source) + ".spv"), module)?;
+    for sources in ["tests/c/shaders", "tests/csharp/shaders"] {
+        for source in files::find(&files::root().join(sources), &shaders::STAGES)? {
+            let module = shaders::configure(environment.command("glslc")).arg(&source).read()?;
+            files::write(&folder.join(files::name(&source) + ".spv"), module)?;
+        }
     }
     Ok(folder)
 }

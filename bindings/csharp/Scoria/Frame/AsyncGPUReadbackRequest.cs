@@ -42,6 +42,26 @@ public sealed unsafe class AsyncGPUReadbackRequest : GraphicsResource
         }
     }
 
+    /// <summary>The visible renderers in a new array, waiting unless they have arrived.</summary>
+    public Renderer[] GetVisibleRenderers()
+    {
+        var renderers = new Renderer[GetVisibleRenderers([])];
+        GetVisibleRenderers(renderers);
+        return renderers;
+    }
+
+    /// <summary>Copies as many of the visible renderers as fit, waiting unless they have arrived.</summary>
+    /// <returns>How many were visible, which may be more than fit.</returns>
+    public int GetVisibleRenderers(Span<Renderer> destination)
+    {
+        nuint count, capacity = (nuint)destination.Length;
+        fixed (Renderer* first = destination)
+        {
+            Check(scoria_readback_read_visible_renderers(Handle, (ScoriaRenderer*)first, capacity, &count), this);
+        }
+        return (int)count;
+    }
+
     private protected override Status ReleaseHandle(ulong id) => scoria_readback_release(new() { Id = id });
 
     private ScoriaReadbackInfo Poll()

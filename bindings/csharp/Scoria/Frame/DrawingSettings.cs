@@ -8,14 +8,24 @@ public unsafe struct DrawingSettings
     /// <summary>The most tags that one draw can name.</summary>
     public const int MaxShaderPasses = 16;
 
-    private fixed uint tags[MaxShaderPasses];
+    internal fixed uint Tags[MaxShaderPasses];
     private int tagCount;
 
     /// <summary>Draws each shader with its pass of this tag. A shader that has none is skipped.</summary>
-    public DrawingSettings(ShaderTagId shaderPassName) => SetShaderPassName(0, shaderPassName);
+    public DrawingSettings(ShaderTagId shaderPassName, SortingCriteria criteria = SortingCriteria.Default)
+    {
+        SetShaderPassName(0, shaderPassName);
+        SortingCriteria = criteria;
+    }
 
-    /// <summary>Replaces the depth state of every pass, unless it is null.</summary>
-    public DepthState? OverrideDepth { get; set; }
+    /// <summary>The order of the draws.</summary>
+    public SortingCriteria SortingCriteria { get; set; }
+
+    /// <inheritdoc cref="ScoriaDrawingSettings.OverrideMaterial"/>
+    public Material? OverrideMaterial { get; set; }
+
+    /// <inheritdoc cref="ScoriaDrawingSettings.OverridePassTag"/>
+    public ShaderTagId OverrideMaterialPass { get; set; }
 
     /// <summary>Sets a tag, or adds one after the last. Each shader draws with the first that it has.</summary>
     public void SetShaderPassName(int index, ShaderTagId shaderPassName)
@@ -25,24 +35,52 @@ public unsafe struct DrawingSettings
             string message = $"tags are set in order, and there are at most {MaxShaderPasses}";
             throw new ArgumentOutOfRangeException(nameof(index), index, message);
         }
-        tags[index] = shaderPassName.Value;
+        Tags[index] = shaderPassName.Value;
         tagCount = Math.Max(tagCount, index + 1);
     }
 
-    /// <summary>The native form, which points into <paramref name="settings"/>.</summary>
-    internal static ScoriaDrawingSettings ToNative(DrawingSettings* settings)
+    /// <summary>The native form, given the address of <see cref="Tags"/>.</summary>
+    internal readonly ScoriaDrawingSettings ToNative(uint* tags)
     {
         ScoriaDrawingSettings native;
         Check(scoria_drawing_settings_init(&native, SizeOf<ScoriaDrawingSettings>()));
-        native.PassTags = settings->tags;
-        native.PassTagCount = (uint)settings->tagCount;
-        return settings->OverrideDepth is { } depth
-            ? native with { OverrideDepth = true, DepthWrite = depth.WriteEnabled, DepthTest = depth.Test }
-            : native;
+        native.PassTags = tags;
+        native.PassTagCount = (uint)tagCount;
+        native.Sorting = (uint)SortingCriteria;
+        native.OverrideMaterial = OverrideMaterial?.Handle ?? default;
+        native.OverridePassTag = OverrideMaterialPass.Value;
+        return native;
     }
 }
 
-/// <summary>How a draw uses the depth target.</summary>
-/// <param name="WriteEnabled">Whether fragments that pass write their depth.</param>
-/// <param name="Test">When a fragment passes.</param>
-public record struct DepthState(bool WriteEnabled, DepthTest Test);
+/// <summary>What draws are sorted by.</summary>
+[Flags]
+public enum SortingCriteria
+{
+    /// <summary><see cref="CommonOpaque"/> up to queue 2500, and <see cref="CommonTransparent"/> above.</summary>
+    Default = (int)SCORIA_SORT_DEFAULT,
+
+    /// <inheritdoc cref="SCORIA_SORT_QUEUE"/>
+    RenderQueue = (int)SCORIA_SORT_QUEUE,
+
+    /// <inheritdoc cref="SCORIA_SORT_PRIORITY"/>
+    RendererPriority = (int)SCORIA_SORT_PRIORITY,
+
+    /// <inheritdoc cref="SCORIA_SORT_FRONT_TO_BACK"/>
+    FrontToBack = (int)SCORIA_SORT_FRONT_TO_BACK,
+
+    /// <inheritdoc cref="SCORIA_SORT_BACK_TO_FRONT"/>
+    BackToFront = (int)SCORIA_SORT_BACK_TO_FRONT,
+
+    /// <inheritdoc cref="SCORIA_SORT_STATE"/>
+    OptimizeStateChanges = (int)SCORIA_SORT_STATE,
+
+    /// <inheritdoc cref="SCORIA_SORT_CREATION"/>
+    CreationOrder = (int)SCORIA_SORT_CREATION,
+
+    /// <inheritdoc cref="SCORIA_SORT_OPAQUE"/>
+    CommonOpaque = (int)SCORIA_SORT_OPAQUE,
+
+    /// <inheritdoc cref="SCORIA_SORT_TRANSPARENT"/>
+    CommonTransparent = (int)SCORIA_SORT_TRANSPARENT,
+}

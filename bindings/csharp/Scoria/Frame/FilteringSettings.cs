@@ -5,7 +5,13 @@ namespace Scoria;
 /// <summary>Which of the visible renderers are drawn.</summary>
 /// <param name="RenderQueueRange">The queues of the materials that are drawn.</param>
 /// <param name="LayerMask">Bit <c>n</c> selects layer <c>n</c>.</param>
-public record struct FilteringSettings(RenderQueueRange RenderQueueRange, int LayerMask = -1)
+/// <param name="RenderingLayerMask">Selects the renderers whose own mask shares a bit with it.</param>
+/// <param name="ShadowCasters">Selects the renderers that cast shadows, in place of those that are seen.</param>
+public record struct FilteringSettings(
+    RenderQueueRange RenderQueueRange,
+    int LayerMask = -1,
+    uint RenderingLayerMask = uint.MaxValue,
+    bool ShadowCasters = false)
 {
     /// <summary>Draws everything that is visible.</summary>
     public FilteringSettings() : this(RenderQueueRange.All)
@@ -18,6 +24,8 @@ public record struct FilteringSettings(RenderQueueRange RenderQueueRange, int La
         Check(scoria_filtering_settings_init(&native, SizeOf<ScoriaFilteringSettings>()));
         (native.MinQueue, native.MaxQueue) = RenderQueueRange;
         native.LayerMask = (uint)LayerMask;
+        native.RenderingLayerMask = RenderingLayerMask;
+        native.ShadowCasters = ShadowCasters;
         return native;
     }
 }

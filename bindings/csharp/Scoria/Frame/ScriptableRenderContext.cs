@@ -10,8 +10,8 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
     public GraphicsDevice Device => device ?? throw new InvalidOperationException("the context has no device");
 
     /// <summary>
-    /// Asks for the renderers that a view sees, and makes it the view of later full-screen draws. The GPU does the
-    /// work, during the submit.
+    /// Asks for the renderers that a view sees, and makes it the view of later draws of commands. The work is done
+    /// during the submit.
     /// </summary>
     public CullingResults Cull(ScriptableCullingParameters parameters)
     {
@@ -27,17 +27,30 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
     public void ExecuteCommandBuffer(CommandBuffer buffer) =>
         Check(scoria_execute(Device.Handle, NotNull(buffer, nameof(buffer)).Handle), device, buffer);
 
-    /// <summary>Draws the visible renderers that pass the filter to the current targets, by queue and state.</summary>
-    public void DrawRenderers(CullingResults results, DrawingSettings drawing, FilteringSettings filtering)
+    /// <summary>Draws the visible renderers that pass the filter to the current targets.</summary>
+    public void DrawRenderers(
+        CullingResults results,
+        DrawingSettings drawing,
+        FilteringSettings filtering,
+        RenderStateBlock stateBlock = default)
     {
-        ScoriaDrawingSettings how = DrawingSettings.ToNative(&drawing);
+        ScoriaDrawingSettings how = drawing.ToNative(drawing.Tags);
         ScoriaFilteringSettings which = filtering.ToNative();
-        Check(scoria_draw_renderers(Device.Handle, results.Handle, &how, &which), device);
+        ScoriaRenderStateBlock state = stateBlock.ToNative();
+        how.StateBlock = stateBlock.Mask == RenderStateMask.Nothing ? null : &state;
+        Check(scoria_draw_renderers(Device.Handle, results.Handle, &how, &which), device, drawing.OverrideMaterial);
     }
 
-    /// <inheritdoc cref="DrawRenderers(CullingResults, DrawingSettings, FilteringSettings)"/>
+    /// <inheritdoc cref="DrawRenderers(CullingResults, DrawingSettings, FilteringSettings, RenderStateBlock)"/>
     public void DrawRenderers(CullingResults results, ref DrawingSettings drawing, ref FilteringSettings filtering) =>
         DrawRenderers(results, drawing, filtering);
+
+    /// <inheritdoc cref="DrawRenderers(CullingResults, DrawingSettings, FilteringSettings, RenderStateBlock)"/>
+    public void DrawRenderers(
+        CullingResults results,
+        ref DrawingSettings drawing,
+        ref FilteringSettings filtering,
+        ref RenderStateBlock stateBlock) => DrawRenderers(results, drawing, filtering, stateBlock);
 
     /// <inheritdoc cref="scoria_wait_semaphore"/>
     public void WaitSemaphore(ulong semaphore, ulong value = 0) =>
@@ -49,6 +62,19 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
 
     /// <inheritdoc cref="scoria_submit"/>
     public void Submit() => Check(scoria_submit(Device.Handle), device);
+
+    /// <summary>Compiles every pipeline that some commands could need, and runs none of them.</summary>
+    /// <param name="buffer">
+    /// Commands for what is not in the scene yet. With null it takes the work queued since the last submit, so script a
+    /// frame as usual and call this in place of <see cref="Submit"/>.
+    /// </param>
+    /// <returns>How many it compiled.</returns>
+    public int WarmUp(CommandBuffer? buffer = null)
+    {
+        uint compiled;
+        Check(scoria_warm_up(Device.Handle, buffer?.Handle ?? default, &compiled), device, buffer);
+        return (int)compiled;
+    }
 
     /// <summary>Asks for one mip of one layer or face, as it is at this point of the next submit.</summary>
     public AsyncGPUReadbackRequest RequestReadback(RenderTargetIdentifier texture, int mip = 0, int layer = 0)
@@ -64,6 +90,18 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
     {
         ScoriaReadback handle;
         Check(scoria_request_buffer_readback(Device.Handle, NotNull(buffer, nameof(buffer)).Handle, &handle), buffer);
+        return new(device, handle);
+    }
+
+    /// <summary>
+    /// Asks which renderers a cull saw, of those that pass the filter; its queues do not apply. Read them with
+    /// <see cref="AsyncGPUReadbackRequest.GetVisibleRenderers()"/>.
+    /// </summary>
+    public AsyncGPUReadbackRequest RequestVisibleRenderers(CullingResults results, FilteringSettings? filtering = null)
+    {
+        ScoriaReadback handle;
+        ScoriaFilteringSettings which = (filtering ?? new()).ToNative();
+        Check(scoria_request_visible_renderers(Device.Handle, results.Handle, &which, &handle));
         return new(device, handle);
     }
 

@@ -407,7 +407,7 @@ public static unsafe partial class Api
     /// Draws vertices that the shader makes from their index.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_cmd_draw_procedural(ScoriaCommandBuffer @cmd, Topology @topology, uint @vertexCount, ScoriaDrawDesc* @desc);
+    public static extern Status scoria_cmd_draw_procedural(ScoriaCommandBuffer @cmd, MeshTopology @topology, uint @vertexCount, ScoriaDrawDesc* @desc);
 
     /// <summary>
     /// Draws one triangle over the viewport, with the view that was last culled, drawn or set.
@@ -804,7 +804,7 @@ public static unsafe partial class Api
     /// Says whether renderers are shadow casters.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_renderers_set_shadow_casting(ScoriaRenderer* @renderers, nuint @count, nuint @stride, ShadowCasting @shadows);
+    public static extern Status scoria_renderers_set_shadow_casting(ScoriaRenderer* @renderers, nuint @count, nuint @stride, ShadowCastingMode @shadows);
 
     /// <summary>
     /// Says whether static batching may merge renderers.

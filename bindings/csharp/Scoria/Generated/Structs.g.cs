@@ -699,7 +699,7 @@ public unsafe struct ScoriaMeshDesc
     /// <summary>
     /// The default is triangles.
     /// </summary>
-    public Topology Topology;
+    public MeshTopology Topology;
 
     /// <summary>
     /// Must stay 0.
@@ -1046,7 +1046,7 @@ public unsafe struct ScoriaRendererDesc
     /// <summary>
     /// Whether it is a shadow caster. The default is on.
     /// </summary>
-    public ShadowCasting Shadows;
+    public ShadowCastingMode Shadows;
 
     /// <summary>
     /// Whether static batching may merge it. It can still be changed, at the cost of building its chunk again.

@@ -600,7 +600,7 @@ public enum ShaderPropertyType : uint
 /// <summary>
 /// What a list of vertices makes.
 /// </summary>
-public enum Topology : uint
+public enum MeshTopology : uint
 {
     /// <summary>
     /// Each three make a triangle.
@@ -770,7 +770,7 @@ public enum DefaultTexture : uint
 /// <summary>
 /// Whether a renderer is drawn where shadow casters are asked for.
 /// </summary>
-public enum ShadowCasting : uint
+public enum ShadowCastingMode : uint
 {
     /// <summary>
     /// It is seen, and casts no shadow.
@@ -848,7 +848,7 @@ public enum WindowSystem : uint
 /// <summary>
 /// What a context can hold. Passing a limit is a <c>LimitExceeded</c> error.
 /// </summary>
-public unsafe struct Limits
+public unsafe partial struct Limits
 {
     /// <summary>
     /// Renderers alive at once, and renderers in one bulk call.
@@ -924,7 +924,7 @@ public unsafe struct Limits
 /// <summary>
 /// Counts for one submit. They are known when it returns, without waiting for the GPU.
 /// </summary>
-public unsafe struct Statistics
+public unsafe partial struct Statistics
 {
     /// <summary>
     /// Vulkan draw calls. A batch takes one, or more where it passes the device's draws per call.
@@ -1003,7 +1003,7 @@ public unsafe struct Statistics
 /// <summary>
 /// The stencil test and operations for one side of a triangle.
 /// </summary>
-public unsafe struct StencilFace
+public unsafe partial struct StencilFace
 {
     /// <summary>
     /// When a fragment passes.
@@ -1029,7 +1029,7 @@ public unsafe struct StencilFace
 /// <summary>
 /// The stencil state of a pass. Only the low 8 bits of each number count.
 /// </summary>
-public unsafe struct StencilState
+public unsafe partial struct StencilState
 {
     /// <summary>
     /// For front faces.
@@ -1060,7 +1060,7 @@ public unsafe struct StencilState
 /// <summary>
 /// The blend of colour, or of alpha.
 /// </summary>
-public unsafe struct Blend
+public unsafe partial struct Blend
 {
     /// <summary>
     /// Multiplies the fragment.
@@ -1081,7 +1081,7 @@ public unsafe struct Blend
 /// <summary>
 /// A rectangle of pixels, measured from the top left.
 /// </summary>
-public unsafe struct Rect
+public unsafe partial struct Rect
 {
     /// <summary>
     /// Its left edge.
@@ -1107,7 +1107,7 @@ public unsafe struct Rect
 /// <summary>
 /// A stretch of a mesh's indices that is drawn with one material.
 /// </summary>
-public unsafe struct SubMeshDescriptor
+public unsafe partial struct SubMeshDescriptor
 {
     /// <summary>
     /// Where the stretch starts.
@@ -1128,7 +1128,7 @@ public unsafe struct SubMeshDescriptor
 /// <summary>
 /// An axis-aligned box in object space.
 /// </summary>
-public unsafe struct Bounds
+public unsafe partial struct Bounds
 {
     /// <summary>
     /// The middle of the box.

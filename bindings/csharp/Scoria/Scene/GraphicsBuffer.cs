@@ -2,7 +2,7 @@
 
 namespace Scoria;
 
-/// <summary>Bytes that shaders read as a storage buffer.</summary>
+/// <inheritdoc cref="ScoriaBuffer"/>
 public sealed unsafe class GraphicsBuffer : GraphicsResource
 {
     /// <summary>Creates a buffer of <paramref name="size"/> bytes, all zero.</summary>

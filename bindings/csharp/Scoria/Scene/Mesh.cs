@@ -2,7 +2,7 @@
 
 namespace Scoria;
 
-/// <summary>Triangles in one or more submeshes. Its data is copied, and its bounds are computed.</summary>
+/// <summary>Triangles, lines or points, in submeshes. Its data is copied, and its bounds are computed.</summary>
 public sealed unsafe class Mesh : GraphicsResource
 {
     /// <summary>Creates a mesh from one array for each attribute. Those left empty are absent.</summary>
@@ -16,7 +16,8 @@ public sealed unsafe class Mesh : GraphicsResource
         ReadOnlySpan<Vector4> colors = default,
         ReadOnlySpan<Vector2> uv = default,
         ReadOnlySpan<SubMeshDescriptor> subMeshes = default,
-        string? name = null) : base(device)
+        string? name = null,
+        MeshTopology topology = MeshTopology.Triangles) : base(device)
     {
         int vertexCount = positions.Length;
         var attributes = new List<ScoriaVertexAttribute>();
@@ -28,7 +29,7 @@ public sealed unsafe class Mesh : GraphicsResource
             Add(VertexAttribute.Tangent, VertexAttributeFormat.Float4, t, tangents.Length, nameof(tangents));
             Add(VertexAttribute.Color, VertexAttributeFormat.Float4, c, colors.Length, nameof(colors));
             Add(VertexAttribute.Uv0, VertexAttributeFormat.Float2, u, uv.Length, nameof(uv));
-            Upload(vertexCount, attributes.ToArray(), indices, subMeshes, name);
+            Upload(vertexCount, attributes.ToArray(), indices, subMeshes, name, topology);
         }
 
         void Add(VertexAttribute attribute, VertexAttributeFormat format, void* data, int length, string parameter)
@@ -49,8 +50,8 @@ public sealed unsafe class Mesh : GraphicsResource
     public ScoriaMesh Handle => new() { Id = Id };
 
     /// <summary>
-    /// Creates a mesh from interleaved vertices, and indices of 16 or 32 bits. With no indices, each three vertices
-    /// make a triangle; with no submeshes, all triangles make one.
+    /// Creates a mesh from interleaved vertices, and indices of 16 or 32 bits. With no indices, the vertices are
+    /// taken in order; with no submeshes, all indices make one.
     /// </summary>
     public static Mesh Create<TVertex, TIndex>(
         GraphicsDevice device,
@@ -58,14 +59,15 @@ public sealed unsafe class Mesh : GraphicsResource
         ReadOnlySpan<VertexAttributeDescriptor> layout,
         ReadOnlySpan<TIndex> indices,
         ReadOnlySpan<SubMeshDescriptor> subMeshes = default,
-        string? name = null) where TVertex : unmanaged where TIndex : unmanaged
+        string? name = null,
+        MeshTopology topology = MeshTopology.Triangles) where TVertex : unmanaged where TIndex : unmanaged
     {
         var mesh = new Mesh(device);
         var attributes = new ScoriaVertexAttribute[layout.Length];
         fixed (TVertex* first = vertices.Items())
         {
             Locate(layout, first, attributes);
-            mesh.Upload(vertices.Length, attributes, indices, subMeshes, name);
+            mesh.Upload(vertices.Length, attributes, indices, subMeshes, name, topology);
         }
         return mesh;
     }
@@ -128,7 +130,8 @@ public sealed unsafe class Mesh : GraphicsResource
         ScoriaVertexAttribute[] attributes,
         ReadOnlySpan<TIndex> indices,
         ReadOnlySpan<SubMeshDescriptor> subMeshes,
-        string? name) where TIndex : unmanaged
+        string? name,
+        MeshTopology topology) where TIndex : unmanaged
     {
         ScoriaMeshDesc desc;
         ScoriaMesh handle;
@@ -147,6 +150,7 @@ public sealed unsafe class Mesh : GraphicsResource
             desc.IndexType = FormatOf<TIndex>();
             desc.Submeshes = firstSubMesh;
             desc.SubmeshCount = (uint)subMeshes.Length;
+            desc.Topology = topology;
             Check(scoria_mesh_create(Device.Handle, &desc, &handle));
         }
         Id = handle.Id;

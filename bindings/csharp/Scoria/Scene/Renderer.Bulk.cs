@@ -96,6 +96,42 @@ public readonly unsafe partial record struct Renderer
         }
     }
 
+    /// <inheritdoc cref="scoria_renderers_set_priority"/>
+    public static void SetPriority(ReadOnlySpan<Renderer> renderers, int priority)
+    {
+        fixed (ScoriaRenderer* first = Handles(renderers))
+        {
+            Check(scoria_renderers_set_priority(first, (nuint)renderers.Length, 0, priority));
+        }
+    }
+
+    /// <inheritdoc cref="scoria_renderers_set_rendering_layers"/>
+    public static void SetRenderingLayerMask(ReadOnlySpan<Renderer> renderers, uint mask)
+    {
+        fixed (ScoriaRenderer* first = Handles(renderers))
+        {
+            Check(scoria_renderers_set_rendering_layers(first, (nuint)renderers.Length, 0, mask));
+        }
+    }
+
+    /// <inheritdoc cref="scoria_renderers_set_shadow_casting"/>
+    public static void SetShadowCastingMode(ReadOnlySpan<Renderer> renderers, ShadowCastingMode mode)
+    {
+        fixed (ScoriaRenderer* first = Handles(renderers))
+        {
+            Check(scoria_renderers_set_shadow_casting(first, (nuint)renderers.Length, 0, mode));
+        }
+    }
+
+    /// <inheritdoc cref="scoria_renderers_set_static"/>
+    public static void SetStatic(ReadOnlySpan<Renderer> renderers, bool isStatic)
+    {
+        fixed (ScoriaRenderer* first = Handles(renderers))
+        {
+            Check(scoria_renderers_set_static(first, (nuint)renderers.Length, 0, isStatic));
+        }
+    }
+
     /// <inheritdoc cref="scoria_renderers_set_bounds"/>
     public static void SetLocalBounds(ReadOnlySpan<Renderer> renderers, Bounds? bounds)
     {

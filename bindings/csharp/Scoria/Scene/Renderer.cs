@@ -52,6 +52,18 @@ public readonly unsafe partial record struct Renderer
         Check(scoria_renderers_set_layer(&handle, 1, 0, (uint)layer));
     }
 
+    /// <summary>Sets the priority. Where draws are sorted by it, lower ones come first.</summary>
+    public void SetPriority(int priority) => SetPriority(stackalloc[] { this }, priority);
+
+    /// <summary>Sets the rendering layers. It is drawn where they share a bit with the filter's.</summary>
+    public void SetRenderingLayerMask(uint mask) => SetRenderingLayerMask(stackalloc[] { this }, mask);
+
+    /// <summary>Says whether the renderer is a shadow caster.</summary>
+    public void SetShadowCastingMode(ShadowCastingMode mode) => SetShadowCastingMode(stackalloc[] { this }, mode);
+
+    /// <summary>Says whether static batching may merge the renderer.</summary>
+    public void SetStatic(bool isStatic) => SetStatic(stackalloc[] { this }, isStatic);
+
     /// <summary>Sets the box that the renderer is culled by, or with null goes back to its mesh's.</summary>
     public void SetLocalBounds(Bounds? bounds) => SetLocalBounds(stackalloc[] { this }, bounds);
 

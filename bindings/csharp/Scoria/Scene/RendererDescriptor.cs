@@ -32,6 +32,18 @@ public struct RendererDescriptor
     /// <inheritdoc cref="ScoriaRendererDesc.Bounds"/>
     public Bounds? LocalBounds { get; set; }
 
+    /// <inheritdoc cref="ScoriaRendererDesc.Priority"/>
+    public int Priority { get; set; }
+
+    /// <inheritdoc cref="ScoriaRendererDesc.RenderingLayers"/>
+    public uint RenderingLayerMask { get; set; } = 1;
+
+    /// <inheritdoc cref="ScoriaRendererDesc.Shadows"/>
+    public ShadowCastingMode ShadowCastingMode { get; set; } = ShadowCastingMode.On;
+
+    /// <inheritdoc cref="ScoriaRendererDesc.IsStatic"/>
+    public bool IsStatic { get; set; }
+
     internal readonly int MaterialCount => materials?.Length ?? 1;
 
     /// <summary>Fills in a native descriptor, and the room that its pointers will name.</summary>
@@ -50,6 +62,10 @@ public struct RendererDescriptor
         desc->Transform = Transform;
         desc->Layer = (uint)Layer;
         desc->Enabled = Enabled;
+        desc->Priority = Priority;
+        desc->RenderingLayers = RenderingLayerMask;
+        desc->Shadows = ShadowCastingMode;
+        desc->IsStatic = IsStatic;
     }
 
     internal readonly void KeepAlive()

@@ -18,21 +18,33 @@ public sealed unsafe class Shader : GraphicsResource
         Id = handle.Id;
     }
 
-    private Shader(GraphicsDevice device) : base(device)
-    {
-        ScoriaShader handle;
-        Check(scoria_shader_standard(device.Handle, &handle));
-        Id = handle.Id;
-    }
+    private Shader(GraphicsDevice device, ScoriaShader handle) : base(device) => Id = handle.Id;
 
     /// <summary>The handle, for the raw layer.</summary>
     public ScoriaShader Handle => new() { Id = Id };
 
     /// <summary>
-    /// A new handle to the built-in metallic-roughness shader. Its passes are DepthOnly and GBuffer, and its main
-    /// properties are _BaseColor, _EmissionColor, _Metallic, _Roughness, _BaseMap and _NormalMap.
+    /// A new handle to the built-in metallic-roughness shader. Its passes are DepthOnly, GBuffer and ShadowCaster,
+    /// and its main properties are _BaseColor, _EmissionColor, _Metallic, _Roughness, _BaseMap and _NormalMap.
     /// </summary>
-    public static Shader Standard(GraphicsDevice device) => new(device);
+    public static Shader Standard(GraphicsDevice device)
+    {
+        ScoriaShader handle;
+        Check(scoria_shader_standard(NotNull(device, nameof(device)).Handle, &handle));
+        return new(device, handle);
+    }
+
+    /// <summary>Creates a shader from a bundle that <c>scoria shader build</c> wrote.</summary>
+    /// <exception cref="ScoriaException">The bundle is damaged, breaks the contract, or is too new.</exception>
+    public static Shader Load(GraphicsDevice device, ReadOnlySpan<byte> bundle)
+    {
+        ScoriaShader handle;
+        fixed (byte* bytes = bundle.Items())
+        {
+            Check(scoria_shader_load(NotNull(device, nameof(device)).Handle, bytes, (nuint)bundle.Length, &handle));
+        }
+        return new(device, handle);
+    }
 
     /// <summary>The id of a name. It is the same on every device, and lasts for the process.</summary>
     public static int PropertyToID(string name)
@@ -40,6 +52,19 @@ public sealed unsafe class Shader : GraphicsResource
         fixed (byte* text = Encode(NotNull(name, nameof(name))))
         {
             return (int)scoria_id(text);
+        }
+    }
+
+    /// <summary>
+    /// Replaces the passes and defaults with those of a bundle, from the next submit on. Materials keep what was set on
+    /// them, by name.
+    /// </summary>
+    /// <exception cref="ScoriaException">As for <see cref="Load"/>. The shader then stays as it was.</exception>
+    public void Reload(ReadOnlySpan<byte> bundle)
+    {
+        fixed (byte* bytes = bundle.Items())
+        {
+            Check(scoria_shader_reload(Handle, bytes, (nuint)bundle.Length), this);
         }
     }
 
@@ -81,8 +106,8 @@ public sealed unsafe class ShaderDescriptor
         Name = pins.Add(Encode(Name)?.ToArray()),
         Passes = pins.Add(Passes.Select(pass => pass.ToNative(pins)).ToArray()),
         PassCount = (uint)Passes.Count,
-        NamedValues = pins.Add(Defaults.Select(ToNative).ToArray()),
-        NamedValueCount = (uint)Defaults.Count,
+        ValueDefaults = pins.Add(Defaults.Select(ToNative).ToArray()),
+        ValueDefaultCount = (uint)Defaults.Count,
         TextureDefaults = pins.Add(DefaultTextures.Select(ToNative).ToArray()),
         TextureDefaultCount = (uint)DefaultTextures.Count,
     };

@@ -13,14 +13,18 @@ public sealed unsafe class ShaderPass
     /// <param name="lightMode">The tag by which draws select this pass.</param>
     /// <param name="vertex">The vertex shader's SPIR-V.</param>
     /// <param name="fragment">The fragment shader's, or null for a pass that only writes depth or stencil.</param>
-    public ShaderPass(string lightMode, byte[] vertex, byte[]? fragment)
+    public ShaderPass(string lightMode, byte[] vertex, byte[]? fragment) : this(lightMode, new(vertex, fragment))
+    {
+    }
+
+    private ShaderPass(string lightMode, ShaderVariant variant)
     {
         fixed (ScoriaPassDesc* defaults = &desc)
         {
             Check(scoria_pass_desc_init(defaults, SizeOf<ScoriaPassDesc>()));
         }
         desc.LightMode = new ShaderTagId(lightMode).Value;
-        Variants = [new(vertex, fragment)];
+        Variants = [variant];
     }
 
     /// <inheritdoc cref="ScoriaPassDesc.Variants"/>
@@ -53,6 +57,11 @@ public sealed unsafe class ShaderPass
     /// <inheritdoc cref="ScoriaPassDesc.SlopeBias"/>
     public float SlopeBias { get => desc.SlopeBias; set => desc.SlopeBias = value; }
 
+    /// <summary>A compute pass, with the variant that needs no keywords. It has no use for the state.</summary>
+    /// <param name="kernel">The tag by which dispatches select this pass.</param>
+    /// <param name="compute">The compute shader's SPIR-V.</param>
+    public static ShaderPass Compute(string kernel, byte[] compute) => new(kernel, ShaderVariant.Compute(compute));
+
     internal ScoriaPassDesc ToNative(Pins pins) => desc with
     {
         Variants = pins.Add(Variants.Select(variant => variant.ToNative(pins)).ToArray()),
@@ -61,17 +70,32 @@ public sealed unsafe class ShaderPass
 }
 
 /// <summary>The code of a pass for one set of keywords.</summary>
-/// <param name="vertex">The vertex shader's SPIR-V.</param>
-/// <param name="fragment">The fragment shader's, or null.</param>
-/// <param name="keywords">The keywords that must be enabled, on the material or globally.</param>
-public sealed unsafe class ShaderVariant(byte[] vertex, byte[]? fragment, params string[] keywords)
+public sealed unsafe class ShaderVariant
 {
+    private readonly byte[]? vertex, fragment, compute;
+    private readonly string[] keywords;
+
+    /// <summary>A variant of a pass that draws.</summary>
+    /// <param name="vertex">The vertex shader's SPIR-V.</param>
+    /// <param name="fragment">The fragment shader's, or null.</param>
+    /// <param name="keywords">The keywords that must be enabled, on the material or globally.</param>
+    public ShaderVariant(byte[] vertex, byte[]? fragment, params string[] keywords) =>
+        (this.vertex, this.fragment, this.keywords) = (NotNull(vertex, nameof(vertex)), fragment, keywords);
+
+    private ShaderVariant(byte[] compute, string[] keywords) =>
+        (this.compute, this.keywords) = (NotNull(compute, nameof(compute)), keywords);
+
+    /// <summary>A variant of a compute pass, from its SPIR-V and the keywords that must be enabled.</summary>
+    public static ShaderVariant Compute(byte[] compute, params string[] keywords) => new(compute, keywords);
+
     internal ScoriaVariant ToNative(Pins pins) => new()
     {
-        Vertex = pins.Add(NotNull(vertex, nameof(vertex))),
-        VertexSize = (nuint)vertex.Length,
+        Vertex = pins.Add(vertex),
+        VertexSize = (nuint)(vertex?.Length ?? 0),
         Fragment = pins.Add(fragment),
         FragmentSize = (nuint)(fragment?.Length ?? 0),
+        Compute = pins.Add(compute),
+        ComputeSize = (nuint)(compute?.Length ?? 0),
         Keywords = pins.Add(keywords.Select(keyword => ((NameId)keyword).Value).ToArray()),
         KeywordCount = (nuint)keywords.Length,
     };

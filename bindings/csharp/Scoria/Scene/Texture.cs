@@ -57,10 +57,17 @@ public unsafe partial class Texture : GraphicsResource
     private protected override Status ReleaseHandle(ulong id) => scoria_texture_release(new() { Id = id });
 }
 
-/// <summary>A 2D texture that can be drawn and blitted to, and that keeps its contents between frames.</summary>
-public sealed class RenderTexture(
-    GraphicsDevice device,
-    int width,
-    int height,
-    GraphicsFormat format = GraphicsFormat.Rgba8Srgb,
-    string? name = null) : Texture(device, new(width, height) { Format = format, Name = name, IsTarget = true });
+/// <summary>A texture that can be drawn and blitted to, and that keeps its contents between frames.</summary>
+public sealed class RenderTexture(GraphicsDevice device, RenderTextureDescriptor descriptor, string? name = null)
+    : Texture(device, descriptor.ToTexture(name))
+{
+    /// <summary>Creates a 2D target of one mip and one sample.</summary>
+    public RenderTexture(
+        GraphicsDevice device,
+        int width,
+        int height,
+        GraphicsFormat format = GraphicsFormat.Rgba8Srgb,
+        string? name = null) : this(device, new(width, height, format), name)
+    {
+    }
+}

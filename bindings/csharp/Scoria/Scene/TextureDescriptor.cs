@@ -35,5 +35,6 @@ public sealed unsafe class TextureDescriptor
     /// <inheritdoc cref="ScoriaTextureDesc.GenerateMips"/>
     public bool GenerateMips { get => Desc.GenerateMips; set => Desc.GenerateMips = value; }
 
-    internal bool IsTarget { set => Desc.Target = value; }
+    /// <inheritdoc cref="ScoriaTextureDesc.Storage"/>
+    public bool EnableRandomWrite { get => Desc.Storage; set => Desc.Storage = value; }
 }
