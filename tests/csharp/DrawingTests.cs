@@ -15,17 +15,13 @@ internal static class DrawingTests
         Same(s.Draw(new FilteringSettings(RenderQueueRange.All)), "RG......");
     }
 
-    public static void ADrawTriesEachTagAndMayOverrideDepth(Stage s)
+    public static void ADrawTriesEachTag(Stage s)
     {
-        s.Put(s.Red, 0, z: 0.25f);
-        s.Put(s.Green, 0, z: 0.75f);
-        s.Green.SetRenderQueue(2100);
+        s.Put(s.Red, 0);
         var drawing = new DrawingSettings(new("Unknown"));
         Same(s.Draw(drawing: drawing), "........");
         drawing.SetShaderPassName(1, Stage.PaintPass);
         Same(s.Draw(drawing: drawing), "R.......");
-        drawing.OverrideDepth = new(WriteEnabled: false, DepthTest.Always);
-        Same(s.Draw(drawing: drawing), "G.......");
     }
 
     public static void WindingAndCullModeDecideWhichFacesShow(Stage s)

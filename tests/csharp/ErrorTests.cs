@@ -29,6 +29,27 @@ internal static class ErrorTests
             () => s.Put(s.Red, 0).SetLayer(-1),
         ];
         Array.ForEach(calls, call => Throws<ScoriaException>("", call));
+
+        Action[] commands =
+        [
+            () => s.Cmd.SetBufferData(buffer, [1], start: -1),
+            () => s.Cmd.CopyBuffer(buffer, -4, s.Words(0), 0, 4),
+            () => s.Cmd.SetViewport(new(0, 0, -1, 1)),
+            () => s.Cmd.SetRenderTarget(new RenderTargetIdentifier(s.Target, -1)),
+            () => s.Cmd.DrawMesh(s.Quad, Stage.InCell(0), s.Red, -1, Stage.PaintPass),
+            () => s.Cmd.DrawMeshInstancedIndirect(s.Quad, 0, s.Red, Stage.PaintPass, buffer, -4),
+            () => s.Cmd.DispatchCompute(s.Stamp(), Stage.StampPass, -1, 1, 1),
+        ];
+        foreach (Action command in commands)
+        {
+            s.Begin();
+            Throws<ScoriaException>("", command + (() => s.Picture()));
+            s.Picture();
+        }
+        Throws<ArgumentOutOfRangeException>("count", () =>
+            s.Cmd.DrawMeshInstancedProcedural(s.Quad, 0, s.Red, Stage.PaintPass, -1));
+        Throws<ArgumentOutOfRangeException>("count", () =>
+            s.Cmd.DrawProcedural(Matrix4x4.Identity, s.Red, Stage.PaintPass, MeshTopology.Points, -1));
     }
 
     public static void NoSpanIsReadPastItsEnd(Stage s)
@@ -66,6 +87,7 @@ internal static class ErrorTests
     {
         Throws<ArgumentNullException>("shader", () => new Material(null!));
         Throws<ArgumentNullException>("material", () => new Renderer(s.Device, default));
+        Throws<ArgumentNullException>("material", () => s.Cmd.DrawMesh(s.Quad, default, null!, 0, default));
         Throws<ArgumentNullException>("name", () => Shader.PropertyToID(null!));
         Throws<ArgumentException>("zero character", () => Shader.PropertyToID("_Color\0Map"));
         Throws<InvalidOperationException>("no device", default(ScriptableRenderContext).Submit);

@@ -12,7 +12,8 @@ internal sealed class Stage : IDisposable
 
     public static readonly Vector3[] Corners = [new(0, 0, 0), new(1, 0, 0), new(1, 1, 0), new(0, 1, 0)];
     public static readonly int[] Triangles = [0, 1, 2, 0, 2, 3];
-    public static readonly ShaderTagId PaintPass = new("Paint"), ScreenPass = new("Screen");
+    public static readonly ShaderTagId PaintPass = new("Paint"), ScreenPass = new("Screen"), StampPass = new("Stamp");
+    public static readonly Vector4 Cyan = new(0, 1, 1, 1);
     public static readonly Matrix4x4 Projection = Matrix4x4.CreateOrthographicOffCenter(0, Cells, 0, 1, 0, -1);
 
     public Stage()
@@ -44,7 +45,7 @@ internal sealed class Stage : IDisposable
     public Material Green { get; }
     public Material Blue { get; }
 
-    /// <summary>One of tests/c/shaders, compiled.</summary>
+    /// <summary>One of tests/c/shaders or tests/csharp/shaders, compiled.</summary>
     public static byte[] Spirv(string name) =>
         File.ReadAllBytes(Path.Combine(Environment.GetEnvironmentVariable("SCORIA_TEST_SHADERS")!, name + ".spv"));
 
@@ -58,9 +59,10 @@ internal sealed class Stage : IDisposable
     }
 
     /// <summary>Submits, and gives a texture as the commands so far leave it.</summary>
-    public static T[] Read<T>(ScriptableRenderContext context, RenderTargetIdentifier texture) where T : unmanaged
+    public static T[] Read<T>(
+        ScriptableRenderContext context, RenderTargetIdentifier texture, int mip = 0, int layer = 0) where T : unmanaged
     {
-        using AsyncGPUReadbackRequest request = context.RequestReadback(texture);
+        using AsyncGPUReadbackRequest request = context.RequestReadback(texture, mip, layer);
         context.Submit();
         return request.GetData<T>();
     }
@@ -87,6 +89,24 @@ internal sealed class Stage : IDisposable
         return new(shader);
     }
 
+    /// <summary>A white material whose one pass, Paint, has this vertex shader.</summary>
+    public Material Painting(string vertex) => new(new Shader(Device, new(vertex)
+    {
+        Passes = { new("Paint", Spirv(vertex), Spirv("paint.frag")) },
+        Defaults = { ["_Color"] = Vector4.One },
+    }));
+
+    /// <summary>A material whose one pass, Stamp, turns a cell of _Image yellow for each workgroup.</summary>
+    public Material Stamp() =>
+        new(new Shader(Device, new("stamp") { Passes = { ShaderPass.Compute("Stamp", Spirv("stamp.comp")) } }));
+
+    public GraphicsBuffer Words(params uint[] words)
+    {
+        var buffer = new GraphicsBuffer(Device, sizeof(uint) * words.Length);
+        buffer.SetData(words);
+        return buffer;
+    }
+
     public Renderer Put(Material material, int cell, float z = 0.5f) =>
         new(Device, new(Quad, material, InCell(cell, z)));
 
@@ -106,16 +126,19 @@ internal sealed class Stage : IDisposable
         return Context.Cull(ref view);
     }
 
-    public string Picture()
+    public string Picture() => Picture(Target);
+
+    public string Picture(RenderTargetIdentifier texture, int mip = 0, int layer = 0)
     {
         Flush();
-        return Letters(Read<uint>(Context, Target));
+        return Letters(Read<uint>(Context, texture, mip, layer));
     }
 
     /// <summary>The picture of a whole frame of the scene.</summary>
-    public string Draw(FilteringSettings? filtering = null, DrawingSettings? drawing = null)
+    public string Draw(
+        FilteringSettings? filtering = null, DrawingSettings? drawing = null, RenderStateBlock state = default)
     {
-        Context.DrawRenderers(Begin(), drawing ?? new(PaintPass), filtering ?? new());
+        Context.DrawRenderers(Begin(), drawing ?? new(PaintPass), filtering ?? new(), state);
         return Picture();
     }
 
