@@ -6,7 +6,7 @@
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::lists::{BLOCK, List, Spheres};
-use super::sort::{Seen, Sorter};
+use super::sort::{Seen, sort};
 use crate::base::Camera;
 use crate::command::DepthOrder;
 use crate::scene::{Rows, Scene, to_world};
@@ -64,16 +64,30 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+fn ones_before(bits: u64, place: usize) -> usize {
+    (bits & ((1 << place) - 1)).count_ones() as usize
+}
+
+/// An item whose sphere crosses a plane from outside.
+#[derive(Default)]
+struct Doubt {
+    /// Its places in the list, and among those seen.
+    item: usize,
+    place: usize,
+    rows: Rows,
+    bounds: [Vec4; 2],
+}
+
 /// Its memory is kept from cull to cull.
 #[derive(Default)]
 pub(super) struct Culler {
     /// A bit for each of the list's items.
     in_view: Vec<u64>,
-    depths: Vec<[f32; BLOCK]>,
-    /// The items whose spheres cross a plane from outside.
-    doubts: Vec<u32>,
+    doubts: Vec<Doubt>,
+    /// The first `count` are in view.
     seen: Vec<Seen>,
-    sorter: Sorter,
+    count: usize,
+    spare: Vec<Seen>,
 }
 
 impl Culler {
@@ -81,57 +95,81 @@ impl Culler {
     pub fn visible(&mut self, list: &List, camera: &Camera, scene: &Scene) -> &[Seen] {
         let (to_clip, order) = (&camera.matrices[2], list.sorting.depth);
         let (planes, sign) = (frustum(to_clip), if order == Some(DepthOrder::BackToFront) { -1.0 } else { 1.0 });
+        if self.seen.len() < list.items.len() {
+            self.seen.resize(list.items.len(), Seen::default());
+            self.spare.resize(list.items.len(), Seen::default());
+            self.doubts.reserve(list.items.len() / 8 + BLOCK);
+        }
         // Adding zero leaves no negative zero, which would sort before an equal depth.
-        let range = self.test_spheres(&list.spheres, planes, depth_plane(to_clip) * sign + 0.0);
-        for item in self.doubts.drain(..).map(|item| item as usize) {
-            let slot = list.items[item].slot();
-            let is_hidden = !is_box_in_view(&planes, &scene.poses.rows[slot], scene.box_of(slot));
-            self.in_view[item / BLOCK] ^= u64::from(is_hidden) << (item % BLOCK);
-        }
-
-        self.seen.resize(self.seen.len().max(list.items.len()), Seen::default());
-        let mut count = 0;
-        for (block, (&in_view, depths)) in self.in_view.iter().zip(&self.depths).enumerate() {
-            for lane in ones(in_view) {
-                self.seen[count] = Seen { depth: depths[lane], item: (block * BLOCK + lane) as u32 };
-                count += 1;
-            }
-        }
+        let range = self.test_spheres(list, planes, depth_plane(to_clip) * sign + 0.0);
+        self.settle_doubts(&planes, scene);
         if order.is_some() {
-            self.sorter.reserve(list.items.len());
-            let mut rest = &mut self.seen[..count];
-            for &end in &list.group_ends {
-                let length = rest.iter().step_by(BLOCK).take_while(|seen| seen.item < end).count() * BLOCK;
-                let length = rest[..length.min(rest.len())].partition_point(|seen| seen.item < end);
-                self.sorter.sort(rest.split_off_mut(..length).expect("the group is a part of the rest"), range);
-            }
+            self.sort_groups(&list.group_ends, range);
         }
-        &self.seen[..count]
+        &self.seen[..self.count]
     }
 
     /// Returns the least and the greatest depth of the spheres in view.
-    fn test_spheres(&mut self, spheres: &[[Spheres; BLOCK / 4]], planes: [Vec4; 6], depth: Vec4) -> (f32, f32) {
-        let (planes, depth_plane) = (planes.map(Wide::normalised), Wide::new(depth));
-        let (mut least, mut greatest) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+    #[inline(never)]
+    fn test_spheres(&mut self, list: &List, planes: [Vec4; 6], depth: Vec4) -> (f32, f32) {
+        let ([a, b, c, d, e, f], depth_plane) = (planes.map(Wide::normalised), Wide::new(depth));
+        let (mut least, mut greatest, mut count) = (Vec4::INFINITY, Vec4::NEG_INFINITY, 0);
+        let (mut depths, seen) = ([0.0; BLOCK], &mut self.seen[..]);
         self.in_view.clear();
-        self.doubts.reserve(spheres.len() * BLOCK);
-        self.depths.resize(self.depths.len().max(spheres.len()), [0.0; BLOCK]);
-        for (block, (spheres, depths)) in spheres.iter().zip(&mut self.depths).enumerate() {
+        for (block, (spheres, items)) in list.spheres.iter().zip(list.items.chunks(BLOCK)).enumerate() {
             let (mut hidden, mut centres_outside) = (0, 0);
-            for (four, depths) in spheres.iter().zip(depths.as_chunks_mut().0).rev() {
-                let [a, b, c, d, e, f] = &planes;
-                let nearest =
-                    a.at(four).min(b.at(four)).min(c.at(four).min(d.at(four))).min(e.at(four).min(f.at(four)));
+            for (four, depths) in spheres.iter().zip(depths.as_chunks_mut().0) {
+                let [a, b, c, d, e, f] = [a.at(four), b.at(four), c.at(four), d.at(four), e.at(four), f.at(four)];
+                let nearest = a.min(b).min(c.min(d)).min(e.min(f));
                 let (is_hidden, depth) = ((nearest + four[3]).cmplt(Vec4::ZERO), depth_plane.at(four));
-                hidden = hidden << 4 | u64::from(is_hidden.bitmask());
-                centres_outside = centres_outside << 4 | u64::from(nearest.is_negative_bitmask());
+                hidden = hidden >> 4 | u64::from(is_hidden.bitmask()) << (BLOCK - 4);
+                centres_outside = centres_outside >> 4 | u64::from(nearest.is_negative_bitmask()) << (BLOCK - 4);
                 least = least.min(Vec4::select(is_hidden, Vec4::INFINITY, depth));
                 greatest = greatest.max(Vec4::select(is_hidden, Vec4::NEG_INFINITY, depth));
                 *depths = depth.to_array();
             }
-            self.in_view.push(!hidden);
-            self.doubts.extend(ones(centres_outside & !hidden).map(|lane| (block * BLOCK + lane) as u32));
+            let in_view = !hidden & u64::MAX >> (BLOCK - items.len());
+            self.in_view.push(in_view);
+            for lane in ones(centres_outside & in_view) {
+                let (item, place) = (block * BLOCK + lane, count + ones_before(in_view, lane));
+                self.doubts.push(Doubt { item, place, ..Doubt::default() });
+            }
+            for lane in ones(in_view) {
+                seen[count] = Seen { depth: depths[lane], item: items[lane] };
+                count += 1;
+            }
         }
+        self.count = count;
         (least.min_element(), greatest.max_element())
+    }
+
+    /// Takes out those whose boxes are hidden after all.
+    #[inline(never)]
+    fn settle_doubts(&mut self, planes: &[Vec4; 6], scene: &Scene) {
+        // A loop of its own, so that its many misses of the cache overlap.
+        for doubt in &mut self.doubts {
+            let slot = self.seen[doubt.place].item.slot();
+            (doubt.rows, doubt.bounds) = (scene.poses.rows[slot], scene.box_of(slot));
+        }
+        self.doubts.retain(|doubt| !is_box_in_view(planes, &doubt.rows, doubt.bounds));
+        for (earlier, &Doubt { item, place, .. }) in self.doubts.iter().enumerate() {
+            self.in_view[item / BLOCK] ^= 1 << (item % BLOCK);
+            let next = self.doubts.get(earlier + 1).map_or(self.count, |next| next.place);
+            self.seen.copy_within(place + 1..next, place - earlier);
+        }
+        self.count -= self.doubts.len();
+        self.doubts.clear();
+    }
+
+    fn sort_groups(&mut self, group_ends: &[u32], range: (f32, f32)) {
+        let (mut start, mut block, mut before_block) = (0, 0, 0);
+        for end in group_ends.iter().map(|&end| end as usize) {
+            before_block +=
+                self.in_view[block..end / BLOCK].iter().map(|bits| bits.count_ones() as usize).sum::<usize>();
+            block = end / BLOCK;
+            let end = before_block + self.in_view.get(block).map_or(0, |&bits| ones_before(bits, end % BLOCK));
+            sort(&mut self.seen[start..end], &mut self.spare, range);
+            start = end;
+        }
     }
 }

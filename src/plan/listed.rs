@@ -56,10 +56,9 @@ impl Room<'_> {
     /// Writes the leading items that are in one run. Returns how many they were, and how many commands they took.
     #[inline(never)]
     fn write_run(&mut self, list: &List, seen: &[Seen], merges: bool, [kept, bits]: [u32; 2]) -> (usize, usize) {
-        let (items, kinds, run) = (&list.items[..], &list.kinds[..], list.kind_of(seen[0]).run);
+        let (kinds, run) = (&list.kinds[..], list.kinds[seen[0].item.kind as usize].run);
         let (mut last, mut start, mut end, mut commands) = (u128::MAX, 0, self.first_instance, 0);
-        for (seen, instance) in seen.iter().zip(&mut *self.instances) {
-            let item = items[seen.item as usize];
+        for (Seen { item, .. }, instance) in seen.iter().zip(&mut *self.instances) {
             let kind @ Kind { index_count, first_index, base_vertex, .. } = kinds[item.kind as usize];
             if kind.run != run {
                 break;
@@ -153,7 +152,8 @@ impl Planner {
         let is_indirect = scene.batching == BatchingMode::Indirect;
         while let Some(&first) = seen.first() {
             let (count, mut commands) = room.write_run(list, seen, is_indirect, pass.instance_bits);
-            let (run, written) = (list.kind_of(first).run as usize, seen.split_off(..count).expect("they were seen"));
+            let (run, written) =
+                (list.kinds[first.item.kind as usize].run as usize, seen.split_off(..count).expect("they were seen"));
             self.script.lists.bytes +=
                 (size_of::<u32>() * (count + commands * COMMAND_WORDS * usize::from(is_indirect))) as u64;
             if is_indirect && pieces.len() < STEADY_RUNS {
@@ -163,7 +163,8 @@ impl Planner {
             }
             match pass.slots_to_copy(&runs[run], scene) {
                 Some(slots) => {
-                    let materials = written.iter().map(|&seen| pass.material_or(list.material_of(seen)));
+                    let materials =
+                        written.iter().map(|seen| pass.material_or(list.materials[seen.item.kind as usize]));
                     self.copy_materials(materials.zip(&mut *room.instances), (run, slots), pieces, scene)?;
                 }
                 None => pieces.push(Piece { run, commands, page: None }),
@@ -185,7 +186,7 @@ impl Planner {
             let values = scene.materials.values(&scene.materials.data[material]);
             let (page, slot, _) = self.script.add_material(values, slots)?;
             self.script.lists.material_bytes += values.len() as u64;
-            *instance = slot << OBJECT_BITS | *instance % (1 << OBJECT_BITS);
+            *instance = (slot << OBJECT_BITS) | (*instance % (1 << OBJECT_BITS));
             match pieces.last_mut().filter(|last| last.run == run && last.page == Some(page)) {
                 Some(last) => last.commands += 1,
                 None => pieces.push(Piece { run, commands: 1, page: Some(page) }),

@@ -1,6 +1,7 @@
 //! Lists: what the CPU culls for one plan, filter and order. An item is one submesh of one renderer.
 //!
-//! A list is cached until a renderer changes, and its spheres until one moves. Its items are filtered, and in order by
+//! A list is cached, and patched where renderers change; its spheres last until one moves.
+//! Its items are filtered, and in order by
 //! all that does not depend on the camera:
 //!
 //! ```text
@@ -12,7 +13,6 @@ use glam::{Mat4, Vec4};
 
 use super::Clock;
 use super::runs::Run;
-use super::sort::Seen;
 use crate::base::OBJECT_BITS;
 use crate::command::SortingCriteria;
 use crate::scene::{Candidate, Scene, Selection, Submesh};
@@ -23,7 +23,7 @@ pub(super) const BLOCK: usize = u64::BITS as usize;
 /// Four spheres' X, Y, Z and radii.
 pub(super) type Spheres = [Vec4; 4];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Item {
     pub instance: u32,
     /// Its place in the list's kinds and materials.
@@ -47,9 +47,12 @@ pub(super) struct Kind {
     pub run: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
     group: (i32, i32),
-    rank: (u32, (u64, u32)),
+    state: u32,
+    birth: u64,
+    submesh: u32,
     item: Item,
 }
 
@@ -62,65 +65,79 @@ pub(super) struct List {
     /// One of each for every bucket.
     pub kinds: Vec<Kind>,
     pub materials: Vec<u32>,
-    /// The last block is filled with spheres that no frustum admits.
+    /// Spheres that no frustum admits fill up the last block.
     pub spheres: Vec<[Spheres; BLOCK / 4]>,
-    /// The scene's revisions that the items and the spheres were made from.
-    revisions: (Option<u64>, Option<u64>),
-    /// Kept for its memory.
+    /// Those of the order, the buckets and the poses that it was made from.
+    revisions: Option<[u64; 3]>,
+    /// One for each item.
     entries: Vec<Entry>,
+    /// Kept for its memory.
+    arrivals: Vec<Entry>,
 }
 
 impl List {
     pub fn new(selection: Selection, sorting: SortingCriteria) -> Self {
-        let (used, items, group_ends, kinds, materials, spheres, revisions, entries) = Default::default();
-        Self { selection, sorting, used, items, group_ends, kinds, materials, spheres, revisions, entries }
-    }
-
-    pub fn kind_of(&self, seen: Seen) -> Kind {
-        self.kinds[self.items[seen.item as usize].kind as usize]
-    }
-
-    pub fn material_of(&self, seen: Seen) -> u32 {
-        self.materials[self.items[seen.item as usize].kind as usize]
+        let (used, items, group_ends, kinds, materials, spheres, revisions, entries, arrivals) = Default::default();
+        Self { selection, sorting, used, items, group_ends, kinds, materials, spheres, revisions, entries, arrivals }
     }
 
     pub fn update(&mut self, runs: &[Run], scene: &Scene) {
-        let revisions = (Some(scene.candidates_revision()), Some(scene.poses.revision));
-        if self.revisions.0 != revisions.0 {
-            self.gather_items(runs, scene);
+        let new = [scene.order.revision, scene.buckets.revision, scene.poses.revision];
+        match self.revisions.replace(new) {
+            Some(old) if old == new => return,
+            Some(old) if old[..2] == new[..2] => {}
+            Some([order, buckets, _]) if order == new[0] && self.sorting.is_exact() => self.patch(buckets, runs, scene),
+            _ => {
+                self.entries.clear();
+                self.patch(0, runs, scene);
+            }
         }
-        if std::mem::replace(&mut self.revisions, revisions) != revisions {
-            self.gather_spheres(&scene.poses.spheres);
-        }
+        self.gather_spheres(&scene.poses.spheres);
     }
 
+    /// Replaces the items of the renderers that have changed since this revision of the buckets.
     #[inline(never)]
-    fn gather_items(&mut self, runs: &[Run], scene: &Scene) {
-        let SortingCriteria { queue: by_queue, priority: by_priority, state: by_state, .. } = self.sorting;
-        self.entries.clear();
-        self.kinds.clear();
-        self.materials.clear();
-        for (run, position) in (0..).zip(runs).flat_map(|(at, run)| run.batch.buckets.clone().map(move |p| (at, p))) {
-            let (Submesh { index_count, first_index, base_vertex }, material, candidates) =
-                scene.candidates(position, self.selection);
-            let (queue, kind) = (scene.materials.data[material].queue * i32::from(by_queue), self.kinds.len() as u32);
-            self.kinds.push(Kind { index_count, first_index, base_vertex, run });
-            self.materials.push(material);
-            self.entries.extend(candidates.map(|Candidate { instance, priority, age }| Entry {
-                group: (queue, priority * i32::from(by_priority)),
-                rank: (position * u32::from(by_state), age),
-                item: Item { instance, kind },
-            }));
-        }
+    fn patch(&mut self, since: u64, runs: &[Run], scene: &Scene) {
+        self.entries.retain(|entry| !scene.buckets.has_changed(entry.item.slot(), since));
+        self.gather_arrivals(since, runs, scene);
         // Otherwise they are already in the order in which the GPU's cull would leave them.
         if self.sorting.is_exact() {
-            self.entries.sort_unstable_by_key(|entry| (entry.group, entry.rank));
+            self.arrivals.sort_unstable();
+        }
+        let mut unmoved = self.entries.len();
+        self.entries.extend_from_slice(&self.arrivals);
+        for (earlier, arrival) in self.arrivals.iter().enumerate().rev() {
+            let place = self.entries[..unmoved].partition_point(|entry| entry < arrival);
+            self.entries.copy_within(place..unmoved, place + earlier + 1);
+            self.entries[place + earlier] = *arrival;
+            unmoved = place;
         }
         self.items.clear();
         self.group_ends.clear();
         for group in self.entries.chunk_by(|a, b| a.group == b.group) {
             self.items.extend(group.iter().map(|entry| entry.item));
             self.group_ends.push(self.items.len() as u32);
+        }
+    }
+
+    fn gather_arrivals(&mut self, since: u64, runs: &[Run], scene: &Scene) {
+        let SortingCriteria { queue: by_queue, priority: by_priority, state: by_state, .. } = self.sorting;
+        self.arrivals.clear();
+        self.kinds.clear();
+        self.materials.clear();
+        for (run, position) in (0..).zip(runs).flat_map(|(at, run)| run.batch.buckets.clone().map(move |p| (at, p))) {
+            let (Submesh { index_count, first_index, base_vertex }, material, candidates) =
+                scene.candidates(position, self.selection, since);
+            let (queue, kind) = (scene.materials.data[material].queue * i32::from(by_queue), self.kinds.len() as u32);
+            self.kinds.push(Kind { index_count, first_index, base_vertex, run });
+            self.materials.push(material);
+            self.arrivals.extend(candidates.map(|Candidate { instance, priority, birth, submesh }| Entry {
+                group: (queue, priority * i32::from(by_priority)),
+                state: position * u32::from(by_state),
+                birth,
+                submesh,
+                item: Item { instance, kind },
+            }));
         }
     }
 

@@ -1,67 +1,61 @@
 //! An exact, stable sort by depth.
 //!
 //! Two radix passes sort by 22 bits that divide the range of depths evenly. Few depths then share those bits, and
-//! comparisons put right the ones that do.
+//! the ones that do are sorted again among themselves.
 
-use std::cmp::Ordering;
+use super::lists::Item;
 
 const DIGIT_BITS: u32 = 11;
 const DIGITS: usize = 1 << DIGIT_BITS;
-/// Comparisons sort fewer than this many faster than counting does.
+/// Comparisons sort fewer than this many faster than counting does, and allocate nothing.
 const FEW: usize = 256;
 
-/// One of a list's items that is in view.
+/// One of a list's items that is in view. It carries the item, since looking that up in depth order misses the cache.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Seen {
     pub depth: f32,
-    pub item: u32,
+    pub item: Item,
 }
 
-fn compare(a: &Seen, b: &Seen) -> Ordering {
-    a.depth.total_cmp(&b.depth).then(a.item.cmp(&b.item))
-}
-
-#[derive(Default)]
-pub(super) struct Sorter {
-    spare: Vec<Seen>,
-}
-
-impl Sorter {
-    /// Makes room for sorting this many.
-    pub fn reserve(&mut self, count: usize) {
-        self.spare.resize(self.spare.len().max(count), Seen::default());
+/// Sorts by depth, where all depths lie between `least` and `greatest`. `spare` is at least as long as `seen`.
+pub(super) fn sort(seen: &mut [Seen], spare: &mut [Seen], (least, greatest): (f32, f32)) {
+    let scale = 0.999 / (greatest - least);
+    if least == greatest {
+        return;
+    } else if seen.len() < FEW || !scale.is_normal() {
+        return seen.sort_by(|a, b| a.depth.total_cmp(&b.depth));
     }
+    // From 1 to 2, a float's fraction is an integer that grows evenly with it.
+    let key = |seen: &Seen| ((seen.depth - least) * scale + 1.0).to_bits() as usize >> (23 - 2 * DIGIT_BITS);
+    sort_by_digits(seen, &mut spare[..seen.len()], |seen| [key(seen) % DIGITS, key(seen) / DIGITS % DIGITS]);
 
-    /// Sorts by depth what is in the order of its items. All depths lie between `least` and `greatest`.
-    pub fn sort(&mut self, seen: &mut [Seen], (least, greatest): (f32, f32)) {
-        let scale = 0.999 / (greatest - least);
-        if seen.len() < FEW || !scale.is_normal() {
-            return seen.sort_unstable_by(compare);
-        }
-        // From 1 to 2, a float's fraction is an integer that grows evenly with it.
-        let key = |seen: &Seen| ((seen.depth - least) * scale + 1.0).to_bits() as usize >> (23 - 2 * DIGIT_BITS);
-        let digits = |seen: &Seen| [key(seen) % DIGITS, key(seen) / DIGITS % DIGITS];
-        let mut places = [[0u32; DIGITS]; 2];
-        for [low, high] in seen.iter().map(digits) {
-            places[0][low] += 1;
-            places[1][high] += 1;
-        }
-        for places in &mut places {
-            places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
-        }
-        let spare = &mut self.spare[..seen.len()];
-        scatter(seen, spare, &mut places[0], |seen| digits(seen)[0]);
-        scatter(spare, seen, &mut places[1], |seen| digits(seen)[1]);
-
-        let mut rest = seen;
-        while let Some(at) = rest.array_windows().position(|[a, b]| b.depth < a.depth) {
-            let shared = key(&rest[at]);
-            let start = rest[..at].iter().rposition(|seen| key(seen) != shared).map_or(0, |before| before + 1);
-            let end = at + 2 + rest[at + 2..].iter().take_while(|seen| key(seen) == shared).count();
-            rest[start..end].sort_unstable_by(compare);
-            rest = &mut rest[end..];
-        }
+    let mut rest = seen;
+    while let Some(at) = rest.array_windows().position(|[a, b]| b.depth < a.depth) {
+        let shared = key(&rest[at]);
+        let start = rest[..at].iter().rposition(|seen| key(seen) != shared).map_or(0, |before| before + 1);
+        let end = at + 2 + rest[at + 2..].iter().take_while(|seen| key(seen) == shared).count();
+        let widen = |(least, greatest): (f32, f32), seen: &Seen| (least.min(seen.depth), greatest.max(seen.depth));
+        let range = rest[start..end].iter().fold((f32::INFINITY, f32::NEG_INFINITY), widen);
+        sort(&mut rest[start..end], spare, range);
+        rest = &mut rest[end..];
     }
+}
+
+#[inline(never)]
+fn sort_by_digits(seen: &mut [Seen], spare: &mut [Seen], digits: impl Fn(&Seen) -> [usize; 2]) {
+    let mut places = [[0u32; DIGITS]; 2];
+    for (seen, spare) in seen.iter().zip(&mut *spare) {
+        let [low, high] = digits(seen);
+        places[0][low] += 1;
+        places[1][high] += 1;
+        // Memory comes into the cache much faster in order than it would by the scattered writes below.
+        spare.depth = 0.0;
+    }
+    for places in &mut places {
+        places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+    }
+    scatter(seen, spare, &mut places[0], |seen| digits(seen)[0]);
+    scatter(spare, seen, &mut places[1], |seen| digits(seen)[1]);
 }
 
 #[inline(always)]
@@ -87,13 +81,13 @@ mod tests {
             |random| if random.bool() { f32::MAX } else { f32::MIN * random.f32() },
             |_| 3.0,
         ];
-        let (mut random, mut sorter) = (fastrand::Rng::with_seed(3), Sorter::default());
+        let mut random = fastrand::Rng::with_seed(3);
         for (spread, count) in spreads.into_iter().flat_map(|spread| [(spread, 40), (spread, 20_000)]) {
-            let mut seen: Vec<_> = (0..count).map(|item| Seen { depth: spread(&mut random), item }).collect();
+            let mut seen: Vec<_> =
+                (0..count).map(|kind| Seen { depth: spread(&mut random), item: Item { instance: 0, kind } }).collect();
             let mut expected = seen.clone();
             expected.sort_by(|a, b| a.depth.partial_cmp(&b.depth).unwrap());
-            sorter.reserve(seen.len());
-            sorter.sort(&mut seen, (expected[0].depth, expected[expected.len() - 1].depth));
+            sort(&mut seen, &mut expected.clone(), (expected[0].depth, expected[expected.len() - 1].depth));
             assert_eq!(seen, expected);
         }
     }

@@ -52,8 +52,10 @@ pub(crate) struct Buckets {
     /// How many buckets use each material.
     uses: Slots<u32>,
     pub(super) changes: Changes,
-    /// Changes whenever a member joins or leaves.
-    pub(super) revision: u64,
+    /// Grows whenever an object joins, leaves or changes.
+    pub revision: u64,
+    /// By object slot: the revision that its last change made.
+    stamps: Vec<u64>,
 }
 
 /// What happened since the order was last brought up to date.
@@ -79,6 +81,17 @@ impl Changes {
 impl Buckets {
     pub fn member_count(&self) -> u32 {
         self.members.len() as u32
+    }
+
+    /// Notes a change to an object that is, or was, seated.
+    pub(super) fn stamp(&mut self, object: usize) {
+        self.revision += 1;
+        self.stamps[object] = self.revision;
+    }
+
+    #[inline]
+    pub fn has_changed(&self, object: usize, since: u64) -> bool {
+        self.stamps[object] > since
     }
 
     /// A bucket's members, in order.
@@ -113,6 +126,7 @@ impl Buckets {
         });
         if self.seats.len() <= object {
             self.seats.resize_with(object + 1, SmallVec::new);
+            self.stamps.resize(object + 1, 0);
         }
         let old = self.seats[object].get(submesh).copied();
         if old.is_some_and(|seat| seat.bucket == number) {
@@ -127,7 +141,7 @@ impl Buckets {
         bucket.used += 1;
         bucket.live += 1;
         self.seat_count += 1;
-        self.revision += 1;
+        self.stamp(object);
         match old {
             Some(old) => {
                 self.vacate(old);
@@ -139,6 +153,7 @@ impl Buckets {
 
     /// Takes all of a renderer's submeshes out of their buckets.
     pub(super) fn leave(&mut self, object: usize) {
+        self.stamp(object);
         for seat in std::mem::take(&mut self.seats[object]) {
             self.vacate(seat);
         }
@@ -149,7 +164,6 @@ impl Buckets {
         self.members.set(bucket.start + seat.place, VACANT);
         bucket.live -= 1;
         self.seat_count -= 1;
-        self.revision += 1;
         self.changes.left = true;
         self.changes.emptied.extend((bucket.live == 0).then_some(seat.bucket));
     }

@@ -26,26 +26,32 @@ pub(crate) struct Candidate {
     /// The object's slot, with its material's slot above it.
     pub instance: u32,
     pub priority: i32,
-    /// By the renderer's creation, and then by submesh.
-    pub age: (u64, u32),
+    /// How many renderers were created before it.
+    pub birth: u64,
+    pub submesh: u32,
 }
 
 impl Scene {
-    /// Changes whenever any answer of `candidates` may have.
-    pub fn candidates_revision(&self) -> u64 {
-        self.order.revision + self.buckets.revision + self.renderers.revision
-    }
-
     /// The bucket at a position of the order: its submesh's place in the arena, its material, and the members that
-    /// `selection` admits.
-    pub fn candidates(&self, position: u32, selection: Selection) -> (Submesh, u32, impl Iterator<Item = Candidate>) {
+    /// `selection` admits and that have changed since this revision of the buckets.
+    pub fn candidates(
+        &self,
+        position: u32,
+        selection: Selection,
+        since: u64,
+    ) -> (Submesh, u32, impl Iterator<Item = Candidate>) {
         let (number, submesh) = self.order.at(position);
         let bucket = &self.buckets.all[number];
         let members = self.buckets.members_of(number).filter_map(move |instance| {
             let slot = (instance % (1 << OBJECT_BITS)) as usize;
-            selection.admits(&self.renderers.objects[slot]).then(|| {
+            (self.buckets.has_changed(slot, since) && selection.admits(&self.renderers.objects[slot])).then(|| {
                 let settings = &self.renderers.settings[slot];
-                Candidate { instance, priority: settings.priority, age: (settings.birth, bucket.submesh as u32) }
+                Candidate {
+                    instance,
+                    priority: settings.priority,
+                    birth: settings.birth,
+                    submesh: bucket.submesh as u32,
+                }
             })
         });
         (submesh, bucket.material.index(), members)

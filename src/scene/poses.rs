@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::objects::Object;
 use super::{MoveMemory, Scene};
@@ -46,10 +46,11 @@ pub(crate) fn to_world(rows: &Rows, point: Vec3) -> Vec3 {
 }
 
 fn sphere(rows: &Rows, [center, extents]: [Vec4; 2]) -> Vec4 {
-    // The box's reach along each world axis. The sphere around those holds a sheared box too.
-    let reach = Vec3::from(rows.map(|row| row.abs().dot(extents)));
-    let center = to_world(rows, center.xyz());
-    center.extend(reach.length() + 4e-6 * (center.abs() + reach).element_sum())
+    let axes = Mat4::from_cols(rows[0] * extents, rows[1] * extents, rows[2] * extents, Vec4::ZERO).transpose();
+    let (x, y, z, center) = (axes.x_axis, axes.y_axis, axes.z_axis, to_world(rows, center.xyz()));
+    // No corner is farther than this. The products vanish unless the box is sheared.
+    let squared = (x * x + y * y + z * z).element_sum() + 2.0 * (x.dot(y).abs() + y.dot(z).abs() + z.dot(x).abs());
+    center.extend(squared.sqrt() * (1.0 + 1e-5) + 4e-6 * center.abs().element_sum())
 }
 
 impl Scene {

@@ -65,8 +65,6 @@ pub(crate) struct Renderers {
     pub(super) objects: Mirror<Object>,
     pub(super) settings: Vec<Settings>,
     births: u64,
-    /// Changes whenever an object or its settings do.
-    pub(super) revision: u64,
     pub log: Log,
     pub(super) scratch: Scratch,
 }
@@ -78,7 +76,6 @@ impl Renderers {
             objects: Mirror::default(),
             settings: Vec::new(),
             births: 0,
-            revision: 0,
             log: Log::default(),
             scratch: Scratch::default(),
         }
@@ -271,6 +268,6 @@ impl Scene {
         let bounds = settings.own_bounds.unwrap_or_else(|| self.meshes.data[self.mesh_of(slot).index()].bounds);
         let object = Object::new(settings, self.renderers.identities.generation(slot), bounds);
         self.renderers.objects.set(slot as u32, object);
-        self.renderers.revision += 1;
+        self.buckets.stamp(slot);
     }
 }

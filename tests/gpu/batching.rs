@@ -135,3 +135,23 @@ fn a_hundred_thousand_sorted_objects_may_each_bind_another_page() -> Result<()> 
     assert_eq!(draw_a_hundred_thousand(BatchingMode::Indirect, 3000, None)?.batches, 320 * 320);
     Ok(())
 }
+
+#[test]
+fn a_warm_up_covers_chunks_and_sorted_renderers_that_are_not_in_view() -> Result<()> {
+    let gpu = Gpu::new();
+    let vertex = (
+        "SCORIA_POSITION in vec3 p; SCORIA_NORMAL in vec3 n;",
+        "gl_Position = scoria_object_to_clip(p); value.xyz = n;",
+    );
+    let [opaque, blended] = [Pass { vertex, ..Pass::paint() }, Pass::paint().additive()].map(|pass| gpu.material(pass));
+    gpu.set_queue(&blended, 3000)?;
+    gpu.set_static(&[gpu.tile(5, &opaque), gpu.tile(6, &blended)], true)?;
+    gpu.set_batching_mode(BatchingMode::Persistent)?;
+    gpu.set_static_batching(Some(100.0))?;
+    gpu.canvas(1, 1);
+    gpu.draw_all(&Camera::grid(1, 1));
+    gpu.warm_up(None)?;
+    assert_eq!(gpu.row(7)[5..], [1.0, 1.0]);
+    assert_eq!((gpu.statistics().static_chunks, gpu.statistics().compiled_pipelines), (1, 0));
+    Ok(())
+}

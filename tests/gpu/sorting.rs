@@ -114,15 +114,22 @@ fn thousands_of_mixed_objects_blend_in_the_order_that_arithmetic_gives() -> Resu
     const COLUMNS: u32 = 700;
     let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(4));
     let (shaders, meshes) = ([digits(&gpu), digits(&gpu)], [(); 3].map(|()| gpu.quad_with(&[])));
-    let mut tiles = Vec::new();
-    for column in (0..6 * COLUMNS).map(|tile| tile % COLUMNS) {
-        let (digit, priority) = (rng.usize(1..10), i32::from(rng.u8(..8) == 0));
-        let material = &shaders[usize::from(rng.u8(..8) == 0)][digit];
-        let renderer = gpu.add(rng.choice(&meshes).unwrap(), material, Mat4::IDENTITY);
-        gpu.set_priority(&[renderer], priority)?;
-        tiles.push((renderer, column, digit, priority));
-    }
-    for _ in 0..2 {
+    let add = |rng: &mut fastrand::Rng, column: u32| {
+        let digit = rng.usize(1..10);
+        let material = &shaders[usize::from(rng.u8(..3) == 0)][digit];
+        (gpu.add(rng.choice(&meshes).unwrap(), material, Mat4::IDENTITY), column, digit, 0)
+    };
+    let mut tiles = Vec::from_iter((0..6 * COLUMNS).map(|tile| add(&mut rng, tile % COLUMNS)));
+    for _ in 0..3 {
+        // Each bucket keeps some members, so the later rounds patch the list that the first one made.
+        for _ in 0..300 {
+            let (renderer, column, ..) = tiles.remove(rng.usize(..tiles.len()));
+            gpu.destroy_renderers(&[renderer])?;
+            tiles.push(add(&mut rng, column));
+            let (renderer, .., priority) = &mut tiles[rng.usize(..6 * COLUMNS as usize)];
+            *priority = rng.i32(0..=1);
+            gpu.set_priority(&[*renderer], *priority)?;
+        }
         let mut drawn = Vec::new();
         for &(renderer, column, digit, priority) in &tiles {
             // Some are beyond the far plane, many are equal, and many differ by less than the sort's first passes see.
