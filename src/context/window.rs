@@ -3,7 +3,7 @@
 //! So a frame is submitted before an image is waited for, a rejected submit holds no image, and nothing that the host
 //! can name goes away with a swapchain. The copy is an ordinary submit, to which the image is an imported texture.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use super::Context;
 use super::resources::create_texture;
@@ -31,8 +31,16 @@ pub struct WindowDesc<'a> {
 /// The connection to one of the host's windows. Dropping it waits for the queue, and lets go of that window at once.
 pub struct Window {
     back_buffer: BackBuffer,
+    /// Apart from the presenter, since on Windows a driver may wait for the thread that tells of a resize.
+    wishes: Mutex<Wishes>,
     /// Until the window is closed.
     presenter: Mutex<Option<Presenter>>,
+}
+
+#[derive(Clone, Copy)]
+struct Wishes {
+    size: Option<(u32, u32)>,
+    vsync: bool,
 }
 
 struct Presenter {
@@ -49,17 +57,17 @@ struct Presenter {
 impl Window {
     /// Tells of a new size, in pixels. Wayland needs that; elsewhere only a side of 0 matters, which means minimised.
     pub fn resize(&self, width: u32, height: u32) {
-        lock(&self.presenter).iter_mut().for_each(|presenter| presenter.surface.given_size = Some((width, height)));
+        lock(&self.wishes).size = Some((width, height));
     }
 
     /// Sets whether presenting waits for the display. Without vsync it may tear, where the window system allows that.
     pub fn set_vsync(&self, vsync: bool) {
-        lock(&self.presenter).iter_mut().for_each(|presenter| presenter.vsync = vsync);
+        lock(&self.wishes).vsync = vsync;
     }
 
     /// Lets go of the host's window, though other threads may still refer to this one.
-    pub(crate) fn close(&self) {
-        *lock(&self.presenter) = None;
+    pub(crate) fn close(&self, context: &Context) -> Result<()> {
+        self.presenter(context).map(|mut presenter| *presenter = None)
     }
 
     /// The back buffer. It cannot be drawn to until `Context::back_buffer` has made it.
@@ -67,10 +75,23 @@ impl Window {
         Target::BackBuffer(self.back_buffer.clone())
     }
 
+    /// A thread that holds the queue must not wait for one that presents, which is waiting for the queue.
+    fn presenter(&self, context: &Context) -> Result<MutexGuard<'_, Option<Presenter>>> {
+        self.back_buffer.expect_owner(&context.owner)?;
+        match self.presenter.try_lock() {
+            Ok(presenter) => Ok(presenter),
+            Err(TryLockError::WouldBlock) if context.device.queue.is_held_here() => {
+                fail!(InvalidArgument, "another thread is using the window, and needs the queue; unlock that first")
+            }
+            Err(_) => Ok(lock(&self.presenter)),
+        }
+    }
+
     fn with<T>(&self, context: &Context, call: impl FnOnce(&mut Presenter) -> Result<T>) -> Result<T> {
-        let result = self.back_buffer.expect_owner(&context.owner).and_then(|()| match &mut *lock(&self.presenter) {
-            Some(presenter) => call(presenter),
-            None => fail!(InvalidHandle, "it has been destroyed"),
+        let result = self.presenter(context).and_then(|mut presenter| {
+            let Some(presenter) = &mut *presenter else { fail!(InvalidHandle, "it has been destroyed") };
+            Wishes { size: presenter.surface.given_size, vsync: presenter.vsync } = *lock(&self.wishes);
+            call(presenter)
         });
         result.map_err(|error| error.within(format_args!("window {:?}", self.back_buffer.info().name)))
     }
@@ -84,11 +105,11 @@ impl Context {
     pub unsafe fn create_window(&self, desc: &WindowDesc) -> Result<Window> {
         let &WindowDesc { name, native, size, vsync } = desc;
         // SAFETY: the caller's promise.
-        let surface = unsafe { Surface::new(&self.device, native, size) };
+        let surface = unsafe { Surface::new(&self.device, native) };
         let surface = surface.map_err(|error| error.within(format_args!("window {name:?}")))?;
         let presenter = Presenter { swapchain: None, images: Vec::new(), surface, vsync, size: None };
         let back_buffer = BackBuffer::new(&self.owner, BackBufferInfo { name: name.into() });
-        Ok(Window { back_buffer, presenter: Mutex::new(Some(presenter)) })
+        Ok(Window { back_buffer, wishes: Mutex::new(Wishes { size, vsync }), presenter: Mutex::new(Some(presenter)) })
     }
 
     /// Fits the window's back buffer to its present size, and gives it with its width and height. Call it every frame,
@@ -133,7 +154,7 @@ impl Context {
     /// Says whether the swapchain still fitted the window.
     fn try_present(&self, presenter: &mut Presenter, back_buffer: Target) -> Result<bool> {
         self.renew_swapchain(presenter)?;
-        let swapchain = presenter.swapchain.as_mut().expect("it was just renewed");
+        let Some(swapchain) = &mut presenter.swapchain else { return Ok(false) };
         let Some(acquired) = swapchain.acquire()? else {
             ensure!(swapchain.stale, NotPresentable, "the window system gives no image to draw to; it may be hidden");
             return Ok(false);
@@ -149,7 +170,7 @@ impl Context {
         let fits = |old: &Swapchain| !old.stale && Some(old.size) == *size && old.vsync == *vsync;
         if surface.is_minimised() || !swapchain.as_ref().is_some_and(fits) {
             images.clear();
-            let new = Swapchain::new(surface, *vsync, swapchain.take())?;
+            let Some(new) = Swapchain::new(surface, *vsync, swapchain.take())? else { return Ok(()) };
             // SAFETY: the images are as described, and dropping a swapchain waits for the submits that use them.
             let import = |image| unsafe { self.state()?.import("swapchain", image) };
             *images = new.images.iter().map(import).collect::<Result<_>>()?;

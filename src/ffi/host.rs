@@ -50,17 +50,11 @@ pub(super) trait Resource: Copy {
         call(&host, &host.get(self)?)
     }
 
-    /// Ends the handle, and gives the resource to `call` while its host still lives.
-    fn end(self, call: impl FnOnce(Self::Object)) -> Status {
+    fn release(self) -> Status {
         guard(|| {
             let host = Host::of(self.handle(), Self::KIND)?;
-            let object = unpoisoned(Self::table(&host).write()).remove(self.handle());
-            object.map(call)
+            unpoisoned(Self::table(&host).write()).remove(self.handle()).map(drop)
         })
-    }
-
-    fn release(self) -> Status {
-        self.end(drop)
     }
 }
 

@@ -179,9 +179,9 @@ pub unsafe extern "C" fn scoria_context_vulkan_timeline(
 }
 
 /// Gives this thread the queue until `scoria_queue_unlock`, for your own vkQueueSubmit, vkQueuePresentKHR or
-/// vkDeviceWaitIdle. This thread may still make any call. Only `scoria_submit`, `scoria_window_present`, and destroying
-/// a window or the context use the queue, so you can guard those with a lock of your own instead.
-/// Fails where this thread has the queue already.
+/// vkDeviceWaitIdle. This thread may still make any call, though one on a window that another thread is presenting
+/// fails. Only `scoria_submit`, `scoria_warm_up`, `scoria_window_present`, and destroying a window or the context use
+/// the queue, so you can guard those with a lock of your own instead. Fails where this thread has the queue already.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_queue_lock(context: ScoriaContext) -> Status {
     guard(|| context.host()?.context.device.queue.hold())

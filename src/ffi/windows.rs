@@ -179,5 +179,8 @@ pub extern "C" fn scoria_window_present(window: ScoriaWindow) -> Status {
 /// Waits for the queue, and lets go of your window at once. Destroying the context does that too.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_window_destroy(window: ScoriaWindow) -> Status {
-    window.end(|window| window.close())
+    match guard(|| window.with(|host, window| window.close(&host.context))) {
+        Status::Ok => window.release(),
+        failure => failure,
+    }
 }

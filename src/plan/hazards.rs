@@ -92,9 +92,9 @@ impl Hazards {
     fn borrow(&mut self, texture: &Texture, to: Usage) -> Result<()> {
         self.expect_usage(texture, to)?;
         ensure!(
-            !(self.is_undefined(texture) && to.only_reads()),
+            !(self.is_undefined(texture) && (to.only_reads() || to == Usage::Storage)),
             InvalidCommand,
-            "{texture:?} is read before this submit writes it, and with the entry layout UNDEFINED it holds nothing"
+            "{texture:?} is used before this submit clears it, and with the entry layout UNDEFINED it holds nothing"
         );
         self.borrowed.extend(matches!(self.last.get(texture.index()), Some(Usage::Host(_))).then_some(texture.index()));
         Ok(())
@@ -111,12 +111,12 @@ impl Hazards {
         self.last.get(texture.index()) == Some(&Usage::UNDEFINED)
     }
 
-    /// Ends the script by giving the host its textures, in their exit layouts.
-    pub(super) fn hand_back(&mut self, script: &mut Script) {
+    /// Ends the script by giving the host its textures in their exit layouts: all of them, or `only` one.
+    pub(super) fn hand_back(&mut self, only: Option<u32>, script: &mut Script) {
         if !self.borrowed.is_empty() {
             script.open_barriers();
         }
-        for &texture in &self.borrowed {
+        for &texture in self.borrowed.iter().filter(|&&texture| only.is_none_or(|only| only == texture)) {
             let Sharing { entry, exit, .. } = self.shared[texture];
             let from = self.last.entry(texture).replace(Usage::Host(entry)).unwrap_or(Usage::Sampled);
             script.add_barrier(Barrier { texture, from, to: Usage::Host(exit) });

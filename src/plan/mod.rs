@@ -110,7 +110,12 @@ impl Planner {
         }
         self.close_scope();
         self.buffers.end_script(&mut self.script);
-        self.hazards.hand_back(&mut self.script);
+        // To the host, a present is no submit.
+        let presented = match &stream.list.commands[..] {
+            [Command::Present(_, image)] => Some(image.index()),
+            _ => None,
+        };
+        self.hazards.hand_back(presented, &mut self.script);
         ensure!(self.counter.is_none(), InvalidCommand, "a fragment count was requested, but no draw follows it");
         self.labels.last().map_or(Ok(()), |name| fail!(InvalidCommand, "scope {name:?} does not end in this submit"))
     }

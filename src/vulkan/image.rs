@@ -67,14 +67,15 @@ impl Image {
     ) -> Result<Self> {
         let mut image =
             Self { raw, format, usage, info: info.clone(), view: None, target_views: FxHashMap::default(), memory };
-        if usage.intersects(Flags::SAMPLED | Flags::STORAGE) {
+        let by_shaders = usage & if info.storage { Flags::SAMPLED | Flags::STORAGE } else { Flags::SAMPLED };
+        if !by_shaders.is_empty() {
             let ty = match info.kind {
                 TextureKind::Tex2d => vk::ImageViewType::TYPE_2D,
                 TextureKind::Tex2dArray => vk::ImageViewType::TYPE_2D_ARRAY,
                 TextureKind::Cube => vk::ImageViewType::CUBE,
             };
             let range = image.range(0..info.mips).aspect_mask(image.data_aspect());
-            image.view = Some(view(device, (raw, format), ty, range)?);
+            image.view = Some(view(device, (raw, format, by_shaders), ty, range)?);
         }
         Ok(image)
     }
@@ -85,10 +86,11 @@ impl Image {
 
     pub fn target_view(&mut self, device: &Arc<Device>, mip: u32, layer: u32) -> Result<vk::ImageView> {
         let range = self.range(mip..mip + 1).base_array_layer(layer).layer_count(1);
+        let usage = self.usage & (Flags::COLOR_ATTACHMENT | Flags::DEPTH_STENCIL_ATTACHMENT);
         Ok(match self.target_views.entry((mip, layer)) {
             Entry::Occupied(made) => **made.get(),
             Entry::Vacant(place) => {
-                **place.insert(view(device, (self.raw, self.format), vk::ImageViewType::TYPE_2D, range)?)
+                **place.insert(view(device, (self.raw, self.format, usage), vk::ImageViewType::TYPE_2D, range)?)
             }
         })
     }
@@ -133,12 +135,14 @@ impl Image {
 
 fn view(
     device: &Arc<Device>,
-    (image, format): (vk::Image, vk::Format),
+    (image, format, usage): (vk::Image, vk::Format, Flags),
     ty: vk::ImageViewType,
     range: vk::ImageSubresourceRange,
 ) -> Result<Owned<vk::ImageView>> {
     let info = vk::ImageViewCreateInfo::default().image(image).view_type(ty).format(format).subresource_range(range);
-    // SAFETY: the view lies within the image, in its own format.
+    let mut usage = vk::ImageViewUsageCreateInfo::default().usage(usage);
+    let info = info.push_next(&mut usage);
+    // SAFETY: the view lies within the image, in its own format and with some of its usage.
     Owned::new(device, |api| unsafe { api.create_image_view(&info, None) })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ffi::{CStr, c_char, c_void};
 use std::ops::Deref;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ash::vk::Handle;
 use ash::{ext, ext::debug_utils, khr, vk};
@@ -98,6 +98,14 @@ impl Instance {
             "the instance lacks Vulkan 1.3's functions"
         );
         Ok(instance)
+    }
+
+    /// Keeps one more instance for the rest of the process, so that destroying ours does not unload the driver.
+    pub fn keep_driver_loaded(&self) {
+        static KEEPER: OnceLock<Option<Instance>> = OnceLock::new();
+        if self.owned {
+            KEEPER.get_or_init(|| Self::new(false).ok());
+        }
     }
 
     /// Whether a function can be called, which shows whether its version or extension is enabled.

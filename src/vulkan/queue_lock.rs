@@ -47,6 +47,10 @@ impl QueueLock {
         QueueGuard { raw: self.raw, holder: unpoisoned(self.released.wait_while(lock(&self.holder), is_taken)) }
     }
 
+    pub fn is_held_here(&self) -> bool {
+        *lock(&self.holder) == Holder::Host(thread::current().id())
+    }
+
     pub fn hold(&self) -> Result<()> {
         let mut holder = self.lock().holder;
         ensure!(*holder != Holder::Closed, InvalidHandle, "the context is being destroyed");

@@ -13,6 +13,7 @@ use crate::base::{
 
 /// The storage buffers that the culling shaders bind.
 const CULL_BUFFERS: u32 = 6;
+const NVIDIA: u32 = 0x10DE;
 
 /// A device that fits, and the figures that we work within on it.
 pub(crate) struct Adapter {
@@ -28,6 +29,8 @@ pub(crate) struct Adapter {
     pub(super) samplers: u32,
     pub(super) largest_buffer: u64,
     pub(super) depth_stencil: vk::Format,
+    /// NVIDIA's driver has Xlib call it when a display closes, even after it has been unloaded.
+    pub(super) hooks_xlib: bool,
     /// Host memory is made to behave as if it were not coherent.
     pub(super) strict: bool,
     support: [FormatSupport; Format::COUNT],
@@ -123,6 +126,7 @@ impl Adapter {
             samplers: limits.max_sampler_allocation_count,
             largest_buffer: v13.max_buffer_size,
             depth_stencil,
+            hooks_xlib: properties.vendor_id == NVIDIA,
             strict,
             support: std::array::from_fn(|index| {
                 support_of(plain_format(bytemuck::checked::cast(index as u32)).unwrap_or(depth_stencil))

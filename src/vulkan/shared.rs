@@ -57,6 +57,8 @@ impl VulkanImage {
     pub(crate) fn sharing(&self) -> Result<Sharing> {
         let (entry, exit) = (self.entry_layout, self.exit_layout);
         ensure!(exit != vk::ImageLayout::UNDEFINED, InvalidArgument, "the exit layout cannot be UNDEFINED");
+        let can_zero = entry != vk::ImageLayout::UNDEFINED || (self.kind == TextureKind::Tex2d && self.mips <= 1);
+        ensure!(can_zero, InvalidArgument, "the entry layout can be UNDEFINED only for a 2D image of one mip");
         self.expect_layout(entry, "entry").and(self.expect_layout(exit, "exit"))?;
         Ok(Sharing { flags: self.usage.as_raw(), entry: entry.as_raw(), exit: exit.as_raw() })
     }
@@ -101,10 +103,12 @@ impl Gpu {
         ensure!(!usage.contains(wrong), InvalidArgument, "{:?} cannot have the usage {wrong:?}", image.format);
 
         let target = usage.intersects(U::COLOR_ATTACHMENT | U::DEPTH_STENCIL_ATTACHMENT | U::TRANSFER_DST);
-        let storage = usage.contains(U::STORAGE);
+        let support = self.device.format_support(image.format);
+        // With extended usage, an image may have storage that its own format lacks.
+        let storage = usage.contains(U::STORAGE) && support.storage;
         let desc =
             TextureDesc { name, kind, format, width, height, layers, mips, target, storage, ..TextureDesc::default() };
-        let info = TextureInfo::imported(&desc, &scene.limits, self.device.format_support(image.format))?;
+        let info = TextureInfo::imported(&desc, &scene.limits, support)?;
         let (sharing, image) = (image.sharing()?, Image::import(&self.device, &info, image)?);
         let texture = Texture::new(&scene.owner, info);
         self.textures.images.insert(texture.index(), image);

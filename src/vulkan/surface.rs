@@ -63,7 +63,7 @@ pub(crate) struct Surface {
 impl Surface {
     /// # Safety
     /// The window's handles are live, and outlive the result.
-    pub unsafe fn new(device: &Arc<Device>, window: NativeWindow, given_size: Option<(u32, u32)>) -> Result<Self> {
+    pub unsafe fn new(device: &Arc<Device>, window: NativeWindow) -> Result<Self> {
         let (instance, (extension, function)) = (&device.instance, window.extension()?);
         ensure!(instance.has(function), Unsupported, "the Vulkan instance lacks {extension:?}");
         ensure!(device.has(c"vkCreateSwapchainKHR"), Unsupported, "the device lacks {:?}", khr::swapchain::NAME);
@@ -78,12 +78,15 @@ impl Surface {
                 NativeWindow::Surface(surface) => surface,
             }
         };
+        if matches!(window, NativeWindow::Raw(_, RawWindowHandle::Xlib(_))) && device.adapter.hooks_xlib {
+            instance.keep_driver_loaded();
+        }
         ensure!(!raw.is_null(), InvalidArgument, "the surface is null");
         let (api, owned) =
             (khr::surface::Instance::new(&instance.entry, instance), !matches!(window, NativeWindow::Surface(_)));
         let (swapchain_format, back_buffer_format) = FORMATS[0];
         let mut surface =
-            Self { device: device.clone(), api, raw, owned, swapchain_format, back_buffer_format, given_size };
+            Self { device: device.clone(), api, raw, owned, swapchain_format, back_buffer_format, given_size: None };
         surface.expect_fit()?;
         (surface.swapchain_format, surface.back_buffer_format) = surface.choose_format()?;
         Ok(surface)

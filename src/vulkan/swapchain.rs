@@ -41,8 +41,8 @@ pub(crate) struct Acquired {
 }
 
 impl Swapchain {
-    /// Replaces `old`, which is gone afterwards whether or not this succeeds.
-    pub fn new(surface: &Surface, vsync: bool, old: Option<Self>) -> Result<Self> {
+    /// Replaces `old`, which is gone afterwards whether or not this succeeds. Gives none where a resize overtook it.
+    pub fn new(surface: &Surface, vsync: bool, old: Option<Self>) -> Result<Option<Self>> {
         use vk::{CompositeAlphaFlagsKHR as Alpha, SurfaceTransformFlagsKHR as Transform};
         let (device, allowed) = (&surface.device, surface.capabilities()?);
         let (size @ (width, height), format) = (surface.size_within(&allowed)?, surface.swapchain_format);
@@ -66,7 +66,11 @@ impl Swapchain {
 
         let api = khr::swapchain::Device::new(&device.instance, device.api());
         // SAFETY: the surface allows all of this, and its window's lock guards it and the old swapchain.
-        let raw = unsafe { api.create_swapchain(&info, None) }?;
+        let raw = match unsafe { api.create_swapchain(&info, None) } {
+            // Drivers differ in which error they give for that.
+            Err(error) if error == vk::Result::ERROR_OUT_OF_DATE_KHR || surface.size()? != size => return Ok(None),
+            raw => raw?,
+        };
         let (device, (images, present_semaphores, acquire_semaphores)) = (device.clone(), Default::default());
         let (stale, was_optimal) = (false, false);
         let mut new =
@@ -86,7 +90,7 @@ impl Swapchain {
             });
             new.present_semaphores.push(semaphore(&new.device)?);
         }
-        Ok(new)
+        Ok(Some(new))
     }
 
     /// Waits for an image. There is none where the swapchain is out of date, or where the wait timed out.

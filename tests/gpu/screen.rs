@@ -232,3 +232,21 @@ fn the_c_api_shows_an_xcb_window_and_a_surface_that_stays_the_hosts() -> Result<
         c_result(scoria_context_destroy(context))
     }
 }
+
+#[test]
+fn the_queues_holder_does_not_wait_for_a_thread_that_presents() {
+    let (screen, gpu) = (Screen::new(), Gpu::new());
+    let id = screen.open(0, 4, 4);
+    let (context, window): (&Context, _) = (&gpu, connect(&gpu, screen.xcb(id), true));
+    Painter::new(&gpu).draw(&gpu, &window, 255).unwrap();
+    std::thread::scope(|scope| {
+        let while_held = |_| {
+            scope.spawn(|| context.present(&window).unwrap());
+            let refusal = std::iter::repeat_with(|| context.back_buffer(&window)).find(Result::is_err).unwrap();
+            assert_fails(refusal, Status::InvalidArgument, "unlock that first");
+            window.resize(4, 4);
+        };
+        context.with_queue(while_held).unwrap();
+    });
+    screen.expect(id, 4, 4, 255);
+}

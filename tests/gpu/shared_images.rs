@@ -151,6 +151,7 @@ fn an_impossible_description_is_refused_with_the_cause() {
         (VulkanImage { format: vk::Format::R32_UINT, ..image }, Status::Unsupported, "R32_UINT"),
         (VulkanImage { width: 0, ..image }, bad, "0×4"),
         (VulkanImage { mips: 9, ..image }, bad, "9 mips"),
+        (VulkanImage { mips: 2, ..image }, bad, "UNDEFINED only for"),
         (VulkanImage { usage: U::DEPTH_STENCIL_ATTACHMENT, ..image }, bad, "DEPTH_STENCIL_ATTACHMENT"),
         (VulkanImage { exit_layout: L::UNDEFINED, ..image }, bad, "exit layout"),
         (VulkanImage { exit_layout: L::from_raw(77), ..image }, bad, "77"),

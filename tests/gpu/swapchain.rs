@@ -217,3 +217,26 @@ fn windows_that_cannot_work_are_refused_with_the_cause() {
         assert_fails(try_open(gpu, None), Status::Unsupported, "cannot present");
     });
 }
+
+#[test]
+fn a_resize_that_overtakes_a_new_swapchain_is_no_error() {
+    with_window(|gpu, window, painter| {
+        display(|display| (display.size, display.overtaking_size) = (Some((8, 8)), Some((2, 1))));
+        painter.show(gpu, window, 255).unwrap();
+        assert_eq!(screen(), quarters(8, 8, 255)[..2]);
+        display(|display| (display.size, display.overtaking_size) = (Some((8, 8)), Some((0, 0))));
+        assert_fails(painter.show(gpu, window, 0), Status::NotPresentable, "minimised");
+    });
+}
+
+#[test]
+fn a_present_does_not_hand_an_exported_texture_to_the_host() {
+    with_window(|gpu, window, _| {
+        let (texture, general) = (gpu.target("view", 1, 1, Format::R32f), vk::ImageLayout::GENERAL);
+        gpu.export_texture(&texture).unwrap();
+        // SAFETY: only one submit uses it.
+        unsafe { gpu.set_texture_layouts(&texture, vk::ImageLayout::TRANSFER_DST_OPTIMAL, general) }.unwrap();
+        gpu.present(window).unwrap();
+        assert_eq!(gpu.finish(&texture).reds(), [0.0]);
+    });
+}

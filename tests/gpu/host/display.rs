@@ -24,6 +24,8 @@ pub struct Display {
     pub modes: Vec<vk::PresentModeKHR>,
     pub can_present: bool,
     pub is_lost: bool,
+    /// The size that it takes in the middle of the next swapchain's creation, which then fails.
+    pub overtaking_size: Option<(u32, u32)>,
     /// The results of the next acquires and presents. After them, all succeed while the size fits.
     pub acquires: VecDeque<vk::Result>,
     pub presents: VecDeque<vk::Result>,
@@ -54,6 +56,7 @@ pub fn with_display(test: impl FnOnce(&Gpu)) {
         modes: vec![vk::PresentModeKHR::FIFO],
         can_present: true,
         is_lost: false,
+        overtaking_size: None,
         acquires: VecDeque::new(),
         presents: VecDeque::new(),
         screen: Vec::new(),
@@ -172,6 +175,10 @@ extern "system" fn create(
     _: *const (),
     out: &mut vk::SwapchainKHR,
 ) -> vk::Result {
+    if let Some(size) = display(|display| display.overtaking_size.take()) {
+        display(|display| display.size = Some(size));
+        return vk::Result::ERROR_INITIALIZATION_FAILED;
+    }
     display(|display| {
         let (vk::Extent2D { width, height }, usage) =
             (info.image_extent, info.image_usage | vk::ImageUsageFlags::TRANSFER_SRC);
