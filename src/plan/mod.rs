@@ -185,9 +185,12 @@ impl Planner {
     pub fn finish(&mut self, ran: bool) {
         self.hazards.finish(if ran { &[] } else { &self.script.barriers });
         self.globals.finish(ran);
-        self.clock.submit += 1;
-        self.temporaries.release_all(self.clock);
-        self.plans.age(self.clock);
+        self.temporaries.finish(ran);
+        if ran {
+            self.clock.submit += 1;
+            self.temporaries.age(self.clock);
+            self.plans.age(self.clock);
+        }
         self.targets.clear();
         self.views.reset();
         self.renderers.reset();

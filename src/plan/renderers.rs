@@ -9,10 +9,13 @@ use super::draws::Shape;
 use super::listed::Pieces;
 use super::runs::{Plan, Run};
 use super::{Area, Cull, Geometry, Inputs, Page, Plane, Planner, Read, Step};
-use crate::base::{OBJECT_BITS, Result};
+use crate::base::{OBJECT_BITS, Result, ensure};
 use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria};
 use crate::scene::{BatchingMode, MaterialData, Scene, Selection};
 use crate::shader::{CullMode, DepthState, DepthTest, RenderState};
+
+/// Each takes four dispatches, and a buffer in proportion to the scene.
+const MAX_CULLS: usize = 4096;
 
 /// Leaves each instance as it is.
 const OWN_MATERIALS: [u32; 2] = [u32::MAX, 0];
@@ -133,28 +136,48 @@ impl Planner {
     }
 
     fn draw_from_gpu(&mut self, run: &Run, pass: &Pass, inputs: &mut Inputs) -> Result<()> {
-        let (batch, cull) = (&run.batch, self.add_cull(pass.request.camera, pass.selection, pass.instance_bits));
+        let (batch, cull) = (&run.batch, self.add_cull(pass.request.camera, pass.selection, pass.instance_bits)?);
         let (arena, index_type, buckets) = (batch.arena, batch.index_type, batch.buckets.clone());
-        self.draw_run(run, (Geometry::Run { cull, arena, index_type, buckets }, None), pass, inputs)
-    }
-
-    fn add_cull(&mut self, camera: usize, selection: Selection, instance_bits: [u32; 2]) -> usize {
-        let cull = Cull { view: self.views.cameras[camera].offset, selection, instance_bits };
-        *self.renderers.culls.entry(cull).or_insert_with(|| {
-            self.script.culls.push(cull);
-            self.script.culls.len() - 1
+        let (bindings, scene) = (self.script.bindings.len(), inputs.scene);
+        self.draw_run(run, (Geometry::Run { cull, arena, index_type, buckets }, None), pass, inputs).or_else(|error| {
+            // A run that the filter empties need not be drawable: a mirror is left out of its own reflection.
+            self.script.bindings.truncate(bindings);
+            let is_empty = |position| scene.candidates(position, pass.selection, 0).2.next().is_none();
+            if batch.buckets.clone().all(is_empty) { Ok(()) } else { Err(error) }
         })
     }
 
+    fn add_cull(&mut self, camera: usize, selection: Selection, instance_bits: [u32; 2]) -> Result<usize> {
+        let cull = Cull { view: self.views.cameras[camera].offset, selection, instance_bits };
+        let number = *self.renderers.culls.entry(cull).or_insert_with(|| {
+            self.script.culls.push(cull);
+            self.script.culls.len() - 1
+        });
+        ensure!(
+            number < MAX_CULLS,
+            LimitExceeded,
+            "a submit culls for at most {MAX_CULLS} pairs of a view and a filter"
+        );
+        Ok(number)
+    }
+
     /// Reads back the word that a cull leaves for each object slot.
-    pub(super) fn read_visible(&mut self, readback: u32, camera: usize, filter: &FilteringSettings, scene: &Scene) {
+    pub(super) fn read_visible(
+        &mut self,
+        readback: u32,
+        camera: usize,
+        filter: &FilteringSettings,
+        scene: &Scene,
+    ) -> Result<()> {
         self.close_scope();
         // Only chunks make the selections differ, so without them this shares the cull of a draw.
         let selection = filter.selection(scene.statics.chunk_count == 0);
-        let cull = (scene.order.bucket_count() > 0).then(|| self.add_cull(camera, selection, OWN_MATERIALS));
+        let cull =
+            (scene.order.bucket_count() > 0).then(|| self.add_cull(camera, selection, OWN_MATERIALS)).transpose()?;
         let slots = cull.map_or(0, |_| scene.renderers.identities.slot_count());
         let layout = ReadbackLayout { size: (slots * size_of::<u32>()) as u64, image: None };
         self.script.steps.push(Step::Read { readback, from: Read::Visible(cull), layout });
+        Ok(())
     }
 
     /// Adds one draw of a run's buckets, or of some of their members, whose materials may have been copied to a page.

@@ -13,6 +13,14 @@ static CAMERA_SIZE: LazyLock<Id> = LazyLock::new(|| Id::new("_CameraSize"));
 /// A scaled target takes no image with more than this many times its texels.
 const MOST_WASTE: u64 = 16;
 
+/// What this submit has done to an entry.
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Added,
+    /// Its name has been kept in another shape, so its contents must not come back.
+    Displaced,
+}
+
 struct Entry {
     texture: Texture,
     /// What it was made for.
@@ -26,6 +34,7 @@ struct Entry {
     /// Until it is, the texture holds whatever its last user left.
     written: bool,
     used: Clock,
+    change: Option<Change>,
 }
 
 impl Entry {
@@ -40,6 +49,7 @@ impl Entry {
             (made, wanted) => made == wanted,
         };
         has_size
+            && self.change != Some(Change::Displaced)
             && (self.name, self.keeper) == (None, keeper)
             && self.desc == TemporaryDesc { size: self.desc.size, ..*desc }
     }
@@ -100,9 +110,16 @@ impl Temporaries {
         entry.is_some_and(|entry| !std::mem::replace(&mut entry.written, true))
     }
 
-    pub(super) fn release_all(&mut self, now: Clock) {
-        self.pool.iter_mut().for_each(|entry| entry.name = None);
-        self.age(now);
+    /// Releases all. A submit that did not run leaves the pool with what it had.
+    pub(super) fn finish(&mut self, ran: bool) {
+        self.pool.retain_mut(|entry| {
+            entry.name = None;
+            match std::mem::take(&mut entry.change) {
+                Some(Change::Added) => ran,
+                Some(Change::Displaced) => !ran,
+                None => true,
+            }
+        });
     }
 
     pub(super) fn age(&mut self, now: Clock) {
@@ -143,9 +160,21 @@ impl Planner {
         let shape =
             TextureDesc { name: "temporary", kind, format, width, height, layers, mips, ..TextureDesc::default() };
         let texture = (inputs.create)(&TextureDesc { target: true, storage, samples, ..shape })?;
-        // What was kept in another shape must not come back later.
-        pool.retain(|entry| keeper.is_none() || entry.keeper != keeper);
-        pool.push(Entry { texture, desc: *desc, keeper, size, name: None, written: false, used: self.clock });
+        if keeper.is_some() {
+            pool.retain_mut(|entry| {
+                entry.keeper != keeper || entry.change.replace(Change::Displaced) != Some(Change::Added)
+            });
+        }
+        pool.push(Entry {
+            texture,
+            desc: *desc,
+            keeper,
+            size,
+            name: None,
+            written: false,
+            used: self.clock,
+            change: Some(Change::Added),
+        });
         Ok(pool.len() - 1)
     }
 

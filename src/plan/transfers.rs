@@ -115,10 +115,7 @@ impl Planner {
     pub(super) fn readback(&mut self, readback: &Readback, source: &Source, scene: &Scene) -> Result<()> {
         let readback = readback.index();
         match *source {
-            Source::VisibleRenderers { camera, ref filter } => {
-                self.read_visible(readback, camera, filter, scene);
-                Ok(())
-            }
+            Source::VisibleRenderers { camera, ref filter } => self.read_visible(readback, camera, filter, scene),
             Source::FragmentCount => {
                 let earlier = self.counter.replace(readback);
                 ensure!(earlier.is_none(), InvalidCommand, "an earlier fragment count still waits for a draw");

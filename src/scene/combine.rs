@@ -17,6 +17,11 @@ use crate::base::Result;
 /// Position, normal and tangent. A mesh that lacks one reads a default in object space, so a chunk has all three.
 const TRANSFORMED: [VertexFormat; 3] = [VertexFormat::Float3, VertexFormat::Snorm16x4, VertexFormat::Snorm16x4];
 
+/// The layout of a chunk whose members have this one.
+pub(super) fn chunk_layout(members: VertexLayout) -> VertexLayout {
+    std::array::from_fn(|location| TRANSFORMED.get(location).copied().or(members[location]))
+}
+
 pub(super) struct Combined {
     /// That of the meshes going in.
     layout: VertexLayout,

@@ -10,7 +10,7 @@ use glam::{Mat4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::combine::Combined;
+use super::combine::{Combined, chunk_layout};
 use super::objects::{Role, Settings};
 use super::poses::to_world;
 use super::sources::{Fetch, Sources};
@@ -70,6 +70,11 @@ impl Statics {
         if self.chunk_size.is_some() && settings.is_static {
             self.touched.insert(slot);
         }
+    }
+
+    /// The layout that such meshes would be merged into, while static batching is on.
+    pub fn merged_layout(&self, layout: VertexLayout, topology: Topology) -> Option<VertexLayout> {
+        (self.chunk_size.is_some() && topology == Topology::Triangles).then(|| chunk_layout(layout))
     }
 
     pub fn has_work(&self) -> bool {

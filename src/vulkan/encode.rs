@@ -9,7 +9,7 @@ use super::draws::DrawState;
 use super::recorder::Recorder;
 use super::recordings::Key;
 use super::scopes::{clear_part, set_area};
-use crate::base::Result;
+use crate::base::{Result, ensure};
 use crate::command::ReadbackLayout;
 use crate::plan::{Barrier, Read, Region, Scope, Script, Step};
 use crate::scene::{Scene, Store};
@@ -40,6 +40,12 @@ impl Gpu {
         }
         let (mut state, mut is_counting) = (DrawState::new(), false);
         for (at, step) in frame.script.steps.iter().enumerate() {
+            let has_room = state.dynamic_binds() < 2 * MAX_DYNAMIC_BINDS;
+            ensure!(
+                has_room,
+                LimitExceeded,
+                "a fragment count spans more than {MAX_DYNAMIC_BINDS} changes of material page"
+            );
             if state.dynamic_binds() >= MAX_DYNAMIC_BINDS && !is_counting {
                 self.continue_after(recorder, frame, &mut state, &frame.script.steps[..at])?;
             }

@@ -184,7 +184,7 @@ impl Gpu {
         formats
     }
 
-    /// The pipelines that the script would compile, whichever keywords were enabled.
+    /// The pipelines that the script would compile, whichever keywords were enabled and whatever was merged.
     pub fn missing_pipelines(&mut self, scene: &Scene, script: &Script) -> Result<Vec<Job>> {
         let (mut jobs, mut seen, mut targets) = (Vec::new(), FxHashSet::default(), TargetFormats::default());
         for step in &script.steps {
@@ -199,7 +199,13 @@ impl Gpu {
             };
             let shader = &scene.materials.data[material].shader;
             let programs = &shader.info().programs;
-            for variant in shader.info().passes[programs[program].pass].programs.clone() {
+            let merged = fixed.filter(|fixed| fixed.vertices != VertexLayout::default()).and_then(|fixed| {
+                Some(Some(Fixed { vertices: scene.statics.merged_layout(fixed.vertices, fixed.topology)?, ..fixed }))
+            });
+            let variants = shader.info().passes[programs[program].pass].programs.clone();
+            for (variant, fixed) in
+                variants.flat_map(|variant| [fixed].into_iter().chain(merged).map(move |fixed| (variant, fixed)))
+            {
                 let (key, interface) = (Key::new(shader, variant, fixed), &programs[variant].interface);
                 let could_run = interface.workgroup.is_none() == fixed.is_some()
                     && fixed.is_none_or(|fixed| fixed.topology != Topology::Points || interface.writes_point_size);

@@ -99,6 +99,16 @@ impl Recordings {
         self.all.iter().position(fits)
     }
 
+    /// Gives up the recordings whose uniforms have this size, unless they have `script`'s shape. A frame that keeps
+    /// changing would otherwise hold such a buffer for each of its last shapes.
+    pub fn give_up_size(&mut self, size: u64, script: &Script) {
+        let has_size = |old: &Recording| old.key.is_some_and(|key| key.uniforms_size == size);
+        self.all
+            .iter_mut()
+            .filter(|old| has_size(old) && !old.script.has_shape_of(script))
+            .for_each(|old| old.key = None);
+    }
+
     /// Gives up the recordings that drew the same lists to the same targets as `script`. Their order has passed, and
     /// keeping each one that a moving camera meets would take ever more memory.
     pub fn supersede(&mut self, key: Key, script: &Script) {

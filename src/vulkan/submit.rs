@@ -17,6 +17,8 @@ use crate::scene::{Scene, Store};
 
 /// In submits.
 const TRIM_INTERVAL: u64 = 32;
+/// In bytes. Above this, memory counts for more than encoding.
+const LARGE_UNIFORMS: u64 = 1 << 20;
 
 impl Gpu {
     pub fn submit(
@@ -129,6 +131,9 @@ impl Gpu {
         }
         if script.lists.words > 0 {
             self.recordings.supersede(key, script);
+        }
+        if key.uniforms_size > LARGE_UNIFORMS {
+            self.recordings.give_up_size(key.uniforms_size, script);
         }
         let at = self.begin_recording(Some(key.uniforms_size), None)?;
         let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made").raw;

@@ -144,3 +144,16 @@ fn compute_that_cannot_work_is_refused_with_its_cause() {
     );
     assert_fails(integers, Status::InvalidShader, "R32ui");
 }
+
+#[test]
+fn large_updates_in_frames_that_keep_changing_hold_memory_for_few_of_them() {
+    const SIZE: usize = 3 << 20;
+    let gpu = Gpu::new();
+    let (buffer, data) = (gpu.create_buffer("large", SIZE as u64, &[]).unwrap(), vec![1; SIZE]);
+    for frame in 0..40 {
+        gpu.begin_frame(0.0).unwrap();
+        gpu.record(|cmd| cmd.update_buffer(&buffer, 0, &data[frame..]));
+        gpu.send();
+    }
+    assert!(gpu.statistics().memory_bytes < 8 * SIZE as u64, "{:?}", gpu.statistics());
+}

@@ -130,3 +130,22 @@ fn a_scene_that_is_empty_or_emptied_draws_nothing() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_mirror_that_the_filter_leaves_out_does_not_stop_its_own_reflection() -> Result<()> {
+    let gpu = Gpu::new();
+    let (reflection, depth) = (gpu.target("reflection", 2, 1, Format::R32f), gpu.target("depth", 2, 1, Format::Depth));
+    let glass = gpu.material(Pass::show_map().on_meshes());
+    gpu.set_texture(&glass, "_Map", &reflection, None)?;
+    gpu.set_layer(&[gpu.tile(1, &glass)], 1)?;
+    gpu.tile(0, &gpu.material(Pass::paint()));
+    let reflect = |layer_mask| {
+        gpu.record(|cmd| cmd.set_targets(&[(&reflection).into()], Some(&(&depth).into())));
+        gpu.draw(&Camera::grid(2, 1), &[MAIN], &FilteringSettings { layer_mask, ..FilteringSettings::default() });
+    };
+    reflect(0b01);
+    assert_eq!(gpu.finish(&reflection).reds(), [1.0, 0.0]);
+    reflect(0b11);
+    assert_fails(gpu.submit(), Status::InvalidCommand, "also one of the targets");
+    Ok(())
+}

@@ -87,6 +87,13 @@ fn a_kept_target_has_its_own_contents_until_it_is_left_unused() {
             [frame, 1, 2 * frame - 1, 2 * frame].map(|n| n as f32)
         );
     }
+    let mut other_shape = CommandBuffer::new("warm-up");
+    other_shape.get_temporary_with("_A", &TemporaryDesc { keep: true, ..floats(2, 2) });
+    (0..100).for_each(|_| _ = gpu.warm_up(Some(&other_shape)).unwrap());
+    assert_eq!(count("_A", true), 8.0, "what does not run must not touch it");
+    gpu.execute(&other_shape).unwrap();
+    gpu.send();
+    assert_eq!([count("_A", true), count("_A", true)], [1.0, 2.0]);
     (0..5).for_each(|_| gpu.begin_frame(0.0).unwrap());
     assert_eq!(count("_A", true), 1.0);
 }

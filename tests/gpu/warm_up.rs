@@ -78,3 +78,23 @@ fn a_cache_file_is_used_only_whole_and_is_replaced_without_litter() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     fs::remove_dir_all(folder).unwrap();
 }
+
+#[test]
+fn a_warm_up_covers_the_chunks_that_static_batching_will_make() -> Result<()> {
+    let gpu = Gpu::new();
+    let vertex = (
+        "SCORIA_POSITION in vec3 position; SCORIA_NORMAL in vec3 normal;",
+        "gl_Position = scoria_object_to_clip(position); value.xyz = normal;",
+    );
+    let (material, mesh) = (
+        gpu.material(Pass { vertex, ..Pass::paint() }),
+        gpu.quad_with(&[attribute(Semantic::Normal, &[[0.0, 0.0, 1.0]; 4])]),
+    );
+    gpu.set_static_batching(Some(8.0))?;
+    gpu.canvas(1, 1);
+    gpu.record(|cmd| cmd.draw_mesh(&mesh, 0, &DrawDesc::new(&material, MAIN, place(0, 0, 8.0))));
+    gpu.warm_up(None)?;
+    gpu.set_static(&[gpu.add(&mesh, &material, place(0, 0, 8.0))], true)?;
+    assert_eq!((gpu.row(1), gpu.statistics().static_chunks, gpu.statistics().compiled_pipelines), (vec![1.0], 1, 0));
+    Ok(())
+}
