@@ -86,15 +86,13 @@ internal static unsafe class HostDeviceTests
         void BreakARule()
         {
             nint handle = device.GetVulkanDevice().Device;
-            ulong semaphore = Vulkan.CreateTimeline(handle);
-            Vulkan.Signal(handle, semaphore, 0);
-            Vulkan.Destroy(handle, semaphore);
+            Vulkan.Destroy(handle, Vulkan.CreateTimeline(handle, flags: 1));
         }
         BreakARule();
-        Holds(device.TryTakeMessage(out string? message) && message.Contains("vkSignalSemaphore"));
+        Holds(device.TryTakeMessage(out string? message) && message.Contains("vkCreateSemaphore"));
         Holds(!device.TryTakeMessage(out message));
         BreakARule();
-        Refused(Status.Validation, "vkSignalSemaphore", device.Close);
+        Refused(Status.Validation, "vkCreateSemaphore", device.Close);
     }
 
     public static void NoFinalizerEndsADeviceThatTheHostShares(Stage s)

@@ -9,10 +9,10 @@ internal static unsafe class Vulkan
 
     // These structs are written as 64-bit words, which hold each field with its padding.
 
-    public static ulong CreateTimeline(nint device)
+    public static ulong CreateTimeline(nint device, uint flags = 0)
     {
         ulong* timeline = stackalloc ulong[] { SemaphoreTypeCreateInfo, 0, 1, 0 };
-        ulong* info = stackalloc ulong[] { SemaphoreCreateInfo, (ulong)timeline, 0 };
+        ulong* info = stackalloc ulong[] { SemaphoreCreateInfo, (ulong)timeline, flags };
         ulong semaphore;
         Same(vkCreateSemaphore(device, info, 0, &semaphore), 0);
         return semaphore;
@@ -21,7 +21,7 @@ internal static unsafe class Vulkan
     public static void Signal(nint device, ulong semaphore, ulong value)
     {
         ulong* info = stackalloc ulong[] { SemaphoreSignalInfo, 0, semaphore, value };
-        _ = vkSignalSemaphore(device, info);
+        Same(vkSignalSemaphore(device, info), 0);
     }
 
     public static ulong ValueOf(nint device, ulong semaphore)
@@ -31,7 +31,15 @@ internal static unsafe class Vulkan
         return value;
     }
 
-    public static void Destroy(nint device, ulong semaphore) => vkDestroySemaphore(device, semaphore, 0);
+    public static void Destroy(nint device, ulong semaphore)
+    {
+        // The older lavapipe still touches a submit's semaphores just after it has signalled the submit's end.
+        Same(vkDeviceWaitIdle(device), 0);
+        vkDestroySemaphore(device, semaphore, 0);
+    }
+
+    [DllImport(Library)]
+    private static extern int vkDeviceWaitIdle(nint device);
 
     [DllImport(Library)]
     private static extern int vkCreateSemaphore(nint device, ulong* info, nint allocator, ulong* semaphore);
