@@ -88,7 +88,7 @@ impl Combined {
 
     pub fn create(&self, scene: &mut Scene) -> Result<Mesh> {
         let attribute = |location: usize| {
-            let format = TRANSFORMED.get(location).copied().or(self.layout[location])?;
+            let format = chunk_layout(self.layout)[location]?;
             let semantic = bytemuck::checked::cast::<u32, Semantic>(location as u32);
             Some(VertexAttribute { semantic, format, data: &self.streams[location], stride: 0 })
         };
