@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use crate::report::{Metric, Row};
+
 /// Untimed rounds, in which drivers compile shaders and pools reach their size.
 const WARM_UP_ROUNDS: u32 = 10;
 
@@ -16,6 +18,15 @@ pub struct Timing {
     pub cpu_ms: f64,
     /// Elapsed time until the work is done.
     pub wall_ms: f64,
+}
+
+impl Timing {
+    pub const METRICS: [Metric; 2] = [("cpu_ms", 3), ("wall_ms", 2)];
+}
+
+/// Each subject's values of [`Timing::METRICS`].
+pub fn rows(timings: &[(&'static str, Timing)]) -> Vec<Row> {
+    timings.iter().map(|&(subject, timing)| (subject, vec![timing.cpu_ms, timing.wall_ms])).collect()
 }
 
 /// Stops the C library from giving freed memory back. Lavapipe frees its bins after every pass, and whether they are

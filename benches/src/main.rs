@@ -6,6 +6,7 @@ mod frame;
 mod harness;
 mod hosts;
 mod report;
+mod sorted;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
@@ -60,6 +61,8 @@ enum Suite {
     Frame,
     /// The same frames from C, C++ and C#, and the setters that take one object
     Hosts,
+    /// 10,000 and 100,000 blended objects, back to front
+    Sorted,
 }
 
 /// What a suite has to choose from.
@@ -73,6 +76,7 @@ impl Suite {
         match self {
             Self::Frame => frame::names(),
             Self::Hosts => hosts::names(),
+            Self::Sorted => sorted::names(),
         }
     }
 
@@ -80,6 +84,7 @@ impl Suite {
         match self {
             Self::Frame => frame::run(options),
             Self::Hosts => hosts::run(options),
+            Self::Sorted => sorted::run(options),
         }
     }
 

@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 /// A metric's name, and the decimals that a table gives it.
-type Metric = (&'static str, usize);
+pub type Metric = (&'static str, usize);
 /// A subject, and its value of each metric.
-type Row = (&'static str, Vec<f64>);
+pub type Row = (&'static str, Vec<f64>);
 
 /// Cases that have the same metrics.
 pub struct Table {

@@ -6,7 +6,7 @@
 pub mod image;
 pub mod scene;
 pub mod subjects;
-mod target;
+pub mod target;
 
 use anyhow::{Context, Result};
 
@@ -48,16 +48,21 @@ pub fn names() -> Names {
 }
 
 pub fn run(options: &Options) -> Result<Vec<Table>> {
-    let create = |scene: &Scene| {
-        let chosen = SUBJECTS.iter().filter(|(name, _)| options.has_subject(name));
-        chosen
-            .map(|&(name, create)| Ok((name, create(scene).with_context(|| format!("cannot create {name}"))?)))
-            .collect()
-    };
+    let create = |scene: &Scene| create_chosen(SUBJECTS, options, |create| create(scene));
     let standing = |case: &Case, timings: &[(&str, Timing)]| {
-        Target { peers: &["sdl3", "wgpu"], cpu_speedup: case.cpu_speedup, wall_ratio: 1.25 }.standing(timings)
+        Target { peers: &["sdl3", "wgpu"], cpu_speedup: case.cpu_speedup, wall_ratio: Some(1.25) }.standing(timings)
     };
     Ok(vec![run_cases(options, "scoria against the faster peer", create, standing)?])
+}
+
+/// Creates those of a suite's subjects that the options choose, each from its entry in `known`.
+pub fn create_chosen<T, S: ?Sized>(
+    known: &[(&'static str, T)],
+    options: &Options,
+    create: impl Fn(&T) -> Result<Box<S>>,
+) -> Result<Subjects<S>> {
+    let chosen = known.iter().filter(|(name, _)| options.has_subject(name));
+    chosen.map(|(name, entry)| Ok((*name, create(entry).with_context(|| format!("cannot create {name}"))?))).collect()
 }
 
 /// Runs the chosen cases with the subjects that `create` gives. `standing` compares them, in a line under `heading`.
@@ -67,37 +72,54 @@ pub fn run_cases<S: Subject + ?Sized>(
     create: impl Fn(&Scene) -> Result<Subjects<S>>,
     standing: impl Fn(&Case, &[(&str, Timing)]) -> Option<String>,
 ) -> Result<Table> {
-    let mut table = Table::new(&[("cpu_ms", 3), ("wall_ms", 2)], heading);
+    let mut table = Table::new(&Timing::METRICS, heading);
     for case in CASES.iter().filter(|case| options.has_case(case.name)) {
-        let timings = run_case(case, &create, options).with_context(|| format!("case {}", case.name))?;
-        let rows = timings.iter().map(|&(subject, timing)| (subject, vec![timing.cpu_ms, timing.wall_ms]));
-        table.add(case.name, rows.collect(), standing(case, &timings));
+        let scene = Scene::new(case.objects);
+        let movers = case.objects * case.moving_percent / 100;
+        let trial = Trial { case: case.name, scene: &scene, movers, frames: case.frames };
+        let timings = trial.run(&mut create(&scene)?, image::check, options)?;
+        table.add(case.name, harness::rows(&timings), standing(case, &timings));
     }
     Ok(table)
 }
 
-fn run_case<S: Subject + ?Sized>(
-    case: &Case,
-    create: impl Fn(&Scene) -> Result<Subjects<S>>,
-    options: &Options,
-) -> Result<Vec<(&'static str, Timing)>> {
-    let scene = Scene::new(case.objects);
-    let mut animation = Animation::new(&scene, case.objects * case.moving_percent / 100);
-    let mut subjects = create(&scene)?;
+/// What the subjects of one case draw, in any suite.
+pub struct Trial<'a> {
+    pub case: &'static str,
+    pub scene: &'a Scene,
+    /// How many of the objects move.
+    pub movers: usize,
+    /// How many frames are timed, unless the options say.
+    pub frames: u32,
+}
 
-    let frames = options.frames.map_or(case.frames, u32::from);
-    let medians = harness::interleave(&mut subjects, frames, |(name, subject), round| {
-        // Computed anew for each subject, so that each finds its input equally fresh in the caches.
-        let frame = animation.frame(round as f32);
-        subject.name_movers(&frame);
-        harness::time(subject, |subject| subject.submit(&frame), |subject| subject.wait()).context(*name)
-    })?;
+impl Trial<'_> {
+    /// Times the subjects, and has `check` compare their pixels and give the share that is covered.
+    pub fn run<S: Subject + ?Sized>(
+        &self,
+        subjects: &mut Subjects<S>,
+        check: impl Fn(&[(&str, Image)]) -> Result<f64>,
+        options: &Options,
+    ) -> Result<Vec<(&'static str, Timing)>> {
+        let &Self { case, scene, movers, frames } = self;
+        let in_case = || format!("case {case}");
+        let mut animation = Animation::new(scene, movers);
+        let frames = options.frames.map_or(frames, u32::from);
+        let medians = harness::interleave(subjects, frames, |(name, subject), round| {
+            // Computed anew for each subject, so that each finds its input equally fresh in the caches.
+            let frame = animation.frame(round as f32);
+            subject.name_movers(&frame);
+            harness::time(subject, |subject| subject.submit(&frame), |subject| subject.wait()).context(*name)
+        });
+        let medians = medians.with_context(in_case)?;
 
-    let frame = animation.frame(CHECKED_TIME);
-    let coverage = image::check(&draw_images(&mut subjects, &frame, case.name, options)?)?;
-    let in_view = scene.share_in_view(&frame.camera);
-    eprintln!("{}: {:.0}% in view, {:.0}% of pixels covered", case.name, in_view * 100.0, coverage * 100.0);
-    Ok(subjects.iter().map(|(name, _)| *name).zip(medians).collect())
+        let frame = animation.frame(CHECKED_TIME);
+        let images = draw_images(subjects, &frame, case, options);
+        let coverage = images.and_then(|images| check(&images)).with_context(in_case)?;
+        let in_view = scene.share_in_view(&frame.camera);
+        eprintln!("{case}: {:.0}% in view, {:.0}% of pixels covered", in_view * 100.0, coverage * 100.0);
+        Ok(subjects.iter().map(|(name, _)| *name).zip(medians).collect())
+    }
 }
 
 /// Has every subject draw a frame and read it back. `--images` saves the results under the case's name.

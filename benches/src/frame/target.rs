@@ -11,8 +11,8 @@ pub struct Target {
     pub peers: &'static [&'static str],
     /// The least that the peer's `cpu_ms` divided by Scoria's may be.
     pub cpu_speedup: f64,
-    /// The most that Scoria's `wall_ms` divided by the peer's may be.
-    pub wall_ratio: f64,
+    /// The most that Scoria's `wall_ms` divided by the peer's may be, if there is a limit.
+    pub wall_ratio: Option<f64>,
 }
 
 impl Target {
@@ -27,11 +27,12 @@ impl Target {
         let (cpu_peer, cpu_ms) = faster_peer(|timing| timing.cpu_ms)?;
         let (wall_peer, wall_ms) = faster_peer(|timing| timing.wall_ms)?;
         let (speedup, ratio) = (cpu_ms / ours.cpu_ms, ours.wall_ms / wall_ms);
+        let judged = wall_ratio.map(|limit| format!(" (target <= {limit}x) {}", verdict(ratio <= limit)));
         Some(format!(
             "cpu {speedup:5.2}x as fast as {cpu_peer} (target >= {cpu_speedup:2}x) {:6}   \
-             wall {ratio:4.2}x that of {wall_peer} (target <= {wall_ratio}x) {}",
+             wall {ratio:4.2}x that of {wall_peer}{}",
             verdict(speedup >= cpu_speedup),
-            verdict(ratio <= wall_ratio),
+            judged.unwrap_or_default(),
         ))
     }
 }
@@ -45,7 +46,7 @@ mod tests {
         let timings = [("scoria", 1.0, 13.0), ("sdl3", 4.0, 20.0), ("wgpu", 5.0, 10.0), ("floor", 0.5, 5.0)];
         let timings = timings.map(|(subject, cpu_ms, wall_ms)| (subject, Timing { cpu_ms, wall_ms }));
         assert_eq!(
-            Target { peers: &["sdl3", "wgpu"], cpu_speedup: 3.0, wall_ratio: 1.25 }.standing(&timings).unwrap(),
+            Target { peers: &["sdl3", "wgpu"], cpu_speedup: 3.0, wall_ratio: Some(1.25) }.standing(&timings).unwrap(),
             "cpu  4.00x as fast as sdl3 (target >=  3x) met      wall 1.30x that of wgpu (target <= 1.25x) missed"
         );
     }

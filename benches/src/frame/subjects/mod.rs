@@ -12,9 +12,10 @@ macro_rules! spirv {
 
 mod culler;
 mod floor;
-mod instances;
-mod scoria;
-mod sdl3;
+pub mod instances;
+pub mod scoria;
+pub mod sdl3;
+pub mod spheres;
 mod upload;
 mod wgpu;
 
@@ -22,6 +23,17 @@ use anyhow::Result;
 
 use super::image::Image;
 use super::scene::{Frame, Scene};
+
+/// The state that a pass draws with.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    /// Clears, tests and writes depth, and has no colour targets.
+    PreZ,
+    /// Clears the colour targets, and writes them where depth is equal.
+    GBuffer,
+    /// Clears all targets, tests depth without writing it, and blends red, green and blue by the fragment's alpha.
+    Blended,
+}
 
 /// A renderer that holds a scene. Each `submit` is followed by a `wait`, so one frame is in flight at most.
 pub trait Subject {

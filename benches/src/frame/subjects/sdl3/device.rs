@@ -10,6 +10,7 @@ use anyhow::{Result, bail};
 use sdl3_sys::everything::*;
 
 use crate::frame::image::SIZE;
+use crate::frame::subjects::Pass;
 use crate::frame::subjects::instances::{DEPTH_STREAMS, STREAMS, Stream};
 use crate::frame::subjects::upload::GROUP_SIZE;
 
@@ -136,17 +137,26 @@ impl Device {
         unsafe { self.own(info, SDL_CreateGPUComputePipeline, SDL_ReleaseGPUComputePipeline) }
     }
 
-    /// Pre-Z's pipeline, or the GBuffer's.
-    pub fn graphics_pipeline(&self, is_pre_z: bool) -> Result<*mut SDL_GPUGraphicsPipeline> {
+    pub fn graphics_pipeline(&self, pass: Pass) -> Result<*mut SDL_GPUGraphicsPipeline> {
+        let is_pre_z = pass == Pass::PreZ;
         let (vertex, fragment, streams, formats) = if is_pre_z {
             (spirv!("sdl3/depth.vert"), spirv!("sdl3/depth.frag"), &STREAMS[..DEPTH_STREAMS], &[][..])
         } else {
             (spirv!("sdl3/gbuffer.vert"), spirv!("sdl3/gbuffer.frag"), &STREAMS[..], &COLOR_FORMATS[..])
         };
         let (buffers, attributes): (Vec<_>, Vec<_>) = (0..).zip(streams).map(vertex_input).unzip();
-        let targets = Vec::from_iter(
-            formats.iter().map(|&format| SDL_GPUColorTargetDescription { format, ..Default::default() }),
-        );
+        let blend_state = SDL_GPUColorTargetBlendState {
+            enable_blend: pass == Pass::Blended,
+            src_color_blendfactor: SDL_GPUBlendFactor::SRC_ALPHA,
+            dst_color_blendfactor: SDL_GPUBlendFactor::ONE_MINUS_SRC_ALPHA,
+            color_blend_op: SDL_GPUBlendOp::ADD,
+            src_alpha_blendfactor: SDL_GPUBlendFactor::ONE,
+            dst_alpha_blendfactor: SDL_GPUBlendFactor::ZERO,
+            alpha_blend_op: SDL_GPUBlendOp::ADD,
+            ..Default::default()
+        };
+        let targets =
+            Vec::from_iter(formats.iter().map(|&format| SDL_GPUColorTargetDescription { format, blend_state }));
         let info = SDL_GPUGraphicsPipelineCreateInfo {
             vertex_shader: self.shader(SDL_GPUShaderStage::VERTEX, &vertex, 1, 1)?,
             fragment_shader: self.shader(SDL_GPUShaderStage::FRAGMENT, &fragment, (!is_pre_z).into(), 0)?,
@@ -164,7 +174,10 @@ impl Device {
                 ..Default::default()
             },
             depth_stencil_state: SDL_GPUDepthStencilState {
-                compare_op: if is_pre_z { SDL_GPUCompareOp::GREATER_OR_EQUAL } else { SDL_GPUCompareOp::EQUAL },
+                compare_op: match pass {
+                    Pass::PreZ | Pass::Blended => SDL_GPUCompareOp::GREATER_OR_EQUAL,
+                    Pass::GBuffer => SDL_GPUCompareOp::EQUAL,
+                },
                 enable_depth_test: true,
                 enable_depth_write: is_pre_z,
                 ..Default::default()

@@ -1,0 +1,98 @@
+//! Loads a scene into a context: its shader, meshes, materials and renderers.
+
+use std::mem::MaybeUninit;
+use std::ptr::null;
+
+use anyhow::Result;
+use scoria::ffi::*;
+use scoria::{Blend, BlendFactor, BlendOp, DepthTest, IndexType, Semantic, VertexFormat};
+
+use super::Setup;
+use super::calls::{check, defaults, id};
+use crate::frame::scene::{self, Scene};
+use crate::frame::subjects::{Pass, scoria_shaders};
+
+/// Unity's, which is drawn back to front by default.
+const TRANSPARENT_QUEUE: i32 = 3000;
+
+pub fn tag(pass: Pass) -> ScoriaId {
+    id(match pass {
+        Pass::PreZ => c"DepthOnly",
+        Pass::GBuffer => c"GBuffer",
+        Pass::Blended => c"Blended",
+    })
+}
+
+fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> {
+    let code = scoria_shaders();
+    let variant = |vertex: &[u32], fragment: Option<&[u32]>| ScoriaVariant {
+        vertex: vertex.as_ptr().cast(),
+        vertex_size: size_of_val(vertex),
+        fragment: fragment.map_or(null(), |words| words.as_ptr().cast()),
+        fragment_size: fragment.map_or(0, size_of_val),
+        keywords: null(),
+        keyword_count: 0,
+        compute: null(),
+        compute_size: 0,
+    };
+    let (depth, gbuffer) = (variant(&code[0], None), variant(&code[1], Some(&code[2])));
+    let (depth_only, shaded) = {
+        let desc = ScoriaPassDesc { variant_count: 1, ..defaults(scoria_pass_desc_init) };
+        (ScoriaPassDesc { variants: &depth, ..desc }, ScoriaPassDesc { variants: &gbuffer, depth_write: 0, ..desc })
+    };
+    let over = Blend { src: BlendFactor::SrcAlpha, dst: BlendFactor::OneMinusSrcAlpha, op: BlendOp::Add };
+    let passes = Vec::from_iter(setup.passes.iter().map(|&pass| {
+        let desc = match pass {
+            Pass::PreZ => depth_only,
+            Pass::GBuffer => ScoriaPassDesc { depth_test: MaybeUninit::new(DepthTest::Equal), ..shaded },
+            Pass::Blended => ScoriaPassDesc { color_blend: MaybeUninit::new(over), ..shaded },
+        };
+        ScoriaPassDesc { light_mode: tag(pass), ..desc }
+    }));
+    let desc = defaults(scoria_shader_desc_init);
+    let queue = if setup.passes.contains(&Pass::Blended) { TRANSPARENT_QUEUE } else { desc.queue };
+    let desc = ScoriaShaderDesc { queue, passes: passes.as_ptr(), pass_count: passes.len() as u32, ..desc };
+    get!(scoria_shader_create(context, &raw const desc))
+}
+
+fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh) -> Result<ScoriaMesh> {
+    let attributes = [(Semantic::Position, &mesh.positions), (Semantic::Normal, &mesh.normals)];
+    let attributes = attributes.map(|(semantic, values)| ScoriaVertexAttribute {
+        semantic: MaybeUninit::new(semantic),
+        format: MaybeUninit::new(VertexFormat::Float3),
+        data: values.as_ptr().cast(),
+        stride: 0,
+    });
+    let desc = ScoriaMeshDesc {
+        vertex_count: mesh.positions.len() as u32,
+        attributes: attributes.as_ptr(),
+        attribute_count: attributes.len() as u32,
+        indices: mesh.indices.as_ptr().cast(),
+        index_count: mesh.indices.len() as u32,
+        index_type: MaybeUninit::new(IndexType::U16),
+        ..defaults(scoria_mesh_desc_init)
+    };
+    get!(scoria_mesh_create(context, &raw const desc))
+}
+
+fn create_material(shader: ScoriaShader, values: &scene::Material) -> Result<ScoriaMaterial> {
+    let material = get!(scoria_material_create(shader, null()))?;
+    call!(scoria_material_set_vector(material, id(c"_Color"), values.color.as_ptr(), 4))?;
+    call!(scoria_material_set_vector(material, id(c"_Surface"), values.surface.as_ptr(), 4))?;
+    Ok(material)
+}
+
+pub fn create_renderers(context: ScoriaContext, scene: &Scene, setup: &Setup) -> Result<Vec<ScoriaRenderer>> {
+    let shader = create_shader(context, setup)?;
+    let meshes = scene.meshes.iter().map(|mesh| create_mesh(context, mesh)).collect::<Result<Vec<_>>>()?;
+    let materials = scene.materials.iter().map(|values| create_material(shader, values)).collect::<Result<Vec<_>>>()?;
+    let desc = defaults(scoria_renderer_desc_init);
+    let descs = scene.objects.iter().zip(&scene.transforms).map(|(object, rows)| {
+        let transform = scene::matrix(rows);
+        ScoriaRendererDesc { mesh: meshes[object.mesh], materials: &materials[object.material], transform, ..desc }
+    });
+    let descs: Vec<_> = descs.collect();
+    let mut renderers = vec![ScoriaRenderer::default(); descs.len()];
+    call!(scoria_renderers_create(context, descs.as_ptr(), descs.len(), 0, renderers.as_mut_ptr()))?;
+    Ok(renderers)
+}

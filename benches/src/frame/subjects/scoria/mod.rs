@@ -1,0 +1,118 @@
+//! Scoria, through its public, checked C ABI. Every frame records its commands afresh, as a host would.
+
+#[macro_use]
+mod calls;
+mod load;
+
+use std::mem::MaybeUninit;
+use std::ptr::null;
+
+use anyhow::Result;
+use scoria::Format;
+use scoria::ffi::*;
+
+use super::{Pass, Subject};
+use crate::frame::image::{IMAGE_BYTES, Image, SIZE, TARGET_BYTES};
+use crate::frame::scene::{Frame, Scene};
+use calls::{check, defaults};
+
+/// How a suite has its scene drawn.
+pub struct Setup {
+    pub passes: &'static [Pass],
+}
+
+impl Setup {
+    /// That of the `frame` suite.
+    pub const DEFERRED: Self = Self { passes: &[Pass::PreZ, Pass::GBuffer] };
+}
+
+pub struct Scoria {
+    context: ScoriaContext,
+    renderers: Vec<ScoriaRenderer>,
+    movers: Vec<ScoriaRenderer>,
+    cmd: ScoriaCommandBuffer,
+    colors: [ScoriaTexture; 3],
+    depth: ScoriaTexture,
+    view: ScoriaView,
+    drawing: ScoriaDrawingSettings,
+    passes: Vec<(Pass, ScoriaId)>,
+}
+
+pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
+    Ok(Box::new(Scoria::new(scene, &Setup::DEFERRED)?))
+}
+
+impl Scoria {
+    pub fn new(scene: &Scene, setup: &Setup) -> Result<Self> {
+        let context = get!(scoria_context_create(null()))?;
+        let target = |format| {
+            let desc = defaults(scoria_texture_desc_init);
+            let desc =
+                ScoriaTextureDesc { format: MaybeUninit::new(format), width: SIZE, height: SIZE, target: 1, ..desc };
+            get!(scoria_texture_create(context, &raw const desc))
+        };
+        Ok(Self {
+            context,
+            renderers: load::create_renderers(context, scene, setup)?,
+            movers: Vec::new(),
+            cmd: get!(scoria_cmd_acquire(context, c"frame".as_ptr()))?,
+            colors: [target(Format::Rgba8Srgb)?, target(Format::Rgb10a2)?, target(Format::Rgba8)?],
+            depth: target(Format::Depth)?,
+            view: ScoriaView { reversed_z: 1, ..defaults(scoria_view_init) },
+            drawing: ScoriaDrawingSettings { pass_tag_count: 1, ..defaults(scoria_drawing_settings_init) },
+            passes: setup.passes.iter().map(|&pass| (pass, load::tag(pass))).collect(),
+        })
+    }
+}
+
+impl Subject for Scoria {
+    fn name_movers(&mut self, frame: &Frame) {
+        self.movers.clear();
+        self.movers.extend(frame.movers.iter().map(|&object| self.renderers[object as usize]));
+    }
+
+    fn submit(&mut self, frame: &Frame) -> Result<()> {
+        let (context, cmd) = (self.context, self.cmd);
+        call!(scoria_begin_frame(context, 0.0))?;
+        let (movers, rows) = (&self.movers, frame.transforms.as_ptr().cast());
+        call!(scoria_renderers_set_transforms_3x4(movers.as_ptr(), movers.len(), 0, rows, 0))?;
+
+        self.view.view = frame.camera.view.to_cols_array();
+        self.view.projection = frame.camera.projection.to_cols_array();
+        let results = get!(scoria_cull(context, &raw const self.view))?;
+        for (pass, tag) in &self.passes {
+            let (colors, clear) = match pass {
+                Pass::PreZ => (0, SCORIA_CLEAR_DEPTH),
+                Pass::GBuffer => (3, SCORIA_CLEAR_COLOR),
+                Pass::Blended => (3, SCORIA_CLEAR_COLOR | SCORIA_CLEAR_DEPTH),
+            };
+            call!(scoria_cmd_reset(cmd))?;
+            call!(scoria_cmd_set_targets(cmd, self.colors.as_ptr(), colors, &raw const self.depth))?;
+            call!(scoria_cmd_clear(cmd, clear, null(), 0.0, 0))?;
+            call!(scoria_execute(context, cmd))?;
+            let drawing = ScoriaDrawingSettings { pass_tags: tag, ..self.drawing };
+            call!(scoria_draw_renderers(context, results, &raw const drawing, null()))?;
+        }
+        call!(scoria_submit(context))
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        call!(scoria_context_wait_idle(self.context))
+    }
+
+    fn read(&mut self) -> Result<Image> {
+        let mut bytes = vec![0u8; IMAGE_BYTES as usize];
+        for (color, out) in self.colors.into_iter().zip(bytes.chunks_mut(TARGET_BYTES as usize)) {
+            let readback = get!(scoria_request_texture_readback(self.context, color, 0, 0))?;
+            call!(scoria_submit(self.context))?;
+            call!(scoria_readback_read(readback, out.as_mut_ptr().cast(), out.len()))?;
+        }
+        Ok(Image::new(&bytes))
+    }
+}
+
+impl Drop for Scoria {
+    fn drop(&mut self) {
+        scoria_context_destroy(self.context);
+    }
+}

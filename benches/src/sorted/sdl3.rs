@@ -1,0 +1,47 @@
+//! The `sdl3` peer: the sorter's instances and commands in one upload, and one indirect multi-draw.
+
+use anyhow::{Result, ensure};
+use sdl3_sys::everything::*;
+
+use super::sorter::{Sorted, Sorter};
+use crate::frame::image::Image;
+use crate::frame::scene::{Frame, Scene};
+use crate::frame::subjects::sdl3::gpu::Gpu;
+use crate::frame::subjects::{Pass, Subject};
+
+struct Sdl3 {
+    gpu: Gpu,
+    sorter: Sorter,
+    /// Belongs to the device of `gpu`.
+    pipeline: *mut SDL_GPUGraphicsPipeline,
+}
+
+pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
+    let sorter = Sorter::new(scene)?;
+    let gpu = Gpu::new(scene, sorter.upload_capacity(), SDL_GPUBufferUsageFlags::INDIRECT)?;
+    Ok(Box::new(Sdl3 { pipeline: gpu.device.graphics_pipeline(Pass::Blended)?, sorter, gpu }))
+}
+
+impl Subject for Sdl3 {
+    fn submit(&mut self, frame: &Frame) -> Result<()> {
+        ensure!(frame.movers.is_empty(), "its objects cannot move");
+        let Sorted { draws_at, draw_count, upload_size } =
+            self.gpu.write_staging(|staging| self.sorter.prepare(&frame.camera, staging))?;
+        // SAFETY: the sorter's range and draws lie within the buffers, and the pass ends before the submit.
+        unsafe {
+            let commands = self.gpu.begin(&frame.camera, [self.gpu.upload_copy(upload_size)])?;
+            self.gpu.record_pass(commands, Pass::Blended, self.pipeline, |pass| {
+                SDL_DrawGPUIndexedPrimitivesIndirect(pass, self.gpu.upload, draws_at, draw_count);
+            });
+            self.gpu.submit(commands)
+        }
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        self.gpu.wait()
+    }
+
+    fn read(&mut self) -> Result<Image> {
+        self.gpu.read()
+    }
+}
