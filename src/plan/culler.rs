@@ -87,24 +87,22 @@ pub(super) struct Culler {
     /// The first `count` are in view.
     seen: Vec<Seen>,
     count: usize,
-    spare: Vec<Seen>,
 }
 
 impl Culler {
-    /// The items of `list` that the camera sees, in the order in which they are drawn.
-    pub fn visible(&mut self, list: &List, camera: &Camera, scene: &Scene) -> &[Seen] {
+    /// The items of `list` that the camera sees, in the order in which they are drawn. `spare` has room for all.
+    pub fn visible(&mut self, list: &List, camera: &Camera, scene: &Scene, spare: &mut [Seen]) -> &[Seen] {
         let (to_clip, order) = (&camera.matrices[2], list.sorting.depth);
         let (planes, sign) = (frustum(to_clip), if order == Some(DepthOrder::BackToFront) { -1.0 } else { 1.0 });
         if self.seen.len() < list.items.len() {
             self.seen.resize(list.items.len(), Seen::default());
-            self.spare.resize(list.items.len(), Seen::default());
             self.doubts.reserve(list.items.len() / 8 + BLOCK);
         }
         // Adding zero leaves no negative zero, which would sort before an equal depth.
         let range = self.test_spheres(list, planes, depth_plane(to_clip) * sign + 0.0);
         self.settle_doubts(&planes, scene);
         if order.is_some() {
-            self.sort_groups(&list.group_ends, range);
+            self.sort_groups(&list.group_ends, spare, range);
         }
         &self.seen[..self.count]
     }
@@ -161,14 +159,14 @@ impl Culler {
         self.doubts.clear();
     }
 
-    fn sort_groups(&mut self, group_ends: &[u32], range: (f32, f32)) {
+    fn sort_groups(&mut self, group_ends: &[u32], spare: &mut [Seen], range: (f32, f32)) {
         let (mut start, mut block, mut before_block) = (0, 0, 0);
         for end in group_ends.iter().map(|&end| end as usize) {
             before_block +=
                 self.in_view[block..end / BLOCK].iter().map(|bits| bits.count_ones() as usize).sum::<usize>();
             block = end / BLOCK;
             let end = before_block + self.in_view.get(block).map_or(0, |&bits| ones_before(bits, end % BLOCK));
-            sort(&mut self.seen[start..end], &mut self.spare, range);
+            sort(&mut self.seen[start..end], spare, range);
             start = end;
         }
     }

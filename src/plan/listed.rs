@@ -1,8 +1,9 @@
-//! Draws what the CPU has culled: writes its instances and commands to memory that the GPU reads, run by run.
+//! Draws a list: culls it, and writes its instances and commands to memory that the GPU reads, run by run.
 //!
 //! Each list takes as much room as if all of it were in view, and its first few runs are rounded up with empty
 //! commands. So a camera that moves a little changes only that memory, and the last frame's recording serves again.
 
+use super::culler::Culler;
 use super::lists::{Kind, List};
 use super::renderers::Pass;
 use super::runs::Run;
@@ -90,33 +91,37 @@ struct Piece {
 
 /// Memory that is kept from list to list.
 #[derive(Default)]
-pub(super) struct Pieces {
-    all: Vec<Piece>,
+pub(super) struct Scratch {
+    culler: Culler,
+    pieces: Vec<Piece>,
     /// By run: the step of its first draw, from which its later ones are copied.
     first_steps: Vec<Option<usize>>,
 }
 
 impl Planner {
+    #[inline(never)]
     pub(super) fn draw_listed(
         &mut self,
         (list, runs): (&List, &[Run]),
-        seen: &[Seen],
         pass: &Pass,
         inputs: &mut Inputs,
     ) -> Result<()> {
-        let mut pieces = std::mem::take(&mut self.renderers.pieces);
-        pieces.all.clear();
-        pieces.first_steps.clear();
-        pieces.first_steps.resize(runs.len(), None);
-        let mut first_word = self.write_list((list, runs), seen, pass, &mut pieces.all, inputs)?;
+        if list.items.is_empty() {
+            return Ok(());
+        }
+        let mut scratch = std::mem::take(&mut self.renderers.scratch);
+        scratch.pieces.clear();
+        scratch.first_steps.clear();
+        scratch.first_steps.resize(runs.len(), None);
+        let mut first_word = self.write_list((list, runs), pass, &mut scratch, inputs)?;
         let is_indirect = inputs.scene.batching == BatchingMode::Indirect;
-        self.script.lists.are_fleeting |= !is_indirect || pieces.all.len() > STEADY_RUNS;
-        for &Piece { run, commands, page } in &pieces.all {
+        self.script.lists.are_fleeting |= !is_indirect || scratch.pieces.len() > STEADY_RUNS;
+        for &Piece { run, commands, page } in &scratch.pieces {
             let (arena, index_type) = (runs[run].batch.arena, runs[run].batch.index_type);
             let geometry =
                 Geometry::Listed(Listed { arena, index_type, first_word, count: commands as u32, is_indirect });
             first_word += (commands * COMMAND_WORDS) as u32;
-            match pieces.first_steps[run].map(|step| &self.script.steps[step]) {
+            match scratch.first_steps[run].map(|step| &self.script.steps[step]) {
                 Some(Step::Draw(first)) => {
                     let mut draw = Draw { geometry, ..first.clone() };
                     draw.call.page = page.or(draw.call.page);
@@ -124,21 +129,20 @@ impl Planner {
                 }
                 _ => {
                     self.draw_run(&runs[run], (geometry, page), pass, inputs)?;
-                    pieces.first_steps[run] = Some(self.script.steps.len() - 1);
+                    scratch.first_steps[run] = Some(self.script.steps.len() - 1);
                 }
             }
         }
-        self.renderers.pieces = pieces;
+        self.renderers.scratch = scratch;
         Ok(())
     }
 
-    /// Returns the word where the commands start. Each piece's follow those of the piece before.
+    /// Culls, and returns the word where the commands start. Each piece's follow those of the piece before.
     fn write_list(
         &mut self,
         (list, runs): (&List, &[Run]),
-        mut seen: &[Seen],
         pass: &Pass,
-        pieces: &mut Vec<Piece>,
+        Scratch { culler, pieces, .. }: &mut Scratch,
         inputs: &mut Inputs,
     ) -> Result<u32> {
         let (scene, start, items) = (inputs.scene, self.script.lists.words, list.items.len());
@@ -147,6 +151,9 @@ impl Planner {
         ensure!(fits, LimitExceeded, "a submit holds at most {MAX_SUBMIT_BYTES} bytes of draws culled on the CPU");
         self.script.lists.words = end;
         let (instances, commands) = inputs.lists.words(start, end)?[start..].split_at_mut(items);
+        // The sort borrows the commands' memory, which also brings that into the cache.
+        let spare = bytemuck::cast_slice_mut(&mut commands[..items * size_of::<Seen>() / size_of::<u32>()]);
+        let mut seen = culler.visible(list, &inputs.stream.cameras[pass.request.camera], scene, spare);
         let mut room = Room { instances, commands: commands.as_chunks_mut().0, first_instance: start as u32 };
 
         let is_indirect = scene.batching == BatchingMode::Indirect;

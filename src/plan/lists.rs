@@ -23,7 +23,8 @@ pub(super) const BLOCK: usize = u64::BITS as usize;
 /// Four spheres' X, Y, Z and radii.
 pub(super) type Spheres = [Vec4; 4];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Item {
     pub instance: u32,
     /// Its place in the list's kinds and materials.

@@ -4,10 +4,9 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::culler::Culler;
 use super::draws::Shape;
-use super::listed::Pieces;
-use super::runs::{Plan, Run};
+use super::listed::Scratch;
+use super::runs::Run;
 use super::{Area, Cull, Geometry, Inputs, Page, Plane, Planner, Read, Step};
 use crate::base::{OBJECT_BITS, Result, ensure};
 use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria};
@@ -39,8 +38,7 @@ struct Surfaces {
 pub(super) struct Renderers {
     /// The place of each in the script.
     culls: FxHashMap<Cull, usize>,
-    culler: Culler,
-    pub pieces: Pieces,
+    pub scratch: Scratch,
     /// The layers that a Pre-Z pass has drawn since its target's clear.
     primed: FxHashMap<Surfaces, u32>,
 }
@@ -59,7 +57,7 @@ impl Renderers {
 
 /// A request, resolved against the scene.
 pub(super) struct Pass<'a> {
-    request: &'a DrawRequest,
+    pub request: &'a DrawRequest,
     selection: Selection,
     /// The override material, and its program.
     replacement: Option<(u32, usize)>,
@@ -112,26 +110,10 @@ impl Planner {
         let plan = plans.get(pass.request, queues, &self.globals.keywords, inputs.scene, self.clock);
         // A warm-up needs every run, seen or not.
         let result = match sorting.is_culled_on_cpu(inputs.scene.batching) && !self.is_warming_up {
-            true => self.draw_from_cpu(plan, sorting, pass, inputs),
+            true => self.draw_listed(plan.list(pass.selection, sorting, inputs.scene), pass, inputs),
             false => plan.runs.iter().try_for_each(|run| self.draw_from_gpu(run, pass, inputs)),
         };
         self.plans = plans;
-        result
-    }
-
-    #[inline(never)]
-    fn draw_from_cpu(
-        &mut self,
-        plan: &mut Plan,
-        sorting: SortingCriteria,
-        pass: &Pass,
-        inputs: &mut Inputs,
-    ) -> Result<()> {
-        let (list, runs) = plan.list(pass.selection, sorting, inputs.scene);
-        let mut culler = std::mem::take(&mut self.renderers.culler);
-        let seen = culler.visible(list, &inputs.stream.cameras[pass.request.camera], inputs.scene);
-        let result = if list.items.is_empty() { Ok(()) } else { self.draw_listed((list, runs), seen, pass, inputs) };
-        self.renderers.culler = culler;
         result
     }
 

@@ -11,7 +11,8 @@ const DIGITS: usize = 1 << DIGIT_BITS;
 const FEW: usize = 256;
 
 /// One of a list's items that is in view. It carries the item, since looking that up in depth order misses the cache.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Seen {
     pub depth: f32,
     pub item: Item,

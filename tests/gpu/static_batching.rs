@@ -49,7 +49,8 @@ fn an_edit_builds_only_its_own_chunk_again() -> Result<()> {
     static_tiles(&gpu, &gpu.quad, &one, 5..200);
     gpu.send();
     let shifted = QUAD.map(|[x, y, z]| [x - 1.0, y, z]);
-    let edits: [(&dyn Fn() -> Result<()>, [u8; 5]); 7] = [
+    type Edit<'a> = &'a dyn Fn() -> Result<()>;
+    let edits: [(Edit, [u8; 5]); 7] = [
         (&|| gpu.set_transform(tiles[0], place(1, 0, 8.0) * mirror()), [0, 2, 1, 1, 1]),
         (&|| gpu.set_material(&tiles[2..3], 0, &two), [0, 2, 2, 1, 1]),
         (&|| gpu.set_enabled(&tiles[3..4], false), [0, 2, 2, 0, 1]),
