@@ -9,6 +9,7 @@ namespace Deferred;
 internal sealed class DeferredPipeline(DeferredAsset asset) : RenderPipeline
 {
     private static readonly ShaderTagId DepthOnly = new("DepthOnly"), GBuffer = new("GBuffer");
+    private static readonly ShaderTagId ShadowCaster = new("ShadowCaster");
     private static readonly RenderTargetIdentifier[] GBufferTargets = ["_Albedo", "_Normal", "_Surface", "_Emission"];
     private static readonly RenderTargetIdentifier[] Views = ["_AlbedoView", "_NormalView", "_DepthView"];
     private static readonly string[] Bloom = ["_Hdr", "_Bloom1", "_Bloom2", "_Bloom3", "_Bloom4", "_Bloom5", "_Bloom6"];
@@ -73,13 +74,15 @@ internal sealed class DeferredPipeline(DeferredAsset asset) : RenderPipeline
         Flush(context, cmd);
     }
 
-    // A shadow map is Pre-Z as the sun sees it. Globals tell the lighting pass how to look a point up in it.
+    // A shadow map is the depth of the casters that the sun sees. Globals tell the lighting pass how to read it.
     private void DrawShadows(ScriptableRenderContext context, CommandBuffer cmd, Size picture)
     {
-        CullingResults casters = context.Cull(new(asset.Sun.View, asset.Sun.Projection));
+        using var scope = new ProfilingScope(cmd, "Shadows"); // RenderDoc and error messages show the name.
+        CullingResults sunlit = context.Cull(new(asset.Sun.View, asset.Sun.Projection));
         int side = Math.Clamp(picture.Width * 3, 512, 4096);
         cmd.SetRenderTarget(depth: Temporary(cmd, "_ShadowDepth", new(side, side / 2), GraphicsFormat.Depth));
-        DrawOpaque(context, cmd, casters, DepthOnly);
+        Flush(context, cmd);
+        context.DrawRenderers(sunlit, new(ShadowCaster), new FilteringSettings { ShadowCasters = true });
 
         cmd.SetGlobalTexture("_ShadowMap", "_ShadowDepth", Comparing);
         cmd.SetGlobalMatrix("_WorldToShadow", asset.Sun.WorldToShadow);
