@@ -122,7 +122,7 @@ public sealed unsafe partial class CommandBuffer
     }
 
     /// <summary>What meshes and procedural vertices are both drawn with.</summary>
-    private readonly record struct SingleDraw(
+    private record struct SingleDraw(
         Material Material,
         ShaderTagId Pass,
         MaterialPropertyBlock? Properties,
@@ -130,9 +130,9 @@ public sealed unsafe partial class CommandBuffer
         GraphicsBuffer? Arguments = null,
         int Offset = 0)
     {
-        public Span<ScoriaNamedValue> Values => Properties is null ? default : Properties.Values;
+        public readonly Span<ScoriaNamedValue> Values => Properties is null ? default : Properties.Values;
 
-        public ScoriaDrawDesc ToNative(Matrix4x4* transform, ScoriaNamedValue* values)
+        public readonly ScoriaDrawDesc ToNative(Matrix4x4* transform, ScoriaNamedValue* values)
         {
             ScoriaDrawDesc desc;
             Check(scoria_draw_desc_init(&desc, SizeOf<ScoriaDrawDesc>()));
@@ -147,7 +147,7 @@ public sealed unsafe partial class CommandBuffer
             return desc;
         }
 
-        public void KeepAlive()
+        public readonly void KeepAlive()
         {
             GC.KeepAlive(Material);
             GC.KeepAlive(Arguments);
