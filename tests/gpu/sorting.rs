@@ -133,7 +133,7 @@ fn thousands_of_mixed_objects_blend_in_the_order_that_arithmetic_gives() -> Resu
         let mut drawn = Vec::new();
         for &(renderer, column, digit, priority) in &tiles {
             // Some are beyond the far plane, many are equal, and many differ by less than the sort's first passes see.
-            let distance = rng.u32(17..40) as f32 / 2.0 + 0.25 + rng.u32(..4) as f32 / 524288.0;
+            let distance = rng.u32(17..40) as f32 / 2.0 + 0.25 + rng.u32(..4) as f32 / 1048576.0;
             gpu.set_transform(
                 renderer,
                 place(column, 0, distance) * if rng.bool() { mirror() } else { Mat4::IDENTITY },
