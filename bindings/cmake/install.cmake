@@ -12,6 +12,7 @@ write_basic_package_version_file(scoria-config-version.cmake COMPATIBILITY ${com
 install(FILES
     "${PROJECT_BINARY_DIR}/scoria-config.cmake"
     "${PROJECT_BINARY_DIR}/scoria-config-version.cmake"
+    bindings/cmake/scoria-shaders.cmake
     bindings/cmake/scoria-targets.cmake
     DESTINATION lib/cmake/scoria)
 

@@ -43,3 +43,8 @@ function(scoria_add_targets prefix headers soname)
             INTERFACE_LINK_LIBRARIES "${system_libraries}")
     endif()
 endfunction()
+
+function(scoria_add_program path)
+    add_executable(scoria::program IMPORTED GLOBAL)
+    set_target_properties(scoria::program PROPERTIES IMPORTED_LOCATION "${path}")
+endfunction()

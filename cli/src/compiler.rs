@@ -44,8 +44,8 @@ impl<'a> Compiler<'a> {
                 Some("hlsl") => Language::Hlsl,
                 _ => return Err(description.fault(source, "the source's name must end in .glsl or .hlsl")),
             };
-            let sources = Sources::copy(&path, &options.include_folders)
-                .map_err(|error| if error.is::<files::Fault>() { error } else { description.fault(source, error) })?;
+            let sources =
+                Sources::copy(&path, &options.include_folders).map_err(|error| description.fault(source, error))?;
             Ok((sources, language))
         });
         Ok(Self { options, description, source: source.transpose()?, said: Mutex::default() })

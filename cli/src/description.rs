@@ -1,7 +1,7 @@
 //! A shader's TOML description, as it was written. Whatever can be at fault later keeps its place in the text.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
@@ -9,8 +9,7 @@ use scoria::ShaderDesc;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use crate::files::{self, Fault};
-use crate::state;
+use crate::{files, state};
 
 /// Unity's names for render queues.
 const QUEUES: [(&str, i32); 5] =
@@ -62,6 +61,22 @@ pub struct Variant {
     pub fragment: Option<Text>,
     pub compute: Option<Text>,
 }
+
+/// Shown as compilers show theirs, so that editors and build tools can jump to it.
+#[derive(Debug)]
+pub struct Fault {
+    file: PathBuf,
+    line: usize,
+    message: String,
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}: error: {}", self.file.display(), self.line, self.message)
+    }
+}
+
+impl std::error::Error for Fault {}
 
 pub struct Description {
     pub path: PathBuf,

@@ -1,27 +1,10 @@
-//! Reading and writing files, and faults that name a line of one.
+//! Reading and writing files.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
-use std::{fmt, io};
 
 use anyhow::{Context, Result, ensure};
-
-/// Shown as compilers show theirs, so that editors and build tools can jump to it.
-#[derive(Debug)]
-pub struct Fault {
-    pub file: PathBuf,
-    pub line: usize,
-    pub message: String,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}: error: {}", self.file.display(), self.line, self.message)
-    }
-}
-
-impl std::error::Error for Fault {}
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))

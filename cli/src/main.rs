@@ -12,13 +12,15 @@ mod sources;
 mod state;
 mod variants;
 
+use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
-/// Tools for Scoria.
+/// Tools for Scoria. `scoria @FILE` reads its arguments from a file, one on each line.
 #[derive(Parser)]
 #[command(name = "scoria", version)]
 enum Topic {
@@ -59,7 +61,20 @@ struct BuildOptions {
     spirv_val: PathBuf,
 }
 
-fn run(Topic::Shader(command): Topic) -> Result<()> {
+/// The program's arguments, or the lines of the file where the only one is `@FILE`.
+fn arguments() -> Result<Vec<OsString>> {
+    let mut arguments = Vec::from_iter(env::args_os());
+    if let [_, only] = &arguments[..]
+        && let Some(file) = only.to_str().and_then(|only| only.strip_prefix('@'))
+    {
+        let text = files::read_text(file.as_ref())?;
+        arguments.splice(1.., text.lines().map(OsString::from));
+    }
+    Ok(arguments)
+}
+
+fn run() -> Result<()> {
+    let Topic::Shader(command) = Topic::parse_from(arguments()?);
     match command {
         ShaderCommand::Build(options) => build::run(&options),
         ShaderCommand::Includes { folder } => {
@@ -69,8 +84,8 @@ fn run(Topic::Shader(command): Topic) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Topic::parse()) else { return ExitCode::SUCCESS };
-    match error.downcast_ref::<files::Fault>() {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<description::Fault>() {
         Some(fault) => eprintln!("{fault}"),
         None => eprintln!("error: {error:#}"),
     }

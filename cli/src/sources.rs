@@ -10,24 +10,23 @@ use anyhow::{Context, Result};
 use regex_lite::{Captures, Regex};
 use tempfile::TempDir;
 
-use crate::files::{self, Fault};
-use crate::includes;
+use crate::{files, includes};
 
 /// The name of a copy, before its number.
 const COPY: &str = "scoria-source-";
 
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"^\s*#\s*(?:include\s*["<](?<include>[^">]+)[">]|(?<once>pragma\s+once\b)|(?<condition>if))"#;
+    let pattern = r#"^\s*#\s*(?:include\s*["<](?<include>[^">]+)[">]|pragma\s+once\b)"#;
     Regex::new(pattern).expect("it is valid")
 });
 
 struct Source {
     /// As messages show it.
     path: PathBuf,
-    /// None where it is built in.
+    /// None where it is not the user's.
     identity: Option<PathBuf>,
-    /// Whether it is being copied now, and has had no condition so far. Including such a file again would never end.
-    is_unguarded: bool,
+    /// Whether it is the user's, and is being copied now.
+    is_open: bool,
 }
 
 pub struct Sources<'a> {
@@ -89,7 +88,7 @@ impl<'a> Sources<'a> {
             return Ok(number);
         }
         let number = self.all.len();
-        self.all.push(Source { path, identity, is_unguarded: true });
+        self.all.push(Source { path, is_open: identity.is_some(), identity });
         let (mut copy, mut ending) = (String::new(), String::new());
         for (line, text) in (1..).zip(text.lines()) {
             match DIRECTIVE.captures(text) {
@@ -99,35 +98,34 @@ impl<'a> Sources<'a> {
                         None => text.into(),
                     }
                 }
-                // glslc ignores it, so it becomes a guard.
-                Some(directive) if directive.name("once").is_some() => {
-                    self.note_condition();
+                // glslc ignores `#pragma once`, so it becomes a guard.
+                Some(_) => {
                     copy += &format!("#ifndef SCORIA_ONCE_{number}\n#define SCORIA_ONCE_{number}\n#line {}", line + 1);
                     ending += "#endif\n";
                 }
-                directive => {
-                    directive.inspect(|_| self.note_condition());
-                    copy += text;
-                }
+                None => copy += text,
             }
             copy.push('\n');
         }
-        self.all[number].is_unguarded = false;
+        self.all[number].is_open = false;
         files::write(&self.copy_of(number), (copy + &ending).as_bytes())?;
         Ok(number)
     }
 
-    /// A condition may end any circle of includes that leads through it.
-    fn note_condition(&mut self) {
-        self.all.iter_mut().for_each(|source| source.is_unguarded = false);
-    }
-
-    fn include_line(&self, included: usize, from: usize, line: usize) -> Result<String> {
-        let Source { path, is_unguarded, .. } = &self.all[included];
-        if *is_unguarded {
-            let message = format!("{} includes itself without end; start it with #pragma once", path.display());
-            return Err(Fault { file: self.all[from].path.clone(), line, message }.into());
+    /// glslc follows a circle of includes until memory runs out. So a line that closes one goes through a file of ours,
+    /// which fails where it is reached from within itself.
+    fn include_line(&mut self, included: usize, from: usize, line: usize) -> Result<String> {
+        let include = |number| format!("#include \"{COPY}{number}\"");
+        if !self.all[included].is_open {
+            return Ok(include(included));
         }
-        Ok(format!("#include \"{COPY}{included}\""))
+        let (number, again) = (self.all.len(), include(included));
+        self.all.push(Source { path: self.all[from].path.clone(), identity: None, is_open: false });
+        let text = format!(
+            "#ifdef SCORIA_OPEN_{number}\n#line {line}\n#error the file includes itself without end\n#else
+            #define SCORIA_OPEN_{number}\n{again}\n#undef SCORIA_OPEN_{number}\n#endif\n"
+        );
+        files::write(&self.copy_of(number), text.as_bytes())?;
+        Ok(include(number))
     }
 }

@@ -134,6 +134,31 @@ fn what_one_version_has_no_use_for_comes_back_with_the_next() -> Result<()> {
 }
 
 #[test]
+fn every_batching_mode_follows_and_so_do_static_chunks() -> Result<()> {
+    for mode in MODES {
+        let gpu = Gpu::new();
+        let shader = gpu.load_shader(&FIRST.bundle())?;
+        let tiles = [0, 1, 2].map(|column| {
+            let material = gpu.create_material(&shader, "").unwrap();
+            gpu.set_value(&material, "_X", column as f32 + 1.0).unwrap();
+            gpu.tile(column, &material)
+        });
+        gpu.set_static(&tiles, true)?;
+        gpu.set_batching_mode(mode)?;
+        gpu.set_static_batching(Some(10.0))?;
+        let frame = || (gpu.row(3), gpu.statistics().static_chunks);
+        assert_eq!(frame(), (vec![1.0, 2.0, 3.0], 3));
+        gpu.reload_shader(&shader, &Version { per_page: 1, expression: "2 * m._X", ..FIRST }.bundle())?;
+        assert_eq!(frame(), (vec![2.0, 4.0, 6.0], 3), "{mode:?}");
+        gpu.reload_shader(&shader, &Version { queue: 3000, ..FIRST }.bundle())?;
+        assert_eq!(frame(), (vec![1.0, 2.0, 3.0], 0), "{mode:?}: transparent renderers are not merged");
+        gpu.reload_shader(&shader, &Version { queue: 3000, per_page: 2, expression: "3 * m._X", ..FIRST }.bundle())?;
+        assert_eq!(frame(), (vec![3.0, 6.0, 9.0], 0), "{mode:?}: sorted");
+    }
+    Ok(())
+}
+
+#[test]
 fn the_cull_mode_stays() -> Result<()> {
     let gpu = Gpu::new();
     let shader = gpu.load_shader(&FIRST.bundle())?;

@@ -53,9 +53,9 @@ fn a_compiler_error_keeps_its_file_and_line() {
 
 #[test]
 fn a_file_that_includes_itself_without_end_is_refused() {
-    let project = with_includes("glsl", plain, "#include \"deeper.inc\"");
+    let project = with_includes("glsl", plain, "#include \"scoria.glsl\"\n#if 1\n#include \"deeper.inc\"\n#endif");
     project.write("lib/deeper.inc", "\n#include \"../lib/deep.inc\"");
-    project.assert_refused("lib/deeper.inc:2: error: ", "lib/deep.inc includes itself");
+    project.assert_refused("lib/deeper.inc:2: error: ", "includes itself without end");
 }
 
 #[test]

@@ -36,3 +36,8 @@ endif()
 
 add_custom_target(shader ALL VERBATIM
     COMMAND glslc --target-env=vulkan1.3 -I "${scoria_SHADER_DIR}" "${PROJECT_SOURCE_DIR}/host.vert" -o host.spv)
+
+# The package for Windows has no program that runs on Linux.
+if(NOT CMAKE_CROSSCOMPILING)
+    scoria_add_shader(minimal-shared shaders/flat.toml OUTPUT shaders/flat.bundle INCLUDE_DIRECTORIES shaders/common)
+endif()

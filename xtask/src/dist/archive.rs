@@ -51,6 +51,14 @@ impl Platform {
         }
     }
 
+    /// The `scoria` program's path within that folder.
+    pub fn tool(self) -> &'static str {
+        match self {
+            Self::Linux => "bin/scoria",
+            Self::Windows => "bin/scoria.exe",
+        }
+    }
+
     /// The path of a program in a folder.
     pub fn program(self, folder: &Path, name: &str) -> PathBuf {
         folder.join(name).with_extension(if self == Self::Windows { "exe" } else { "" })

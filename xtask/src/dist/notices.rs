@@ -1,4 +1,4 @@
-//! The notices of the code by others that is compiled into the libraries.
+//! The notices of the code by others that is compiled into the libraries and the program.
 
 use std::path::Path;
 
@@ -15,8 +15,9 @@ use crate::process::Run;
 pub const FILE: &str = "share/doc/scoria/THIRD-PARTY-NOTICES";
 
 const OPENING: &str = "\
-Scoria's libraries hold the Rust standard library (MIT OR Apache-2.0) and the crates below. Those for Windows also hold
-parts of the runtimes of GCC (GPL-3.0 WITH GCC-exception-3.1) and MinGW-w64 (ZPL-2.1, MIT and BSD-3-Clause).
+Scoria's libraries and program hold the Rust standard library (MIT OR Apache-2.0) and, between them, the crates below.
+Those for Windows also hold parts of the runtimes of GCC (GPL-3.0 WITH GCC-exception-3.1) and MinGW-w64 (ZPL-2.1, MIT
+and BSD-3-Clause).
 The text of Apache-2.0 is in LICENSE-APACHE.
 ";
 
@@ -26,6 +27,8 @@ const ALLOCATOR: &str = "vendor/VulkanMemoryAllocator/include/vk_mem_alloc.h";
 /// The text for one platform's package.
 pub fn text(platform: Platform) -> Result<String> {
     let mut tree = Workspace::Root.cargo(&Environment::default(), "tree");
+    // The program holds all that the libraries do.
+    tree.arg("--package=scoria-cli");
     tree.args(["--edges=normal,no-proc-macro", "--prefix=none", "--target", platform.target()]);
     let linked = binary::captures(&String::from_utf8(tree.read()?)?, r"^(\S+ v\S+)$")?;
 

@@ -1,4 +1,4 @@
-//! Packs the C# bindings with the shared libraries of the archives.
+//! Packs the C# bindings with the shared libraries and programs of the archives.
 
 use std::fs;
 use std::path::PathBuf;
@@ -16,19 +16,23 @@ use crate::setup::Tools;
 pub fn write(tools: &Tools, archives: &[Archive]) -> Result<PathBuf> {
     let staging = work_folder()?.join("nuget");
     let _lock = files::lock(&staging)?;
-    let runtimes = staging.join("runtimes");
-    files::remove(&runtimes)?;
+    let native = staging.join("native");
+    files::remove(&native)?;
     for archive in archives {
-        let (runtime, name) = native_library(archive.platform);
-        for (from, to) in [(archive.platform.shared_library(), name), (notices::FILE, "THIRD-PARTY-NOTICES")] {
+        let (platform, (runtime, library)) = (archive.platform, native_library(archive.platform));
+        for (from, to) in [
+            (platform.shared_library(), format!("runtimes/{runtime}/{library}")),
+            (notices::FILE, format!("runtimes/{runtime}/THIRD-PARTY-NOTICES")),
+            (platform.tool(), platform.tool().replace("bin", &format!("tools/{runtime}"))),
+        ] {
             let content = fs::read(archive.contents().join(from)).with_context(|| format!("cannot read {from}"))?;
-            files::write(&runtimes.join(runtime).join(to), content)?;
+            files::write(&native.join(to), content)?;
         }
     }
 
     let project = files::root().join("bindings/csharp/Scoria/Scoria.csproj");
     let mut pack = Dotnet::new(tools).sdk(&Environment::default(), "pack", &project)?;
-    pack.arg(format!("-p:ScoriaRuntimes={}", runtimes.display())).arg("--output").arg(super::folder()).run()?;
+    pack.arg(format!("-p:ScoriaNative={}", native.display())).arg("--output").arg(super::folder()).run()?;
     Ok(super::folder().join(format!("Scoria.{VERSION}.nupkg")))
 }
 

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
+use super::shaders;
 use super::site::{Site, expect_lines};
 use crate::dist::{Platform, VERSION, define};
 use crate::process::Run;
@@ -52,6 +53,11 @@ impl<'a> Host<'a> {
         let versions = launch(&self.platform.program(&self.build, "version")).read()?;
         expect_lines(&String::from_utf8(versions)?, &format!("{VERSION}\n{VERSION}"))
     }
+
+    /// Checks `scoria_add_shader`. `build` gives the command that has built it.
+    pub fn check_shader(&self, build: impl Fn() -> Result<Command>) -> Result<()> {
+        shaders::expect_rebuilds(&self.source, &self.build, build)
+    }
 }
 
 /// Builds the host with an unpacked package, and runs it.
@@ -59,7 +65,8 @@ pub fn find_package(site: &Site, platform: Platform, package: &Path, launch: imp
     let host = Host::new(site, platform, &format!("cmake for {}", platform.name()))?;
     host.find(package, VERSION).run()?;
     host.build().run()?;
-    host.check(launch)
+    host.check(launch)?;
+    if platform == Platform::Linux { host.check_shader(|| Ok(host.build())) } else { Ok(()) }
 }
 
 /// Requires the package for Windows to refuse a project that wants a newer version, and one for Linux.

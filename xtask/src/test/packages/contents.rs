@@ -17,10 +17,11 @@ use crate::{files, native};
 const SONAME: &str = concat!("libscoria.so.0.", env!("CARGO_PKG_VERSION_MINOR"));
 
 /// The files of every package, besides the headers and the shader includes.
-const FILES: [&str; 11] = [
+const FILES: [&str; 12] = [
     "lib/libscoria.a",
     "lib/cmake/scoria/scoria-config.cmake",
     "lib/cmake/scoria/scoria-config-version.cmake",
+    "lib/cmake/scoria/scoria-shaders.cmake",
     "lib/cmake/scoria/scoria-targets.cmake",
     "lib/pkgconfig/scoria.pc",
     "lib/pkgconfig/scoria-static.pc",
@@ -69,7 +70,8 @@ pub fn check_plain_build(environment: &Environment) -> Result<()> {
 }
 
 fn file_list(platform: Platform, package: &Path) -> Result<()> {
-    let mut expected = Names::from_iter(FILES.into_iter().chain([platform.shared_library()]).map(String::from));
+    let mut expected =
+        Names::from_iter(FILES.into_iter().chain([platform.shared_library(), platform.tool()]).map(String::from));
     match platform {
         Platform::Linux => expected.extend([format!("lib/{SONAME}")]),
         Platform::Windows => expected.extend(["lib/libscoria.dll.a", "lib/scoria.lib"].map(String::from)),
@@ -94,7 +96,7 @@ fn symbols(platform: Platform, package: &Path) -> Result<()> {
 
 fn dependencies(platform: Platform, package: &Path) -> Result<()> {
     let library = package.join(platform.shared_library());
-    let needs = binary::needs(&library, platform)?;
+    let needs = &binary::needs(&library, platform)? | &binary::needs(&package.join(platform.tool()), platform)?;
     let is_of_system = |name: &String| SYSTEM_LIBRARIES.iter().any(|start| name.to_lowercase().starts_with(start));
     ensure!(!needs.is_empty() && needs.iter().all(is_of_system), "it needs {needs:?}");
     if platform == Platform::Linux { expect_soname(&library, SONAME) } else { Ok(()) }

@@ -5,6 +5,7 @@
 mod cmake;
 mod contents;
 mod nuget;
+mod shaders;
 mod site;
 mod source;
 mod window;

@@ -5,13 +5,15 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::shaders;
 use super::site::Site;
 use crate::dist::{Archive, Platform, VERSION};
 use crate::dotnet::{Dotnet, FRAMEWORK};
 use crate::files;
 use crate::process::Run;
 
-/// Also requires the host to get each archive's shared library, and the package to serve both frameworks.
+/// Also requires the host to get each archive's shared library and to build its shader, and the package to hold each
+/// program and to serve both frameworks.
 pub fn run(site: &Site, package: &Path, archives: &[Archive]) -> Result<()> {
     let project = site.project("nuget", "nuget")?;
     files::write(&project.join("feed").join(files::name(package)), fs::read(package)?)?;
@@ -23,20 +25,28 @@ pub fn run(site: &Site, package: &Path, archives: &[Archive]) -> Result<()> {
         dotnet
     };
     dotnet(&["add", "package", "Scoria", "--version", VERSION, "--no-restore"]).run()?;
-    dotnet(&["build", "--output=built", "--disable-build-servers", "--verbosity=quiet", "-clp:NoSummary"]).run()?;
+    let build =
+        || dotnet(&["build", "--output=built", "--disable-build-servers", "--verbosity=quiet", "-clp:NoSummary"]);
+    build().run()?;
     site.expect_triangle(&mut dotnet(&["built/Minimal.dll"]))?;
+    shaders::expect_rebuilds(&project, &project.join("built"), || Ok(build()))?;
 
+    let unpacked = cache.join("scoria").join(VERSION);
     for archive in archives {
-        let copy = project.join(match archive.platform {
-            Platform::Linux => "built/runtimes/linux-x64/native/libscoria.so",
-            Platform::Windows => "built/runtimes/win-x64/native/libscoria.dll",
-        });
-        let original = fs::read(archive.contents().join(archive.platform.shared_library()))?;
-        ensure!(files::holds(&copy, original), "{} is not the archive's library", copy.display());
+        let platform = archive.platform;
+        let (library, tool) = match platform {
+            Platform::Linux => ("built/runtimes/linux-x64/native/libscoria.so", "tools/linux-x64/scoria"),
+            Platform::Windows => ("built/runtimes/win-x64/native/libscoria.dll", "tools/win-x64/scoria.exe"),
+        };
+        for (copy, name) in [(project.join(library), platform.shared_library()), (unpacked.join(tool), platform.tool())]
+        {
+            let original = fs::read(archive.contents().join(name))?;
+            ensure!(files::holds(&copy, original), "{} is not the archive's {name}", copy.display());
+        }
     }
     for framework in [FRAMEWORK, "netstandard2.1"] {
         for file in ["Scoria.dll", "Scoria.xml"].map(|name| format!("lib/{framework}/{name}")) {
-            ensure!(cache.join("scoria").join(VERSION).join(&file).is_file(), "the package lacks {file}");
+            ensure!(unpacked.join(&file).is_file(), "the package lacks {file}");
         }
     }
     Ok(())

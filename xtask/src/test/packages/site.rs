@@ -51,11 +51,15 @@ impl<'a> Site<'a> {
         Ok(self.folder.join(archive.platform.package()))
     }
 
-    /// Copies a folder of `tests/packages/` and the `minimal` sample to the folder `name`, and returns that.
+    /// Copies a folder of `tests/packages/`, the shader there and the `minimal` sample to the folder `name`, and
+    /// returns that.
     pub fn project(&self, template: &str, name: &str) -> Result<PathBuf> {
-        let (template, project) = (files::root().join("tests/packages").join(template), self.folder.join(name));
-        for file in dist::contents_of(&template)? {
-            files::write(&project.join(&file), files::read(&template.join(&file))?)?;
+        let project = self.folder.join(name);
+        for (from, to) in [(template, project.clone()), ("shaders", project.join("shaders"))] {
+            let from = files::root().join("tests/packages").join(from);
+            for file in dist::contents_of(&from)? {
+                files::write(&to.join(&file), files::read(&from.join(&file))?)?;
+            }
         }
         files::write(&project.join("minimal.c"), files::read(&files::root().join("samples/c/minimal.c"))?)?;
         Ok(project)

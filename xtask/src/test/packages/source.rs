@@ -37,8 +37,14 @@ pub fn fetch_content(site: &Site, url: &str, archive: Option<&Archive>) -> Resul
         let into = host.build.join("_deps/scoria-build");
         Command::new("cp").arg("--archive").arg(archive.build.join("cargo")).arg(into).run()?;
     }
-    rust.for_packages(&mut host.build())?.run()?;
-    host.check(|program| site.command(program))
+    let build = || {
+        let mut build = host.build();
+        rust.for_packages(&mut build)?;
+        Ok(build)
+    };
+    build()?.run()?;
+    host.check(|program| site.command(program))?;
+    host.check_shader(build)
 }
 
 /// Builds the Rust host, with the versions of the checkout's lock file.

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::site::Site;
-use super::{cmake, window};
+use super::{cmake, shaders, window};
 use crate::dist::{Platform, Rust, windows};
 use crate::process::{Run, is_installed};
 use crate::setup::system::{self, Package};
@@ -17,7 +17,8 @@ const WINE: Package = Package { what: "Wine", debian: "wine", is_present: || is_
 
 /// A fresh Windows, which is shut down with this.
 pub struct Wine<'a> {
-    site: &'a Site<'a>,
+    /// Where its programs run.
+    pub site: &'a Site<'a>,
     server: Xvfb,
 }
 
@@ -71,6 +72,7 @@ pub fn run(report: &mut Report, site: &Site, rust: &Rust, package: &Path) -> Res
         cmake::find_package(site, Platform::Windows, package, |program| wine.launch(program))
     });
     report.step("windows-x64: scoria.lib with LLVM's link.exe, under Wine", || link_as_msvc(&wine, rust, package));
+    report.step("windows-x64: the scoria program, under Wine", || shaders::under_wine(&wine, package));
     report.step("windows-x64: a window, under Wine", || window::run(site, &wine, package));
     Ok(())
 }

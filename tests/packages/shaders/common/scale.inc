@@ -1,0 +1,1 @@
+const float SCALE = 1.0;
