@@ -2,6 +2,7 @@
 //!
 //! A suite owns its scene and subjects; `harness` times them and `report` presents the results.
 
+mod batching;
 mod frame;
 mod harness;
 mod hosts;
@@ -63,6 +64,8 @@ enum Suite {
     Hosts,
     /// 10,000 and 100,000 blended objects, back to front
     Sorted,
+    /// Each batching mode, over 500 and 20,000 opaque objects
+    Batching,
 }
 
 /// What a suite has to choose from.
@@ -77,6 +80,7 @@ impl Suite {
             Self::Frame => frame::names(),
             Self::Hosts => hosts::names(),
             Self::Sorted => sorted::names(),
+            Self::Batching => batching::names(),
         }
     }
 
@@ -85,6 +89,7 @@ impl Suite {
             Self::Frame => frame::run(options),
             Self::Hosts => hosts::run(options),
             Self::Sorted => sorted::run(options),
+            Self::Batching => batching::run(options),
         }
     }
 

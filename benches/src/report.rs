@@ -48,15 +48,15 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:16}{:8}", "case", "subject")?;
-        self.metrics.iter().try_for_each(|(metric, _)| write!(f, "{metric:>12}"))?;
+        write!(f, "{:16}{:18}", "case", "subject")?;
+        self.metrics.iter().try_for_each(|(metric, _)| write!(f, "{metric:>16}"))?;
         for case in &self.cases {
             for (subject, values) in &case.rows {
-                write!(f, "\n{:16}{subject:8}", case.name)?;
+                write!(f, "\n{:16}{subject:18}", case.name)?;
                 values
                     .iter()
                     .zip(self.metrics)
-                    .try_for_each(|(value, (_, decimals))| write!(f, "{value:12.decimals$}"))?;
+                    .try_for_each(|(value, (_, decimals))| write!(f, "{value:16.decimals$}"))?;
             }
             writeln!(f)?;
         }

@@ -1,6 +1,7 @@
 //! The GBuffer as read back from a subject, and the check that all subjects drew the same one.
 
 use std::fs::{self, File};
+use std::iter::zip;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -17,9 +18,11 @@ const TARGETS: [&str; 3] = ["albedo", "normal", "material"];
 const NORMAL: usize = 1;
 /// The scene covers about three quarters of the pixels; far less means that it was not drawn.
 const LEAST_COVERAGE: f64 = 0.5;
+/// Rounding a vertex differently can move an edge across a pixel's centre. This many pixels may be explained so.
+const MOST_EDGE_PIXELS: usize = 4;
 
 /// The raw texels of the colour targets: RGBA8 sRGB albedo, RGB10A2 normal and RGBA8 material.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Image(Vec<u32>);
 
 impl Image {
@@ -39,13 +42,16 @@ impl Image {
         (0..PIXELS).filter(covered).count() as f64 / PIXELS as f64
     }
 
+    /// A pixel's red, green and blue in one target, each as 8 bits.
+    fn rgb(&self, target: usize, pixel: usize) -> [u8; 3] {
+        let shifts = if target == NORMAL { [2, 12, 22] } else { [0, 8, 16] };
+        shifts.map(|shift| (self.target(target)[pixel] >> shift) as u8)
+    }
+
     /// Writes the targets, one below the other, to `folder/name.png`.
     pub fn write_png(&self, folder: &Path, name: &str) -> Result<()> {
-        let rgb = |(index, texel): (usize, &u32)| {
-            let shifts = if index / PIXELS == NORMAL { [2, 12, 22] } else { [0, 8, 16] };
-            shifts.map(|shift| (texel >> shift) as u8)
-        };
-        let pixels: Vec<u8> = self.0.iter().enumerate().flat_map(rgb).collect();
+        let rgb = |texel| self.rgb(texel / PIXELS, texel % PIXELS);
+        let pixels: Vec<u8> = (0..self.0.len()).flat_map(rgb).collect();
         let path = folder.join(name).with_added_extension("png");
         let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
         let file = file.with_context(|| format!("cannot write {}", path.display()))?;
@@ -80,6 +86,27 @@ pub fn check(images: &[(&str, Image)]) -> Result<f64> {
     Ok(coverage)
 }
 
+/// The same, for subjects that round in two ways. Those of one kind must be equal. The two kinds may differ by one
+/// step in 255, and by more in a few pixels.
+pub fn check_within_rounding(images: &[(&str, Image)], is_rounded: impl Fn(&str) -> bool) -> Result<f64> {
+    let (rounded, exact): (Vec<_>, Vec<_>) = images.iter().cloned().partition(|(name, _)| is_rounded(name));
+    let (Some((name, image)), Some((exact_name, expected))) = (rounded.first(), exact.first()) else {
+        return check(images);
+    };
+    let differs = |&pixel: &usize| {
+        let mut channels =
+            (0..TARGETS.len()).flat_map(|target| zip(image.rgb(target, pixel), expected.rgb(target, pixel)));
+        channels.any(|(found, expected)| found.abs_diff(expected) > 1)
+    };
+    let count = (0..PIXELS).filter(differs).count();
+    eprintln!("{name} and {exact_name} differ by more than one step in {count} of {PIXELS} pixels");
+    ensure!(
+        count <= MOST_EDGE_PIXELS,
+        "rounding explains {MOST_EDGE_PIXELS} such pixels, not {count}; `--images DIR` saves them"
+    );
+    check(&rounded).and(check(&exact))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -95,6 +122,21 @@ mod tests {
         *image.0.last_mut().unwrap() ^= 1;
         let message = check(&[("a", filled(1)), ("b", image)]).unwrap_err().to_string();
         assert!(message.contains("material target, first at (63, 63)"), "{message}");
+    }
+
+    #[test]
+    fn rounding_excuses_one_step_or_a_few_pixels_and_only_between_the_kinds() {
+        let changed = |pixels: usize, steps: u32| {
+            let mut image = filled(1);
+            image.0[..pixels].iter_mut().for_each(|texel| *texel += steps);
+            image
+        };
+        let passes =
+            |name, image| check_within_rounding(&[("a", filled(1)), (name, image)], |name| name == "rounded").is_ok();
+        assert!(passes("rounded", changed(PIXELS, 1)));
+        assert!(passes("rounded", changed(MOST_EDGE_PIXELS, 100)));
+        assert!(!passes("rounded", changed(MOST_EDGE_PIXELS + 1, 2)));
+        assert!(!passes("b", changed(1, 1)));
     }
 
     #[test]

@@ -27,8 +27,8 @@ pub struct Sorter {
     /// The survivors' keys. Once those are sorted, where each draw starts.
     keys: Vec<u32>,
     instances: Vec<u32>,
-    /// Keys and instances between the two passes.
-    spare: Vec<[u32; 2]>,
+    /// Between the two passes, each survivor's number and high digit, which share one word to halve the traffic.
+    spare: Vec<u32>,
 }
 
 /// What is left to record once the upload is written. It holds the instances, and then the draws.
@@ -49,7 +49,7 @@ impl Sorter {
             reach: bounds(scene).map(distance).fold(0.0, f32::max),
             keys: vec![0; room],
             instances: vec![0; room],
-            spare: vec![[0; 2]; room],
+            spare: vec![0; room],
         })
     }
 
@@ -93,14 +93,15 @@ impl Sorter {
     }
 
     fn sort(&mut self, count: usize) {
-        let (keys, instances, spare) = (&self.keys[..count], &mut self.instances[..count], &mut self.spare[..count]);
+        let (keys, spare) = (&mut self.keys[..count], &mut self.spare[..count]);
         let [mut low, mut high] = places(keys);
-        for (&key, &instance) in keys.iter().zip(&*instances) {
-            spare[take(&mut low[digits(key)[0]])] = [key, instance];
+        for (survivor, [low_digit, high_digit]) in keys.iter().copied().map(digits).enumerate() {
+            spare[take(&mut low[low_digit])] = (survivor * DIGITS + high_digit) as u32;
         }
-        for &[key, instance] in &*spare {
-            instances[take(&mut high[digits(key)[1]])] = instance;
+        for word in spare.iter().map(|&word| word as usize) {
+            keys[take(&mut high[word % DIGITS])] = self.instances[word / DIGITS];
         }
+        mem::swap(&mut self.keys, &mut self.instances);
     }
 
     /// Writes a draw for each stretch of one mesh, and returns their number.
@@ -167,36 +168,39 @@ fn mesh_sphere(mesh: &Mesh) -> (Vec3, f32) {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use bytemuck::cast_slice;
 
     use super::*;
     use crate::frame::scene::{Animation, is_in_view};
 
+    /// One step of the key, and as much again for rounding.
+    const TIE: f32 = 1e-4;
+
     #[test]
     fn the_fewest_draws_hold_the_objects_in_view_from_back_to_front() {
         let scene = Scene::new(1003);
-        let (words, spheres) =
-            (instances::instances(&scene), Vec::from_iter(bounds(&scene).map(|b| bounding_sphere(&b))));
         let mut sorter = Sorter::new(&scene).unwrap();
         let mut upload = vec![0; sorter.upload_capacity() as usize / 4];
         for time in [0.0, 7.0, 150.0] {
             let camera = Animation::new(&scene, 0).frame(time).camera;
-            let planes = camera.frustum_planes();
-            let mut seen = Vec::from_iter((0..words.len()).filter(|&object| is_in_view(&planes, spheres[object])));
-            let z = |&object: &usize| camera.view.transform_point3(Vec3::from_slice(&spheres[object])).z;
-            seen.sort_by(|a, b| z(a).total_cmp(&z(b)));
-            let expected = Vec::from_iter(seen.into_iter().map(|object| words[object]));
-
             let Sorted { draws_at, draw_count, upload_size } = sorter.prepare(&camera, &mut upload);
-            let (instances, draws) = upload[..upload_size as usize / 4].split_at(draws_at as usize / 4);
-            let drawn = cast_slice::<_, Draw>(draws).iter().map(|draw| {
-                let drawn = &instances[draw.first_instance as usize..][..draw.instance_count as usize];
-                assert_eq!(draw.first_index, sorter.empty_draws[mesh_of(drawn[0])].first_index);
-                drawn
-            });
-            let stretches = Vec::from_iter(expected.chunk_by(|&a, &b| mesh_of(a) == mesh_of(b)));
-            assert_eq!(stretches.len(), draw_count as usize);
-            assert_eq!(Vec::from_iter(drawn), stretches);
+            let (sorted, draws) = upload[..upload_size as usize / 4].split_at(draws_at as usize / 4);
+
+            let objects = instances::instances(&scene).into_iter().zip(bounds(&scene).map(|b| bounding_sphere(&b)));
+            let seen = objects.filter(|&(_, sphere)| is_in_view(&camera.frustum_planes(), sphere));
+            let depth = |sphere: [f32; 4]| -camera.view.transform_point3(Vec3::from_slice(&sphere)).z;
+            let mut depths = BTreeMap::from_iter(seen.map(|(instance, sphere)| (instance, depth(sphere))));
+            let order = Vec::from_iter(sorted.iter().map(|instance| depths.remove(instance).unwrap()));
+            assert!(depths.is_empty() && order.is_sorted_by(|a, b| a + TIE > *b));
+
+            let stretches = Vec::from_iter(sorted.chunk_by(|&a, &b| mesh_of(a) == mesh_of(b)));
+            assert_eq!([draw_count as usize, size_of_val(draws) / size_of::<Draw>()], [stretches.len(); 2]);
+            for (draw, stretch) in cast_slice::<_, Draw>(draws).iter().zip(stretches) {
+                assert_eq!(&sorted[draw.first_instance as usize..][..draw.instance_count as usize], stretch);
+                assert_eq!(draw.first_index, sorter.empty_draws[mesh_of(stretch[0])].first_index);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Loads a scene into a context: its shader, meshes, materials and renderers.
+//! Loads a scene into a context: its shader, meshes, textures, materials and renderers.
 
 use std::mem::MaybeUninit;
 use std::ptr::null;
@@ -24,7 +24,10 @@ pub fn tag(pass: Pass) -> ScoriaId {
 }
 
 fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> {
-    let code = scoria_shaders();
+    let mut code = scoria_shaders();
+    if setup.is_textured {
+        code[2] = spirv!("scoria/textured.frag");
+    }
     let variant = |vertex: &[u32], fragment: Option<&[u32]>| ScoriaVariant {
         vertex: vertex.as_ptr().cast(),
         vertex_size: size_of_val(vertex),
@@ -75,18 +78,40 @@ fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh) -> Result<ScoriaMesh>
     get!(scoria_mesh_create(context, &raw const desc))
 }
 
-fn create_material(shader: ScoriaShader, values: &scene::Material) -> Result<ScoriaMaterial> {
+/// Four light texels, chosen by `seed`.
+fn create_texture(context: ScoriaContext, seed: u64) -> Result<ScoriaTexture> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let texels = [(); 4].map(|()| [rng.u8(128..), rng.u8(128..), rng.u8(128..), u8::MAX]);
+    let (data, data_size) = (texels.as_ptr().cast(), size_of_val(&texels));
+    let desc = ScoriaTextureDesc { data, data_size, width: 2, height: 2, ..defaults(scoria_texture_desc_init) };
+    get!(scoria_texture_create(context, &raw const desc))
+}
+
+fn create_material(
+    shader: ScoriaShader,
+    values: &scene::Material,
+    textures: &[(ScoriaId, ScoriaTexture)],
+) -> Result<ScoriaMaterial> {
     let material = get!(scoria_material_create(shader, null()))?;
     call!(scoria_material_set_vector(material, id(c"_Color"), values.color.as_ptr(), 4))?;
     call!(scoria_material_set_vector(material, id(c"_Surface"), values.surface.as_ptr(), 4))?;
+    for &(name, texture) in textures {
+        call!(scoria_material_set_texture(material, name, texture, null()))?;
+    }
     Ok(material)
 }
 
 pub fn create_renderers(context: ScoriaContext, scene: &Scene, setup: &Setup) -> Result<Vec<ScoriaRenderer>> {
     let shader = create_shader(context, setup)?;
     let meshes = scene.meshes.iter().map(|mesh| create_mesh(context, mesh)).collect::<Result<Vec<_>>>()?;
-    let materials = scene.materials.iter().map(|values| create_material(shader, values)).collect::<Result<Vec<_>>>()?;
-    let desc = defaults(scoria_renderer_desc_init);
+    let maps = if setup.is_textured { &[c"_ColorMap", c"_SurfaceMap"][..] } else { &[] };
+    let textures = (0..).zip(maps).map(|(seed, name)| Ok((id(name), create_texture(context, seed)?)));
+    let textures = textures.collect::<Result<Vec<_>>>()?;
+    let in_use = scene.objects.iter().map(|object| object.material + 1).max().unwrap_or(0);
+    let materials = scene.materials[..in_use].iter().map(|values| create_material(shader, values, &textures));
+    let materials = materials.collect::<Result<Vec<_>>>()?;
+    let desc =
+        ScoriaRendererDesc { is_static: setup.chunk_size.is_some().into(), ..defaults(scoria_renderer_desc_init) };
     let descs = scene.objects.iter().zip(&scene.transforms).map(|(object, rows)| {
         let transform = scene::matrix(rows);
         ScoriaRendererDesc { mesh: meshes[object.mesh], materials: &materials[object.material], transform, ..desc }

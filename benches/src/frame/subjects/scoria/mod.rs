@@ -8,8 +8,8 @@ use std::mem::MaybeUninit;
 use std::ptr::null;
 
 use anyhow::Result;
-use scoria::Format;
 use scoria::ffi::*;
+use scoria::{BatchingMode, Format, Statistics};
 
 use super::{Pass, Subject};
 use crate::frame::image::{IMAGE_BYTES, Image, SIZE, TARGET_BYTES};
@@ -19,11 +19,21 @@ use calls::{check, defaults};
 /// How a suite has its scene drawn.
 pub struct Setup {
     pub passes: &'static [Pass],
+    /// Whether the materials sample two textures, which they all share.
+    pub is_textured: bool,
+    pub mode: BatchingMode,
+    /// With this, all renderers are static, and are merged in cells of this side.
+    pub chunk_size: Option<f32>,
 }
 
 impl Setup {
     /// That of the `frame` suite.
-    pub const DEFERRED: Self = Self { passes: &[Pass::PreZ, Pass::GBuffer] };
+    pub const DEFERRED: Self = Self {
+        passes: &[Pass::PreZ, Pass::GBuffer],
+        is_textured: false,
+        mode: BatchingMode::Indirect,
+        chunk_size: None,
+    };
 }
 
 pub struct Scoria {
@@ -45,6 +55,8 @@ pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
 impl Scoria {
     pub fn new(scene: &Scene, setup: &Setup) -> Result<Self> {
         let context = get!(scoria_context_create(null()))?;
+        call!(scoria_context_set_batching_mode(context, MaybeUninit::new(setup.mode)))?;
+        call!(scoria_context_set_static_batching(context, setup.chunk_size.unwrap_or(0.0)))?;
         let target = |format| {
             let desc = defaults(scoria_texture_desc_init);
             let desc =
@@ -62,6 +74,13 @@ impl Scoria {
             drawing: ScoriaDrawingSettings { pass_tag_count: 1, ..defaults(scoria_drawing_settings_init) },
             passes: setup.passes.iter().map(|&pass| (pass, load::tag(pass))).collect(),
         })
+    }
+
+    /// Those of the last submit.
+    pub fn statistics(&self) -> Result<Statistics> {
+        let mut statistics = Statistics::default();
+        call!(scoria_context_statistics(self.context, &raw mut statistics, size_of::<Statistics>()))?;
+        Ok(statistics)
     }
 }
 
