@@ -2105,9 +2105,9 @@ ScoriaStatus scoria_context_vulkan_device(struct ScoriaContext context, struct S
 ScoriaStatus scoria_context_vulkan_timeline(struct ScoriaContext context, uint64_t *semaphore, uint64_t *value);
 
 // Gives this thread the queue until `scoria_queue_unlock`, for your own vkQueueSubmit, vkQueuePresentKHR or
-// vkDeviceWaitIdle. This thread may still make any call. Only `scoria_submit`, `scoria_window_present`, and destroying
-// a window or the context use the queue, so you can guard those with a lock of your own instead.
-// Fails where this thread has the queue already.
+// vkDeviceWaitIdle. This thread may still make any call, though one on a window that another thread is presenting
+// fails. Only `scoria_submit`, `scoria_warm_up`, `scoria_window_present`, and destroying a window or the context use
+// the queue, so you can guard those with a lock of your own instead. Fails where this thread has the queue already.
 ScoriaStatus scoria_queue_lock(struct ScoriaContext context);
 
 // Gives the queue back. Fails unless this thread has it.

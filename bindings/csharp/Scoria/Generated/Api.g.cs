@@ -948,9 +948,9 @@ public static unsafe partial class Api
 
     /// <summary>
     /// Gives this thread the queue until <c>scoria_queue_unlock</c>, for your own vkQueueSubmit, vkQueuePresentKHR or
-    /// vkDeviceWaitIdle. This thread may still make any call. Only <c>scoria_submit</c>, <c>scoria_window_present</c>, and destroying
-    /// a window or the context use the queue, so you can guard those with a lock of your own instead.
-    /// Fails where this thread has the queue already.
+    /// vkDeviceWaitIdle. This thread may still make any call, though one on a window that another thread is presenting
+    /// fails. Only <c>scoria_submit</c>, <c>scoria_warm_up</c>, <c>scoria_window_present</c>, and destroying a window or the context use
+    /// the queue, so you can guard those with a lock of your own instead. Fails where this thread has the queue already.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_queue_lock(ScoriaContext @context);
