@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use scoria::{Id, PassDesc, PropertyDefault, ShaderDesc, ValueType, VariantDesc};
+use scoria::{Id, PassDesc, PropertyDefault, ShaderDesc, VariantDesc};
 
 use crate::compiler::{Compiler, Job};
 use crate::description::{Description, Pass};
@@ -25,7 +25,7 @@ pub fn run(options: &BuildOptions) -> Result<()> {
     let code = (description.shader.passes.iter().zip(&variants))
         .map(|(pass, variants)| variants.par_iter().map(|variant| compile(&compiler, pass, variant)).collect())
         .collect::<Result<Vec<_>>>()?;
-    let bundle = bundle(&description, queue, &code)?;
+    let bundle = bundle(&description, &compiler, queue, &code)?;
 
     let stages = variants.iter().flatten().flat_map(|variant| variant.stages).flatten();
     let mut inputs: BTreeSet<_> = stages.filter(|stage| is_spirv(stage)).map(|file| description.locate(file)).collect();
@@ -50,35 +50,35 @@ impl Code {
 }
 
 /// The library does the checking. What it refuses is blamed on the first pass or property that makes it do so.
-fn bundle(description: &Description, queue: i32, code: &[Vec<Code>]) -> Result<Vec<u8>> {
+fn bundle(description: &Description, compiler: &Compiler, queue: i32, code: &[Vec<Code>]) -> Result<Vec<u8>> {
     let variants: Vec<Vec<_>> = code.iter().map(|pass| pass.iter().map(Code::desc).collect()).collect();
     let passes: Vec<_> = (description.shader.passes.iter().zip(&variants))
         .map(|(pass, variants)| PassDesc { light_mode: Id::new(pass.tag.get_ref()), state: pass.state(), variants })
         .collect();
     let shader = ShaderDesc { name: &description.name(), passes: &passes, defaults: &[], queue };
-    let members = shader.check().map_err(|error| {
+    let known = shader.check().map_err(|error| {
         let at = first_at_fault(&passes, |passes| ShaderDesc { passes, ..shader });
         description.fault(&description.shader.passes[at].tag, error)
     })?;
 
-    let defaults = defaults(description, &members)?;
+    let (mut names, mut defaults) = (Vec::new(), Vec::new());
+    for (name, given) in &description.shader.properties {
+        let id = Id::new(name.get_ref());
+        let property = known.iter().find(|property| property.0 == id);
+        let default = properties::default(given, property.and_then(|property| property.1));
+        let default = default.map_err(|error| description.fault(name, format!("{id:?}: {error}")))?;
+        // A texture that is declared, but that no line reads at present, is no mistake.
+        if !(matches!(default, PropertyDefault::Texture(_)) && property.is_none() && compiler.mentions(id.name())) {
+            names.push(name);
+            defaults.push((id, default));
+        }
+    }
     ShaderDesc { defaults: &defaults, ..shader }.to_bundle().map_err(|error| {
-        let at = first_at_fault(&defaults, |defaults| ShaderDesc { defaults, ..shader });
-        match description.shader.properties.keys().nth(at) {
+        match names.get(first_at_fault(&defaults, |defaults| ShaderDesc { defaults, ..shader })) {
             Some(name) => description.fault(name, error),
             None => error.into(),
         }
     })
-}
-
-fn defaults(description: &Description, members: &[(Id, ValueType)]) -> Result<Vec<(Id, PropertyDefault)>> {
-    let each = description.shader.properties.iter().map(|(name, given)| {
-        let id = Id::new(name.get_ref());
-        let declared = members.iter().find(|member| member.0 == id).map(|member| member.1);
-        let default = properties::default(given, declared);
-        Ok((id, default.map_err(|error| description.fault(name, format!("{id:?}: {error}")))?))
-    });
-    each.collect()
 }
 
 /// How many of the items, from the start, make a sound shader.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::{Seek, Write};
-use std::path::Path;
+use std::path::{self, Path};
 use std::process::{Command, Output, Stdio};
 use std::sync::Mutex;
 
@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::description::{Description, Text};
 use crate::sources::Sources;
-use crate::variants::is_spirv;
+use crate::variants::{is_spirv, pass_macro};
 use crate::{BuildOptions, files};
 
 /// One stage of one variant.
@@ -56,6 +56,11 @@ impl<'a> Compiler<'a> {
         self.source.iter().flat_map(|(sources, _)| sources.paths())
     }
 
+    /// Whether the source or one of its includes has this word.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.source.as_ref().is_some_and(|(sources, _)| sources.words.contains(word))
+    }
+
     pub fn module(&self, job: &Job) -> Result<Vec<u8>> {
         let module =
             if is_spirv(job.code) { files::read(&self.description.locate(job.code)) } else { self.compile(job) };
@@ -69,9 +74,10 @@ impl<'a> Compiler<'a> {
     fn compile(&self, job: &Job) -> Result<Vec<u8>> {
         let function = job.code.get_ref();
         let (sources, language) = self.source.as_ref().context("the description names no `source`")?;
-        let words = job.tag.split(|character: char| !character.is_ascii_alphanumeric());
-        let tag = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
-        let mut glslc = Command::new(&self.options.glslc);
+        // It runs in the scratch folder, where a relative path would mean something else.
+        let program = &self.options.glslc;
+        let is_bare = program.components().count() == 1;
+        let mut glslc = Command::new(if is_bare { program.clone() } else { path::absolute(program)? });
         // Neither -O nor -g is used: the first drops the names of properties, and the second adds paths.
         match language {
             Language::Glsl => glslc.args(["-xglsl", "--target-env=vulkan1.3"]).arg(format!("-D{function}=main")),
@@ -79,10 +85,10 @@ impl<'a> Compiler<'a> {
             Language::Hlsl => glslc.args(["-xhlsl", "--target-env=vulkan1.1"]).arg(format!("-fentry-point={function}")),
         };
         glslc.arg(format!("-fshader-stage={}", job.stage));
-        let own_macros = [format!("SCORIA_{}", job.stage.to_uppercase()), format!("SCORIA_PASS_{tag}")];
+        let own_macros = [format!("SCORIA_{}", job.stage.to_uppercase()), pass_macro(job.tag)];
         let macros = own_macros.iter().map(String::as_str).chain(job.keywords.iter().copied());
         glslc.args(macros.map(|name| format!("-D{name}=1")));
-        glslc.args(["-o", "-"]).arg(sources.copy_of(0));
+        glslc.current_dir(sources.folder()).args(["-o", "-"]).arg(Sources::name_of(0));
 
         let output = run(&mut glslc, Stdio::null(), "--glslc")?;
         let messages = sources.with_real_paths(&String::from_utf8_lossy(&output.stderr));

@@ -47,10 +47,11 @@ pub fn for_build_tools(path: &Path) -> Result<String> {
     Ok(text.with_context(|| format!("a build tool cannot read the path {path:?}"))?.replace(path::MAIN_SEPARATOR, "/"))
 }
 
-/// A rule for Make, Ninja and CMake.
+/// A rule for Make, Ninja and CMake, and an empty one for each input, so that Make goes on when one is renamed.
 /// The output stays as it was given, which is how the tool knows it.
 pub fn depfile(output: &Path, inputs: &[String]) -> String {
     let output = &output.display().to_string().replace(path::MAIN_SEPARATOR, "/");
     let escape = |path: &str| path.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-    inputs.iter().fold(escape(output) + ":", |rule, input| rule + " \\\n  " + &escape(input)) + "\n"
+    let rule = inputs.iter().fold(escape(output) + ":", |rule, input| rule + " \\\n  " + &escape(input)) + "\n";
+    inputs.iter().fold(rule, |rules, input| rules + &escape(input) + ":\n")
 }

@@ -3,6 +3,7 @@
 //! The copies are plain UTF-8, since glslc refuses a byte order mark, and have names of our own, so no path of the
 //! user's is ever an argument. Their lines keep their numbers, and the compiler's messages get the real paths back.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -33,19 +34,25 @@ pub struct Sources<'a> {
     scratch: TempDir,
     include_folders: &'a [PathBuf],
     all: Vec<Source>,
+    /// Those of the user's files.
+    pub words: HashSet<String>,
 }
 
 impl<'a> Sources<'a> {
     pub fn copy(path: &Path, include_folders: &'a [PathBuf]) -> Result<Self> {
         let scratch = TempDir::with_prefix("scoria-").context("cannot create a temporary folder")?;
-        let mut sources = Self { scratch, include_folders, all: Vec::new() };
+        let mut sources = Self { scratch, include_folders, all: Vec::new(), words: HashSet::new() };
         sources.add_file(path.into())?;
         Ok(sources)
     }
 
-    /// The copy of the file with this number. The source itself is the first.
-    pub fn copy_of(&self, number: usize) -> PathBuf {
-        self.scratch.path().join(format!("{COPY}{number}"))
+    pub fn folder(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// That of the copy of the file with this number. The source itself is the first.
+    pub fn name_of(number: usize) -> String {
+        format!("{COPY}{number}")
     }
 
     /// The user's files, with those that a condition leaves out.
@@ -58,8 +65,7 @@ impl<'a> Sources<'a> {
             Some(source) => source.path.display().to_string(),
             None => found[0].into(),
         };
-        let folder = regex_lite::escape(&self.scratch.path().display().to_string());
-        let copies = Regex::new(&format!(r"(?:{folder}.)?{COPY}(\d+)")).expect("it is valid");
+        let copies = Regex::new(&format!(r"{COPY}(\d+)")).expect("it is valid");
         copies.replace_all(messages, real).into()
     }
 
@@ -79,6 +85,7 @@ impl<'a> Sources<'a> {
 
     fn add_file(&mut self, path: PathBuf) -> Result<usize> {
         let (text, identity) = (files::read_text(&path)?, files::identity(&path));
+        self.words.extend(text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
         self.add(path, Some(identity), &text)
     }
 
@@ -89,7 +96,7 @@ impl<'a> Sources<'a> {
         }
         let number = self.all.len();
         self.all.push(Source { path, is_open: identity.is_some(), identity });
-        let (mut copy, mut ending) = (String::new(), String::new());
+        let (mut copy, mut is_guarded) = (String::new(), false);
         for (line, text) in (1..).zip(text.lines()) {
             match DIRECTIVE.captures(text) {
                 Some(directive) if let Some(name) = directive.name("include") => {
@@ -98,17 +105,20 @@ impl<'a> Sources<'a> {
                         None => text.into(),
                     }
                 }
-                // glslc ignores `#pragma once`, so it becomes a guard.
-                Some(_) => {
-                    copy += &format!("#ifndef SCORIA_ONCE_{number}\n#define SCORIA_ONCE_{number}\n#line {}", line + 1);
-                    ending += "#endif\n";
+                // glslc ignores `#pragma once`, so it becomes a guard. The source itself must start with its version.
+                Some(directive) => {
+                    copy += &format!("#define SCORIA_ONCE_{number}{}", &text[directive[0].len()..]);
+                    is_guarded = number > 0;
                 }
                 None => copy += text,
             }
             copy.push('\n');
         }
         self.all[number].is_open = false;
-        files::write(&self.copy_of(number), (copy + &ending).as_bytes())?;
+        if is_guarded {
+            copy = format!("#ifndef SCORIA_ONCE_{number}\n#line 1\n{copy}\n#endif\n");
+        }
+        files::write(&self.folder().join(Self::name_of(number)), copy.as_bytes())?;
         Ok(number)
     }
 
@@ -125,7 +135,7 @@ impl<'a> Sources<'a> {
             "#ifdef SCORIA_OPEN_{number}\n#line {line}\n#error the file includes itself without end\n#else
             #define SCORIA_OPEN_{number}\n{again}\n#undef SCORIA_OPEN_{number}\n#endif\n"
         );
-        files::write(&self.copy_of(number), text.as_bytes())?;
+        files::write(&self.folder().join(Self::name_of(number)), text.as_bytes())?;
         Ok(include(number))
     }
 }

@@ -1,6 +1,6 @@
 //! Works out each pass's variants: their keywords, and where each stage comes from.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use scoria::RenderState;
@@ -24,6 +24,12 @@ pub fn is_spirv(stage: &Text) -> bool {
     stage.get_ref().to_ascii_lowercase().ends_with(".spv")
 }
 
+/// What is defined while a pass with this tag is compiled.
+pub fn pass_macro(tag: &str) -> String {
+    let words = tag.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    format!("SCORIA_PASS_{}", words.collect::<Vec<_>>().join("_"))
+}
+
 /// Only such names are handed to the compiler.
 fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
@@ -33,8 +39,12 @@ fn is_identifier(name: &str) -> bool {
 impl Description {
     /// The variants of each pass.
     pub fn variants(&self) -> Result<Vec<Vec<Variant<'_>>>> {
-        let mut room = MAX_VARIANTS;
+        let (mut room, mut tags) = (MAX_VARIANTS, BTreeMap::new());
         let each = self.shader.passes.iter().map(|pass| {
+            let (tag, name) = (pass.tag.get_ref(), pass_macro(pass.tag.get_ref()));
+            if let Some(other) = tags.insert(name.clone(), tag).filter(|&other| other != tag) {
+                return Err(self.fault(&pass.tag, format!("the tags {other:?} and {tag:?} both give the macro {name}")));
+            }
             let sets = self.keyword_sets(pass, room)?;
             room -= sets.len();
             sets.into_iter().map(|keywords| self.variant(pass, keywords)).collect()
@@ -42,14 +52,15 @@ impl Description {
         each.collect()
     }
 
-    /// Every combination of the keywords, and then the sets that are listed. They are counted before they are made.
+    /// Every combination of the keywords, and each again with each set that is listed. They are counted before they are made.
     fn keyword_sets<'a>(&'a self, pass: &'a Pass, room: usize) -> Result<Vec<BTreeSet<&'a str>>> {
         let too_many = || {
             let advice = "list keywords that exclude each other together, like [\"_LOW\", \"_HIGH\"]";
             self.fault(&pass.tag, format!("this pass takes the shader past {MAX_VARIANTS} variants; {advice}"))
         };
         let mut sets = vec![BTreeSet::new()];
-        for group in self.keyword_groups(pass)? {
+        let groups = self.keyword_groups(pass)?;
+        for group in &groups {
             if sets.len() * (1 + group.len()) > room {
                 return Err(too_many());
             }
@@ -61,11 +72,17 @@ impl Description {
             let message = "`keywords` needs a stage that is compiled here; give SPIR-V in a [[pass.variant]] for each";
             return Err(self.fault(&pass.tag, message));
         }
+        let combinations = sets.clone();
         for listed in pass.variants.iter().map(|variant| &variant.keywords) {
             let checked = listed.iter().map(|keyword| self.identifier(keyword, keyword.get_ref()));
-            let set = checked.collect::<Result<_>>()?;
-            if !sets.contains(&set) && sets.len() <= room {
-                sets.push(set);
+            let listed: BTreeSet<_> = checked.collect::<Result<_>>()?;
+            let is_possible = |set: &BTreeSet<_>| {
+                groups.iter().all(|group| group.iter().filter(|&keyword| set.contains(keyword)).count() <= 1)
+            };
+            for set in combinations.iter().map(|set| set | &listed).filter(|set| *set == listed || is_possible(set)) {
+                if !sets.contains(&set) && sets.len() <= room {
+                    sets.push(set);
+                }
             }
         }
         if sets.len() > room { Err(too_many()) } else { Ok(sets) }

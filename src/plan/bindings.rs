@@ -7,8 +7,8 @@ use half::f16;
 use super::{Bound, Inputs, Planner, Usage};
 use crate::base::{Format, Id, Result, ensure, fail};
 use crate::command::Global;
-use crate::scene::{Binding, MaterialData, Texture, TextureDesc};
-use crate::shader::{DefaultTexture, Program, Resource, ResourceKind, TextureKind};
+use crate::scene::{Binding, MaterialData, Sampler, Texture, TextureDesc};
+use crate::shader::{DefaultTexture, DepthTest, Program, Resource, ResourceKind, TextureKind};
 
 /// Whether the two need one texture in two layouts, or write it twice.
 fn clash(a: Bound, b: Bound) -> bool {
@@ -42,7 +42,8 @@ impl Planner {
                 }
                 (Binding::Texture(texture, sampler), _) => {
                     self.prepare_sampled(texture, resource.name)?;
-                    Bound::Texture(texture.index(), *sampler)
+                    let usual = (resource.compares == Some(true)).then_some(DepthTest::NearerOrEqual);
+                    Bound::Texture(texture.index(), Sampler { compare: sampler.compare.or(usual), ..*sampler })
                 }
             };
             if program.interface.workgroup.is_some() {
@@ -94,7 +95,7 @@ impl Planner {
                 kind.noun()
             ),
         };
-        binding.fit(resource)
+        binding.expect_fit(resource).map(|()| binding)
     }
 
     fn default_texture(&mut self, texel: DefaultTexture, kind: TextureKind, inputs: &mut Inputs) -> Result<Binding> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::reload::History;
 use super::{Buffer, Sampler, Scene, Texture};
 use crate::base::{Id, IndexPool, Mirror, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
-use crate::shader::{CullMode, DepthTest, Pass, Resource, ResourceKind, Shader, Value};
+use crate::shader::{CullMode, Pass, Resource, ResourceKind, Shader, Value};
 
 /// Changes are tracked in units of this many bytes, to which every material is aligned.
 const UNIT: usize = 16;
@@ -33,30 +33,29 @@ impl Binding {
         Ok(Self::Texture(texture.clone(), sampler))
     }
 
-    /// Checks that this suits a shader's resource. A shadow texture that was given no comparison gets the usual one.
-    pub fn fit(mut self, resource: &Resource) -> Result<Self> {
+    /// Checks that this suits a shader's resource.
+    pub fn expect_fit(&self, resource: &Resource) -> Result<()> {
         let &Resource { name, kind: wanted, compares, .. } = resource;
-        let given = match &self {
+        let given = match self {
             Self::Texture(texture, _) => ResourceKind::Texture(texture.info().kind),
             Self::Buffer(_) => ResourceKind::Buffer,
         };
         ensure!(given == wanted, InvalidArgument, "{name:?} is {}, but {} was given", wanted.noun(), given.noun());
-        match (&mut self, compares) {
-            (Self::Texture(texture, sampler), Some(true)) => {
+        match (self, compares) {
+            (Self::Texture(texture, _), Some(true)) => {
                 let format = texture.info().format;
                 ensure!(
                     format.is_depth(),
                     InvalidArgument,
                     "{name:?} is a shadow texture, but {format:?} is not depth"
                 );
-                sampler.compare.get_or_insert(DepthTest::NearerOrEqual);
             }
             (Self::Texture(_, Sampler { compare: Some(_), .. }), Some(false)) => {
                 fail!(InvalidArgument, "{name:?} is not a shadow texture, but its sampler compares")
             }
             _ => {}
         }
-        Ok(self)
+        Ok(())
     }
 }
 
@@ -85,7 +84,7 @@ impl MaterialData {
     /// Says whether it changed.
     pub(super) fn set_binding(&mut self, name: Id, binding: Option<Binding>) -> Result<bool> {
         let at = self.shader.info().resource(name)?;
-        let binding = binding.map(|binding| binding.fit(&self.shader.info().resources[at])).transpose()?;
+        binding.iter().try_for_each(|binding| binding.expect_fit(&self.shader.info().resources[at]))?;
         Ok(replace(&mut self.bindings[at], binding))
     }
 

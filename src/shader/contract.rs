@@ -17,9 +17,18 @@ use crate::base::{Format, Id, MAX_COLOR_TARGETS, OBJECT_BITS, Result, UNIFORM_RA
 /// The vertex input that carries the instance. Mesh attributes arrive at the locations below `ATTRIBUTE_LOCATIONS`.
 pub(crate) const INSTANCE_LOCATION: u32 = 15;
 const ATTRIBUTE_LOCATIONS: u32 = 8;
-/// The view block: six matrices, the position and the time.
-pub(crate) const VIEW_BYTES: usize = VIEW_MATRIX_BYTES + 2 * 16;
-const VIEW_MATRIX_BYTES: usize = 6 * 64;
+/// The members of the view block, one after another.
+const VIEW: [(&str, ValueType); 8] = [
+    ("view", ValueType::Matrix),
+    ("projection", ValueType::Matrix),
+    ("view_projection", ValueType::Matrix),
+    ("inverse_view", ValueType::Matrix),
+    ("inverse_projection", ValueType::Matrix),
+    ("inverse_view_projection", ValueType::Matrix),
+    ("position", ValueType::Float4),
+    ("time", ValueType::Float4),
+];
+pub(crate) const VIEW_BYTES: usize = 6 * 64 + 2 * 16;
 const MAX_BINDING: u32 = 1023;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,7 +150,7 @@ impl Interface {
                     }
                     if module.used.contains(&place) {
                         ensure!(*nbind == 1, InvalidShader, "{name:?} is an array of bindings, which is not supported");
-                        self.add_binding(name, place, desc_ty, ty)?;
+                        self.add_binding(name, place, (desc_ty, ty), module.compared.contains(&place))?;
                     }
                 }
                 Variable::PushConstant { .. } => fail!(InvalidShader, "push constants are not available; use globals"),
@@ -176,7 +185,13 @@ impl Interface {
         Ok(())
     }
 
-    fn add_binding(&mut self, name: &str, place: (u32, u32), descriptor: &DescriptorType, ty: &Type) -> Result<()> {
+    fn add_binding(
+        &mut self,
+        name: &str,
+        place: (u32, u32),
+        (descriptor, ty): (&DescriptorType, &Type),
+        is_compared: bool,
+    ) -> Result<()> {
         use DescriptorType::{StorageBuffer, UniformBuffer};
         match (place, descriptor, ty) {
             ((0, 0), UniformBuffer(), Type::Struct(block)) => {
@@ -190,7 +205,8 @@ impl Interface {
             ((0, 2), StorageBuffer(AccessType::ReadOnly), _) => {}
             ((1, 0), UniformBuffer(), _) => self.reads_material = true,
             ((2, binding @ ..=MAX_BINDING), ..) => {
-                let slot = resource_slot(name, binding, descriptor, ty)?;
+                let mut slot = resource_slot(name, binding, descriptor, ty)?;
+                slot.compares = is_compared.then_some(true).or(slot.compares);
                 let writes = matches!(slot.kind, ResourceKind::StorageTexture(..) | ResourceKind::WritableBuffer);
                 let allowed = !writes || self.workgroup.is_some();
                 ensure!(
@@ -254,15 +270,20 @@ fn variable_name<'a>(name: &'a str, ty: &'a Type) -> &'a str {
     }
 }
 
+/// HLSL puts a value that is in no block here, so names are checked too, where the module has them.
 fn check_view(block: &StructType) -> Result<()> {
     for member in &block.members {
-        let fits = match (member.offset, value_type(&member.ty)) {
-            (Some(offset @ ..VIEW_MATRIX_BYTES), Some(ValueType::Matrix)) => offset.is_multiple_of(64),
-            (Some(VIEW_MATRIX_BYTES..VIEW_BYTES), Some(ValueType::Float4)) => true,
-            _ => false,
-        };
         let name = member.name.as_deref().unwrap_or_default();
-        ensure!(fits, InvalidShader, "{name:?} does not fit the view block at set 0, binding 0; include scoria.glsl");
+        let offsets = VIEW.iter().scan(0, |end, (_, ty)| Some(std::mem::replace(end, *end + ty.size())));
+        let fits = VIEW.iter().zip(offsets).any(|(&(known, ty), offset)| {
+            (member.offset, value_type(&member.ty)) == (Some(offset), Some(ty)) && [known, ""].contains(&name)
+        });
+        ensure!(
+            fits,
+            InvalidShader,
+            "{name:?} does not fit the view block at set 0, binding 0; include scoria.glsl or scoria.hlsl, \
+            and put values of your own in SCORIA_GLOBALS"
+        );
     }
     Ok(())
 }

@@ -33,6 +33,8 @@ pub(crate) struct Module {
     pub declarations: usize,
     /// The (set, binding) of each resource that the code touches.
     pub used: FxHashSet<(u32, u32)>,
+    /// Those of the textures that it reads through a depth comparison. Slang does not say so in their types.
+    pub compared: FxHashSet<(u32, u32)>,
     pub writes_point_size: bool,
     /// A compute shader's threads along each axis.
     pub workgroup: [u32; 3],
@@ -78,6 +80,7 @@ impl Module {
             declarations: words.len() - bodies,
             words,
             used: scan.touched.iter().filter_map(place).collect(),
+            compared: scan.compared.iter().filter_map(place).collect(),
             writes_point_size: scan.point_sizes.iter().any(|pointer| scan.touched.contains(pointer)),
             workgroup: scan.workgroup_ids.map_or(scan.workgroup, |ids| ids.map(|id| scan.constant(id))),
         })
@@ -93,6 +96,9 @@ struct Scan {
     /// The entry point, and every function that is called.
     called: Vec<u32>,
     touched: FxHashSet<u32>,
+    /// The variable that each loaded value came from.
+    origins: FxHashMap<u32, u32>,
+    compared: Vec<u32>,
     sets: FxHashMap<u32, u32>,
     bindings: FxHashMap<u32, u32>,
     /// Where each Position decoration stands, and the instruction that makes its target invariant.
@@ -117,6 +123,7 @@ impl Scan {
             fail!(InvalidShader, "the SPIR-V is damaged: word {at} has the unknown opcode {opcode}");
         };
         self.follow_built_ins(op, &instruction[1..]);
+        self.follow_comparisons(op, &instruction[1..]);
         match (op, &instruction[1..]) {
             (Op::Capability, &[number]) => {
                 let capability = Capability::from_u32(number);
@@ -189,6 +196,20 @@ impl Scan {
                 let member = self.pointees.get(&base).map(|&block| (block, self.constant(index)));
                 self.point_sizes.extend((member.is_some() && member == self.point_size_member).then_some(pointer));
             }
+            _ => {}
+        }
+    }
+
+    fn follow_comparisons(&mut self, op: Op, operands: &[u32]) {
+        let &[_, result, source, ..] = operands else { return };
+        let origin = || self.origins.get(&source).copied().unwrap_or(source);
+        match op {
+            Op::Load | Op::SampledImage | Op::CopyObject => drop(self.origins.insert(result, origin())),
+            Op::ImageSampleDrefImplicitLod
+            | Op::ImageSampleDrefExplicitLod
+            | Op::ImageSampleProjDrefImplicitLod
+            | Op::ImageSampleProjDrefExplicitLod
+            | Op::ImageDrefGather => self.compared.push(origin()),
             _ => {}
         }
     }

@@ -13,7 +13,7 @@ use super::{Compiler, Gpu};
 use crate::base::{MAX_COLOR_TARGETS, Result};
 use crate::plan::{Attachment, Call, Draw, Script, Step};
 use crate::scene::{Scene, Topology, VertexLayout};
-use crate::shader::{Blend, Program, ResourceKind, Shader};
+use crate::shader::{Blend, INSTANCE_LOCATION, Program, ResourceKind, Shader};
 
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
     vk::ShaderStageFlags::VERTEX.as_raw()
@@ -71,7 +71,11 @@ impl Key {
         Self {
             shader: shader.index(),
             program,
-            fixed: fixed.map(|fixed| Fixed { vertices: read(fixed.vertices), ..fixed }),
+            fixed: fixed.map(|fixed| Fixed {
+                vertices: read(fixed.vertices),
+                shares_instance: fixed.shares_instance && inputs >> INSTANCE_LOCATION & 1 != 0,
+                ..fixed
+            }),
         }
     }
 }
@@ -184,7 +188,7 @@ impl Gpu {
         formats
     }
 
-    /// The pipelines that the script would compile, whichever keywords were enabled and whatever was merged.
+    /// The pipelines that the script would compile, whatever the keywords, instance counts and static chunks.
     pub fn missing_pipelines(&mut self, scene: &Scene, script: &Script) -> Result<Vec<Job>> {
         let (mut jobs, mut seen, mut targets) = (Vec::new(), FxHashSet::default(), TargetFormats::default());
         for step in &script.steps {
@@ -202,10 +206,15 @@ impl Gpu {
             let merged = fixed.filter(|fixed| fixed.vertices != VertexLayout::default()).and_then(|fixed| {
                 Some(Some(Fixed { vertices: scene.statics.merged_layout(fixed.vertices, fixed.topology)?, ..fixed }))
             });
+            // A mesh that is drawn once here may be drawn many times over, or as a renderer.
+            let is_single = matches!(step, Step::Draw(draw) if draw.geometry.has_own_transform());
+            let recounted = fixed
+                .filter(|_| is_single)
+                .map(|fixed| Some(Fixed { shares_instance: !fixed.shares_instance, ..fixed }));
             let variants = shader.info().passes[programs[program].pass].programs.clone();
-            for (variant, fixed) in
-                variants.flat_map(|variant| [fixed].into_iter().chain(merged).map(move |fixed| (variant, fixed)))
-            {
+            for (variant, fixed) in variants.flat_map(|variant| {
+                [fixed].into_iter().chain(merged).chain(recounted).map(move |fixed| (variant, fixed))
+            }) {
                 let (key, interface) = (Key::new(shader, variant, fixed), &programs[variant].interface);
                 let could_run = interface.workgroup.is_none() == fixed.is_some()
                     && fixed.is_none_or(|fixed| fixed.topology != Topology::Points || interface.writes_point_size);

@@ -222,3 +222,26 @@ fn old_versions_and_what_they_kept_are_freed() -> Result<()> {
     assert!(after < before + (1 << 20), "{before} bytes became {after}");
     Ok(())
 }
+
+#[test]
+fn a_depth_texture_outlives_a_version_that_compares_with_it() -> Result<()> {
+    let plain = Version {
+        declarations: "SCORIA_RESOURCE(0) uniform sampler2D _Map;",
+        expression: "m._X + texture(_Map, vec2(0)).r",
+        ..FIRST
+    };
+    let shadow = Version {
+        declarations: "SCORIA_RESOURCE(0) uniform sampler2DShadow _Map;",
+        expression: "m._X + texture(_Map, vec3(0, 0, 0.5))",
+        ..FIRST
+    };
+    let gpu = Gpu::new();
+    let (shader, depth) = (gpu.load_shader(&plain.bundle())?, gpu.target("depth", 1, 1, Format::Depth));
+    gpu.record(|cmd| cmd.set_targets(&[], Some(&(&depth).into())).clear(Clear { depth: Some(0.25), ..Clear::DEPTH }));
+    gpu.set_texture(&tile(&gpu, &shader, 0, 2.0), "_Map", &depth, None)?;
+    for (version, expected) in [(shadow, 3.0), (plain, 2.25)] {
+        gpu.reload_shader(&shader, &version.bundle())?;
+        assert_eq!(gpu.row(1), [expected]);
+    }
+    Ok(())
+}

@@ -164,12 +164,13 @@ fn a_draw_that_cannot_work_is_rejected_with_its_cause() {
     rejects("20 bytes at offset 4 pass", 0, DrawDesc { arguments: Some((&arguments, 4)), ..plain });
     rejects("no multiple of 4", 0, DrawDesc { arguments: Some((&arguments, 2)), ..plain });
     gpu.rejects("no target is set", |cmd| cmd.draw_mesh(&gpu.quad, 0, &plain));
-    for (cause, topology) in [
-        ("point size", Topology::Points),
-        ("not whole triangles", Topology::Triangles),
-        ("not culled or set", Topology::Lines),
-    ] {
+    for (cause, topology) in [("not whole triangles", Topology::Triangles), ("not culled or set", Topology::Lines)] {
         gpu.canvas(1, 1);
         gpu.rejects(cause, |cmd| cmd.draw_procedural(topology, 2, &plain));
     }
+    let no_size = gpu.material(Pass::fullscreen("", "1"));
+    gpu.canvas(1, 1);
+    gpu.rejects("point size", |cmd| {
+        cmd.draw_procedural(Topology::Points, 2, &DrawDesc { material: &no_size, ..plain })
+    });
 }

@@ -44,9 +44,11 @@ fn a_command_buffer_warms_up_what_is_not_in_the_scene_and_leaves_the_frame_alone
 
     let canvas = gpu.canvas(1, 1);
     gpu.draw_all(&Camera::grid(1, 1));
-    assert_eq!(gpu.warm_up(Some(&cmd)).unwrap(), 1);
+    assert_eq!(gpu.warm_up(Some(&cmd)).unwrap(), 2, "for one instance, and for many");
     gpu.set_texture(&material, "_Map", &gpu.numbers(1, &[4.0]), None).unwrap();
     gpu.tile(0, &material);
+    let many = DrawDesc { instances: 50, ..DrawDesc::new(&material, MAIN, place(0, 0, 8.0)) };
+    gpu.record(|cmd| cmd.draw_mesh(&gpu.quad, 0, &many));
     assert_eq!((gpu.finish(canvas).reds(), gpu.statistics().compiled_pipelines), (vec![4.0], 0));
     assert_fails(gpu.warm_up(Some(cmd.reset().draw_fullscreen(&material, MAIN))), Status::InvalidCommand, "no target");
 

@@ -68,6 +68,7 @@ fn a_mistake_in_a_default_names_its_line() {
         ("_Color = [1, 1, 1, '1']", "invalid type"),
         ("_Color = 'white'", "no texture or buffer \"_Color\""),
         ("_Color = { r = 1 }", "a default is a number"),
+        ("_Mop = 'white'", "no texture or buffer \"_Mop\""),
         ("_Other = 'grey'", "`white`, `black`, `normal`"),
     ] {
         assert_refused(&format!("{SOURCE}\n{PASS}\n[properties]\n_Map = 'white'\n{line} #!"), cause);
@@ -87,6 +88,7 @@ fn any_other_mistake_names_its_line() {
         ("[[pass]]\ntag = 'A'\nvertex = 'vertex' #!".into(), "no `source`"),
         (second(" #!\nvertex = 'vertex'"), "missing field `tag`"),
         (second("\ntag = 'Main' #!\nvertex = 'vertex'"), "the same tag"),
+        (second("\ntag = 'B+'\nvertex = 'vertex'\n[[pass]]\ntag = 'B-' #!\nvertex = 'vertex'"), "SCORIA_PASS_B"),
         (second("\ntag = 'B' #!\nfragment = 'fragment'"), "a pass has `vertex`"),
         (second("\ntag = 'B' #!\nvertex = 'vertex'\ncompute = 'vertex'"), "`compute` alone"),
         (second("\ntag = 'B' #!\ncompute = 'vertex'\ncull = 'none'"), "no render state"),
@@ -141,6 +143,7 @@ fn each_combination_of_keywords_has_its_macros_and_its_stages() -> Result<()> {
         (&["_HIGH"], 102.0),
         (&["_HIGH", "_FOG"], 112.0),
         (&["_ALONE"], 100.0),
+        (&["_ALONE", "_FOG", "_LOW"], 111.0),
     ] {
         let material = gpu.create_material(&shader, MAIN)?;
         keywords.iter().try_for_each(|&keyword| gpu.set_keyword(&material, keyword, true))?;

@@ -34,15 +34,40 @@ fn the_unlit_examples_draw_after_their_depth_pass() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn slang_reads_its_material_globals_texture_and_buffer() -> Result<()> {
+/// A bundle of Slang's vertex module and one of its fragment modules.
+fn slang(fragment: &str) -> Vec<u8> {
     let project = Project::new();
-    for name in ["vertex.spv", "fragment.spv"] {
+    for name in ["vertex.spv", fragment] {
         project.write(name, fs::read(in_checkout("cli/tests/cli/slang").join(name)).unwrap());
     }
-    project.write("shader.toml", "[[pass]]\ntag = 'Main'\nvertex = 'vertex.spv'\nfragment = 'fragment.spv'");
+    project
+        .write("shader.toml", format!("[[pass]]\ntag = 'Main'\nvertex = 'vertex.spv'\nfragment = '{fragment}'"))
+        .build()
+}
+
+#[test]
+fn slang_compares_with_a_shadow_texture() -> Result<()> {
     let gpu = Gpu::new();
-    let shader = gpu.load_shader(&project.build())?;
+    let material = gpu.create_material(&gpu.load_shader(&slang("shadow.spv"))?, "")?;
+    let refused = gpu.set_texture(&material, "_Shadow", &gpu.numbers(1, &[0.0]), None);
+    assert_fails(refused, Status::InvalidArgument, "is a shadow texture");
+    let map = gpu.target("shadows", 1, 1, Format::Depth);
+    gpu.set_texture(&material, "_Shadow", &map, None)?;
+    gpu.tile(0, &material);
+    for (depth, lit) in [(0.25, 1.0), (0.75, 0.0)] {
+        gpu.record(|cmd| {
+            cmd.set_targets(&[], Some(&(&map).into())).clear(Clear { depth: Some(depth), ..Clear::DEPTH })
+        });
+        gpu.record(|cmd| cmd.set_global("_Shift", Mat4::IDENTITY));
+        assert_eq!(gpu.row(1), [lit]);
+    }
+    Ok(())
+}
+
+#[test]
+fn slang_reads_its_material_globals_texture_and_buffer() -> Result<()> {
+    let gpu = Gpu::new();
+    let shader = gpu.load_shader(&slang("fragment.spv"))?;
     let (map, extra) = (gpu.numbers(1, &[10.0]), gpu.create_buffer("half", 4, &0.5f32.to_ne_bytes())?);
     for (column, blue) in [(0, 2.0), (2, 3.0)] {
         let material = gpu.create_material(&shader, "")?;

@@ -90,7 +90,7 @@ fn what_cannot_be_read_run_or_written_is_named() {
     let project = Project::unlit(&example("unlit_glsl.toml"));
     for (arguments, cause) in [
         (&["lost.toml"][..], "cannot read lost.toml"),
-        (&["shader.toml", "--glslc=./lost"], "cannot start ./lost"),
+        (&["shader.toml", "--glslc=./lost"], "/lost, which comes with the Vulkan SDK"),
         (&["shader.toml", "--spirv-val=./lost"], "--spirv-val"),
         (&["shader.toml", "-o", "."], "not a plain file"),
         (&["shader.toml", "-o", "./unlit.glsl"], "one of the shader's inputs"),
@@ -128,4 +128,39 @@ fn every_include_is_built_in() {
     project.run(&["includes", "copy"]).unwrap();
     let diff = Command::new("diff").arg("-r").arg(project.path("copy")).arg(in_checkout("shaders/include")).status();
     assert!(diff.unwrap().success());
+}
+
+#[test]
+fn a_texture_with_a_default_may_go_unread() {
+    for (language, read) in [("glsl", "texture(_Map, uv)"), ("hlsl", "_Map.Sample(sampler_Map, input.uv)")] {
+        let (name, project) =
+            (format!("unlit.{language}"), Project::unlit(&example(&format!("unlit_{language}.toml"))));
+        let whole = project.build();
+        assert!(project.write(&name, example(&name).replace(read, "1.0")).build().len() < whole.len());
+    }
+}
+
+#[test]
+fn a_pragma_once_that_does_not_count_hides_nothing() {
+    for pragma in ["#ifdef __cplusplus\n#pragma once\n#endif", "/*\n#pragma once\n*/"] {
+        with_includes("glsl", plain, &format!("{pragma}\n#error seen")).assert_refused("lib/deep.inc:4: ", "seen");
+    }
+}
+
+#[test]
+fn make_goes_on_when_an_include_is_gone() {
+    let project = with_includes("glsl", plain, "");
+    project.run(&["build", "shader.toml", "--depfile=rules"]).unwrap();
+    fs::remove_file(project.path("lib/deep.inc")).unwrap();
+    project.write("Makefile", "shader.bundle:\n\t@echo again\ninclude rules\n");
+    let output = Command::new("make").current_dir(project.path("")).output().unwrap();
+    assert_eq!(output.stdout, b"again\n", "{output:?}");
+}
+
+#[test]
+fn a_value_outside_any_block_is_not_taken_for_the_view() {
+    let source = "float4x4 _Stray; float4 vertex() : SV_Position { return _Stray[0]; }";
+    let project = Project::new();
+    project.write("a.hlsl", source).write("shader.toml", "source = 'a.hlsl'\n[[pass]]\ntag = 'A'\nvertex = 'vertex'");
+    project.assert_refused("shader.toml:3: error: ", "SCORIA_GLOBALS");
 }

@@ -42,6 +42,7 @@ impl Lighting {
             light_mode: "Lighting".into(),
             state: RenderState { depth: DepthState::OFF, ..RenderState::default() },
             variants: &[VariantDesc {
+                compute: None,
                 keywords: &[],
                 vertex: include_bytes!("../shaders/spirv/lighting.vert.spv"),
                 fragment: Some(include_bytes!("../shaders/spirv/lighting.frag.spv")),

@@ -9,10 +9,12 @@ use crate::base::{Id, Limits, Result, ensure};
 use crate::shader::{PropertyDefault, RenderState, ShaderDesc, ShaderInfo, ValueType};
 
 impl ShaderDesc<'_> {
-    /// Checks the shader as `create_shader` would, but with no device, and gives the members of its material struct.
-    pub fn check(&self) -> Result<Vec<(Id, ValueType)>> {
-        let page = ShaderInfo::load(self, &Limits::of_any_device())?.page;
-        Ok(page.iter().flat_map(|page| &page.material.fields).map(|field| (field.name, field.ty)).collect())
+    /// Checks the shader as `create_shader` would, but with no device. Gives its properties: the members of its
+    /// material struct with their types, and the textures and buffers that it reads with none.
+    pub fn check(&self) -> Result<Vec<(Id, Option<ValueType>)>> {
+        let ShaderInfo { page, resources, .. } = ShaderInfo::load(self, &Limits::of_any_device())?;
+        let members = page.iter().flat_map(|page| &page.material.fields).map(|field| (field.name, Some(field.ty)));
+        Ok(members.chain(resources.iter().map(|resource| (resource.name, None))).collect())
     }
 
     /// Checks the shader, and gives the bundle that `load_shader` takes.

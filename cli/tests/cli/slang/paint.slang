@@ -1,7 +1,7 @@
 // Draws (_Turn * _Color) * _Map + _Lift + the first of _Extra. The modules beside it are the work of Slang 2026.12:
 //
 //   pip install slangpy==0.43.1
-//   for stage in vertex fragment; do
+//   for stage in vertex fragment shadow; do
 //       python slangc.py paint.slang -I ../../../../shaders/include -target spirv -matrix-layout-column-major \
 //           -entry $stage -o $stage.spv
 //   done
@@ -33,4 +33,13 @@ Varyings vertex(SCORIA_POSITION float3 position : POSITION, SCORIA_INSTANCE uint
 float4 fragment(Varyings input) : SV_Target {
     let material = scoria_material(input.instance);
     return mul(material._Turn, material._Color) * _Map.Sample(sampler_Map, float2(0.5)) + _Lift + _Extra[0];
+}
+
+SCORIA_RESOURCE(3) Texture2D<float> _Shadow;
+SCORIA_RESOURCE(4) SamplerComparisonState sampler_Shadow;
+
+// 1 where a depth of 0.5 is nearer than what _Shadow holds.
+[shader("fragment")]
+float4 shadow() : SV_Target {
+    return _Shadow.SampleCmpLevelZero(sampler_Shadow, float2(0.5), 0.5);
 }
