@@ -31,6 +31,16 @@
 //   Commands run in the order given. The scene is one snapshot for the whole submit, so Pre-Z and GBuffer cannot
 //   disagree; what must differ between two draws is a global. samples/c/minimal.c is a whole program.
 //
+// PER-OBJECT VALUES AND ANIMATION
+//
+//   scoria_object_layout_declare("Tinted", properties, 1, &layout);
+//   scoria_object_layout_property(layout, "_Tint", &tint);
+//   scoria_renderers_bind(renderers, count, 0, layout, blocks);
+//   scoria_object_blocks_set(blocks, count, 0, tint, SCORIA_PROPERTY_TYPE_COLOR, colors, 0);
+//
+//   Neither such values nor a skinned renderer's pose ever break a batch. docs/objects.md and docs/skinning.md show
+//   the shaders' side.
+//
 // WINDOWS
 //
 //   ScoriaBackBuffer back;
@@ -724,6 +734,52 @@ typedef uint32_t ScoriaBatchingMode;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The type of a per-object property.
+enum ScoriaPropertyType
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // A 32-bit signed integer.
+    SCORIA_PROPERTY_TYPE_INT = 0,
+    // A float.
+    SCORIA_PROPERTY_TYPE_FLOAT = 1,
+    // Four floats.
+    SCORIA_PROPERTY_TYPE_VECTOR = 2,
+    // Four floats: linear red, green, blue and alpha.
+    SCORIA_PROPERTY_TYPE_COLOR = 3,
+    // 16 floats, with the translation at 12 to 14.
+    SCORIA_PROPERTY_TYPE_MATRIX = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaPropertyType ScoriaPropertyType;
+#else
+typedef uint32_t ScoriaPropertyType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How changes to per-object values and bones reach the GPU. The result is the same.
+enum ScoriaObjectUpload
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Whichever is faster for the submit: copies for long ranges, and compute for short or few ones.
+    SCORIA_OBJECT_UPLOAD_AUTOMATIC = 0,
+    // One dispatch, which scatters all ranges.
+    SCORIA_OBJECT_UPLOAD_COMPUTE = 1,
+    // A buffer copy for each range.
+    SCORIA_OBJECT_UPLOAD_COPIES = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaObjectUpload ScoriaObjectUpload;
+#else
+typedef uint32_t ScoriaObjectUpload;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Says what a window's two handles are.
 enum ScoriaWindowSystem
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -825,7 +881,7 @@ typedef struct ScoriaLimits {
     uint32_t cube_size;
     // The layers of an array texture.
     uint32_t texture_layers;
-    // The bytes of a buffer.
+    // The bytes of a buffer, and of all per-object records, clips and bone matrices together.
     uint32_t buffer_size;
     // The textures that one shader variant reads.
     uint32_t shader_textures;
@@ -882,8 +938,8 @@ typedef struct ScoriaStatistics {
     uint64_t render_passes;
     // Pipeline barrier calls.
     uint64_t barriers;
-    // Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers. It includes the
-    // material that each draw sends in batching mode `None`.
+    // Scene data sent to the GPU: transforms, objects, per-object values, bones, materials, meshes, textures and
+    // buffers. It includes the material that each draw sends in batching mode `None`.
     uint64_t upload_bytes;
     // Views, globals, per-draw data and buffer updates, and the lists of what the CPU culled, which
     // every submit sends afresh.
@@ -900,6 +956,8 @@ typedef struct ScoriaStatistics {
     uint64_t static_chunks;
     // Their bytes on the GPU, and those of the CPU's copies of the meshes that they are made from.
     uint64_t static_bytes;
+    // The size of the buffer that holds per-object records, clips and bone matrices.
+    uint64_t object_data_bytes;
 } ScoriaStatistics;
 
 // The stencil test and operations for one side of a triangle.
@@ -1203,8 +1261,12 @@ typedef struct ScoriaMeshDesc {
     uint32_t submesh_count;
     // The default is triangles.
     ScoriaTopology topology;
-    // Must stay 0.
-    uint32_t reserved;
+    // 1, 2 or 4 for a mesh that bones move. The default, 0, means that it has no skin.
+    uint32_t weights_per_vertex;
+    // That many for each vertex, tightly packed. One whose weight is 0 is ignored.
+    const uint16_t *joints;
+    // One for each joint. Those of a vertex are scaled to add up to 1.
+    const float *weights;
 } ScoriaMeshDesc;
 
 // A texture to create.
@@ -1365,6 +1427,126 @@ typedef struct ScoriaRendererDesc {
     ScoriaBool is_static;
 } ScoriaRendererDesc;
 
+// A property to declare.
+typedef struct ScoriaPropertyDesc {
+    // An ASCII identifier, which shaders read it by.
+    const char *name;
+    // Says which of the other fields count.
+    ScoriaPropertyType property_type;
+    // The default of an int.
+    int32_t integer;
+    // The default of the other types: as many as the type has.
+    float floats[16];
+} ScoriaPropertyDesc;
+
+// The properties of a per-object record. It lasts for the process, suits every context, and needs no release.
+typedef struct ScoriaObjectLayout {
+    // 0 is null.
+    uint64_t id;
+} ScoriaObjectLayout;
+
+// One property of one layout, already looked up. It lasts as long as the layout.
+typedef struct ScoriaObjectProperty {
+    // 0 is null.
+    uint64_t id;
+} ScoriaObjectProperty;
+
+// One renderer's record. It goes stale when the renderer is unbound, bound to another layout, or destroyed.
+typedef struct ScoriaObjectBlock {
+    // 0 is null.
+    uint64_t id;
+} ScoriaObjectBlock;
+
+// An instancer to create.
+typedef struct ScoriaInstancerDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // 0 to 31, for layer masks.
+    uint32_t layer;
+    // Shown in messages.
+    const char *name;
+    // That of the instances' values, which shaders read like any per-object values. With null they have none.
+    struct ScoriaObjectLayout layout;
+    // The instances are drawn where this shares a bit with the filter's rendering-layer mask. The default is 1.
+    uint32_t rendering_layers;
+    // Whether they are shadow casters. The default is on.
+    ScoriaShadowCasting shadows;
+} ScoriaInstancerDesc;
+
+// Instances of one mesh.
+typedef struct ScoriaInstances {
+    // Set by the initialiser.
+    uint32_t size;
+    // The length of `materials`, which is the mesh's number of submeshes. The default is 1.
+    uint32_t material_count;
+    // What is drawn.
+    struct ScoriaMesh mesh;
+    // One for each submesh.
+    const struct ScoriaMaterial *materials;
+    // The number of instances. The default is 1.
+    size_t count;
+    // 16 floats for each instance.
+    const float *matrices;
+    // The bytes from one matrix to the next.
+    size_t matrix_stride;
+    // For each instance, the layout's properties in order, packed at 4 bytes. With null they have the defaults.
+    const void *values;
+    // The bytes of one instance's values. It is checked against the layout.
+    size_t value_size;
+    // The bytes from one instance's values to the next.
+    size_t value_stride;
+} ScoriaInstances;
+
+// Draws a list of instances that the host gives afresh, in place of renderers.
+typedef struct ScoriaInstancer {
+    // 0 is null.
+    uint64_t id;
+} ScoriaInstancer;
+
+// A clip to bake.
+typedef struct ScoriaClipDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // The matrices in each frame.
+    uint32_t bone_count;
+    // The frames, which are evenly spaced in time.
+    uint32_t frame_count;
+    // The seconds from the first frame to the last. A clip that loops ends with its first frame again.
+    float duration;
+    // Shown in messages.
+    const char *name;
+    // Frame after frame, 16 floats for each bone: its joint's space to object space.
+    const float *joints;
+    // 16 floats for each bone: the mesh's space to its joint's. With null, `joints` already include them.
+    const float *inverse_bind_poses;
+} ScoriaClipDesc;
+
+// The bone matrices of an animation, frame by frame.
+typedef struct ScoriaAnimationClip {
+    // 0 is null.
+    uint64_t id;
+} ScoriaAnimationClip;
+
+// How a renderer plays a clip. At time `t` it shows the clip at `offset + (t - start_time) * speed`.
+typedef struct ScoriaPlayback {
+    // Set by the initialiser.
+    uint32_t size;
+    // Whether the clip repeats. The default is yes. Otherwise it holds its first pose before it, and its last after.
+    ScoriaBool looping;
+    // What it plays.
+    struct ScoriaAnimationClip clip;
+    // On the clock that `scoria_begin_frame` sets.
+    double start_time;
+    // In seconds of the clip.
+    float offset;
+    // The default is 1. 0 holds the pose, and below that it plays backwards.
+    float speed;
+    // The seconds from `start_time` over which the earlier pose fades out.
+    float fade;
+    // Must stay 0.
+    uint32_t reserved;
+} ScoriaPlayback;
+
 // What a readback holds.
 typedef struct ScoriaReadbackInfo {
     // Its bytes.
@@ -1461,6 +1643,8 @@ typedef struct ScoriaVulkanImage {
     // The VkImageLayout in which every such submit leaves it. The default is the same.
     uint32_t exit_layout;
 } ScoriaVulkanImage;
+
+
 
 
 
@@ -1770,7 +1954,7 @@ ScoriaStatus scoria_cmd_copy_buffer(struct ScoriaCommandBuffer cmd,
 ScoriaStatus scoria_mesh_desc_init(struct ScoriaMeshDesc *out, size_t size);
 
 // Creates a mesh, and computes its bounds. End the handle with `scoria_mesh_release`.
-// Fails where an index names a vertex past the vertex count, or a position is not finite.
+// Fails where an index names a vertex past the vertex count, a position is not finite, or a vertex has no weight.
 ScoriaStatus scoria_mesh_create(struct ScoriaContext context,
                                 const struct ScoriaMeshDesc *desc,
                                 struct ScoriaMesh *out);
@@ -2030,6 +2214,186 @@ ScoriaStatus scoria_context_set_batching_mode(struct ScoriaContext context, Scor
 // size is negative or not finite.
 ScoriaStatus scoria_context_set_static_batching(struct ScoriaContext context, float chunk_size);
 
+// Declares a layout. The same declaration gives the same handle again. A record is a 4-byte signature, and then the
+// properties in order, packed at 4 bytes and padded to 16.
+// Fails where the identifier or a name is no ASCII identifier, a name comes twice, or a default is not finite.
+ScoriaStatus scoria_object_layout_declare(const char *identifier,
+                                          const struct ScoriaPropertyDesc *properties,
+                                          size_t count,
+                                          struct ScoriaObjectLayout *out);
+
+// Gives a record's first word: a checksum of the identifier, and of the names, types, offsets and defaults.
+ScoriaStatus scoria_object_layout_signature(struct ScoriaObjectLayout layout, uint32_t *out);
+
+// Gives the bytes of a record.
+ScoriaStatus scoria_object_layout_stride(struct ScoriaObjectLayout layout, uint32_t *out);
+
+// Looks a property up once, for many calls. Fails where the layout has none of this name.
+ScoriaStatus scoria_object_layout_property(struct ScoriaObjectLayout layout,
+                                           const char *name,
+                                           struct ScoriaObjectProperty *out);
+
+// Gives a property's byte in the record.
+ScoriaStatus scoria_object_property_offset(struct ScoriaObjectProperty property, uint32_t *out);
+
+// Writes the one include, for GLSL and HLSL, that gives shaders these layouts. Their order does not matter, and a
+// file that is current is left alone. `path` is UTF-8. Fails where two different layouts have one identifier.
+ScoriaStatus scoria_object_include_write(const struct ScoriaObjectLayout *layouts, size_t count, const char *path);
+
+// Says whether the file holds that include, and writes nothing. Its line endings do not count.
+ScoriaStatus scoria_object_include_is_current(const struct ScoriaObjectLayout *layouts,
+                                              size_t count,
+                                              const char *path,
+                                              ScoriaBool *out);
+
+// Gives each renderer a record with the layout's defaults, and writes their blocks to the tightly packed `out`. One
+// that has a record of this layout keeps it, with its values; one of another layout loses it. Values never break a
+// batch. Fails where renderers are bound to a different layout with the same identifier.
+ScoriaStatus scoria_renderers_bind(const struct ScoriaRenderer *renderers,
+                                   size_t count,
+                                   size_t stride,
+                                   struct ScoriaObjectLayout layout,
+                                   struct ScoriaObjectBlock *out);
+
+// Frees the renderers' records, if they have any, and gives them back the user values that they had before.
+ScoriaStatus scoria_renderers_unbind(const struct ScoriaRenderer *renderers, size_t count, size_t stride);
+
+// Gives each renderer the word at its place in `values`, which shaders get from `scoria_user_value`. Fails where one
+// is bound, since the word then holds its record's address.
+ScoriaStatus scoria_renderers_set_user_values(const struct ScoriaRenderer *renderers,
+                                              size_t count,
+                                              size_t stride,
+                                              const uint32_t *values,
+                                              size_t value_stride);
+
+// Gives a renderer's user value. While it is bound, that is its record's address, in units of 16 bytes.
+ScoriaStatus scoria_renderer_user_value(struct ScoriaRenderer renderer, uint32_t *out);
+
+// Sets a property to what `value` points at: an `int32_t`, or 1, 4 or 16 floats. A value with the bits that it has
+// already uploads nothing. Fails where the property is another layout's or has another type, and for a NaN.
+ScoriaStatus scoria_object_block_set(struct ScoriaObjectBlock block,
+                                     struct ScoriaObjectProperty property,
+                                     ScoriaPropertyType property_type,
+                                     const void *value);
+
+// The same, by the id of the property's name.
+ScoriaStatus scoria_object_block_set_by_id(struct ScoriaObjectBlock block,
+                                           ScoriaId name,
+                                           ScoriaPropertyType property_type,
+                                           const void *value);
+
+// The same, by its name.
+ScoriaStatus scoria_object_block_set_by_name(struct ScoriaObjectBlock block,
+                                             const char *name,
+                                             ScoriaPropertyType property_type,
+                                             const void *value);
+
+// Writes a property's value to `out`, which has room for its type. Fails as setting does.
+ScoriaStatus scoria_object_block_get(struct ScoriaObjectBlock block,
+                                     struct ScoriaObjectProperty property,
+                                     ScoriaPropertyType property_type,
+                                     void *out);
+
+// The same, by the id of the property's name.
+ScoriaStatus scoria_object_block_get_by_id(struct ScoriaObjectBlock block,
+                                           ScoriaId name,
+                                           ScoriaPropertyType property_type,
+                                           void *out);
+
+// The same, by its name.
+ScoriaStatus scoria_object_block_get_by_name(struct ScoriaObjectBlock block,
+                                             const char *name,
+                                             ScoriaPropertyType property_type,
+                                             void *out);
+
+// Sets a property of each block to the value at its place in `values`. This is the fast way to set many.
+ScoriaStatus scoria_object_blocks_set(const struct ScoriaObjectBlock *blocks,
+                                      size_t count,
+                                      size_t stride,
+                                      struct ScoriaObjectProperty property,
+                                      ScoriaPropertyType property_type,
+                                      const void *values,
+                                      size_t value_stride);
+
+// Writes a property of each block to its place in `out`.
+ScoriaStatus scoria_object_blocks_get(const struct ScoriaObjectBlock *blocks,
+                                      size_t count,
+                                      size_t stride,
+                                      struct ScoriaObjectProperty property,
+                                      ScoriaPropertyType property_type,
+                                      void *out,
+                                      size_t out_stride);
+
+// Chooses how changes to per-object values and bones reach the GPU. The default is automatic.
+ScoriaStatus scoria_context_set_object_upload(struct ScoriaContext context, ScoriaObjectUpload upload);
+
+// Fills in the defaults.
+ScoriaStatus scoria_instancer_desc_init(struct ScoriaInstancerDesc *out, size_t size);
+
+// Fills in the defaults.
+ScoriaStatus scoria_instances_init(struct ScoriaInstances *out, size_t size);
+
+// Creates an instancer with no instances. End the handle with `scoria_instancer_release`.
+ScoriaStatus scoria_instancer_create(struct ScoriaContext context,
+                                     const struct ScoriaInstancerDesc *desc,
+                                     struct ScoriaInstancer *out);
+
+// Forgets the instances that were submitted. What was flushed is drawn until the next flush.
+ScoriaStatus scoria_instancer_begin(struct ScoriaInstancer instancer);
+
+// Adds one instance or many, in any order of meshes and materials. It does not wait for the scene's lock.
+// Fails where a matrix is not finite and affine, a value is NaN, or the materials are not one for each submesh.
+ScoriaStatus scoria_instancer_submit(struct ScoriaInstancer instancer, const struct ScoriaInstances *instances);
+
+// Puts the instances that were submitted since the begin in the scene, in place of this instancer's earlier ones.
+// Each is culled on its own and drawn by every `scoria_draw_renderers` that it matches, and counts as a renderer
+// against the limit.
+ScoriaStatus scoria_instancer_flush(struct ScoriaInstancer instancer);
+
+// Ends the handle, and takes its instances out of the scene.
+ScoriaStatus scoria_instancer_release(struct ScoriaInstancer instancer);
+
+// Poses skinned renderers, in place of any clip. Each takes the next `bone_count` matrices of 16 floats, which are
+// `matrix_stride` bytes apart. A matrix is its joint's, in object space, times its inverse bind pose.
+// Fails where a mesh has no skin or names a later bone, or a matrix is not finite and affine.
+ScoriaStatus scoria_renderers_set_bones(const struct ScoriaRenderer *renderers,
+                                        size_t count,
+                                        size_t stride,
+                                        const float *matrices,
+                                        uint32_t bone_count,
+                                        size_t matrix_stride);
+
+// Fills in the defaults.
+ScoriaStatus scoria_clip_desc_init(struct ScoriaClipDesc *out, size_t size);
+
+// Bakes a clip, for any number of renderers. End the handle with `scoria_clip_release`.
+// Fails where a matrix is not finite and affine, or an inverse bind pose has no inverse.
+ScoriaStatus scoria_clip_create(struct ScoriaContext context,
+                                const struct ScoriaClipDesc *desc,
+                                struct ScoriaAnimationClip *out);
+
+// Ends the handle. The clip lives on while a renderer plays it, or last faded from it.
+ScoriaStatus scoria_clip_release(struct ScoriaAnimationClip clip);
+
+// Fills in the defaults.
+ScoriaStatus scoria_playback_init(struct ScoriaPlayback *out, size_t size);
+
+// Has each skinned renderer play what is at its place in `playbacks`. The GPU advances the time, so from then on it
+// costs the CPU nothing. Fails where a mesh has no skin or names a bone that its clip lacks, or where a fade starts
+// from another number of bones.
+ScoriaStatus scoria_renderers_play(const struct ScoriaRenderer *renderers,
+                                   size_t count,
+                                   size_t stride,
+                                   const struct ScoriaPlayback *playbacks,
+                                   size_t playback_stride);
+
+// Takes renderers back to their meshes' own shape, and lets go of their clips.
+ScoriaStatus scoria_renderers_reset_pose(const struct ScoriaRenderer *renderers, size_t count, size_t stride);
+
+// Writes 16 floats: a joint's space to object space, at the frame's time and with any fade. Times the renderer's
+// transform, it places an attachment. For live bones it is the matrix that was given. Fails where there is no pose.
+ScoriaStatus scoria_renderer_joint(struct ScoriaRenderer renderer, uint32_t joint, float *out);
+
 // Asks for one mip of one layer or face, as it is at this point of the next submit. Depth comes as floats. End the
 // handle with `scoria_readback_release`. The submit fails where the texture has no such mip or layer.
 ScoriaStatus scoria_request_texture_readback(struct ScoriaContext context,
@@ -2260,6 +2624,42 @@ static inline ScoriaShaderDesc scoria_shader_desc(void) {
 static inline ScoriaRendererDesc scoria_renderer_desc(void) {
     ScoriaRendererDesc value;
     scoria_renderer_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaInstancerDesc` that holds the defaults of `scoria_instancer_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaInstancerDesc scoria_instancer_desc(void) {
+    ScoriaInstancerDesc value;
+    scoria_instancer_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaInstances` that holds the defaults of `scoria_instances_init`. Any thread; cannot fail.
+ */
+static inline ScoriaInstances scoria_instances(void) {
+    ScoriaInstances value;
+    scoria_instances_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaClipDesc` that holds the defaults of `scoria_clip_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaClipDesc scoria_clip_desc(void) {
+    ScoriaClipDesc value;
+    scoria_clip_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaPlayback` that holds the defaults of `scoria_playback_init`. Any thread; cannot fail.
+ */
+static inline ScoriaPlayback scoria_playback(void) {
+    ScoriaPlayback value;
+    scoria_playback_init(&value, sizeof value);
     return value;
 }
 

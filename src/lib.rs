@@ -53,14 +53,15 @@ pub use command::{
 };
 pub use context::{Context, ContextDesc, Window, WindowDesc};
 pub use scene::{
-    BatchingMode, Bounds, Buffer, Filter, IndexType, Indices, Material, Mesh, MeshDesc, Renderer, RendererDesc,
-    Sampler, Semantic, ShadowCasting, Submesh, Texture, TextureDesc, Topology, Transform, VertexAttribute,
+    AnimationClip, BatchingMode, Bounds, Buffer, ClipDesc, Filter, IndexType, Indices, InstanceValues, Instancer,
+    InstancerDesc, Material, Mesh, MeshDesc, ObjectBlock, ObjectUpload, Playback, Renderer, RendererDesc, Sampler,
+    Semantic, ShadowCasting, SkinDesc, Submesh, Texture, TextureDesc, Topology, Transform, VertexAttribute,
     VertexFormat, Wrap,
 };
 pub use shader::{
-    Blend, BlendFactor, BlendOp, CullMode, DefaultTexture, DepthState, DepthTest, PassDesc, PropertyDefault,
-    RenderState, Shader, ShaderDesc, StencilFace, StencilOp, StencilState, StencilTest, TextureKind, Value, ValueType,
-    VariantDesc,
+    Blend, BlendFactor, BlendOp, Color, CullMode, DefaultTexture, DepthState, DepthTest, ObjectLayout, ObjectProperty,
+    PassDesc, PropertyDefault, PropertyDesc, PropertyKey, PropertyType, PropertyValue, RenderState, Shader, ShaderDesc,
+    StencilFace, StencilOp, StencilState, StencilTest, TextureKind, Value, ValueType, VariantDesc,
 };
 pub use vulkan::{Diagnostics, NativeWindow, Statistics, VulkanDevice, VulkanFeatures, VulkanImage};
 pub use {ash, glam, raw_window_handle};

@@ -61,14 +61,22 @@ fn bundle(description: &Description, compiler: &Compiler, queue: i32, code: &[Ve
         description.fault(&description.shader.passes[at].tag, error)
     })?;
 
+    if let Some(source) = &description.shader.source
+        && let Some((name, _)) = known.iter().find(|(name, _)| compiler.has_object_property(name.name()))
+    {
+        let message = format!("{name:?} is in both the material and the per-object layout; rename one of them");
+        return Err(description.fault(source, message));
+    }
+
     let (mut names, mut defaults) = (Vec::new(), Vec::new());
     for (name, given) in &description.shader.properties {
         let id = Id::new(name.get_ref());
         let property = known.iter().find(|property| property.0 == id);
         let default = properties::default(given, property.and_then(|property| property.1));
         let default = default.map_err(|error| description.fault(name, format!("{id:?}: {error}")))?;
-        // A texture that is declared, but that no line reads at present, is no mistake.
-        if !(matches!(default, PropertyDefault::Texture(_)) && property.is_none() && compiler.mentions(id.name())) {
+        // It is no mistake to declare a texture, or a whole material, that no line reads at present.
+        let may_be_unread = matches!(default, PropertyDefault::Texture(_)) || known.iter().all(|(_, ty)| ty.is_none());
+        if property.is_some() || !may_be_unread || !compiler.mentions(id.name()) {
             names.push(name);
             defaults.push((id, default));
         }

@@ -33,6 +33,8 @@ pub struct Compiler<'a> {
     source: Option<(Sources<'a>, Language)>,
     /// What the tools have said. Variants repeat each other's messages, and each is shown once.
     said: Mutex<BTreeSet<String>>,
+    /// The properties of the per-object layouts that any stage has selected.
+    object_properties: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Compiler<'a> {
@@ -48,7 +50,13 @@ impl<'a> Compiler<'a> {
                 Sources::copy(&path, &options.include_folders).map_err(|error| description.fault(source, error))?;
             Ok((sources, language))
         });
-        Ok(Self { options, description, source: source.transpose()?, said: Mutex::default() })
+        Ok(Self {
+            options,
+            description,
+            source: source.transpose()?,
+            said: Mutex::default(),
+            object_properties: Mutex::default(),
+        })
     }
 
     /// The source and what it includes.
@@ -59,6 +67,10 @@ impl<'a> Compiler<'a> {
     /// Whether the source or one of its includes has this word.
     pub fn mentions(&self, word: &str) -> bool {
         self.source.as_ref().is_some_and(|(sources, _)| sources.words.contains(word))
+    }
+
+    pub fn has_object_property(&self, name: &str) -> bool {
+        self.object_properties.lock().expect("no thread has panicked").contains(name)
     }
 
     pub fn module(&self, job: &Job) -> Result<Vec<u8>> {
@@ -98,7 +110,18 @@ impl<'a> Compiler<'a> {
         }
         self.show(&messages);
         ensure!(output.status.success(), "{function:?} does not compile");
+        if self.mentions("ScoriaObjectValues") {
+            self.note_object_properties(&run(glslc.arg("-E"), Stdio::null(), "--glslc")?.stdout);
+        }
         Ok(output.stdout)
+    }
+
+    /// They leave no sure trace in a module, so they are taken from the preprocessed source.
+    fn note_object_properties(&self, source: &[u8]) {
+        let source = String::from_utf8_lossy(source);
+        let members = source.split_once("ScoriaObjectValues").and_then(|(_, rest)| rest.split_once('}'));
+        let names = members.unwrap_or_default().0.split(';').filter_map(|member| member.split_whitespace().last());
+        self.object_properties.lock().expect("no thread has panicked").extend(names.map(String::from));
     }
 
     fn validate(&self, module: &[u8]) -> Result<()> {

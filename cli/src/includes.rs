@@ -12,8 +12,12 @@ pub const ALL: &[(&str, &str)] = includes![
     "scoria.hlsl",
     "scoria_gbuffer.glsl",
     "scoria_gbuffer.hlsl",
+    "scoria_skin.glsl",
+    "scoria_skin.hlsl",
     "scoria_vertex.glsl",
     "scoria/common.inc",
     "scoria/gbuffer.inc",
     "scoria/object.inc",
+    "scoria/record.inc",
+    "scoria/skin.inc",
 ];

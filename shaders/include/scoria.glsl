@@ -7,13 +7,25 @@
 #define float3 vec3
 #define float4 vec4
 #define float4x4 mat4
+#define uint2 uvec2
+#define uint4 uvec4
+#define scoria_as_float uintBitsToFloat
 #define scoria_mul(matrix, vector) ((matrix) * (vector))
 #define scoria_from_rows(x, y, z, w) transpose(mat4(x, y, z, w))
+#define scoria_from_columns mat4
+#define SCORIA_STATIC
 
 #define SCORIA_MATRIX mat4
 #define SCORIA_VIEW_BLOCK layout(set = 0, binding = 0, std140) uniform ScoriaView
 #define SCORIA_VIEW_BLOCK_END scoria_view
 #include "scoria/common.inc"
+
+layout(set = 0, binding = 3, std430) readonly buffer ScoriaLinks { uvec2 scoria_links[]; };
+layout(set = 0, binding = 4, std430) readonly buffer ScoriaData { uvec4 scoria_data[]; };
+
+uint scoria_link_count() { return uint(scoria_links.length()); }
+
+#include "scoria/record.inc"
 
 // Opens the block of global values, which are matched by name: SCORIA_GLOBALS { vec3 _SunColor; };
 #define SCORIA_GLOBALS layout(set = 0, binding = 1, std140) uniform ScoriaGlobals

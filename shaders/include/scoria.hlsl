@@ -5,6 +5,9 @@
 // A matrix takes a vector on its right: mul(scoria_view.view, position).
 #define scoria_mul mul
 #define scoria_from_rows float4x4
+#define scoria_from_columns(x, y, z, w) transpose(float4x4(x, y, z, w))
+#define scoria_as_float asfloat
+#define SCORIA_STATIC static
 
 #define SCORIA_MATRIX column_major float4x4
 #define SCORIA_VIEW_BLOCK struct ScoriaView
@@ -42,7 +45,16 @@
 #endif
 
 [[vk::binding(2, 0)]] StructuredBuffer<float4> scoria_transform_rows;
+[[vk::binding(3, 0)]] StructuredBuffer<uint2> scoria_links;
+[[vk::binding(4, 0)]] StructuredBuffer<uint4> scoria_data;
+
+uint scoria_link_count() {
+    uint count, stride;
+    scoria_links.GetDimensions(count, stride);
+    return count;
+}
 
 #include "scoria/object.inc"
+#include "scoria/record.inc"
 
 #endif

@@ -2,6 +2,7 @@
 // The standard shader, for glTF's metallic-roughness model. standard.toml describes its passes.
 #include "scoria.glsl"
 #include "scoria_gbuffer.glsl"
+#include "scoria_skin.glsl"
 
 // Each map has a scale and offset (_ST), a rotation in radians, and a UV set, 0 or 1.
 struct StandardMaterial {
@@ -58,7 +59,7 @@ SCORIA_VARYING(6) vec4 occlusion_and_emission_uv;
 
 #ifdef SCORIA_VERTEX
 
-SCORIA_POSITION in vec3 position;
+SCORIA_POSITION in vec3 vertex_position;
 
 #ifdef READS_BASE_COLOR
 SCORIA_COLOR in vec4 vertex_color;
@@ -83,6 +84,14 @@ vec2 transform_uv(vec2 uv, vec4 st, float rotation) {
 #define MAP_UV(map) transform_uv(material.map##_UVSet == 0 ? uv0 : uv1, material.map##_ST, material.map##_Rotation)
 
 void vertex() {
+    vec3 position = vertex_position;
+#ifdef SCORIA_PASS_GBuffer
+    vec3 posed_normal = vertex_normal;
+    vec4 posed_tangent = vertex_tangent;
+    scoria_skin(position, posed_normal, posed_tangent);
+#else
+    scoria_skin(position);
+#endif
     gl_Position = scoria_object_to_clip(position);
 #ifdef READS_BASE_COLOR
     instance = scoria_instance;
@@ -90,8 +99,8 @@ void vertex() {
     base_uv = MAP_UV(_BaseMap);
 #endif
 #ifdef SCORIA_PASS_GBuffer
-    normal = scoria_normal_to_world(vertex_normal);
-    tangent = scoria_tangent_to_world(vertex_tangent);
+    normal = scoria_normal_to_world(posed_normal);
+    tangent = scoria_tangent_to_world(posed_tangent);
     normal_and_roughness_uv = vec4(MAP_UV(_NormalMap), MAP_UV(_MetallicRoughnessMap));
     occlusion_and_emission_uv = vec4(MAP_UV(_OcclusionMap), MAP_UV(_EmissionMap));
 #endif

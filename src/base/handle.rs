@@ -19,6 +19,11 @@ pub(crate) enum Kind {
     CullingResults,
     Window,
     BackBuffer,
+    AnimationClip,
+    Instancer,
+    ObjectLayout,
+    ObjectProperty,
+    ObjectBlock,
     Readback,
 }
 
@@ -37,6 +42,11 @@ impl fmt::Display for Kind {
             Self::CullingResults => "culling results",
             Self::Window => "window",
             Self::BackBuffer => "back buffer",
+            Self::AnimationClip => "clip",
+            Self::Instancer => "instancer",
+            Self::ObjectLayout => "layout",
+            Self::ObjectProperty => "property",
+            Self::ObjectBlock => "block",
             Self::Readback => "readback",
         })
     }

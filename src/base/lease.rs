@@ -60,7 +60,7 @@ impl Drop for Owner {
 
 /// A claim on one index of one kind, with the facts about the resource that never change.
 pub(crate) struct Lease<T> {
-    owner: Arc<Owner>,
+    pub owner: Arc<Owner>,
     kind: Kind,
     pub index: u32,
     pub info: T,

@@ -40,7 +40,7 @@ pub struct Limits {
     pub cube_size: u32,
     /// The layers of an array texture.
     pub texture_layers: u32,
-    /// The bytes of a buffer.
+    /// The bytes of a buffer, and of all per-object records, clips and bone matrices together.
     pub buffer_size: u32,
     /// The textures that one shader variant reads.
     pub shader_textures: u32,

@@ -1,6 +1,6 @@
 //! The CPU copy of a GPU array, which knows the elements that changed since the last upload.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use bytemuck::Pod;
 
@@ -27,7 +27,17 @@ impl<T: Pod> Mirror<T> {
             self.resize(index + 1, value);
         } else if bytemuck::bytes_of(&self.items[index]) != bytemuck::bytes_of(&value) {
             self.items[index] = value;
-            self.mark(index);
+            self.mark(index..index + 1);
+        }
+    }
+
+    /// Writes neighbours that the array holds. Where all of them have those bits already, it changes nothing.
+    #[inline(always)]
+    pub fn write(&mut self, first: usize, values: &[T]) {
+        let place = &mut self.items[first..first + values.len()];
+        if bytemuck::cast_slice::<T, u8>(place) != bytemuck::cast_slice::<T, u8>(values) {
+            place.copy_from_slice(values);
+            self.mark(first..first + values.len());
         }
     }
 
@@ -35,15 +45,19 @@ impl<T: Pod> Mirror<T> {
         let old = self.items.len();
         self.items.resize(length, fill);
         self.dirty.resize(self.dirty.len().max(length.div_ceil(64)), 0);
-        (old..length).for_each(|index| self.mark(index));
+        self.mark(old..length);
     }
 
-    fn mark(&mut self, index: usize) {
-        let word = &mut self.dirty[index / 64];
-        if *word == 0 {
-            self.touched.push((index / 64) as u32);
+    #[inline(always)]
+    fn mark(&mut self, Range { mut start, end }: Range<usize>) {
+        while start < end {
+            let (word, count) = (&mut self.dirty[start / 64], (64 - start % 64).min(end - start));
+            if *word == 0 {
+                self.touched.push((start / 64) as u32);
+            }
+            *word |= u64::MAX >> (64 - count) << (start % 64);
+            start += count;
         }
-        *word |= 1 << (index % 64);
     }
 
     pub fn is_dirty(&self) -> bool {
@@ -52,6 +66,11 @@ impl<T: Pod> Mirror<T> {
 
     pub fn has_changed(&self, index: u32) -> bool {
         self.dirty[index as usize / 64] >> (index % 64) & 1 != 0
+    }
+
+    /// For each group of 64 elements that has changes, in no order: its first element, and a bit for each change.
+    pub fn changed_groups(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.touched.iter().map(|&word| (word as usize * 64, self.dirty[word as usize]))
     }
 
     /// Each maximal run of changed elements, in order, as its byte offset and its bytes.

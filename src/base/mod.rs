@@ -1,6 +1,7 @@
 //! What every other layer shares: errors, names, handles, formats, views and small containers.
 
 mod error;
+mod files;
 mod format;
 mod handle;
 mod id;
@@ -12,10 +13,12 @@ mod ranges;
 mod rect;
 mod slots;
 mod strided;
+mod time;
 mod view;
 
 pub use error::{Error, Result, Status};
 pub(crate) use error::{ensure, fail};
+pub(crate) use files::{read_file, replace_file};
 pub use format::Format;
 pub(crate) use format::FormatSupport;
 pub(crate) use handle::{Handle, HandleTable, Kind};
@@ -34,5 +37,6 @@ pub use rect::Rect;
 pub(crate) use slots::{IndexPool, Slots};
 pub use strided::Strided;
 pub(crate) use strided::span;
+pub(crate) use time::SplitTime;
 pub(crate) use view::Camera;
 pub use view::{ClipSpace, View, Winding};

@@ -28,6 +28,13 @@ impl<'a, T: Pod> Strided<'a, T> {
         self.len
     }
 
+    /// Checks that another list has a value for each of this one's.
+    #[inline]
+    pub(crate) fn expect_as_many(&self, given: usize, these: &str, those: &str) -> Result<()> {
+        ensure!(self.len == given, InvalidArgument, "{} {these} were given with {given} {those}", self.len);
+        Ok(())
+    }
+
     #[inline]
     pub(crate) fn get(&self, index: usize) -> T {
         bytemuck::pod_read_unaligned(&self.bytes[index * self.stride..][..size_of::<T>()])

@@ -10,6 +10,9 @@ impl State {
     pub(super) fn update_scene(&mut self, queue: &QueueGuard) -> Result<()> {
         self.scene.update_order();
         self.collect()?;
+        // Freeing an instancer removes its renderers.
+        self.scene.update_order();
+        self.scene.update_rig_bounds();
         if self.scene.poses.is_kept || self.needs_poses() { self.update_copies(queue) } else { Ok(()) }
     }
 

@@ -74,6 +74,7 @@ impl Context {
         let submitted = self.state()?.gpu.queue.submitted;
         self.device.wait(submitted)?;
         let mut state = self.state()?;
+        state.free_released();
         state.scene.update_order();
         state.free_released();
         if state.gpu.has_retired() { state.gpu.collect() } else { Ok(()) }

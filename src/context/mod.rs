@@ -5,10 +5,12 @@
 //! except by the rare submit that starts a CPU copy of something that the GPU already holds.
 //! A call that needs several locks takes them in this order: a window's, the queue's, the scene's, the commands'.
 
+mod animation;
 mod copies;
 mod frame;
 mod interop;
 mod materials;
+mod objects;
 mod pipelines;
 mod readback;
 mod renderers;

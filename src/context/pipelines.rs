@@ -1,12 +1,9 @@
 //! Compiling pipelines before a frame needs them, and keeping the driver's work from one run to the next.
 
-use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Mutex;
-use std::{fs, process};
 
 use super::Context;
-use crate::base::{Error, Result, Status, lock};
+use crate::base::{Result, read_file, replace_file};
 use crate::command::CommandBuffer;
 
 impl Context {
@@ -41,26 +38,11 @@ impl Context {
     /// Reads what `save_pipeline_cache` wrote, which makes compiling faster. Says whether it could be used: a file
     /// that is missing, damaged or from another driver is ignored.
     pub fn load_pipeline_cache(&self, path: impl AsRef<Path>) -> Result<bool> {
-        match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
-            bytes => self.compiler.load(&bytes.map_err(|error| file_error("read", path.as_ref(), &error))?),
-        }
+        read_file(path.as_ref(), "the pipeline cache")?.map_or(Ok(false), |bytes| self.compiler.load(&bytes))
     }
 
     /// Writes what the driver has compiled or loaded so far. The file is replaced whole, or not at all.
     pub fn save_pipeline_cache(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, bytes) = (path.as_ref(), self.compiler.save()?);
-        replace_file(path, &bytes).map_err(|error| file_error("write", path, &error))
+        replace_file(path.as_ref(), "the pipeline cache", &self.compiler.save()?)
     }
-}
-
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let (_turn, draft) = (lock(&ONE_AT_A_TIME), path.with_added_extension(format!("{}.tmp", process::id())));
-    let written = fs::File::create(&draft).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
-}
-
-fn file_error(verb: &str, path: &Path, error: &io::Error) -> Error {
-    Error::new(Status::Io, format_args!("cannot {verb} the pipeline cache {path:?}: {error}"))
 }

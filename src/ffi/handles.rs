@@ -93,3 +93,43 @@ pub struct ScoriaWindow {
     /// 0 is null.
     pub id: u64,
 }
+
+/// The properties of a per-object record. It lasts for the process, suits every context, and needs no release.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaObjectLayout {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// One property of one layout, already looked up. It lasts as long as the layout.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaObjectProperty {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// One renderer's record. It goes stale when the renderer is unbound, bound to another layout, or destroyed.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaObjectBlock {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// Draws a list of instances that the host gives afresh, in place of renderers.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaInstancer {
+    /// 0 is null.
+    pub id: u64,
+}
+
+/// The bone matrices of an animation, frame by frame.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaAnimationClip {
+    /// 0 is null.
+    pub id: u64,
+}

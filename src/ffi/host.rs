@@ -14,7 +14,7 @@ use super::handles::*;
 use crate::base::{Handle, HandleTable, Id, Kind, Result, Slots, Status, c_string, ensure, fail, lock, unpoisoned};
 use crate::command::{CommandBuffer, Readback, Target};
 use crate::context::Context;
-use crate::scene::{Buffer, Material, Mesh, Texture};
+use crate::scene::{AnimationClip, Buffer, Instancer, Material, Mesh, Texture};
 use crate::shader::Shader;
 use crate::vulkan::Statistics;
 
@@ -97,6 +97,8 @@ tables! {
     materials: ScoriaMaterial => Material,
     readbacks: ScoriaReadback => Readback,
     windows: ScoriaWindow => Window,
+    instancers: ScoriaInstancer => Instancer,
+    clips: ScoriaAnimationClip => AnimationClip,
 }
 
 impl ScoriaContext {

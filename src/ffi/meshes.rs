@@ -4,12 +4,14 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use super::args::{checked, data, descriptor, initialise, label, list, reserved, returning, spanned};
+use super::args::{checked, data, descriptor, initialise, label, list, returning, spanned};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
 use crate::base::{Result, Status};
-use crate::scene::{IndexType, Indices, MeshDesc, Semantic, Submesh, Topology, VertexAttribute, VertexFormat};
+use crate::scene::{
+    IndexType, Indices, MeshDesc, Semantic, SkinDesc, Submesh, Topology, VertexAttribute, VertexFormat,
+};
 
 /// One attribute in the host's memory. Interleaved attributes point into one array, and share a stride.
 #[repr(C)]
@@ -51,8 +53,12 @@ pub struct ScoriaMeshDesc {
     pub submesh_count: u32,
     /// The default is triangles.
     pub topology: MaybeUninit<Topology>,
-    /// Must stay 0.
-    pub reserved: u32,
+    /// 1, 2 or 4 for a mesh that bones move. The default, 0, means that it has no skin.
+    pub weights_per_vertex: u32,
+    /// That many for each vertex, tightly packed. One whose weight is 0 is ignored.
+    pub joints: *const u16,
+    /// One for each joint. Those of a vertex are scaled to add up to 1.
+    pub weights: *const f32,
 }
 
 unsafe fn read_attributes<'a>(
@@ -79,6 +85,19 @@ unsafe fn read_indices<'a>(
     })
 }
 
+unsafe fn read_skin<'a>(desc: &ScoriaMeshDesc) -> Result<Option<SkinDesc<'a>>> {
+    let &ScoriaMeshDesc { weights_per_vertex, joints, weights, vertex_count, .. } = desc;
+    if weights_per_vertex == 0 && joints.is_null() && weights.is_null() {
+        return Ok(None);
+    }
+    let count = vertex_count as usize * weights_per_vertex.min(4) as usize;
+    Ok(Some(SkinDesc {
+        weights_per_vertex,
+        joints: data(joints, count, "joints")?,
+        weights: data(weights, count, "weights")?,
+    }))
+}
+
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_mesh_desc_init(out: *mut ScoriaMeshDesc, size: usize) -> Status {
@@ -94,13 +113,15 @@ pub unsafe extern "C" fn scoria_mesh_desc_init(out: *mut ScoriaMeshDesc, size: u
         index_type: MaybeUninit::new(IndexType::U32),
         submesh_count: 0,
         topology: MaybeUninit::new(Topology::Triangles),
-        reserved: 0,
+        weights_per_vertex: 0,
+        joints: null(),
+        weights: null(),
     };
     initialise(out, size, defaults)
 }
 
 /// Creates a mesh, and computes its bounds. End the handle with `scoria_mesh_release`.
-/// Fails where an index names a vertex past the vertex count, or a position is not finite.
+/// Fails where an index names a vertex past the vertex count, a position is not finite, or a vertex has no weight.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_mesh_create(
     context: ScoriaContext,
@@ -109,7 +130,6 @@ pub unsafe extern "C" fn scoria_mesh_create(
 ) -> Status {
     returning(out, || {
         let (host, desc) = (context.host()?, descriptor(desc, "desc")?);
-        reserved(desc.reserved)?;
         let indices = read_indices(desc.indices, desc.index_count, desc.index_type)?;
         host.add(host.context.create_mesh(&MeshDesc {
             name: &label(desc.name),
@@ -118,6 +138,7 @@ pub unsafe extern "C" fn scoria_mesh_create(
             attributes: &read_attributes(desc.attributes, desc.attribute_count as usize, desc.vertex_count)?,
             indices: (!desc.indices.is_null()).then_some(indices),
             submeshes: list(desc.submeshes, desc.submesh_count as usize, "submeshes")?,
+            skin: read_skin(&desc)?,
         })?)
     })
 }

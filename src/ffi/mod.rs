@@ -37,6 +37,14 @@ mod renderers;
 
 mod batching;
 
+mod object_layouts;
+
+mod object_blocks;
+
+mod instancer;
+
+mod animation;
+
 mod readback;
 mod windows;
 
@@ -44,7 +52,7 @@ mod interop;
 mod shared_images;
 
 pub use {
-    batching::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*, interop::*, materials::*,
-    meshes::*, pipelines::*, readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*,
-    transfers::*, windows::*,
+    animation::*, batching::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*, instancer::*,
+    interop::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, pipelines::*, readback::*, renderers::*,
+    shaders::*, shared_images::*, targets::*, textures::*, transfers::*, windows::*,
 };

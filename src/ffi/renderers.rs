@@ -42,15 +42,15 @@ pub struct ScoriaRendererDesc {
     pub is_static: ScoriaBool,
 }
 
-unsafe fn read_materials(
+pub(super) unsafe fn read_materials(
     host: &Host,
     first: *const ScoriaMaterial,
     count: usize,
-    out: &mut Vec<Material>,
+    out: &mut impl Extend<Material>,
 ) -> Result<()> {
     list(first, count, "materials")?
         .iter()
-        .try_for_each(|&material| host.get(material).map(|material| out.push(material)))
+        .try_for_each(|&material| host.get(material).map(|material| out.extend([material])))
 }
 
 unsafe fn create(

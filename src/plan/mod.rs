@@ -31,7 +31,7 @@ pub(crate) use script::{
     Area, Attachment, Bound, Call, Cull, Draw, Groups, Page, Plane, Read, Region, Scope, Script, Step,
 };
 
-use crate::base::{Error, Id, Result, Status, ensure, fail};
+use crate::base::{Error, Id, Result, SplitTime, Status, ensure, fail};
 use crate::command::{Command, Stream};
 use crate::scene::{Scene, Texture, TextureDesc};
 
@@ -62,6 +62,7 @@ pub(crate) struct Planner {
     clock: Clock,
     /// The frame's time, and the time since the frame before.
     time: [f32; 2],
+    split_time: SplitTime,
     plans: runs::Plans,
     globals: globals::Globals,
     targets: targets::Targets,
@@ -92,7 +93,7 @@ impl Planner {
 
     pub fn begin_frame(&mut self, time: f64, delta: f64) {
         self.clock.frame += 1;
-        self.time = [time as f32, delta as f32];
+        (self.time, self.split_time) = ([time as f32, delta as f32], SplitTime::new(time));
         self.temporaries.age(self.clock);
     }
 

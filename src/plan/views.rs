@@ -53,7 +53,9 @@ impl Planner {
         let (offset, block) = self.script.add_uniforms(VIEW_BYTES)?;
         let (matrices, rest) = block.split_at_mut(size_of_val(&camera.matrices));
         matrices.copy_from_slice(bytemuck::bytes_of(&camera.matrices));
-        rest.copy_from_slice(bytemuck::bytes_of(&[camera.position().into(), [self.time[0], self.time[1], 0.0, 0.0]]));
+        let ([time, step], [seconds, fraction]) = (self.time.map(f32::to_bits), bytemuck::cast(self.split_time));
+        let vectors: [[u32; 4]; 3] = [bytemuck::cast(camera.position()), [time, step, 0, 0], [seconds, fraction, 0, 0]];
+        rest.copy_from_slice(bytemuck::bytes_of(&vectors));
         Ok(ViewBlock { offset, front_face: camera.front_face })
     }
 }

@@ -14,9 +14,37 @@ pub struct Bounds {
     pub extents: [f32; 3],
 }
 
+/// A box by its least and greatest corner.
+#[derive(Clone, Copy)]
+pub(super) struct Corners {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Corners {
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    pub fn at(point: Vec3) -> Self {
+        Self { min: point, max: point }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    pub fn include(&mut self, other: Self) {
+        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
+    }
+
+    pub fn center_and_extents(&self) -> (Vec3, Vec3) {
+        (self.min * 0.5 + self.max * 0.5, self.max * 0.5 - self.min * 0.5)
+    }
+}
+
 impl Bounds {
-    pub(super) fn from_corners((min, max): (Vec3, Vec3)) -> Self {
-        Self { center: (min * 0.5 + max * 0.5).into(), extents: (max * 0.5 - min * 0.5).into() }
+    pub(super) fn from_corners(corners: Corners) -> Self {
+        let (center, extents) = corners.center_and_extents();
+        Self { center: center.into(), extents: extents.into() }
     }
 
     pub(super) fn check(&self) -> Result<()> {

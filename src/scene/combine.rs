@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::meshes::MeshInfo;
 use super::poses::{Rows, to_world};
 use super::sources::Source;
-use super::vertex::SEMANTICS;
+use super::vertex::LOCATIONS;
 use super::{
     IndexType, Indices, Mesh, MeshDesc, Scene, Semantic, Submesh, VERTEX_DEFAULTS, VertexAttribute, VertexFormat,
     VertexLayout,
@@ -25,7 +25,7 @@ pub(super) fn chunk_layout(members: VertexLayout) -> VertexLayout {
 pub(super) struct Combined {
     /// That of the meshes going in.
     layout: VertexLayout,
-    streams: [Vec<u8>; SEMANTICS],
+    streams: [Vec<u8>; LOCATIONS],
     indices: Vec<u16>,
     vertex_count: u32,
     /// The new index of each vertex of the submesh being added. Those that it does not use are left out.
@@ -92,7 +92,7 @@ impl Combined {
             let semantic = bytemuck::checked::cast::<u32, Semantic>(location as u32);
             Some(VertexAttribute { semantic, format, data: &self.streams[location], stride: 0 })
         };
-        let attributes: Vec<_> = (0..SEMANTICS).filter_map(attribute).collect();
+        let attributes: Vec<_> = (0..LOCATIONS).filter_map(attribute).collect();
         scene.create_mesh(&MeshDesc {
             name: "static chunk",
             vertex_count: self.vertex_count,

@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
-
+use super::bounds::Corners;
+use super::skin::Skin;
 use super::vertex::{Streams, VertexLayout};
-use super::{Bounds, Scene, Store, VertexAttribute};
+use super::{Bounds, Scene, SkinDesc, Store, VertexAttribute};
 use crate::base::{ARENA_INDEX_WORDS, ARENA_VERTICES, RangeAllocator, Result, Slots, ensure, fail, resource};
 
 resource! {
@@ -104,6 +104,8 @@ pub struct MeshDesc<'a> {
     pub indices: Option<Indices<'a>>,
     /// With none, all indices make one submesh.
     pub submeshes: &'a [Submesh],
+    /// For a mesh that bones move.
+    pub skin: Option<SkinDesc<'a>>,
 }
 
 pub(crate) struct MeshInfo {
@@ -157,7 +159,8 @@ pub(crate) struct MeshData {
     pub(super) index_words: Range<u32>,
     /// Its entry in the bounds table, and the corners of that box.
     pub(super) bounds: u32,
-    corners: (Vec3, Vec3),
+    corners: Corners,
+    pub(super) skin: Option<Box<Skin>>,
 }
 
 impl MeshData {
@@ -228,8 +231,10 @@ impl Scene {
             ensure!(count > 0, InvalidArgument, "it has no {noun}");
             ensure!(count <= limit as usize, LimitExceeded, "it has {count} {noun}; the limit is {limit}");
         }
-        let streams = Streams::pack(desc.attributes, vertex_count as usize)?;
+        let mut streams = Streams::pack(desc.attributes, vertex_count as usize)?;
         let Some(corners) = streams.corners else { fail!(InvalidArgument, "it has no Position attribute") };
+        let skin = desc.skin.map(|skin| Skin::new(&skin, vertex_count as usize, &mut streams).map(Box::new));
+        let skin = skin.transpose().map_err(|error| error.within("its skin"))?;
 
         let sequence: Vec<u32> = if desc.indices.is_none() { (0..vertex_count).collect() } else { Vec::new() };
         let (indices, index_count) = (desc.indices.unwrap_or(Indices::U32(&sequence)), index_count as u32);
@@ -254,7 +259,7 @@ impl Scene {
         let words = index_bytes.len().div_ceil(4) as u32;
         let (arena, vertices, index_words) = self.meshes.allocate((streams.layout, desc.topology), vertex_count, words);
         let bounds = self.bounds.indices.take();
-        self.meshes.data.insert(mesh.index(), MeshData { arena, vertices, index_words, bounds, corners });
+        self.meshes.data.insert(mesh.index(), MeshData { arena, vertices, index_words, bounds, corners, skin });
         self.write_vertices(&mesh, 0..vertex_count, streams);
         self.write_indices(&mesh, 0, index_bytes);
         Ok(mesh)
@@ -292,10 +297,16 @@ impl Scene {
     /// New positions for every vertex give new bounds; for some, they can only widen the old.
     fn write_vertices(&mut self, mesh: &Mesh, vertices: Range<u32>, streams: Streams) {
         let data = &mut self.meshes.data[mesh.index()];
-        if let Some((min, max)) = streams.corners {
-            let whole = vertices.len() == data.vertices.len();
-            data.corners = if whole { (min, max) } else { (min.min(data.corners.0), max.max(data.corners.1)) };
+        if let Some(corners) = streams.corners {
+            if vertices.len() == data.vertices.len() {
+                data.corners = Corners::EMPTY;
+            }
+            data.corners.include(corners);
             self.bounds.set(data.bounds, Bounds::from_corners(data.corners));
+            if let Some(skin) = &mut data.skin {
+                skin.follow_positions(vertices.start as usize, streams.positions());
+                self.rigs.reshaped.insert(mesh.index());
+            }
         }
         for (location, (format, bytes)) in (0..).zip(streams.layout.into_iter().zip(streams.bytes)) {
             if let Some(format) = format {
@@ -318,5 +329,8 @@ impl Scene {
         arena.index_words.free(data.index_words);
         self.bounds.indices.give(data.bounds);
         self.statics.sources.remove(index);
+        if data.skin.is_some() {
+            self.rigs.clip_bounds.retain(|&(mesh, _), _| mesh != index);
+        }
     }
 }

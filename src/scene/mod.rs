@@ -6,18 +6,24 @@ mod bounds;
 mod buckets;
 mod buffer;
 mod candidates;
+mod clips;
 mod combine;
 mod identities;
+mod instancer;
 mod log;
 mod materials;
 mod meshes;
 mod moves;
+mod object_data;
 mod objects;
 mod order;
 mod poses;
+mod records;
 mod reload;
 mod renderers;
+mod rigs;
 mod sampler;
+mod skin;
 mod sources;
 mod statics;
 mod store;
@@ -27,6 +33,9 @@ mod vertex;
 
 pub use bounds::Bounds;
 pub use buffer::Buffer;
+pub(crate) use clips::check_bone_count;
+pub use clips::{AnimationClip, ClipDesc, Playback};
+pub use instancer::{InstanceValues, Instancer, InstancerDesc};
 pub use materials::Material;
 pub(crate) use materials::{Binding, MaterialData};
 
@@ -34,23 +43,26 @@ pub use candidates::BatchingMode;
 pub(crate) use candidates::{Candidate, LAST_OPAQUE_QUEUE};
 pub(crate) use log::{MoveBlock, MoveMemory};
 pub use meshes::{IndexType, Indices, Mesh, MeshDesc, Submesh, Topology};
+pub use object_data::ObjectUpload;
 pub use objects::ShadowCasting;
 pub(crate) use objects::{Selection, visible_renderer};
 pub(crate) use order::Batch;
 pub(crate) use poses::{Rows, to_world};
+pub use records::ObjectBlock;
 pub use renderers::{Renderer, RendererDesc};
 pub use sampler::{Filter, Sampler, Wrap};
+pub use skin::SkinDesc;
 pub(crate) use store::Store;
 pub(crate) use texture::TextureInfo;
 pub use texture::{Texture, TextureDesc};
 pub use transform::Transform;
 pub(crate) use transform::check_transform;
+pub(crate) use vertex::{JOINTS, VERTEX_DEFAULTS, VertexLayout};
 pub use vertex::{Semantic, VertexAttribute, VertexFormat};
-pub(crate) use vertex::{VERTEX_DEFAULTS, VertexLayout};
 
 use std::sync::Arc;
 
-use crate::base::{Kind, Limits, Owner, Result};
+use crate::base::{Kind, Limits, Owner, Result, Slots};
 
 pub(crate) struct Scene {
     pub owner: Arc<Owner>,
@@ -63,6 +75,10 @@ pub(crate) struct Scene {
     pub poses: poses::Poses,
     pub statics: statics::Statics,
     pub batching: BatchingMode,
+    pub data: object_data::ObjectData,
+    records: records::Records,
+    rigs: rigs::Rigs,
+    instancers: Slots<instancer::Flushed>,
     bounds: bounds::BoundsTable,
     writes: store::Writes,
 }
@@ -73,6 +89,7 @@ impl Scene {
         writes.add(Store::VertexDefaults, 0, bytemuck::bytes_of(&VERTEX_DEFAULTS).to_vec());
         Self {
             renderers: renderers::Renderers::new(owner.number),
+            data: object_data::ObjectData::new(&limits),
             owner,
             limits,
             writes,
@@ -83,6 +100,9 @@ impl Scene {
             poses: Default::default(),
             statics: Default::default(),
             batching: Default::default(),
+            records: Default::default(),
+            rigs: Default::default(),
+            instancers: Default::default(),
             bounds: Default::default(),
         }
     }
@@ -93,12 +113,14 @@ impl Scene {
             Kind::Mesh => self.free_mesh(index),
             Kind::Material => self.materials.free(index),
             Kind::Shader => self.materials.free_shader(index),
+            Kind::AnimationClip => self.free_clip(index),
+            Kind::Instancer => self.free_instancer(index),
             Kind::Buffer => self.writes.discard(Store::Buffer(index)),
             _ => {}
         }
     }
 
-    /// Whether anything but moves waits to be uploaded. A new object slot always comes with such a write.
+    /// Whether anything but moves and object data waits to be uploaded. A new object slot always comes with such a write.
     pub fn has_writes(&self) -> bool {
         let mirrors = [
             self.renderers.objects.is_dirty(),
@@ -106,6 +128,7 @@ impl Scene {
             self.buckets.members.is_dirty(),
             self.order.records.is_dirty(),
             self.materials.bytes.is_dirty(),
+            self.data.links.is_dirty(),
         ];
         mirrors.contains(&true) || !self.writes.is_empty()
     }
@@ -118,12 +141,14 @@ impl Scene {
         store::write_mirror(Store::Members, &mut self.buckets.members, &mut write)?;
         store::write_mirror(Store::Buckets, &mut self.order.records, &mut write)?;
         store::write_mirror(Store::MaterialPages, &mut self.materials.bytes, &mut write)?;
+        store::write_mirror(Store::Links, &mut self.data.links, &mut write)?;
         self.writes.iter().try_for_each(|(store, offset, bytes)| write(store, offset, bytes))
     }
 
     /// The writes and moves have reached the queue.
     pub fn mark_uploaded(&mut self) {
         self.renderers.log.restart();
+        self.data.words.mark_uploaded();
         if self.has_writes() {
             self.clear_writes();
         }
@@ -136,6 +161,7 @@ impl Scene {
         self.buckets.members.mark_uploaded();
         self.order.records.mark_uploaded();
         self.materials.bytes.mark_uploaded();
+        self.data.links.mark_uploaded();
         self.writes.clear();
     }
 }

@@ -11,7 +11,7 @@ use super::log::{MoveBlock, MoveMemory, write_entry};
 use super::renderers::Renderers;
 use super::transform::{check_transform, determinants};
 use super::{Renderer, Scene, Transform};
-use crate::base::{Result, Strided, ensure};
+use crate::base::{Result, Strided};
 
 /// Handles are checked in groups of this many, with a bit each for whether they were mirrored.
 const GROUP: usize = u32::BITS as usize;
@@ -32,8 +32,8 @@ impl Scene {
         transforms: Strided<T>,
         memory: &mut M,
     ) -> Result<()> {
-        let (count, given) = (renderers.len(), transforms.len());
-        ensure!(count == given, InvalidArgument, "{count} renderers were given with {given} transforms");
+        let count = renderers.len();
+        renderers.expect_as_many(transforms.len(), "renderers", "transforms")?;
         self.limits.expect_bulk_count(count)?;
         let all = &mut self.renderers;
         let (blocks, start) = (all.log.reserve(count, all.identities.slot_count(), memory)?, all.log.length);

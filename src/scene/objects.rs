@@ -18,7 +18,7 @@ pub enum ShadowCasting {
     Only = 2,
 }
 
-/// A slot's part in static batching.
+/// What a slot's renderer is for.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Role {
     #[default]
@@ -27,6 +27,8 @@ pub(super) enum Role {
     Merged,
     /// A combined mesh, which no handle names.
     Chunk,
+    /// One of an instancer's, which no handle names either.
+    Instance,
 }
 
 /// What the host, and static batching, have said of one slot.
@@ -50,8 +52,9 @@ const CASTS: u32 = 2;
 /// It is drawn where chunks are, and where they are not.
 const WITH_CHUNKS: u32 = 4;
 const WITHOUT_CHUNKS: u32 = 8;
+const INSTANCE: u32 = 16;
 /// The generation of the slot's handle lies above the flags, so that the GPU can say who was visible.
-const FLAG_BITS: u32 = 4;
+const FLAG_BITS: u32 = 5;
 
 /// `Object` in `cull.glsl`. All zeros is selected by nothing.
 #[repr(C)]
@@ -67,7 +70,8 @@ pub(super) struct Object {
 impl Object {
     pub fn new(settings: &Settings, generation: u32, bounds: u32) -> Self {
         let shadows = [SEEN, SEEN | CASTS, CASTS][settings.shadows as usize];
-        let role = [WITH_CHUNKS | WITHOUT_CHUNKS, WITHOUT_CHUNKS, WITH_CHUNKS][settings.role as usize];
+        let always = WITH_CHUNKS | WITHOUT_CHUNKS;
+        let role = [always, WITHOUT_CHUNKS, WITH_CHUNKS, always | INSTANCE][settings.role as usize];
         Self {
             layer_bit: u32::from(settings.enabled) << settings.layer,
             rendering_layers: settings.rendering_layers,
@@ -103,5 +107,5 @@ impl Selection {
 
 /// The renderer that a slot held, from the word that the GPU's cull wrote for it: its flags, or 0 where it was hidden.
 pub(crate) fn visible_renderer(owner: u32, slot: u32, word: u32) -> Option<Renderer> {
-    (word != 0).then(|| Renderer(Handle::new(Kind::Renderer, owner, word >> FLAG_BITS, slot)))
+    (word != 0 && word & INSTANCE == 0).then(|| Renderer(Handle::new(Kind::Renderer, owner, word >> FLAG_BITS, slot)))
 }

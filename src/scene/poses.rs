@@ -45,6 +45,10 @@ pub(crate) fn to_world(rows: &Rows, point: Vec3) -> Vec3 {
     Vec3::from(rows.map(|row| row.dot(point.extend(1.0))))
 }
 
+pub(super) fn to_matrix([x, y, z]: Rows) -> Mat4 {
+    Mat4::from_cols(x, y, z, Vec4::W).transpose()
+}
+
 fn sphere(rows: &Rows, [center, extents]: [Vec4; 2]) -> Vec4 {
     let axes = Mat4::from_cols(rows[0] * extents, rows[1] * extents, rows[2] * extents, Vec4::ZERO).transpose();
     let (x, y, z, center) = (axes.x_axis, axes.y_axis, axes.z_axis, to_world(rows, center.xyz()));

@@ -9,7 +9,7 @@ use super::moves::Scratch;
 use super::objects::{Object, Role, Settings};
 use super::transform::check_transform;
 use super::{Bounds, Material, Mesh, Scene, ShadowCasting, Transform};
-use crate::base::{Handle, Mirror, Result, Strided, ensure};
+use crate::base::{Handle, Mirror, Owner, Result, Strided, ensure};
 
 /// One mesh in the scene, with its materials and its transform. It stays until it is destroyed.
 #[repr(transparent)]
@@ -82,15 +82,25 @@ impl Renderers {
     }
 }
 
-fn check_layer(layer: u32) -> Result<()> {
+pub(super) fn check_layer(layer: u32) -> Result<()> {
     ensure!(layer < u32::BITS, InvalidArgument, "the layer is {layer}, not 0 to 31");
     Ok(())
 }
 
+pub(super) fn check_parts(owner: &Owner, mesh: &Mesh, materials: &[Material]) -> Result<()> {
+    mesh.expect_owner(owner)?;
+    let (submeshes, given) = (mesh.info().submeshes.len(), materials.len());
+    ensure!(
+        given == submeshes,
+        InvalidArgument,
+        "{mesh:?} has {submeshes} submeshes, but {given} materials were given"
+    );
+    materials.iter().try_for_each(|material| material.expect_owner(owner))
+}
+
 impl Scene {
     pub fn create_renderers(&mut self, descs: &[RendererDesc], memory: &mut impl MoveMemory) -> Result<Vec<Renderer>> {
-        let (limit, slots) = (self.limits.renderers as usize, self.renderers.identities.slot_count_with(descs.len()));
-        ensure!(slots <= limit, LimitExceeded, "that would make {slots} renderers; the limit is {limit}");
+        let slots = self.expect_room(descs.len())?;
         let check =
             |(index, desc)| self.check_renderer(desc).map_err(|error| error.within(format_args!("renderer {index}")));
         let mirrored = descs.iter().enumerate().map(check).collect::<Result<Vec<_>>>()?;
@@ -98,23 +108,19 @@ impl Scene {
         Ok(descs.iter().zip(mirrored).map(|(desc, mirrored)| self.add_renderer(desc, mirrored, blocks)).collect())
     }
 
+    /// Returns the slots that there would be with `more` renderers.
+    pub(super) fn expect_room(&self, more: usize) -> Result<usize> {
+        let (limit, slots) = (self.limits.renderers as usize, self.renderers.identities.slot_count_with(more));
+        ensure!(slots <= limit, LimitExceeded, "that would make {slots} renderers; the limit is {limit}");
+        Ok(slots)
+    }
+
     /// Says whether it is mirrored.
     fn check_renderer(&self, desc: &RendererDesc) -> Result<bool> {
-        self.check_parts(desc.mesh, desc.materials)?;
+        check_parts(&self.owner, desc.mesh, desc.materials)?;
         check_layer(desc.layer)?;
         desc.bounds.iter().try_for_each(Bounds::check)?;
         check_transform(desc.transform)
-    }
-
-    fn check_parts(&self, mesh: &Mesh, materials: &[Material]) -> Result<()> {
-        mesh.expect_owner(&self.owner)?;
-        let (submeshes, given) = (mesh.info().submeshes.len(), materials.len());
-        ensure!(
-            given == submeshes,
-            InvalidArgument,
-            "{mesh:?} has {submeshes} submeshes, but {given} materials were given"
-        );
-        materials.iter().try_for_each(|material| material.expect_owner(&self.owner))
     }
 
     fn add_renderer(&mut self, desc: &RendererDesc, mirrored: bool, blocks: &mut [MoveBlock]) -> Renderer {
@@ -152,6 +158,9 @@ impl Scene {
 
     /// Empties a slot that is marked as dead.
     pub(super) fn remove_renderer(&mut self, slot: usize) {
+        self.remove_record(slot);
+        self.remove_rig(slot);
+        self.edit_link(slot, |_| Default::default());
         self.buckets.leave(slot);
         self.give_bounds(slot, None);
         self.statics.touch(slot as u32, &std::mem::take(&mut self.renderers.settings[slot]));
@@ -190,8 +199,14 @@ impl Scene {
     }
 
     pub fn set_mesh(&mut self, renderers: Strided<Renderer>, mesh: &Mesh, materials: &[Material]) -> Result<()> {
-        self.check_parts(mesh, materials)?;
+        check_parts(&self.owner, mesh, materials)?;
+        self.check_handles(renderers)?;
+        for (place, Renderer(handle)) in renderers.iter().enumerate() {
+            self.expect_rig_fits(handle.index(), mesh)
+                .map_err(|error| error.within(format_args!("renderer {place}")))?;
+        }
         self.edit(renderers, |scene, slot| {
+            scene.rigs.touch(slot);
             if scene.buckets.of(slot).len() > materials.len() {
                 scene.buckets.leave(slot);
             }
@@ -215,9 +230,12 @@ impl Scene {
     }
 
     /// Checks every handle, and then changes every renderer.
-    fn edit(&mut self, renderers: Strided<Renderer>, mut change: impl FnMut(&mut Self, usize)) -> Result<()> {
-        self.limits.expect_bulk_count(renderers.len())?;
-        renderers.iter().enumerate().try_for_each(|(index, renderer)| self.check_handle(index, renderer))?;
+    pub(super) fn edit(
+        &mut self,
+        renderers: Strided<Renderer>,
+        mut change: impl FnMut(&mut Self, usize),
+    ) -> Result<()> {
+        self.check_handles(renderers)?;
         for slot in renderers.iter().map(|Renderer(handle)| handle.index()) {
             let (old, seating) = (self.renderers.settings[slot], self.buckets.revision);
             change(self, slot);
@@ -230,8 +248,16 @@ impl Scene {
         Ok(())
     }
 
-    fn check_handle(&self, place: usize, renderer: Renderer) -> Result<()> {
-        self.renderers.identities.check(place, renderer.0).map(drop)
+    pub(super) fn check_handles(&self, renderers: Strided<Renderer>) -> Result<()> {
+        self.limits.expect_bulk_count(renderers.len())?;
+        renderers.iter().enumerate().try_for_each(|(index, renderer)| self.check_handle(index, renderer))
+    }
+
+    pub(super) fn check_handle(&self, place: usize, Renderer(handle): Renderer) -> Result<()> {
+        self.renderers.identities.check(place, handle)?;
+        let is_hosts = self.renderers.settings[handle.index()].role != Role::Instance;
+        ensure!(is_hosts, InvalidHandle, "renderer {place}: {:#x} was never given out", handle.0);
+        Ok(())
     }
 
     fn seat(&mut self, slot: usize, mesh: &Mesh, materials: &[Material]) {
@@ -265,7 +291,10 @@ impl Scene {
 
     pub(super) fn write_object(&mut self, slot: usize) {
         let settings = &self.renderers.settings[slot];
-        let bounds = settings.own_bounds.unwrap_or_else(|| self.meshes.data[self.mesh_of(slot).index()].bounds);
+        let bounds = settings
+            .own_bounds
+            .or_else(|| self.rig_bounds(slot))
+            .unwrap_or_else(|| self.meshes.data[self.mesh_of(slot).index()].bounds);
         let object = Object::new(settings, self.renderers.identities.generation(slot), bounds);
         self.renderers.objects.set(slot as u32, object);
         self.buckets.stamp(slot);

@@ -14,7 +14,7 @@ use super::combine::{Combined, chunk_layout};
 use super::objects::{Role, Settings};
 use super::poses::to_world;
 use super::sources::{Fetch, Sources};
-use super::{LAST_OPAQUE_QUEUE, MoveMemory, Renderer, RendererDesc, Scene, Topology, Transform, VertexLayout};
+use super::{JOINTS, LAST_OPAQUE_QUEUE, MoveMemory, Renderer, RendererDesc, Scene, Topology, Transform, VertexLayout};
 use crate::base::{IndexPool, Result, Slots, ensure};
 
 /// As many as 16-bit indices reach. This also bounds the work of building a chunk again.
@@ -74,7 +74,8 @@ impl Statics {
 
     /// The layout that such meshes would be merged into, while static batching is on.
     pub fn merged_layout(&self, layout: VertexLayout, topology: Topology) -> Option<VertexLayout> {
-        (self.chunk_size.is_some() && topology == Topology::Triangles).then(|| chunk_layout(layout))
+        (self.chunk_size.is_some() && topology == Topology::Triangles && layout[JOINTS].is_none())
+            .then(|| chunk_layout(layout))
     }
 
     pub fn has_work(&self) -> bool {
@@ -170,15 +171,17 @@ impl Scene {
         }
     }
 
-    /// A box of its own says that a shader moves its vertices, most likely in object space.
+    /// A box of its own says that a shader moves its vertices, most likely in object space. A link says that shaders
+    /// tell it from the others.
     fn can_merge(&self, slot: usize) -> bool {
         let Settings { is_static, enabled, own_bounds, .. } = self.renderers.settings[slot];
         (self.statics.chunk_size.is_some() && is_static && enabled && own_bounds.is_none())
+            && self.data.link(slot) == Default::default()
             && self.buckets.of(slot).all(|bucket| {
                 let vertices = bucket.mesh.info().most_vertices_in(bucket.submesh);
                 let arena = &self.meshes.arenas[self.meshes.data[bucket.mesh.index()].arena as usize];
                 (1..=CHUNK_VERTICES).contains(&vertices)
-                    && arena.topology == Topology::Triangles
+                    && self.statics.merged_layout(arena.layout, arena.topology).is_some()
                     && self.materials.data[bucket.material.index()].queue <= LAST_OPAQUE_QUEUE
             })
     }

@@ -15,6 +15,9 @@ pub(crate) enum Store {
     Members,
     Buckets,
     MaterialPages,
+    Links,
+    /// Per-object records, poses and bone matrices.
+    ObjectData,
     VertexDefaults,
     Indices {
         arena: u32,

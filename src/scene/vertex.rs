@@ -4,6 +4,7 @@ use bytemuck::{CheckedBitPattern, pod_read_unaligned as read};
 use glam::{Vec3, Vec4};
 use half::f16;
 
+use super::bounds::Corners;
 use crate::base::{Result, ensure, span};
 
 /// What an attribute means. Its value is the shader location where it arrives.
@@ -28,12 +29,15 @@ pub enum Semantic {
     Uv3 = 7,
 }
 
-pub(super) const SEMANTICS: usize = Semantic::Uv3 as usize + 1;
+/// A skin's two streams follow the attributes.
+pub(crate) const JOINTS: usize = Semantic::Uv3 as usize + 1;
+pub(super) const WEIGHTS: usize = JOINTS + 1;
+pub(super) const LOCATIONS: usize = WEIGHTS + 1;
 
 /// What each attribute reads as where the mesh lacks it.
-pub(crate) const VERTEX_DEFAULTS: [[f32; 4]; SEMANTICS] = {
+pub(crate) const VERTEX_DEFAULTS: [[f32; 4]; LOCATIONS] = {
     const ZERO: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
-    [ZERO, [0.0, 0.0, 1.0, 0.0], [1.0, 0.0, 0.0, 1.0], [1.0; 4], ZERO, ZERO, ZERO, ZERO]
+    [ZERO, [0.0, 0.0, 1.0, 0.0], [1.0, 0.0, 0.0, 1.0], [1.0; 4], ZERO, ZERO, ZERO, ZERO, ZERO, ZERO]
 };
 
 /// How an attribute is stored. Shaders read every one as floats; missing components read as 0, and W as 1.
@@ -99,7 +103,7 @@ impl VertexFormat {
 }
 
 /// The format of each attribute that a mesh has, by location.
-pub(crate) type VertexLayout = [Option<VertexFormat>; SEMANTICS];
+pub(crate) type VertexLayout = [Option<VertexFormat>; LOCATIONS];
 
 /// One attribute in the host's memory. Interleaved attributes are slices of one array that share a stride.
 #[derive(Clone, Copy)]
@@ -118,9 +122,9 @@ pub struct VertexAttribute<'a> {
 #[derive(Default)]
 pub(super) struct Streams {
     pub layout: VertexLayout,
-    pub bytes: [Vec<u8>; SEMANTICS],
-    /// The least and greatest position, where positions are among them.
-    pub corners: Option<(Vec3, Vec3)>,
+    pub bytes: [Vec<u8>; LOCATIONS],
+    /// Around the positions, where those are among them.
+    pub corners: Option<Corners>,
 }
 
 impl Streams {
@@ -146,13 +150,19 @@ impl Streams {
         } else {
             data[..needed].chunks(stride).for_each(|vertex| packed.extend_from_slice(&vertex[..size]));
         }
-        if semantic == Semantic::Position {
-            for (vertex, position) in packed.chunks(size).map(|value| format.decode(value).truncate()).enumerate() {
+        if semantic == Semantic::Position && count > 0 {
+            let mut corners = Corners::EMPTY;
+            for (vertex, position) in self.positions().enumerate() {
                 ensure!(position.is_finite(), InvalidArgument, "vertex {vertex} holds a NaN or an infinity");
-                let (min, max) = self.corners.unwrap_or((position, position));
-                self.corners = Some((min.min(position), max.max(position)));
+                corners.include(Corners::at(position));
             }
+            self.corners = Some(corners);
         }
         Ok(())
+    }
+
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
+        let format = self.layout[0].unwrap_or(VertexFormat::Float3);
+        self.bytes[0].chunks(format.size()).map(move |value| format.decode(value).truncate())
     }
 }

@@ -16,9 +16,11 @@ use crate::base::{Format, Id, MAX_COLOR_TARGETS, OBJECT_BITS, Result, UNIFORM_RA
 
 /// The vertex input that carries the instance. Mesh attributes arrive at the locations below `ATTRIBUTE_LOCATIONS`.
 pub(crate) const INSTANCE_LOCATION: u32 = 15;
-const ATTRIBUTE_LOCATIONS: u32 = 8;
+const ATTRIBUTE_LOCATIONS: u32 = 10;
+/// The specialisation constant that is true for meshes with a skin.
+pub(crate) const SKIN_CONSTANT: u32 = 1000;
 /// The members of the view block, one after another.
-const VIEW: [(&str, ValueType); 8] = [
+const VIEW: [(&str, ValueType); 10] = [
     ("view", ValueType::Matrix),
     ("projection", ValueType::Matrix),
     ("view_projection", ValueType::Matrix),
@@ -27,8 +29,10 @@ const VIEW: [(&str, ValueType); 8] = [
     ("inverse_view_projection", ValueType::Matrix),
     ("position", ValueType::Float4),
     ("time", ValueType::Float4),
+    ("whole_seconds", ValueType::Int),
+    ("second_fraction", ValueType::Float),
 ];
-pub(crate) const VIEW_BYTES: usize = 6 * 64 + 2 * 16;
+pub(crate) const VIEW_BYTES: usize = 6 * 64 + 3 * 16;
 const MAX_BINDING: u32 = 1023;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,7 +171,7 @@ impl Interface {
             INSTANCE_LOCATION => *ty == Type::Scalar(ScalarType::u32()),
             _ => false,
         };
-        ensure!(fits, InvalidShader, "input {name:?} must be floats at location 0 to 7, or the uint instance at 15");
+        ensure!(fits, InvalidShader, "input {name:?} must be floats at location 0 to 9, or the uint instance at 15");
         self.inputs |= 1 << location;
         Ok(())
     }
@@ -202,7 +206,7 @@ impl Interface {
                 let fields = BlockLayout::reflect(block)?.fields;
                 fields.into_iter().try_for_each(|field| self.globals.add(field))?;
             }
-            ((0, 2), StorageBuffer(AccessType::ReadOnly), _) => {}
+            ((0, 2..=4), StorageBuffer(AccessType::ReadOnly), _) => {}
             ((1, 0), UniformBuffer(), _) => self.reads_material = true,
             ((2, binding @ ..=MAX_BINDING), ..) => {
                 let mut slot = resource_slot(name, binding, descriptor, ty)?;

@@ -1,20 +1,24 @@
-//! Shaders: SPIR-V checks, reflection against the contract, passes, keyword variants, render state and bundles.
+//! Shaders: SPIR-V checks, reflection against the contract, passes, keyword variants, render state, bundles
+//! and per-object layouts.
 
 mod bundle;
 mod contract;
 mod desc;
 mod layout;
 mod load;
+mod object_include;
+mod object_layout;
 mod spirv;
 mod state;
 mod value;
 
 pub(crate) use bundle::load_bundle;
-pub(crate) use contract::{INSTANCE_LOCATION, ResourceKind, VIEW_BYTES};
+pub(crate) use contract::{INSTANCE_LOCATION, ResourceKind, SKIN_CONSTANT, VIEW_BYTES};
 pub use desc::{DefaultTexture, PassDesc, PropertyDefault, ShaderDesc, TextureKind, VariantDesc};
 pub(crate) use layout::BlockLayout;
 pub use load::Shader;
 pub(crate) use load::{Pass, Program, Resource, ShaderInfo};
+pub use object_layout::{Color, ObjectLayout, ObjectProperty, PropertyDesc, PropertyKey, PropertyType, PropertyValue};
 pub use state::*;
 pub use value::{Value, ValueType};
 

@@ -51,8 +51,13 @@ impl Gpu {
             let whole = frame.key.uniforms_size.min(device.adapter.limits.buffer_size.into());
             let [view, globals, own] =
                 [VIEW_BYTES as u64, range, whole].map(|range| Descriptor::uniform(frame.uniforms, range));
-            let transforms = if own_transform { own } else { self.stores.descriptor(Store::Transforms, device) };
-            bind(0, self.descriptors.get(device, &self.pipelines.frame_set, &[view, globals, transforms])?, &offsets);
+            let [transforms, links, data] =
+                [Store::Transforms, Store::Links, Store::ObjectData].map(|store| self.stores.descriptor(store, device));
+            // A single draw has no link. The object data starts with zeros, which stand in for them all.
+            let [transforms, links] =
+                if own_transform { [own, Descriptor::uniform(data.buffer(), 16)] } else { [transforms, links] };
+            let contents = [view, globals, transforms, links, data];
+            bind(0, self.descriptors.get(device, &self.pipelines.frame_set, &contents)?, &offsets);
         }
         if let Some(page) = call.page.filter(|&page| changes(&mut bound.page, page)) {
             bound.dynamic_binds += 1;

@@ -11,8 +11,8 @@ use super::convert::{our_format, topology, vertex_format};
 use super::object::Owned;
 use super::pipelines::Fixed;
 use crate::base::{Format, Result, unpoisoned};
-use crate::scene::{VERTEX_DEFAULTS, VertexFormat};
-use crate::shader::{Blend, INSTANCE_LOCATION, Program};
+use crate::scene::{JOINTS, VERTEX_DEFAULTS, VertexFormat};
+use crate::shader::{Blend, INSTANCE_LOCATION, Program, SKIN_CONSTANT};
 
 /// Attribute `n` is read from vertex binding `n`, and the instance from the one after the last.
 pub(super) const INSTANCE_BINDING: usize = VERTEX_DEFAULTS.len();
@@ -81,10 +81,15 @@ impl Compiler {
     ) -> Result<Owned<vk::Pipeline>> {
         use vk::ShaderStageFlags as Stage;
         let kinds: &[_] = if fixed.is_some() { &[Stage::VERTEX, Stage::FRAGMENT] } else { &[Stage::COMPUTE] };
+        let has_skin = vk::Bool32::from(fixed.is_some_and(|fixed| fixed.vertices[JOINTS].is_some()));
+        let entries =
+            [vk::SpecializationMapEntry { constant_id: SKIN_CONSTANT, offset: 0, size: size_of_val(&has_skin) }];
+        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&has_skin));
         let (mut modules, mut stages) = (Vec::new(), Vec::new());
         for (code, &stage) in program.stages.iter().zip(kinds) {
             let module = shader_module(&self.device, &code.words)?;
-            stages.push(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*module).name(&code.entry));
+            let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*module).name(&code.entry);
+            stages.push(if has_skin == vk::TRUE { info.specialization_info(&constants) } else { info });
             modules.push(module);
         }
         let cache = unpoisoned(self.cache.read());

@@ -1,4 +1,4 @@
-//! The built-in compute work: applying moves, and frustum culling. The shaders are in `shaders/internal/`.
+//! The built-in compute work: applying the two logs, and frustum culling. The shaders are in `shaders/internal/`.
 
 use std::sync::Arc;
 
@@ -118,7 +118,7 @@ impl CullJob {
 }
 
 pub(super) struct Compute {
-    moves: Kernels,
+    logs: Kernels,
     cull: Kernels,
 }
 
@@ -132,7 +132,7 @@ impl Compute {
             built_in!("cull_scatter.comp"),
         ];
         Ok(Self {
-            moves: Kernels::new(device, &[storage; 2], &[built_in!("apply_moves.comp")])?,
+            logs: Kernels::new(device, &[storage; 2], &[built_in!("apply_moves.comp"), built_in!("copy_ranges.comp")])?,
             cull: Kernels::new(device, &[storage, storage, storage, storage, storage, storage, uniform], &cull)?,
         })
     }
@@ -141,14 +141,14 @@ impl Compute {
 const WRITING: Access = (S::COMPUTE_SHADER, A::SHADER_WRITE);
 
 impl Gpu {
-    /// The log says how long it is, so that this need not be recorded again for another length.
-    pub(super) fn record_moves(&mut self, recorder: &mut Recorder, log: Descriptor) -> Result<()> {
-        let (kernels, buffers) = (&self.compute.moves, [self.stores.descriptor(Store::Transforms, &self.device), log]);
+    /// Applies a log to the transforms, or to the object data.
+    pub(super) fn record_log(&mut self, recorder: &mut Recorder, store: Store, log: Descriptor) -> Result<()> {
+        let (kernels, buffers) = (&self.compute.logs, [self.stores.descriptor(store, &self.device), log]);
         let set = self.descriptors.get(&self.device, &kernels.set, &buffers)?;
         recorder.memory_barrier((S::ALL_COMMANDS, WRITING.1), WRITING);
-        kernels.bind(recorder, 0);
+        kernels.bind(recorder, usize::from(store == Store::ObjectData));
         kernels.bind_set(recorder, set, &[]);
-        // SAFETY: the log starts with its number of groups, which is below 65,535 for the most renderers.
+        // SAFETY: the log starts with its number of groups, which is below 65,535 for the longest log.
         unsafe { recorder.api().cmd_dispatch_indirect(recorder.commands, log.buffer(), 0) }
         recorder.memory_barrier(WRITING, (S::COMPUTE_SHADER | S::VERTEX_SHADER | S::FRAGMENT_SHADER, A::SHADER_READ));
         Ok(())

@@ -1,4 +1,4 @@
-//! Encodes a frame: the moves, then the culls, then the script's steps.
+//! Encodes a frame: the logs, then the culls, then the script's steps.
 
 use ash::vk;
 use smallvec::SmallVec;
@@ -32,8 +32,8 @@ pub(super) fn changes<T: PartialEq + Copy>(state: &mut Option<T>, value: T) -> b
 impl Gpu {
     pub(super) fn encode(&mut self, recorder: &mut Recorder, frame: &Frame) -> Result<()> {
         self.descriptors.begin_recording();
-        if let Some(log) = frame.key.moves {
-            self.record_moves(recorder, log)?;
+        for (store, log) in [(Store::Transforms, frame.key.moves), (Store::ObjectData, frame.key.ranges)] {
+            log.map_or(Ok(()), |log| self.record_log(recorder, store, log))?;
         }
         if !frame.script.culls.is_empty() {
             self.record_culls(recorder, frame.key.job, &frame.script.culls, frame.uniforms)?;

@@ -17,6 +17,7 @@ mod fetch;
 mod geometry;
 mod image;
 mod instance;
+mod log;
 mod mapped;
 mod memory;
 mod moves;
@@ -25,6 +26,7 @@ mod pipelines;
 mod pool;
 mod queue;
 mod queue_lock;
+mod ranges;
 mod readbacks;
 mod recorder;
 mod recordings;
@@ -73,7 +75,8 @@ pub(crate) struct Gpu {
     pub device: Arc<Device>,
     pub queue: queue::Queue,
     pub textures: textures::Textures,
-    pub moves: moves::MoveLog,
+    pub moves: log::Log,
+    ranges: log::Log,
     pub lists: mapped::Mapped,
     pub readbacks: readbacks::Readbacks,
     recordings: recordings::Recordings,
@@ -98,7 +101,8 @@ impl Gpu {
             readbacks: Default::default(),
             recordings: recordings::Recordings::new(device)?,
             pool: pool::BufferPool::new(device),
-            moves: moves::MoveLog(mapped::Mapped::new(device)),
+            moves: log::Log(mapped::Mapped::new(device)),
+            ranges: log::Log(mapped::Mapped::new(device)),
             lists: mapped::Mapped::new(device),
             stores: stores::Stores::new(device)?,
             samplers: Default::default(),
@@ -141,7 +145,8 @@ impl Gpu {
     /// Recycles or destroys whatever the GPU has finished with.
     pub fn collect(&mut self) -> Result<()> {
         let (completed, submitted) = (self.device.poll(self.queue.submitted)?, self.queue.submitted);
-        for (pool, value) in [(&mut self.pool, completed), (&mut self.moves.0.pool, self.queue.recyclable())] {
+        let logs = [&mut self.moves, &mut self.ranges].map(|log| (&mut log.0.pool, self.queue.recyclable()));
+        for (pool, value) in [(&mut self.pool, completed)].into_iter().chain(logs) {
             pool.collect(value, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
         }
         self.lists.pool.collect(self.queue.recyclable(), |idle| {

@@ -1,38 +1,13 @@
-//! The mapped buffer that holds the scene's log of moves until the submit.
+//! Writes the scene's log of moves.
 
-use super::Device;
-use super::compute::GROUP;
-use super::descriptors::Descriptor;
-use super::mapped::Mapped;
+use super::log::Log;
 use crate::base::Result;
 use crate::scene::{MoveBlock, MoveMemory};
 
-/// Before the blocks come the arguments of the dispatch that applies them, and their number.
-const HEADER: usize = 64;
-
-fn size_with(blocks: usize) -> usize {
-    HEADER + blocks * size_of::<MoveBlock>()
-}
-
-pub(crate) struct MoveLog(pub(super) Mapped);
-
-impl MoveLog {
-    /// Shows the GPU a log of this many moves, unless it is empty.
-    pub(super) fn seal(&mut self, moves: usize, device: &Device) -> Result<Option<Descriptor>> {
-        let mut size = 0;
-        if moves > 0 {
-            let header = [(moves as u32).div_ceil(GROUP), 1, 1, moves as u32];
-            self.0.buffer().bytes()[..size_of_val(&header)].copy_from_slice(bytemuck::bytes_of(&header));
-            size = size_with(moves.div_ceil(4));
-        }
-        Ok(self.0.seal(size)?.map(|buffer| Descriptor::storage(buffer, device)))
-    }
-}
-
-impl MoveMemory for MoveLog {
+impl MoveMemory for Log {
     #[inline]
     fn blocks(&mut self, keep: usize, length: usize) -> Result<&mut [MoveBlock]> {
-        Ok(bytemuck::cast_slice_mut(&mut self.0.bytes(size_with(keep), size_with(length))?[HEADER..]))
+        self.entries(keep, length)
     }
 
     #[inline(always)]

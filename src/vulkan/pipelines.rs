@@ -116,10 +116,14 @@ pub(crate) struct Pipelines {
 
 impl Pipelines {
     pub(super) fn new(compiler: &Arc<Compiler>) -> Result<Self> {
-        let (device, uniform) = (&compiler.device, Type::UNIFORM_BUFFER_DYNAMIC);
+        let (device, uniform, storage) = (&compiler.device, Type::UNIFORM_BUFFER_DYNAMIC, Type::STORAGE_BUFFER);
         Ok(Self {
             compiler: compiler.clone(),
-            frame_set: SetLayout::new(device, STAGES, vec![(0, uniform), (1, uniform), (2, Type::STORAGE_BUFFER)])?,
+            frame_set: SetLayout::new(
+                device,
+                STAGES,
+                (0..).zip([uniform, uniform, storage, storage, storage]).collect(),
+            )?,
             material_set: SetLayout::new(device, STAGES, vec![(0, uniform)])?,
             layouts: FxHashMap::default(),
             pipelines: FxHashMap::default(),

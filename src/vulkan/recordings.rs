@@ -35,6 +35,8 @@ pub(super) struct Key {
     pub lists: vk::Buffer,
     /// The log, where anything moved.
     pub moves: Option<Descriptor>,
+    /// The log of the object data's changes, where there is one.
+    pub ranges: Option<Descriptor>,
 }
 
 #[derive(Default)]

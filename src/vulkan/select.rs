@@ -196,8 +196,8 @@ fn our_limits(limits: &vk::PhysicalDeviceLimits) -> Limits {
         texture_layers: limits.max_image_array_layers,
         buffer_size,
         shader_textures: textures.min(MAX_SHADER_TEXTURES),
-        // One is the transforms.
-        shader_buffers: (limits.max_per_stage_descriptor_storage_buffers - 1).min(MAX_SHADER_BUFFERS),
+        // Three are the scene's.
+        shader_buffers: (limits.max_per_stage_descriptor_storage_buffers - 3).min(MAX_SHADER_BUFFERS),
         shader_storage_textures: limits.max_per_stage_descriptor_storage_images.min(MAX_SHADER_STORAGE_TEXTURES),
         workgroup_threads: limits.max_compute_work_group_invocations.min(across).min(down),
         workgroups: limits.max_compute_work_group_count.into_iter().fold(u32::MAX, u32::min),

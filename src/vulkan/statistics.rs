@@ -18,8 +18,8 @@ pub struct Statistics {
     pub render_passes: u64,
     /// Pipeline barrier calls.
     pub barriers: u64,
-    /// Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers. It includes the
-    /// material that each draw sends in batching mode `None`.
+    /// Scene data sent to the GPU: transforms, objects, per-object values, bones, materials, meshes, textures and
+    /// buffers. It includes the material that each draw sends in batching mode `None`.
     pub upload_bytes: u64,
     /// Views, globals, per-draw data and buffer updates, and the lists of what the CPU culled, which
     /// every submit sends afresh.
@@ -36,4 +36,6 @@ pub struct Statistics {
     pub static_chunks: u64,
     /// Their bytes on the GPU, and those of the CPU's copies of the meshes that they are made from.
     pub static_bytes: u64,
+    /// The size of the buffer that holds per-object records, clips and bone matrices.
+    pub object_data_bytes: u64,
 }

@@ -14,6 +14,7 @@ use crate::base::Result;
 use crate::scene::{Scene, Store};
 
 const SMALLEST: u64 = 4096;
+const SMALLEST_OBJECT_DATA: u64 = 64 << 10;
 const STAGING_CHUNK: u64 = 256 << 10;
 const TRANSFORM_BYTES: u64 = 48;
 
@@ -30,8 +31,12 @@ pub(super) struct Stores {
 
 impl Stores {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let buffers = FxHashMap::from_iter([(Store::Transforms, Buffer::new(device, SMALLEST, Place::Device)?)]);
-        Ok(Self { buffers, outgrown: Vec::new(), staging: Vec::new(), copies: Vec::new(), regions: Vec::new() })
+        let (buffers, outgrown, staging, copies, regions) = Default::default();
+        let mut stores = Self { buffers, outgrown, staging, copies, regions };
+        // Every draw binds these.
+        stores.create(device, Store::Transforms, SMALLEST)?;
+        stores.create(device, Store::ObjectData, SMALLEST_OBJECT_DATA)?;
+        Ok(stores)
     }
 
     pub fn create(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
@@ -69,7 +74,8 @@ impl Stores {
         Ok(self.regions.iter().map(|region| region.size).sum())
     }
 
-    fn stage_write(&mut self, pool: &mut BufferPool, store: Store, offset: u64, bytes: &[u8]) -> Result<()> {
+    /// `stage` must follow.
+    pub fn stage_write(&mut self, pool: &mut BufferPool, store: Store, offset: u64, bytes: &[u8]) -> Result<()> {
         let size = bytes.len() as u64;
         if self.staging.last().is_none_or(|(buffer, used)| *used as u64 + size > buffer.size) {
             self.staging.push((pool.take(size.max(STAGING_CHUNK))?, 0));

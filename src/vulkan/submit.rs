@@ -13,7 +13,7 @@ use super::{Gpu, QueueGuard, Retired, Statistics};
 use crate::base::{Result, UNIFORM_RANGE};
 use crate::command::Stream;
 use crate::plan::Script;
-use crate::scene::{Scene, Store};
+use crate::scene::{MoveBlock, Scene, Store};
 
 /// In submits.
 const TRIM_INTERVAL: u64 = 32;
@@ -35,6 +35,7 @@ impl Gpu {
         }
         if ran {
             self.moves.0.finish(self.queue.submitted);
+            self.ranges.0.finish(self.queue.submitted);
             self.lists.finish(self.queue.submitted);
             scene.mark_uploaded();
             self.most_culls = self.most_culls.max(script.culls.len());
@@ -96,6 +97,7 @@ impl Gpu {
             indirect_commands: frame.indirect_commands - script.lists.empty_commands,
             static_chunks: scene.statics.chunk_count,
             static_bytes: scene.statics.bytes(),
+            object_data_bytes: self.stores.size(Store::ObjectData),
             memory_bytes: self.device.memory_bytes.load(Relaxed),
             compiled_pipelines: (self.pipelines.count() - pipelines) as u64,
             ..frame
@@ -105,7 +107,9 @@ impl Gpu {
     /// Puts the scene's changes where the GPU can read them, and makes room for them. Also returns their bytes.
     fn stage(&mut self, scene: &mut Scene, script: &Script) -> Result<(Key, u64)> {
         let job = CullJob::new(scene)?;
-        let staged = if scene.has_writes() { self.stores.stage(&self.device, &mut self.pool, scene)? } else { 0 };
+        let (ranges, logged) = if scene.data.words.is_dirty() { self.stage_object_data(scene)? } else { (None, 0) };
+        let has_writes = scene.has_writes() || self.stores.has_work();
+        let staged = if has_writes { self.stores.stage(&self.device, &mut self.pool, scene)? } else { 0 };
         if self.stores.has_grown() {
             self.recordings.invalidate();
         }
@@ -115,10 +119,8 @@ impl Gpu {
         let uniforms_size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
         let lists =
             self.lists.seal(script.lists.words * size_of::<u32>())?.map(|buffer| buffer.raw).unwrap_or_default();
-        Ok((
-            Key { job, uniforms_size, lists, moves: self.moves.seal(log.length, &self.device)? },
-            staged + log.size() as u64,
-        ))
+        let moves = self.moves.seal(log.length, log.length.div_ceil(4) * size_of::<MoveBlock>(), &self.device)?;
+        Ok((Key { job, uniforms_size, lists, moves, ranges }, staged + logged + log.size() as u64))
     }
 
     #[inline(never)]

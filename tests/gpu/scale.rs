@@ -40,6 +40,7 @@ fn a_run_of_more_than_65535_buckets_is_drawn_whole_and_split_only_in_strict_mode
     let submeshes: Vec<_> =
         (0..SIDE * SIDE).map(|at| Submesh { first_index: 0, index_count: 3, base_vertex: 3 * at }).collect();
     let mesh = gpu.create_mesh(&MeshDesc {
+        skin: None,
         topology: Topology::Triangles,
         name: "mosaic",
         vertex_count: positions.len() as u32,

@@ -13,4 +13,5 @@ mod support;
 mod descriptions;
 mod drawing;
 mod includes;
+mod objects;
 mod sources;

@@ -97,6 +97,7 @@ fn create_mesh(context: &Context, name: &str, geometry: &Geometry) -> Result<Mes
     ];
     let attributes = streams.map(|(semantic, format, data)| VertexAttribute { semantic, format, data, stride: 0 });
     Ok(context.create_mesh(&MeshDesc {
+        skin: None,
         name,
         vertex_count: geometry.positions.len().try_into()?,
         attributes: &attributes.into_iter().filter(|attribute| !attribute.data.is_empty()).collect::<Vec<_>>(),

@@ -1,7 +1,8 @@
 // What every stage may call, in GLSL and in HLSL. Include scoria.glsl or scoria.hlsl, not this file.
 
 // The current view. Clip space has Y down and depth from 1 (near) to 0 (far), whatever the host's convention.
-// The time holds the frame's time in seconds in x, and the time since the frame before in y.
+// The time holds the frame's time in seconds in x, and the time since the frame before in y. The last two
+// members add up to the same time, but stay exact after a float has run out of digits.
 SCORIA_VIEW_BLOCK {
     SCORIA_MATRIX view;
     SCORIA_MATRIX projection;
@@ -11,6 +12,8 @@ SCORIA_VIEW_BLOCK {
     SCORIA_MATRIX inverse_view_projection;
     float4 position;
     float4 time;
+    uint whole_seconds;
+    float second_fraction;
 } SCORIA_VIEW_BLOCK_END;
 
 // The material of an instance. A vertex shader hands its instance to the fragment shader as a flat uint. A compute pass

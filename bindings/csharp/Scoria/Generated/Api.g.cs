@@ -473,7 +473,7 @@ public static unsafe partial class Api
 
     /// <summary>
     /// Creates a mesh, and computes its bounds. End the handle with <c>scoria_mesh_release</c>.
-    /// Fails where an index names a vertex past the vertex count, or a position is not finite.
+    /// Fails where an index names a vertex past the vertex count, a position is not finite, or a vertex has no weight.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_mesh_create(ScoriaContext @context, ScoriaMeshDesc* @desc, ScoriaMesh* @out);
@@ -825,6 +825,232 @@ public static unsafe partial class Api
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_context_set_static_batching(ScoriaContext @context, float @chunkSize);
+
+    /// <summary>
+    /// Declares a layout. The same declaration gives the same handle again. A record is a 4-byte signature, and then the
+    /// properties in order, packed at 4 bytes and padded to 16.
+    /// Fails where the identifier or a name is no ASCII identifier, a name comes twice, or a default is not finite.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_layout_declare(byte* @identifier, ScoriaPropertyDesc* @properties, nuint @count, ScoriaObjectLayout* @out);
+
+    /// <summary>
+    /// Gives a record's first word: a checksum of the identifier, and of the names, types, offsets and defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_layout_signature(ScoriaObjectLayout @layout, uint* @out);
+
+    /// <summary>
+    /// Gives the bytes of a record.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_layout_stride(ScoriaObjectLayout @layout, uint* @out);
+
+    /// <summary>
+    /// Looks a property up once, for many calls. Fails where the layout has none of this name.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_layout_property(ScoriaObjectLayout @layout, byte* @name, ScoriaObjectProperty* @out);
+
+    /// <summary>
+    /// Gives a property's byte in the record.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_property_offset(ScoriaObjectProperty @property, uint* @out);
+
+    /// <summary>
+    /// Writes the one include, for GLSL and HLSL, that gives shaders these layouts. Their order does not matter, and a
+    /// file that is current is left alone. <c>path</c> is UTF-8. Fails where two different layouts have one identifier.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_include_write(ScoriaObjectLayout* @layouts, nuint @count, byte* @path);
+
+    /// <summary>
+    /// Says whether the file holds that include, and writes nothing. Its line endings do not count.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_include_is_current(ScoriaObjectLayout* @layouts, nuint @count, byte* @path, ScoriaBool* @out);
+
+    /// <summary>
+    /// Gives each renderer a record with the layout's defaults, and writes their blocks to the tightly packed <c>out</c>. One
+    /// that has a record of this layout keeps it, with its values; one of another layout loses it. Values never break a
+    /// batch. Fails where renderers are bound to a different layout with the same identifier.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_renderers_bind(ScoriaRenderer* @renderers, nuint @count, nuint @stride, ScoriaObjectLayout @layout, ScoriaObjectBlock* @out);
+
+    /// <summary>
+    /// Frees the renderers' records, if they have any, and gives them back the user values that they had before.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_renderers_unbind(ScoriaRenderer* @renderers, nuint @count, nuint @stride);
+
+    /// <summary>
+    /// Gives each renderer the word at its place in <c>values</c>, which shaders get from <c>scoria_user_value</c>. Fails where one
+    /// is bound, since the word then holds its record's address.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_renderers_set_user_values(ScoriaRenderer* @renderers, nuint @count, nuint @stride, uint* @values, nuint @valueStride);
+
+    /// <summary>
+    /// Gives a renderer's user value. While it is bound, that is its record's address, in units of 16 bytes.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_renderer_user_value(ScoriaRenderer @renderer, uint* @out);
+
+    /// <summary>
+    /// Sets a property to what <c>value</c> points at: an <c>int32_t</c>, or 1, 4 or 16 floats. A value with the bits that it has
+    /// already uploads nothing. Fails where the property is another layout's or has another type, and for a NaN.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_block_set(ScoriaObjectBlock @block, ScoriaObjectProperty @property, PropertyType @propertyType, void* @value);
+
+    /// <summary>
+    /// The same, by the id of the property's name.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_block_set_by_id(ScoriaObjectBlock @block, uint @name, PropertyType @propertyType, void* @value);
+
+    /// <summary>
+    /// The same, by its name.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_block_set_by_name(ScoriaObjectBlock @block, byte* @name, PropertyType @propertyType, void* @value);
+
+    /// <summary>
+    /// Writes a property's value to <c>out</c>, which has room for its type. Fails as setting does.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_block_get(ScoriaObjectBlock @block, ScoriaObjectProperty @property, PropertyType @propertyType, void* @out);
+
+    /// <summary>
+    /// The same, by the id of the property's name.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_block_get_by_id(ScoriaObjectBlock @block, uint @name, PropertyType @propertyType, void* @out);
+
+    /// <summary>
+    /// The same, by its name.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_block_get_by_name(ScoriaObjectBlock @block, byte* @name, PropertyType @propertyType, void* @out);
+
+    /// <summary>
+    /// Sets a property of each block to the value at its place in <c>values</c>. This is the fast way to set many.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_blocks_set(ScoriaObjectBlock* @blocks, nuint @count, nuint @stride, ScoriaObjectProperty @property, PropertyType @propertyType, void* @values, nuint @valueStride);
+
+    /// <summary>
+    /// Writes a property of each block to its place in <c>out</c>.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_object_blocks_get(ScoriaObjectBlock* @blocks, nuint @count, nuint @stride, ScoriaObjectProperty @property, PropertyType @propertyType, void* @out, nuint @outStride);
+
+    /// <summary>
+    /// Chooses how changes to per-object values and bones reach the GPU. The default is automatic.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_context_set_object_upload(ScoriaContext @context, ObjectUpload @upload);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_instancer_desc_init(ScoriaInstancerDesc* @out, nuint @size);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_instances_init(ScoriaInstances* @out, nuint @size);
+
+    /// <summary>
+    /// Creates an instancer with no instances. End the handle with <c>scoria_instancer_release</c>.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_instancer_create(ScoriaContext @context, ScoriaInstancerDesc* @desc, ScoriaInstancer* @out);
+
+    /// <summary>
+    /// Forgets the instances that were submitted. What was flushed is drawn until the next flush.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_instancer_begin(ScoriaInstancer @instancer);
+
+    /// <summary>
+    /// Adds one instance or many, in any order of meshes and materials. It does not wait for the scene's lock.
+    /// Fails where a matrix is not finite and affine, a value is NaN, or the materials are not one for each submesh.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_instancer_submit(ScoriaInstancer @instancer, ScoriaInstances* @instances);
+
+    /// <summary>
+    /// Puts the instances that were submitted since the begin in the scene, in place of this instancer's earlier ones.
+    /// Each is culled on its own and drawn by every <c>scoria_draw_renderers</c> that it matches, and counts as a renderer
+    /// against the limit.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_instancer_flush(ScoriaInstancer @instancer);
+
+    /// <summary>
+    /// Ends the handle, and takes its instances out of the scene.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_instancer_release(ScoriaInstancer @instancer);
+
+    /// <summary>
+    /// Poses skinned renderers, in place of any clip. Each takes the next <c>bone_count</c> matrices of 16 floats, which are
+    /// <c>matrix_stride</c> bytes apart. A matrix is its joint's, in object space, times its inverse bind pose.
+    /// Fails where a mesh has no skin or names a later bone, or a matrix is not finite and affine.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_renderers_set_bones(ScoriaRenderer* @renderers, nuint @count, nuint @stride, float* @matrices, uint @boneCount, nuint @matrixStride);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_clip_desc_init(ScoriaClipDesc* @out, nuint @size);
+
+    /// <summary>
+    /// Bakes a clip, for any number of renderers. End the handle with <c>scoria_clip_release</c>.
+    /// Fails where a matrix is not finite and affine, or an inverse bind pose has no inverse.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_clip_create(ScoriaContext @context, ScoriaClipDesc* @desc, ScoriaAnimationClip* @out);
+
+    /// <summary>
+    /// Ends the handle. The clip lives on while a renderer plays it, or last faded from it.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_clip_release(ScoriaAnimationClip @clip);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_playback_init(ScoriaPlayback* @out, nuint @size);
+
+    /// <summary>
+    /// Has each skinned renderer play what is at its place in <c>playbacks</c>. The GPU advances the time, so from then on it
+    /// costs the CPU nothing. Fails where a mesh has no skin or names a bone that its clip lacks, or where a fade starts
+    /// from another number of bones.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_renderers_play(ScoriaRenderer* @renderers, nuint @count, nuint @stride, ScoriaPlayback* @playbacks, nuint @playbackStride);
+
+    /// <summary>
+    /// Takes renderers back to their meshes' own shape, and lets go of their clips.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_renderers_reset_pose(ScoriaRenderer* @renderers, nuint @count, nuint @stride);
+
+    /// <summary>
+    /// Writes 16 floats: a joint's space to object space, at the frame's time and with any fade. Times the renderer's
+    /// transform, it places an attachment. For live bones it is the matrix that was given. Fails where there is no pose.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_renderer_joint(ScoriaRenderer @renderer, uint @joint, float* @out);
 
     /// <summary>
     /// Asks for one mip of one layer or face, as it is at this point of the next submit. Depth comes as floats. End the

@@ -702,9 +702,19 @@ public unsafe struct ScoriaMeshDesc
     public MeshTopology Topology;
 
     /// <summary>
-    /// Must stay 0.
+    /// 1, 2 or 4 for a mesh that bones move. The default, 0, means that it has no skin.
     /// </summary>
-    public uint Reserved;
+    public uint WeightsPerVertex;
+
+    /// <summary>
+    /// That many for each vertex, tightly packed. One whose weight is 0 is ignored.
+    /// </summary>
+    public ushort* Joints;
+
+    /// <summary>
+    /// One for each joint. Those of a vertex are scaled to add up to 1.
+    /// </summary>
+    public float* Weights;
 }
 
 /// <summary>
@@ -1052,6 +1062,266 @@ public unsafe struct ScoriaRendererDesc
     /// Whether static batching may merge it. It can still be changed, at the cost of building its chunk again.
     /// </summary>
     public ScoriaBool IsStatic;
+}
+
+/// <summary>
+/// A property to declare.
+/// </summary>
+public unsafe struct ScoriaPropertyDesc
+{
+    /// <summary>
+    /// An ASCII identifier, which shaders read it by.
+    /// </summary>
+    public byte* Name;
+
+    /// <summary>
+    /// Says which of the other fields count.
+    /// </summary>
+    public PropertyType PropertyType;
+
+    /// <summary>
+    /// The default of an int.
+    /// </summary>
+    public int Integer;
+
+    /// <summary>
+    /// The default of the other types: as many as the type has.
+    /// </summary>
+    public Matrix4x4 Floats;
+}
+
+/// <summary>
+/// The properties of a per-object record. It lasts for the process, suits every context, and needs no release.
+/// </summary>
+public unsafe struct ScoriaObjectLayout
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
+}
+
+/// <summary>
+/// One property of one layout, already looked up. It lasts as long as the layout.
+/// </summary>
+public unsafe struct ScoriaObjectProperty
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
+}
+
+/// <summary>
+/// One renderer's record. It goes stale when the renderer is unbound, bound to another layout, or destroyed.
+/// </summary>
+public unsafe struct ScoriaObjectBlock
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
+}
+
+/// <summary>
+/// An instancer to create.
+/// </summary>
+public unsafe struct ScoriaInstancerDesc
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// 0 to 31, for layer masks.
+    /// </summary>
+    public uint Layer;
+
+    /// <summary>
+    /// Shown in messages.
+    /// </summary>
+    public byte* Name;
+
+    /// <summary>
+    /// That of the instances' values, which shaders read like any per-object values. With null they have none.
+    /// </summary>
+    public ScoriaObjectLayout Layout;
+
+    /// <summary>
+    /// The instances are drawn where this shares a bit with the filter's rendering-layer mask. The default is 1.
+    /// </summary>
+    public uint RenderingLayers;
+
+    /// <summary>
+    /// Whether they are shadow casters. The default is on.
+    /// </summary>
+    public ShadowCastingMode Shadows;
+}
+
+/// <summary>
+/// Instances of one mesh.
+/// </summary>
+public unsafe struct ScoriaInstances
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// The length of <c>materials</c>, which is the mesh's number of submeshes. The default is 1.
+    /// </summary>
+    public uint MaterialCount;
+
+    /// <summary>
+    /// What is drawn.
+    /// </summary>
+    public ScoriaMesh Mesh;
+
+    /// <summary>
+    /// One for each submesh.
+    /// </summary>
+    public ScoriaMaterial* Materials;
+
+    /// <summary>
+    /// The number of instances. The default is 1.
+    /// </summary>
+    public nuint Count;
+
+    /// <summary>
+    /// 16 floats for each instance.
+    /// </summary>
+    public float* Matrices;
+
+    /// <summary>
+    /// The bytes from one matrix to the next.
+    /// </summary>
+    public nuint MatrixStride;
+
+    /// <summary>
+    /// For each instance, the layout's properties in order, packed at 4 bytes. With null they have the defaults.
+    /// </summary>
+    public void* Values;
+
+    /// <summary>
+    /// The bytes of one instance's values. It is checked against the layout.
+    /// </summary>
+    public nuint ValueSize;
+
+    /// <summary>
+    /// The bytes from one instance's values to the next.
+    /// </summary>
+    public nuint ValueStride;
+}
+
+/// <summary>
+/// Draws a list of instances that the host gives afresh, in place of renderers.
+/// </summary>
+public unsafe struct ScoriaInstancer
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
+}
+
+/// <summary>
+/// A clip to bake.
+/// </summary>
+public unsafe struct ScoriaClipDesc
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// The matrices in each frame.
+    /// </summary>
+    public uint BoneCount;
+
+    /// <summary>
+    /// The frames, which are evenly spaced in time.
+    /// </summary>
+    public uint FrameCount;
+
+    /// <summary>
+    /// The seconds from the first frame to the last. A clip that loops ends with its first frame again.
+    /// </summary>
+    public float Duration;
+
+    /// <summary>
+    /// Shown in messages.
+    /// </summary>
+    public byte* Name;
+
+    /// <summary>
+    /// Frame after frame, 16 floats for each bone: its joint's space to object space.
+    /// </summary>
+    public float* Joints;
+
+    /// <summary>
+    /// 16 floats for each bone: the mesh's space to its joint's. With null, <c>joints</c> already include them.
+    /// </summary>
+    public float* InverseBindPoses;
+}
+
+/// <summary>
+/// The bone matrices of an animation, frame by frame.
+/// </summary>
+public unsafe struct ScoriaAnimationClip
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
+}
+
+/// <summary>
+/// How a renderer plays a clip. At time <c>t</c> it shows the clip at <c>offset + (t - start_time) * speed</c>.
+/// </summary>
+public unsafe struct ScoriaPlayback
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// Whether the clip repeats. The default is yes. Otherwise it holds its first pose before it, and its last after.
+    /// </summary>
+    public ScoriaBool Looping;
+
+    /// <summary>
+    /// What it plays.
+    /// </summary>
+    public ScoriaAnimationClip Clip;
+
+    /// <summary>
+    /// On the clock that <c>scoria_begin_frame</c> sets.
+    /// </summary>
+    public double StartTime;
+
+    /// <summary>
+    /// In seconds of the clip.
+    /// </summary>
+    public float Offset;
+
+    /// <summary>
+    /// The default is 1. 0 holds the pose, and below that it plays backwards.
+    /// </summary>
+    public float Speed;
+
+    /// <summary>
+    /// The seconds from <c>start_time</c> over which the earlier pose fades out.
+    /// </summary>
+    public float Fade;
+
+    /// <summary>
+    /// Must stay 0.
+    /// </summary>
+    public uint Reserved;
 }
 
 /// <summary>

@@ -810,6 +810,58 @@ public enum BatchingMode : uint
 }
 
 /// <summary>
+/// The type of a per-object property.
+/// </summary>
+public enum PropertyType : uint
+{
+    /// <summary>
+    /// A 32-bit signed integer.
+    /// </summary>
+    Int = 0,
+
+    /// <summary>
+    /// A float.
+    /// </summary>
+    Float = 1,
+
+    /// <summary>
+    /// Four floats.
+    /// </summary>
+    Vector = 2,
+
+    /// <summary>
+    /// Four floats: linear red, green, blue and alpha.
+    /// </summary>
+    Color = 3,
+
+    /// <summary>
+    /// 16 floats, with the translation at 12 to 14.
+    /// </summary>
+    Matrix = 4,
+}
+
+/// <summary>
+/// How changes to per-object values and bones reach the GPU. The result is the same.
+/// </summary>
+public enum ObjectUpload : uint
+{
+    /// <summary>
+    /// Whichever is faster for the submit: copies for long ranges, and compute for short or few ones.
+    /// </summary>
+    Automatic = 0,
+
+    /// <summary>
+    /// One dispatch, which scatters all ranges.
+    /// </summary>
+    Compute = 1,
+
+    /// <summary>
+    /// A buffer copy for each range.
+    /// </summary>
+    Copies = 2,
+}
+
+/// <summary>
 /// Says what a window's two handles are.
 /// </summary>
 public enum WindowSystem : uint
@@ -891,7 +943,7 @@ public unsafe partial struct Limits
     public uint TextureLayers;
 
     /// <summary>
-    /// The bytes of a buffer.
+    /// The bytes of a buffer, and of all per-object records, clips and bone matrices together.
     /// </summary>
     public uint BufferSize;
 
@@ -958,8 +1010,8 @@ public unsafe partial struct Statistics
     public ulong Barriers;
 
     /// <summary>
-    /// Scene data sent to the GPU: transforms, objects, materials, meshes, textures and buffers. It includes the
-    /// material that each draw sends in batching mode <c>None</c>.
+    /// Scene data sent to the GPU: transforms, objects, per-object values, bones, materials, meshes, textures and
+    /// buffers. It includes the material that each draw sends in batching mode <c>None</c>.
     /// </summary>
     public ulong UploadBytes;
 
@@ -998,6 +1050,11 @@ public unsafe partial struct Statistics
     /// Their bytes on the GPU, and those of the CPU's copies of the meshes that they are made from.
     /// </summary>
     public ulong StaticBytes;
+
+    /// <summary>
+    /// The size of the buffer that holds per-object records, clips and bone matrices.
+    /// </summary>
+    public ulong ObjectDataBytes;
 }
 
 /// <summary>

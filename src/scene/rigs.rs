@@ -1,0 +1,275 @@
+//! Rigs: the pose of each skinned renderer, live or baked, and the box that holds it.
+//!
+//! A rig is written only when the host changes it. The GPU advances the time, and the box covers every frame of both
+//! tracks, so a playing renderer costs the CPU nothing.
+
+use std::ops::Range;
+
+use glam::Mat4;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bounds::Corners;
+use super::clips::{BONE, Frames, Track, blend, check_bone_count, check_matrices};
+use super::object_data::ObjectData;
+use super::poses::{Rows, to_matrix};
+use super::skin::Skin;
+use super::{Bounds, Mesh, Playback, Renderer, Scene, Transform};
+use crate::base::{Result, Slots, Strided, ensure, fail};
+
+/// The units of a pose: see `skin.inc`.
+const POSE: usize = 5;
+/// In seconds. A shorter fade is a cut.
+const LEAST_FADE: f32 = 1e-6;
+
+struct Rig {
+    pose: Range<u32>,
+    track: Track,
+    /// The track that fades out from the other's start, and the seconds that it takes.
+    fading: Option<(Track, f32)>,
+    /// Its entry in the bounds table.
+    bounds: u32,
+}
+
+impl Rig {
+    /// The track that still shows beside the new one, and the new one's share.
+    fn fade_at(&self, time: f64) -> Option<(&Track, f32)> {
+        let (track, seconds) = self.fading.as_ref()?;
+        Some((track, ((time - self.track.start_time) as f32 / seconds).max(0.0))).filter(|&(_, share)| share < 1.0)
+    }
+
+    fn bone(&self, bone: usize, time: f64, data: &ObjectData) -> Rows {
+        let new = self.track.bone(bone, time, data);
+        self.fade_at(time).map_or(new, |(old, share)| blend(old.bone(bone, time, data), new, share))
+    }
+
+    fn tracks(&self) -> impl Iterator<Item = &Track> {
+        [&self.track].into_iter().chain(self.fading.as_ref().map(|(track, _)| track))
+    }
+
+    /// Whether its frame can take new live bones.
+    fn is_live(&self, bones: usize) -> bool {
+        self.track.clip.is_none() && self.track.frames.bones == bones
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Rigs {
+    /// By object slot.
+    all: Slots<Box<Rig>>,
+    /// Slots whose boxes are out of date, and skinned meshes that got new positions.
+    stale: FxHashSet<u32>,
+    pub reshaped: FxHashSet<u32>,
+    pub clips: Slots<Range<u32>>,
+    /// By mesh and clip.
+    pub clip_bounds: FxHashMap<(u32, u32), Corners>,
+}
+
+impl Rigs {
+    fn of(&self, slot: usize) -> Option<&Rig> {
+        self.all.get(slot as u32).map(|rig| &**rig)
+    }
+
+    /// Notes that a slot's mesh or pose has changed.
+    pub fn touch(&mut self, slot: usize) {
+        self.stale.extend(self.of(slot).map(|_| slot as u32));
+    }
+
+    /// The room that a slot's pose still needs.
+    fn pose_units(&self, slot: usize) -> usize {
+        if self.of(slot).is_some() { 0 } else { POSE }
+    }
+}
+
+impl Scene {
+    fn skin_of(&self, mesh: &Mesh) -> Option<&Skin> {
+        self.meshes.data[mesh.index()].skin.as_deref()
+    }
+
+    fn expect_bones(&self, mesh: &Mesh, given: usize) -> Result<()> {
+        let Some(skin) = self.skin_of(mesh) else { fail!(InvalidArgument, "{mesh:?} has no skin") };
+        let needed = skin.bone_count();
+        ensure!(needed <= given, InvalidArgument, "{mesh:?} needs {needed} bones, but the pose has {given}");
+        Ok(())
+    }
+
+    /// Checks that a renderer's pose, if it has one, suits another mesh. One without a skin just ignores it.
+    pub(super) fn expect_rig_fits(&self, slot: usize, mesh: &Mesh) -> Result<()> {
+        let rig = self.rigs.of(slot).filter(|_| self.skin_of(mesh).is_some());
+        rig.map_or(Ok(()), |rig| self.expect_bones(mesh, rig.track.frames.bones))
+    }
+
+    /// The entry in the bounds table that holds a renderer's animation.
+    pub(super) fn rig_bounds(&self, slot: usize) -> Option<u32> {
+        self.rigs.of(slot).filter(|_| self.skin_of(self.mesh_of(slot)).is_some()).map(|rig| rig.bounds)
+    }
+
+    /// Each renderer takes as many of the matrices, in order.
+    pub fn set_bones(&mut self, renderers: Strided<Renderer>, matrices: Strided<impl Transform>) -> Result<()> {
+        self.check_handles(renderers)?;
+        let (count, given) = (renderers.len(), matrices.len());
+        let Some(bones) = given.checked_div(count) else { return Ok(()) };
+        ensure!(bones * count == given, InvalidArgument, "{given} matrices do not divide among {count} renderers");
+        check_bone_count(bones)?;
+        let slots = renderers.iter().map(|renderer| renderer.0.index());
+        for (place, slot) in slots.clone().enumerate() {
+            self.expect_bones(self.mesh_of(slot), bones)
+                .map_err(|error| error.within(format_args!("renderer {place}")))?;
+        }
+        check_matrices(matrices.iter(), "bone matrix")?;
+
+        let is_live = |rigs: &Rigs, slot| rigs.of(slot).is_some_and(|rig| rig.is_live(bones));
+        let new = slots.clone().filter(|&slot| !is_live(&self.rigs, slot)).collect::<FxHashSet<_>>();
+        let ranges = self.data.allocate_all(new.iter().flat_map(|&slot| [self.rigs.pose_units(slot), bones * BONE]))?;
+        for (&slot, [pose, units]) in new.iter().zip(ranges.as_chunks().0.iter().cloned()) {
+            self.set_tracks(slot, pose, Track::still(Frames { units, bones }), |_, _| None);
+        }
+        for (place, slot) in slots.enumerate() {
+            let own = (place * bones..).map(|at| matrices.get(at).rows());
+            self.rigs.all[slot as u32].track.frames.write(own, &mut self.data);
+            self.rigs.touch(slot);
+        }
+        Ok(())
+    }
+
+    /// `now` is the frame's time. A fade that interrupts another starts from the pose that shows then, held still.
+    pub fn play(&mut self, renderers: Strided<Renderer>, playbacks: &[Playback], now: f64) -> Result<()> {
+        self.check_handles(renderers)?;
+        renderers.expect_as_many(playbacks.len(), "renderers", "playbacks")?;
+        let plays = renderers.iter().map(|renderer| renderer.0.index()).zip(playbacks);
+        let checked = plays.clone().enumerate().map(|(place, (slot, playback))| {
+            self.check_playback(slot, playback).map_err(|error| error.within(format_args!("renderer {place}")))
+        });
+        let tracks = checked.collect::<Result<Vec<_>>>()?;
+
+        let needs = plays.clone().flat_map(|(slot, playback)| {
+            let interrupted =
+                self.rigs.of(slot).filter(|rig| playback.fade >= LEAST_FADE && rig.fade_at(now).is_some());
+            [self.rigs.pose_units(slot), interrupted.map_or(0, |rig| rig.track.frames.bones * BONE)]
+        });
+        let ranges = self.data.allocate_all(needs)?;
+        for (((slot, playback), track), [pose, units]) in plays.zip(tracks).zip(ranges.as_chunks().0.iter().cloned()) {
+            let (held, bones) = (Frames { units, bones: track.frames.bones }, track.frames.bones);
+            self.set_tracks(slot, pose, track, |old, data| {
+                // Only a renderer that is named twice can have changed its bones since the checks.
+                if playback.fade < LEAST_FADE || old.track.frames.bones != bones {
+                    data.free(held.units);
+                    return None;
+                } else if held.units.is_empty() {
+                    return Some((old.track.clone(), playback.fade));
+                }
+                let shown: Vec<_> = (0..bones).map(|bone| old.bone(bone, now, data)).collect();
+                held.write(shown.into_iter(), data);
+                Some((Track::still(held), playback.fade))
+            });
+        }
+        Ok(())
+    }
+
+    fn check_playback(&self, slot: usize, playback: &Playback) -> Result<Track> {
+        let (clip, bones) = (playback.clip, playback.clip.info().frames.bones);
+        clip.expect_owner(&self.owner)?;
+        self.expect_bones(self.mesh_of(slot), bones).map_err(|error| error.within(format_args!("{clip:?}")))?;
+        if let Some(old) = self.rigs.of(slot).filter(|_| playback.fade >= LEAST_FADE).map(|rig| rig.track.frames.bones)
+        {
+            ensure!(
+                old == bones,
+                InvalidArgument,
+                "{clip:?} has {bones} bones, so it cannot fade from a pose of {old}"
+            );
+        }
+        Track::new(playback)
+    }
+
+    /// Gives a slot a new track. Where it had a rig, `fading` says what of that fades out, and `pose` is not needed.
+    fn set_tracks(
+        &mut self,
+        slot: usize,
+        mut pose: Range<u32>,
+        track: Track,
+        fading: impl FnOnce(&Rig, &mut ObjectData) -> Option<(Track, f32)>,
+    ) {
+        let old = self.rigs.all.remove(slot as u32);
+        let fading = old.as_ref().and_then(|old| fading(old, &mut self.data));
+        let bounds = old.as_ref().map_or_else(|| self.bounds.indices.take(), |old| old.bounds);
+        if let Some(old) = old {
+            self.data.free(std::mem::replace(&mut pose, old.pose.clone()));
+            let is_kept = |old: &Track| fading.as_ref().is_some_and(|(kept, _)| kept.frames.units == old.frames.units);
+            old.tracks().filter(|old| !is_kept(old)).for_each(|old| old.free(&mut self.data));
+        }
+        self.data.write(pose.start, &track.words());
+        self.data.write(pose.start + 2, &[fading.as_ref().map_or(0.0, |(_, seconds)| seconds.recip())]);
+        fading.iter().for_each(|(track, _)| self.data.write(pose.start + 3, &track.words()));
+        self.edit_link(slot, |link| link.with_pose(pose.start));
+        self.rigs.all.insert(slot as u32, Box::new(Rig { pose, track, fading, bounds }));
+        self.rigs.touch(slot);
+        self.write_object(slot);
+    }
+
+    pub fn reset_pose(&mut self, renderers: Strided<Renderer>) -> Result<()> {
+        self.edit(renderers, |scene, slot| {
+            if scene.remove_rig(slot) {
+                scene.write_object(slot);
+            }
+        })
+    }
+
+    /// Says whether it had one.
+    pub(super) fn remove_rig(&mut self, slot: usize) -> bool {
+        let Some(rig) = self.rigs.all.remove(slot as u32) else { return false };
+        rig.tracks().for_each(|track| track.free(&mut self.data));
+        self.data.free(rig.pose);
+        self.bounds.indices.give(rig.bounds);
+        self.rigs.stale.remove(&(slot as u32));
+        self.edit_link(slot, |link| link.with_pose(0));
+        true
+    }
+
+    pub fn joint(&self, renderer: Renderer, joint: u32, time: f64) -> Result<Mat4> {
+        self.check_handle(0, renderer)?;
+        let Some(rig) = self.rigs.of(renderer.0.index()) else {
+            fail!(InvalidArgument, "the renderer has no pose; play a clip, or set its bones");
+        };
+        let (bone, bones) = (joint as usize, rig.track.frames.bones);
+        ensure!(bone < bones, InvalidArgument, "the renderer's pose has {bones} joints, so none is number {joint}");
+        let bind_pose = rig.track.clip.as_ref().and_then(|clip| clip.info().bind_poses.get(bone));
+        Ok(to_matrix(rig.bone(bone, time, &self.data)) * bind_pose.copied().unwrap_or_default())
+    }
+
+    /// Brings the boxes of the rigs up to date. It does nothing where nothing changed.
+    #[inline]
+    pub fn update_rig_bounds(&mut self) {
+        if !(self.rigs.stale.is_empty() && self.rigs.reshaped.is_empty()) {
+            self.measure_rigs();
+        }
+    }
+
+    #[inline(never)]
+    fn measure_rigs(&mut self) {
+        let mut rigs = std::mem::take(&mut self.rigs);
+        let Rigs { all, stale, reshaped, clip_bounds, .. } = &mut rigs;
+        if !reshaped.is_empty() {
+            clip_bounds.retain(|(mesh, _), _| !reshaped.contains(mesh));
+            let slots = all.iter().map(|(slot, _)| slot);
+            stale.extend(slots.filter(|&slot| reshaped.contains(&self.mesh_of(slot as usize).index())));
+            reshaped.clear();
+        }
+        for slot in stale.drain() {
+            let (rig, mesh) = (&all[slot], self.mesh_of(slot as usize));
+            let Some(skin) = self.skin_of(mesh) else { continue };
+            let mut corners = Corners::EMPTY;
+            for Track { frames, clip, .. } in rig.tracks() {
+                let measure = || {
+                    let mut all = Corners::EMPTY;
+                    (0..frames.count()).for_each(|frame| all.include(skin.posed(frames.read(frame, &self.data))));
+                    all
+                };
+                corners.include(match clip {
+                    Some(clip) => *clip_bounds.entry((mesh.index(), clip.index())).or_insert_with(measure),
+                    None => measure(),
+                });
+            }
+            self.bounds.set(rig.bounds, Bounds::from_corners(corners));
+        }
+        self.rigs = rigs;
+    }
+}
