@@ -1,7 +1,9 @@
 // The context, which creates everything else and runs the frame.
 #pragma once
 
+#include "animation.hpp"
 #include "commands.hpp"
+#include "instancer.hpp"
 #include "renderers.hpp"
 #include "window.hpp"
 
@@ -43,7 +45,14 @@ struct ContextRef : Ref<ScoriaContext> {
         check(status);
         return status == SCORIA_STATUS_OK ? Renderers(*this, std::move(list)) : Renderers();
     }
+    [[nodiscard]] Instancer create_instancer(const InstancerDesc &desc = {}) const {
+        return make<Instancer>(scoria_instancer_create, &desc);
+    }
+    [[nodiscard]] AnimationClip create_clip(const ClipDesc &desc) const {
+        return make<AnimationClip>(scoria_clip_create, &desc);
+    }
 
+    void set_object_upload(ScoriaObjectUpload upload) const { check(scoria_context_set_object_upload(*this, upload)); }
     void set_batching_mode(ScoriaBatchingMode mode) const { check(scoria_context_set_batching_mode(*this, mode)); }
     /// The side of a chunk's cell in world units, or 0 for off.
     void set_static_batching(float chunk_size) const { check(scoria_context_set_static_batching(*this, chunk_size)); }

@@ -13,9 +13,6 @@ template <typename Struct, auto init> struct Defaulted : Struct {
     Defaulted() { check(init(this, sizeof(Struct))); }
 };
 
-/// A count that does not fit stays too large, for the library to refuse.
-inline uint32_t count32(size_t count) { return count < UINT32_MAX ? static_cast<uint32_t>(count) : UINT32_MAX; }
-
 template <typename T, typename List> void point_to(const List &list, const T *&first, uint32_t &count) {
     const Span<T> span(list);
     first = span.first;
@@ -65,6 +62,14 @@ struct MeshDesc : detail::Defaulted<ScoriaMeshDesc, scoria_mesh_desc_init> {
     }
 
     template <typename List> void set_submeshes(List &list) { detail::point_to(list, submeshes, submesh_count); }
+
+    /// After `set_vertices`: ranges of uint16_t and of float, with 1, 2 or 4 elements for each vertex.
+    template <typename Joints, typename Weights> void set_skin(Joints &joint_list, Weights &weight_list) {
+        if (!detail::are_as_many(std::size(joint_list), "joints", std::size(weight_list), "weights")) return;
+        weights_per_vertex = detail::share(std::size(weight_list), "weights", vertex_count, "vertices");
+        joints = std::data(joint_list);
+        weights = std::data(weight_list);
+    }
 };
 
 /// A texture to create.

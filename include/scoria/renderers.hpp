@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "handle.hpp"
-#include "lists.hpp"
+#include "objects.hpp"
 
 namespace scoria {
 
@@ -15,12 +14,8 @@ namespace detail {
 
 template <typename Function, size_t floats>
 void move_all(Function function, RendererList list, Strided<float[floats]> matrices) {
-    if (list.count == matrices.count) {
-        check(function(list.first, list.count, list.stride, matrices.first, matrices.stride));
-    } else {
-        const auto counts = std::to_string(list.count) + " renderers were given " + std::to_string(matrices.count);
-        fail(SCORIA_STATUS_INVALID_ARGUMENT, (counts + " matrices").c_str());
-    }
+    if (!are_as_many(list.count, "renderers", matrices.count, "matrices")) return;
+    check(function(list.first, list.count, list.stride, matrices.first, matrices.stride));
 }
 
 } // namespace detail
@@ -72,6 +67,34 @@ inline void set_static(RendererList list, bool is_static) {
     check(scoria_renderers_set_static(list.first, list.count, list.stride, is_static));
 }
 
+/// Gives each renderer a record of the layout, and returns their blocks in the same order.
+inline std::vector<ObjectBlock> bind(RendererList list, ScoriaObjectLayout layout) {
+    std::vector<ObjectBlock> blocks(list.count);
+    check(scoria_renderers_bind(list.first, list.count, list.stride, layout, blocks.data()));
+    return blocks;
+}
+
+inline void unbind(RendererList list) { check(scoria_renderers_unbind(list.first, list.count, list.stride)); }
+
+inline void set_user_values(RendererList list, Strided<uint32_t> values) {
+    if (!detail::are_as_many(list.count, "renderers", values.count, "values")) return;
+    check(scoria_renderers_set_user_values(list.first, list.count, list.stride, values.first, values.stride));
+}
+
+/// Poses skinned renderers. Each takes an equal share of the matrices, in order.
+inline void set_bones(RendererList list, Strided<float[16]> matrices) {
+    const uint32_t each = detail::share(matrices.count, "matrices", list.count, "renderers");
+    check(scoria_renderers_set_bones(list.first, list.count, list.stride, matrices.first, each, matrices.stride));
+}
+
+/// Has each skinned renderer play what is at its place in the other list.
+inline void play(RendererList list, Strided<ScoriaPlayback> playbacks) {
+    if (!detail::are_as_many(list.count, "renderers", playbacks.count, "playbacks")) return;
+    check(scoria_renderers_play(list.first, list.count, list.stride, playbacks.first, playbacks.stride));
+}
+
+inline void reset_pose(RendererList list) { check(scoria_renderers_reset_pose(list.first, list.count, list.stride)); }
+
 /// For handles that have no owner.
 inline void destroy_renderers(RendererList list) {
     check(scoria_renderers_destroy(list.first, list.count, list.stride));
@@ -95,6 +118,23 @@ struct RendererRef : Ref<ScoriaRenderer> {
     void set_rendering_layers(uint32_t mask) const { scoria::set_rendering_layers({this, 1}, mask); }
     void set_shadow_casting(ScoriaShadowCasting shadows) const { scoria::set_shadow_casting({this, 1}, shadows); }
     void set_static(bool is_static) const { scoria::set_static({this, 1}, is_static); }
+
+    ObjectBlock bind(ScoriaObjectLayout layout) const {
+        return detail::get<ScoriaObjectBlock>(scoria_renderers_bind, this, size_t{1}, sizeof *this, layout);
+    }
+    void unbind() const { scoria::unbind({this, 1}); }
+    void set_user_value(uint32_t value) const { scoria::set_user_values({this, 1}, {&value, 1}); }
+    uint32_t user_value() const { return detail::get<uint32_t>(scoria_renderer_user_value, *this); }
+
+    void set_bones(Strided<float[16]> matrices) const { scoria::set_bones({this, 1}, matrices); }
+    void play(const ScoriaPlayback &playback) const { scoria::play({this, 1}, {&playback, 1}); }
+    void reset_pose() const { scoria::reset_pose({this, 1}); }
+    /// A joint's space to object space, at the frame's time.
+    std::array<float, 16> joint(uint32_t index) const {
+        std::array<float, 16> matrix = {};
+        check(scoria_renderer_joint(*this, index, matrix.data()));
+        return matrix;
+    }
 };
 using Renderer = Owner<RendererRef, scoria_renderer_destroy>;
 

@@ -59,6 +59,12 @@ struct Vector {
     size_t count;
 };
 
+/// Exactly four floats, from the same types.
+struct Vector4 : Vector {
+    Vector4(float x, float y, float z, float w) : Vector(x, y, z, w) {}
+    template <typename T, detail::If<detail::is_floats<T, 4>> = 0> Vector4(const T &from) : Vector(from) {}
+};
+
 /// Points to 16 floats with the translation at 12 to 14: an array, a glm::mat4, a struct of the host's, or a pointer.
 struct MatrixRef {
     template <typename T, detail::If<detail::is_floats<T, 16>> = 0>

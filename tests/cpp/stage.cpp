@@ -7,6 +7,8 @@ const Code PAINT_VERT =
 #include "paint.frag.inc"
     , INVERT_FRAG =
 #include "invert.frag.inc"
+    , OBJECT_VERT =
+#include "object.vert.inc"
     , SCREEN_VERT =
 #include "screen.vert.inc"
     , TEXTURE_FRAG =
@@ -79,6 +81,12 @@ scoria::Material Stage::new_paint(scoria::Vector tint) const {
     scoria::Material material = paint.create_material("paint");
     material.set_vector("_Color", tint);
     return material;
+}
+
+scoria::Material Stage::new_tinted() const {
+    const scoria::Variant variant(OBJECT_VERT, PAINT_FRAG);
+    const scoria::PassDesc pass("Paint", variant);
+    return context.create_shader(scoria::ShaderDesc("tinted", pass)).create_material("tinted");
 }
 
 scoria::Material Stage::new_screen(const Code &fragment, scoria::Span<ScoriaTextureDefault> defaults) const {

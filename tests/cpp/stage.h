@@ -28,6 +28,8 @@ struct Stage {
     scoria::Texture new_target(ScoriaFormat format) const;
     scoria::Mesh new_quad(float width = 1) const;
     scoria::Material new_paint(scoria::Vector color) const;
+    // A material that skins its mesh, and takes its colour from the layout Tinted of tests/c/shaders/layouts.inc.
+    scoria::Material new_tinted() const;
     // A material whose one pass, Screen, covers the target.
     scoria::Material new_screen(const Code &fragment, scoria::Span<ScoriaTextureDefault> defaults = {}) const;
     scoria::Renderer put(ScoriaMaterial material, float cell) const;
