@@ -1,5 +1,7 @@
 // Sharing a device. The stage's plays the host's, so its validation layer sees both sides.
 
+using System.Threading;
+
 namespace Scoria.Tests;
 
 internal static unsafe class HostDeviceTests
@@ -39,7 +41,7 @@ internal static unsafe class HostDeviceTests
         s.Context.WaitSemaphore(semaphore, 9);
         AsyncGPUReadbackRequest request = s.Context.RequestReadback(s.Target);
         s.Context.Submit();
-        System.Threading.Thread.Sleep(100);
+        Thread.Sleep(100);
         bool wasEarly = request.Done;
         Vulkan.Signal(device, semaphore, 9);
         s.Device.WaitIdle();
@@ -54,6 +56,28 @@ internal static unsafe class HostDeviceTests
             Throws<ScoriaException>("already", () => s.Device.LockQueue());
         }
         s.Device.LockQueue().Dispose();
+    }
+
+    public static void AQueueLockMayOutliveItsDevice(Stage _)
+    {
+        var device = new GraphicsDevice();
+        using (device.LockQueue())
+        {
+            device.Dispose();
+        }
+    }
+
+    public static void AQueueLockLetsGoForAThreadThatDisposesOfItsDevice(Stage _)
+    {
+        var device = new GraphicsDevice();
+        var disposer = new Thread(device.Dispose) { IsBackground = true };
+        using (device.LockQueue())
+        {
+            disposer.Start();
+            SpinWait.SpinUntil(() => device.IsDisposed);
+            Holds(!disposer.Join(100), "the device ended while its queue was in use");
+        }
+        Holds(disposer.Join(60_000), "the device still waits for its queue");
     }
 
     public static void TheRequirementsNameWhatAHostMustEnable(Stage s)

@@ -25,18 +25,33 @@ public sealed unsafe partial class GraphicsDevice
     /// <summary>Gives this thread the queue, for the host's own submits, until the result is disposed.</summary>
     public QueueLock LockQueue()
     {
-        Check(scoria_queue_lock(Handle));
-        return new(this);
+        ScoriaContext handle = Handle;
+        Check(scoria_queue_lock(handle));
+        return new(this, handle);
     }
 }
 
 /// <summary>This thread's hold on a device's queue. It cannot cross an <c>await</c>.</summary>
 public readonly ref struct QueueLock
 {
-    private readonly GraphicsDevice device;
+    private readonly GraphicsDevice? device;
 
-    internal QueueLock(GraphicsDevice device) => this.device = device;
+    // A thread that disposes of the device has taken its handle away, and is then waiting for this lock.
+    private readonly ScoriaContext handle;
 
-    /// <summary>Gives the queue back.</summary>
-    public void Dispose() => Check(scoria_queue_unlock(device.Handle), device);
+    internal QueueLock(GraphicsDevice device, ScoriaContext handle)
+    {
+        this.device = device;
+        this.handle = handle;
+    }
+
+    /// <summary>Gives the queue back. The device may have been disposed meanwhile, on any thread.</summary>
+    public void Dispose()
+    {
+        Status status = scoria_queue_unlock(handle);
+        if (device is { IsDisposed: false })
+        {
+            Check(status);
+        }
+    }
 }
