@@ -63,6 +63,41 @@ internal static class AllocationTests
         Same(s.Picture(), "...B..RG");
     }
 
+    public static void ObjectValuesInstancesAndPosesAllocateNothing(Stage s)
+    {
+        Material material = Tinted.Material(s);
+        Renderer[] renderers = [SkinningTests.Put(s, material), SkinningTests.Put(s, material)];
+        Matrix4x4[] bones = SkinningTests.Slides(0, 1), matrices = [Stage.InCell(2), Stage.InCell(3)];
+        Vector4[] colors = [Tinted.Red, Tinted.Green];
+        var (blocks, values) = (new ObjectBlock[2], new Tinted.Values[] { new(Stage.Cyan, 0), new(Tinted.Blue, 0) });
+        var (clip, tint) = (new AnimationClip(s.Device, 2, 1, bones), Shader.PropertyToID("_Tint"));
+        using var instancer = new Instancer(s.Device, Tinted.Instance);
+        long BytesOfFrame()
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            ObjectBlock.Unbind(renderers[0]);
+            renderers[0].SetUserValue(renderers[1].GetUserValue());
+            ObjectBlock.Bind<Tinted>(renderers, blocks);
+            ObjectBlock.Bind<Tinted>(renderers[0]).SetColor("_Tint", blocks[1].GetColor("_Tint"));
+            blocks[0].SetColor(tint, blocks[1].GetColor(tint));
+            blocks[0].SetColor(Tinted.Tint, blocks[1].GetColor(Tinted.Tint));
+            ObjectBlock.SetColors(blocks, Tinted.Tint, colors);
+            ObjectBlock.GetColors(blocks, Tinted.Tint, colors);
+            renderers[0].SetBones(bones);
+            renderers[0].ResetPose();
+            renderers[1].Play(new(clip, 0));
+            instancer.Begin();
+            instancer.Submit<Tinted.Values>(s.Quad, material, matrices, values);
+            instancer.Submit(s.Quad, material, renderers[1].GetJoint(1) * Stage.InCell(3), values[0]);
+            instancer.Flush();
+            return GC.GetAllocatedBytesForCurrentThread() - before;
+        }
+
+        BytesOfFrame();
+        Same(BytesOfFrame() + BytesOfFrame(), 0);
+        Same(s.Draw(), "RGCBC...");
+    }
+
     /// <summary>Draws, dispatches and copies, none of which touches the camera's target.</summary>
     private static Action<CommandBuffer> EveryCommand(Stage s)
     {

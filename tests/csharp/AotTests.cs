@@ -21,15 +21,21 @@ internal static class AotTests
         Marshal.PrelinkAll(typeof(Api));
     }
 
-    public static void TheLibraryUsesNoReflection(Stage _)
+    public static void TheLibraryFindsNothingByReflection(Stage _)
     {
         using var file = new PEReader(File.OpenRead(Library.Location));
         MetadataReader metadata = file.GetMetadataReader();
-        string[] types = [.. metadata.TypeReferences.Select(metadata.GetTypeReference)
-            .Select(type => $"{metadata.GetString(type.Namespace)}.{metadata.GetString(type.Name)}")];
+        string NameOf(TypeReference type) => $"{metadata.GetString(type.Namespace)}.{metadata.GetString(type.Name)}";
+        string[] members = [.. metadata.MemberReferences.Select(metadata.GetMemberReference)
+            .Where(member => member.Parent.Kind == HandleKind.TypeReference)
+            .Select(member => NameOf(metadata.GetTypeReference((TypeReferenceHandle)member.Parent))
+                + $".{metadata.GetString(member.Name)}")];
         string[] reflective = ["System.Reflection.", "System.Activator", "System.Linq.Expressions."];
-        Holds(types.Contains("System.Numerics.Matrix4x4"));
-        SameItems(types.Where(type => reflective.Any(type.Contains) && !type.Contains("Attribute")));
+        // Each layout is made once, with `new T()`, and named after its class. Those compilers resolve both.
+        SameItems(
+            members.Where(member => reflective.Any(member.Contains) && !member.Contains("Attribute")).Order(),
+            "System.Activator.CreateInstance",
+            "System.Reflection.MemberInfo.get_Name");
     }
 }
 #endif

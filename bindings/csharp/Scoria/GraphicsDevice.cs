@@ -96,6 +96,9 @@ public sealed unsafe partial class GraphicsDevice : NativeObject
     public void SetStaticBatching(float chunkSize) =>
         Check(scoria_context_set_static_batching(Handle, chunkSize), this);
 
+    /// <inheritdoc cref="scoria_context_set_object_upload"/>
+    public void SetObjectUpload(ObjectUpload upload) => Check(scoria_context_set_object_upload(Handle, upload), this);
+
     /// <summary>Reads what <see cref="SavePipelineCache"/> wrote, which makes compiling faster.</summary>
     /// <returns>Whether it could be used. A file that is missing, damaged or from another driver is ignored.</returns>
     public bool LoadPipelineCache(string path)

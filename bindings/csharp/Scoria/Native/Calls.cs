@@ -52,6 +52,9 @@ internal static unsafe class Calls
     public static Span<T> Items<T>(this ReadOnlySpan<T> span) =>
         MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(span), span.Length);
 
+    /// <summary>A span of one item, which must not outlive it.</summary>
+    public static ReadOnlySpan<T> One<T>(ref T item) => MemoryMarshal.CreateSpan(ref item, 1);
+
     public static nuint SizeOf<T>(int count = 1) where T : unmanaged => (nuint)sizeof(T) * (nuint)count;
 
     /// <summary>Checks what the library cannot, such as the length of a span.</summary>
@@ -66,6 +69,11 @@ internal static unsafe class Calls
     /// <summary>Checks that a field of <paramref name="size"/> bytes lies within a <typeparamref name="T"/>.</summary>
     public static void RequireField<T>(int offset, int size, string parameter) where T : unmanaged =>
         Require(offset >= 0 && offset <= sizeof(T) - size, "a field lies outside its struct", parameter);
+
+    /// <summary>The count of a call that takes one value for each item of <paramref name="parameter"/>.</summary>
+    public static nuint SameLength(int count, int values, string parameter) => count == values
+        ? (nuint)count
+        : throw new ArgumentException($"there are {count} {parameter} for {values} values", parameter);
 
     public static T NotNull<T>(T? value, string parameter) where T : class =>
         value ?? throw new ArgumentNullException(parameter);

@@ -95,6 +95,24 @@ public sealed unsafe class Material : GraphicsResource
         mode is { } given ? scoria_material_set_cull_mode(Handle, given) : scoria_material_unset_cull_mode(Handle),
         this);
 
+    internal static Scratch<ScoriaMaterial> Handles(ReadOnlySpan<Material> materials)
+    {
+        var handles = new Scratch<ScoriaMaterial>(materials.Length);
+        for (int at = 0; at < materials.Length; at++)
+        {
+            handles.Span[at] = NotNull(materials.Items()[at], nameof(materials)).Handle;
+        }
+        return handles;
+    }
+
+    internal static void KeepAlive(ReadOnlySpan<Material> materials)
+    {
+        foreach (Material material in materials.Items())
+        {
+            GC.KeepAlive(material);
+        }
+    }
+
     private protected override Status ReleaseHandle(ulong id) => scoria_material_release(new() { Id = id });
 
     private void SetFloats(NameId name, float* values, nuint count) =>

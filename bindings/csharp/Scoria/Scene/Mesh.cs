@@ -17,7 +17,8 @@ public sealed unsafe class Mesh : GraphicsResource
         ReadOnlySpan<Vector2> uv = default,
         ReadOnlySpan<SubMeshDescriptor> subMeshes = default,
         string? name = null,
-        MeshTopology topology = MeshTopology.Triangles) : base(device)
+        MeshTopology topology = MeshTopology.Triangles,
+        SkinDescriptor skin = default) : base(device)
     {
         int vertexCount = positions.Length;
         var attributes = new List<ScoriaVertexAttribute>();
@@ -29,7 +30,7 @@ public sealed unsafe class Mesh : GraphicsResource
             Add(VertexAttribute.Tangent, VertexAttributeFormat.Float4, t, tangents.Length, nameof(tangents));
             Add(VertexAttribute.Color, VertexAttributeFormat.Float4, c, colors.Length, nameof(colors));
             Add(VertexAttribute.Uv0, VertexAttributeFormat.Float2, u, uv.Length, nameof(uv));
-            Upload(vertexCount, attributes.ToArray(), indices, subMeshes, name, topology);
+            Upload(vertexCount, attributes.ToArray(), indices, subMeshes, name, topology, skin);
         }
 
         void Add(VertexAttribute attribute, VertexAttributeFormat format, void* data, int length, string parameter)
@@ -60,14 +61,15 @@ public sealed unsafe class Mesh : GraphicsResource
         ReadOnlySpan<TIndex> indices,
         ReadOnlySpan<SubMeshDescriptor> subMeshes = default,
         string? name = null,
-        MeshTopology topology = MeshTopology.Triangles) where TVertex : unmanaged where TIndex : unmanaged
+        MeshTopology topology = MeshTopology.Triangles,
+        SkinDescriptor skin = default) where TVertex : unmanaged where TIndex : unmanaged
     {
         var mesh = new Mesh(device);
         var attributes = new ScoriaVertexAttribute[layout.Length];
         fixed (TVertex* first = vertices.Items())
         {
             Locate(layout, first, attributes);
-            mesh.Upload(vertices.Length, attributes, indices, subMeshes, name, topology);
+            mesh.Upload(vertices.Length, attributes, indices, subMeshes, name, topology, skin);
         }
         return mesh;
     }
@@ -131,8 +133,12 @@ public sealed unsafe class Mesh : GraphicsResource
         ReadOnlySpan<TIndex> indices,
         ReadOnlySpan<SubMeshDescriptor> subMeshes,
         string? name,
-        MeshTopology topology) where TIndex : unmanaged
+        MeshTopology topology,
+        SkinDescriptor skin) where TIndex : unmanaged
     {
+        long needed = (long)vertexCount * skin.WeightsPerVertex;
+        bool fits = skin.Joints.Length == needed && skin.Weights.Length == needed;
+        Require(fits, "a skin needs its number of joints and of weights for each vertex", nameof(skin));
         ScoriaMeshDesc desc;
         ScoriaMesh handle;
         Check(scoria_mesh_desc_init(&desc, SizeOf<ScoriaMeshDesc>()));
@@ -140,6 +146,8 @@ public sealed unsafe class Mesh : GraphicsResource
         fixed (ScoriaVertexAttribute* firstAttribute = attributes)
         fixed (TIndex* firstIndex = indices.Items())
         fixed (SubMeshDescriptor* firstSubMesh = subMeshes.Items())
+        fixed (ushort* joints = skin.Joints.Items())
+        fixed (float* weights = skin.Weights.Items())
         {
             desc.Name = text;
             desc.VertexCount = (uint)vertexCount;
@@ -151,6 +159,9 @@ public sealed unsafe class Mesh : GraphicsResource
             desc.Submeshes = firstSubMesh;
             desc.SubmeshCount = (uint)subMeshes.Length;
             desc.Topology = topology;
+            desc.WeightsPerVertex = (uint)skin.WeightsPerVertex;
+            desc.Joints = joints;
+            desc.Weights = weights;
             Check(scoria_mesh_create(Device.Handle, &desc, &handle));
         }
         Id = handle.Id;

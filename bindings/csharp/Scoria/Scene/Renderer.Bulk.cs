@@ -11,7 +11,7 @@ public readonly unsafe partial record struct Renderer
         Span<Renderer> renderers)
     {
         ScoriaContext context = NotNull(device, nameof(device)).Handle;
-        nuint count = SameLength(renderers, descriptors.Length);
+        nuint count = SameLength(renderers.Length, descriptors.Length, nameof(renderers));
         int materialCount = 0;
         foreach (ref readonly RendererDescriptor descriptor in descriptors.Items())
         {
@@ -45,7 +45,7 @@ public readonly unsafe partial record struct Renderer
         fixed (ScoriaRenderer* first = Handles(renderers))
         fixed (Matrix4x4* matrices = transforms.Items())
         {
-            nuint count = SameLength(renderers, transforms.Length);
+            nuint count = SameLength(renderers.Length, transforms.Length, nameof(renderers));
             Check(scoria_renderers_set_transforms(first, count, 0, (float*)matrices, 0));
         }
     }
@@ -56,7 +56,7 @@ public readonly unsafe partial record struct Renderer
         fixed (ScoriaRenderer* first = Handles(renderers))
         fixed (Matrix3x4* matrices = transforms.Items())
         {
-            nuint count = SameLength(renderers, transforms.Length);
+            nuint count = SameLength(renderers.Length, transforms.Length, nameof(renderers));
             Check(scoria_renderers_set_transforms_3x4(first, count, 0, (float*)matrices, 0));
         }
     }
@@ -145,11 +145,7 @@ public readonly unsafe partial record struct Renderer
     /// <inheritdoc cref="scoria_renderers_set_mesh"/>
     public static void SetMesh(ReadOnlySpan<Renderer> renderers, Mesh mesh, ReadOnlySpan<Material> materials)
     {
-        using var handles = new Scratch<ScoriaMaterial>(materials.Length);
-        for (int at = 0; at < materials.Length; at++)
-        {
-            handles.Span[at] = NotNull(materials.Items()[at], nameof(materials)).Handle;
-        }
+        using Scratch<ScoriaMaterial> handles = Material.Handles(materials);
         ScoriaMesh handle = NotNull(mesh, nameof(mesh)).Handle;
         fixed (ScoriaRenderer* first = Handles(renderers))
         fixed (ScoriaMaterial* list = handles.Span)
@@ -157,10 +153,7 @@ public readonly unsafe partial record struct Renderer
             nuint count = (nuint)renderers.Length;
             Check(scoria_renderers_set_mesh(first, count, 0, handle, list, (nuint)materials.Length), mesh);
         }
-        foreach (Material material in materials.Items())
-        {
-            GC.KeepAlive(material);
-        }
+        Material.KeepAlive(materials);
     }
 
     /// <inheritdoc cref="scoria_renderers_set_material"/>
@@ -173,6 +166,17 @@ public readonly unsafe partial record struct Renderer
         }
     }
 
+    /// <inheritdoc cref="scoria_renderers_set_user_values"/>
+    public static void SetUserValues(ReadOnlySpan<Renderer> renderers, ReadOnlySpan<uint> values)
+    {
+        nuint count = SameLength(renderers.Length, values.Length, nameof(renderers));
+        fixed (ScoriaRenderer* first = Handles(renderers))
+        fixed (uint* words = values.Items())
+        {
+            Check(scoria_renderers_set_user_values(first, count, 0, words, 0));
+        }
+    }
+
     /// <inheritdoc cref="scoria_renderers_destroy"/>
     public static void Destroy(ReadOnlySpan<Renderer> renderers)
     {
@@ -182,12 +186,8 @@ public readonly unsafe partial record struct Renderer
         }
     }
 
-    private static Span<ScoriaRenderer> Handles(ReadOnlySpan<Renderer> renderers) =>
+    internal static Span<ScoriaRenderer> Handles(ReadOnlySpan<Renderer> renderers) =>
         MemoryMarshal.Cast<Renderer, ScoriaRenderer>(renderers.Items());
-
-    private static nuint SameLength(ReadOnlySpan<Renderer> renderers, int length) => renderers.Length == length
-        ? (nuint)length
-        : throw new ArgumentException($"there are {renderers.Length} renderers for {length} values", nameof(renderers));
 }
 
 /// <summary>An affine matrix in three rows, each with its translation in W.</summary>

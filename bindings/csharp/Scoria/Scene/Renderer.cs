@@ -74,6 +74,17 @@ public readonly unsafe partial record struct Renderer
     public void SetMaterial(Material material, int subMesh = 0) =>
         SetMaterial(stackalloc[] { this }, material, subMesh);
 
+    /// <summary>Sets the word that shaders get from <c>scoria_user_value</c>. Fails while it is bound.</summary>
+    public void SetUserValue(uint value) => SetUserValues(stackalloc[] { this }, stackalloc[] { value });
+
+    /// <inheritdoc cref="scoria_renderer_user_value"/>
+    public uint GetUserValue()
+    {
+        uint value;
+        Check(scoria_renderer_user_value(Handle, &value));
+        return value;
+    }
+
     /// <summary>Removes the renderer from the scene.</summary>
     public void Destroy() => Check(scoria_renderer_destroy(Handle));
 
