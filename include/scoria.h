@@ -930,7 +930,7 @@ typedef struct ScoriaStatistics {
     // Runs of meshes and materials drawn with one state, and single draws.
     uint64_t batches;
     // The indirect commands in those batches: one for each submesh, material and winding in use, or where the
-    // draw is sorted exactly, for each stretch of equal submeshes.
+    // draw is sorted exactly, for each stretch of equal submeshes. Those of a sort on the GPU are not known.
     uint64_t indirect_commands;
     // Changes of graphics pipeline.
     uint64_t set_pass_calls;
@@ -941,7 +941,7 @@ typedef struct ScoriaStatistics {
     // Scene data sent to the GPU: transforms, objects, per-object values, bones, materials, meshes, textures and
     // buffers. It includes the material that each draw sends in batching mode `None`.
     uint64_t upload_bytes;
-    // Views, globals, per-draw data and buffer updates, and the lists of what the CPU culled, which
+    // Views, globals, per-draw data and buffer updates, and the lists of what is sorted or culled on the CPU, which
     // every submit sends afresh.
     uint64_t uniform_bytes;
     // Calls into the Vulkan device, other than those of the memory allocator.

@@ -38,9 +38,66 @@ layout(push_constant) uniform Job {
     uint masks_at;
     uint counts_at;
     uint visibility_at;
+    uint list_at; // This and the rest are for sort.glsl.
+    uint width;
+    float depth_sign;
 };
 
 // Groups are dispatched in rows where they do not fit one axis.
 uint invocation_index() {
     return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GROUP + gl_LocalInvocationIndex;
+}
+
+// src/plan/culler.rs makes the same test.
+bool is_in_frustum(mat3x4 rows, Bounds box) {
+    // The planes are positive inside the frustum. They need not be of unit length, so an infinite far plane works.
+    mat4 clip = transpose(view_projection);
+    vec4 planes[6] = vec4[](clip[3] + clip[0], clip[3] - clip[0], clip[3] + clip[1], clip[3] - clip[1], clip[2],
+                            clip[3] - clip[2]);
+    vec4 center = vec4(vec4(box.center.xyz, 1.0) * rows, 1.0);
+    bool outside = false;
+    for (int i = 0; i < 6; i++) {
+        // How far the oriented box reaches along the plane's normal, plus room for rounding in the sums.
+        float reach = dot(abs(mat3(rows) * planes[i].xyz), box.extents.xyz);
+        float slack = 1e-6 * (dot(abs(planes[i]), abs(center)) + reach);
+        outside = dot(planes[i], center) + reach + slack < 0.0 || outside;
+    }
+    return !outside;
+}
+
+shared uint mask[4];
+
+// Sets a bit for each invocation that is marked, and counts them by group. All invocations call it.
+void mark(bool marked) {
+    uint index = invocation_index(), group = index / GROUP, lane = index % GROUP;
+    if (lane < 4u) {
+        mask[lane] = 0u;
+    }
+    barrier();
+    if (marked) {
+        atomicOr(mask[lane / 32u], 1u << (lane % 32u));
+    }
+    barrier();
+    if (lane == 0u && group < group_count) {
+        uint count = 0u;
+        for (uint word = 0u; word < 4u; word++) {
+            results[masks_at + group * 4u + word] = mask[word];
+            count += bitCount(mask[word]);
+        }
+        results[counts_at + group] = count;
+    }
+}
+
+bool is_marked(uint member) {
+    return (results[masks_at + member / 32u] >> (member % 32u) & 1u) != 0u;
+}
+
+// How many before it are marked, once the counts have been scanned.
+uint rank(uint member) {
+    uint group = member / GROUP, word = member / 32u;
+    uint before = results[counts_at + group] + bitCount(results[masks_at + word] & ((1u << (member % 32u)) - 1u));
+    for (uint earlier = group * 4u; earlier < word; earlier++) {
+        before += bitCount(results[masks_at + earlier]);
+    }
+    return before;
 }

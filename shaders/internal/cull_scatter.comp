@@ -2,18 +2,9 @@
 // Moves each visible member to its rank in the instance list, and writes each bucket's indirect command.
 #include "cull.glsl"
 
-uint rank(uint member) {
-    uint group = member / GROUP, word = member / 32u;
-    uint before = results[counts_at + group] + bitCount(results[masks_at + word] & ((1u << (member % 32u)) - 1u));
-    for (uint earlier = group * 4u; earlier < word; earlier++) {
-        before += bitCount(results[masks_at + earlier]);
-    }
-    return before;
-}
-
 void main() {
     uint index = invocation_index();
-    if (index < member_count && (results[masks_at + index / 32u] >> (index % 32u) & 1u) != 0u) {
+    if (index < member_count && is_marked(index)) {
         results[instances_at + rank(index)] = members[index] & kept_bits | override_bits;
     }
     if (index < bucket_count) {

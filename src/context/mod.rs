@@ -84,7 +84,7 @@ impl Context {
         let compiler = Compiler::new(&device)?;
         let state = State {
             scene: Scene::new(owner.clone(), device.adapter.limits),
-            planner: Planner::new(device.adapter.uniform_alignment),
+            planner: Planner::new(device.adapter.uniform_alignment, device.adapter.sort_limit()),
             gpu: Gpu::new(&compiler, frames)?,
             stream: Stream::default(),
             standard_shader: None,

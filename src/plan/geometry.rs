@@ -15,6 +15,12 @@ pub(crate) enum Geometry {
         buckets: Range<u32>,
     },
     Listed(Listed),
+    /// All the commands that one of the sorts wrote.
+    Sorted {
+        sort: usize,
+        arena: u32,
+        index_type: IndexType,
+    },
 }
 
 /// Commands that the CPU wrote to the submit's lists.
@@ -59,6 +65,7 @@ impl Geometry {
             Self::Single(Single { source: Source::Procedural(topology, _), .. }) => (VertexLayout::default(), topology),
             Self::Single(Single { source: Source::Mesh { arena, .. }, .. })
             | Self::Run { arena, .. }
+            | Self::Sorted { arena, .. }
             | Self::Listed(Listed { arena, .. }) => {
                 let arena = &scene.meshes.arenas[arena as usize];
                 (arena.layout, arena.topology)

@@ -106,9 +106,6 @@ impl Planner {
         pass: &Pass,
         inputs: &mut Inputs,
     ) -> Result<()> {
-        if list.items.is_empty() {
-            return Ok(());
-        }
         let mut scratch = std::mem::take(&mut self.renderers.scratch);
         scratch.pieces.clear();
         scratch.first_steps.clear();

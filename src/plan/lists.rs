@@ -68,8 +68,11 @@ pub(super) struct List {
     pub materials: Vec<u32>,
     /// Spheres that no frustum admits fill up the last block.
     pub spheres: Vec<[Spheres; BLOCK / 4]>,
-    /// Those of the order, the buckets and the poses that it was made from.
-    revisions: Option<[u64; 3]>,
+    /// The run of all its items, where they have one.
+    pub only_run: Option<u32>,
+    /// Those of the order and the buckets that its items were made from, and of the poses that its spheres were.
+    revisions: Option<[u64; 2]>,
+    sphere_revision: Option<u64>,
     /// One for each item.
     entries: Vec<Entry>,
     /// Kept for its memory.
@@ -78,22 +81,41 @@ pub(super) struct List {
 
 impl List {
     pub fn new(selection: Selection, sorting: SortingCriteria) -> Self {
-        let (used, items, group_ends, kinds, materials, spheres, revisions, entries, arrivals) = Default::default();
-        Self { selection, sorting, used, items, group_ends, kinds, materials, spheres, revisions, entries, arrivals }
+        let (used, items, group_ends, kinds, materials, spheres, entries, arrivals) = Default::default();
+        let (only_run, revisions, sphere_revision) = (None, None, None);
+        Self {
+            selection,
+            sorting,
+            used,
+            items,
+            group_ends,
+            kinds,
+            materials,
+            spheres,
+            only_run,
+            revisions,
+            sphere_revision,
+            entries,
+            arrivals,
+        }
     }
 
     pub fn update(&mut self, runs: &[Run], scene: &Scene) {
-        let new = [scene.order.revision, scene.buckets.revision, scene.poses.revision];
+        let new = [scene.order.revision, scene.buckets.revision];
         match self.revisions.replace(new) {
-            Some(old) if old == new => return,
-            Some(old) if old[..2] == new[..2] => {}
-            Some([order, buckets, _]) if order == new[0] && self.sorting.is_exact() => self.patch(buckets, runs, scene),
+            Some(old) if old == new => {}
+            Some([order, buckets]) if order == new[0] && self.sorting.is_exact() => self.patch(buckets, runs, scene),
             _ => {
                 self.entries.clear();
                 self.patch(0, runs, scene);
             }
         }
-        self.gather_spheres(&scene.poses.spheres);
+    }
+
+    pub fn update_spheres(&mut self, scene: &Scene) {
+        if self.sphere_revision.replace(scene.poses.revision) != Some(scene.poses.revision) {
+            self.gather_spheres(&scene.poses.spheres);
+        }
     }
 
     /// Replaces the items of the renderers that have changed since this revision of the buckets.
@@ -119,6 +141,9 @@ impl List {
             self.items.extend(group.iter().map(|entry| entry.item));
             self.group_ends.push(self.items.len() as u32);
         }
+        let mut runs = self.items.iter().map(|item| self.kinds[item.kind as usize].run);
+        self.only_run = runs.next().filter(|&first| runs.all(|run| run == first));
+        self.sphere_revision = None;
     }
 
     fn gather_arrivals(&mut self, since: u64, runs: &[Run], scene: &Scene) {

@@ -19,6 +19,7 @@ mod scopes;
 mod script;
 mod singles;
 mod sort;
+mod sorted;
 mod targets;
 mod temporaries;
 mod transfers;
@@ -28,7 +29,7 @@ pub(crate) use geometry::{Geometry, Listed, Single, Source};
 pub(crate) use hazards::{Barrier, Sharing, Usage};
 pub(crate) use listed::{ListMemory, ListTotals, ListedCommand};
 pub(crate) use script::{
-    Area, Attachment, Bound, Call, Cull, Draw, Groups, Page, Plane, Read, Region, Scope, Script, Step,
+    Area, Attachment, Bound, Call, Cull, Draw, Groups, Page, Plane, Read, Region, Scope, Script, Sort, Step,
 };
 
 use crate::base::{Error, Id, Result, SplitTime, Status, ensure, fail};
@@ -59,6 +60,8 @@ pub(crate) struct Planner {
     pub temporaries: temporaries::Temporaries,
     /// The script will only be read for its pipelines, so nothing need be bound.
     pub is_warming_up: bool,
+    /// The most items that the device can sort and draw on its own.
+    sort_limit: usize,
     clock: Clock,
     /// The frame's time, and the time since the frame before.
     time: [f32; 2],
@@ -87,8 +90,8 @@ struct Inputs<'a> {
 }
 
 impl Planner {
-    pub fn new(uniform_alignment: usize) -> Self {
-        Self { script: Script::new(uniform_alignment), ..Self::default() }
+    pub fn new(uniform_alignment: usize, sort_limit: usize) -> Self {
+        Self { script: Script::new(uniform_alignment), sort_limit, ..Self::default() }
     }
 
     pub fn begin_frame(&mut self, time: f64, delta: f64) {

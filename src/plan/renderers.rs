@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::draws::Shape;
 use super::listed::Scratch;
+use super::lists::List;
 use super::runs::Run;
 use super::{Area, Cull, Geometry, Inputs, Page, Plane, Planner, Read, Step};
 use crate::base::{OBJECT_BITS, Result, ensure};
@@ -110,11 +111,19 @@ impl Planner {
         let plan = plans.get(pass.request, queues, &self.globals.keywords, inputs.scene, self.clock);
         // A warm-up needs every run, seen or not.
         let result = match sorting.is_culled_on_cpu(inputs.scene.batching) && !self.is_warming_up {
-            true => self.draw_listed(plan.list(pass.selection, sorting, inputs.scene), pass, inputs),
+            true => self.draw_list(plan.list(pass.selection, sorting, inputs.scene), pass, inputs),
             false => plan.runs.iter().try_for_each(|run| self.draw_from_gpu(run, pass, inputs)),
         };
         self.plans = plans;
         result
+    }
+
+    fn draw_list(&mut self, (list, runs): (&mut List, &[Run]), pass: &Pass, inputs: &mut Inputs) -> Result<()> {
+        if list.items.is_empty() || self.draw_sorted(list, runs, pass, inputs)? {
+            return Ok(());
+        }
+        list.update_spheres(inputs.scene);
+        self.draw_listed((list, runs), pass, inputs)
     }
 
     fn draw_from_gpu(&mut self, run: &Run, pass: &Pass, inputs: &mut Inputs) -> Result<()> {

@@ -55,7 +55,7 @@ pub(super) struct Plan {
 
 impl Plan {
     /// The members of its runs that `selection` admits, for the CPU to cull; and the runs.
-    pub fn list(&mut self, selection: Selection, sorting: SortingCriteria, scene: &Scene) -> (&List, &[Run]) {
+    pub fn list(&mut self, selection: Selection, sorting: SortingCriteria, scene: &Scene) -> (&mut List, &[Run]) {
         let matches = |list: &List| (list.selection, list.sorting) == (selection, sorting);
         let at = self.lists.iter().position(matches).unwrap_or_else(|| {
             self.lists.push(List::new(selection, sorting));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Barrier, Geometry, ListTotals};
 use crate::base::{Format, Id, MAX_SUBMIT_BYTES, Rect, Result, ensure};
-use crate::command::{Clear, ReadbackLayout};
+use crate::command::{Clear, DepthOrder, ReadbackLayout};
 use crate::scene::{Sampler, Selection};
 use crate::shader::RenderState;
 
@@ -12,6 +12,7 @@ use crate::shader::RenderState;
 pub(crate) struct Script {
     /// These all run before the first step.
     pub culls: Vec<Cull>,
+    pub sorts: Vec<Sort>,
     pub steps: Vec<Step>,
     pub attachments: Vec<Attachment>,
     pub barriers: Vec<Barrier>,
@@ -34,6 +35,18 @@ pub(crate) struct Cull {
     pub selection: Selection,
     /// The bits of each instance that are kept, and those that are then set. An override material replaces its slot.
     pub instance_bits: [u32; 2],
+}
+
+/// One list that the GPU culls and sorts by depth.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Sort {
+    /// These two are as a cull's.
+    pub view: u32,
+    pub instance_bits: [u32; 2],
+    /// Where its items start in the submit's lists. Its kinds follow them.
+    pub first_word: u32,
+    pub count: u32,
+    pub order: DepthOrder,
 }
 
 #[derive(Clone, PartialEq)]
@@ -247,12 +260,13 @@ impl Script {
     /// Whether the two differ at most in their uniforms, and so would be encoded alike.
     pub fn has_shape_of(&self, other: &Self) -> bool {
         (&self.steps, &self.culls, &self.attachments) == (&other.steps, &other.culls, &other.attachments)
-            && (&self.barriers, &self.bindings) == (&other.barriers, &other.bindings)
+            && (&self.barriers, &self.bindings, &self.sorts) == (&other.barriers, &other.bindings, &other.sorts)
     }
 
     pub fn copy_shape_from(&mut self, other: &Self) {
         self.steps.clone_from(&other.steps);
         self.culls.clone_from(&other.culls);
+        self.sorts.clone_from(&other.sorts);
         self.attachments.clone_from(&other.attachments);
         self.barriers.clone_from(&other.barriers);
         self.bindings.clone_from(&other.bindings);
@@ -260,6 +274,7 @@ impl Script {
 
     pub(super) fn clear(&mut self) {
         self.culls.clear();
+        self.sorts.clear();
         self.steps.clear();
         self.attachments.clear();
         self.barriers.clear();

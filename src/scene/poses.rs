@@ -39,10 +39,10 @@ impl Poses {
     }
 }
 
-/// A point of object space in world space.
+/// A point of object space in world space. `sort_test.comp` adds in the same order.
 #[inline]
 pub(crate) fn to_world(rows: &Rows, point: Vec3) -> Vec3 {
-    Vec3::from(rows.map(|row| row.dot(point.extend(1.0))))
+    Vec3::from(rows.map(|row| (row.x * point.x + row.y * point.y) + (row.z * point.z + row.w)))
 }
 
 pub(super) fn to_matrix([x, y, z]: Rows) -> Mat4 {

@@ -18,7 +18,7 @@ const SETS_PER_POOL: u32 = 256;
 const PATIENCE: u64 = 256;
 
 /// A buffer and its range, or an image view and its sampler.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Descriptor(u64, u64);
 
 impl Descriptor {

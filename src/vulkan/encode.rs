@@ -35,8 +35,8 @@ impl Gpu {
         for (store, log) in [(Store::Transforms, frame.key.moves), (Store::ObjectData, frame.key.ranges)] {
             log.map_or(Ok(()), |log| self.record_log(recorder, store, log))?;
         }
-        if !frame.script.culls.is_empty() {
-            self.record_culls(recorder, frame.key.job, &frame.script.culls, frame.uniforms)?;
+        if !(frame.script.culls.is_empty() && frame.script.sorts.is_empty()) {
+            self.record_culls(recorder, frame)?;
         }
         let (mut state, mut is_counting) = (DrawState::new(), false);
         for (at, step) in frame.script.steps.iter().enumerate() {

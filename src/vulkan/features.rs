@@ -32,7 +32,7 @@ impl VulkanFeatures {
         take!(true: v12.uniform_buffer_standard_layout, v13.dynamic_rendering, v13.synchronization2, v13.maintenance4);
         take!(true: v13.shader_demote_to_helper_invocation, v13.shader_terminate_invocation);
         take!(false: core.sampler_anisotropy, core.texture_compression_bc, core.pipeline_statistics_query);
-        take!(false: core.full_draw_index_uint32, v12.scalar_block_layout);
+        take!(false: core.full_draw_index_uint32, v12.scalar_block_layout, v12.draw_indirect_count);
         missing
     }
 

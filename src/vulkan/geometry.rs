@@ -6,6 +6,7 @@ use ash::vk;
 
 use super::Gpu;
 use super::compiler::INSTANCE_BINDING;
+use super::culls::CullJob;
 use super::encode::{Frame, changes};
 use super::recorder::Recorder;
 use crate::plan::{Geometry, Listed, ListedCommand, Single, Source};
@@ -42,12 +43,25 @@ impl Gpu {
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
                 self.draw_commands(recorder, (results, 0), buckets.clone());
             }
+            Geometry::Sorted { sort, arena, index_type } => {
+                let results = self.stores.raw(Store::CullResults(frame.script.culls.len() + sort));
+                let (job, most) = (CullJob::sorting(&frame.script.sorts[sort]), frame.script.sorts[sort].count);
+                bind_instances(recorder, bound, (results, job.instances_offset()));
+                self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
+                recorder.statistics.draw_calls += 1;
+                let (commands, count, stride) =
+                    (recorder.commands, job.visibility_offset(), size_of::<ListedCommand>() as u32);
+                // SAFETY: everything is bound, and the planner sorts on the GPU only what one such draw can take.
+                unsafe {
+                    recorder.api().cmd_draw_indexed_indirect_count(commands, results, 0, results, count, most, stride)
+                }
+            }
             Geometry::Listed(Listed { arena, index_type, first_word, count, is_indirect }) => {
                 let offset = first_word as usize * size_of::<u32>();
-                bind_instances(recorder, bound, (frame.key.lists, 0));
+                bind_instances(recorder, bound, (frame.key.lists.buffer(), 0));
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
                 match is_indirect {
-                    true => self.draw_commands(recorder, (frame.key.lists, offset as u64), 0..count),
+                    true => self.draw_commands(recorder, (frame.key.lists.buffer(), offset as u64), 0..count),
                     false => {
                         let bytes =
                             &self.lists.buffer().bytes()[offset..][..count as usize * size_of::<ListedCommand>()];

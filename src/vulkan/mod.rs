@@ -8,6 +8,7 @@ mod compiler;
 mod compute;
 mod continuation;
 mod convert;
+mod culls;
 mod descriptors;
 mod device;
 mod draws;
@@ -86,7 +87,7 @@ pub(crate) struct Gpu {
     descriptors: descriptors::Descriptors,
     pub pipelines: pipelines::Pipelines,
     compute: compute::Compute,
-    /// The most culls in one submit since the last trim.
+    /// The most culls and sorts in one submit since the last trim.
     most_culls: usize,
     retired: VecDeque<(u64, Retired)>,
 }

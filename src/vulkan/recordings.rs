@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::compute::CullJob;
+use super::culls::CullJob;
 use super::descriptors::Descriptor;
 use super::memory::Buffer;
 use super::object::Owned;
@@ -31,8 +31,8 @@ const MAX_STEPS: usize = 1 << 16;
 pub(super) struct Key {
     pub job: CullJob,
     pub uniforms_size: u64,
-    /// Null where the CPU culled nothing.
-    pub lists: vk::Buffer,
+    /// Null where there are none.
+    pub lists: Descriptor,
     /// The log, where anything moved.
     pub moves: Option<Descriptor>,
     /// The log of the object data's changes, where there is one.

@@ -142,6 +142,13 @@ impl Adapter {
         plain_format(format).unwrap_or(self.depth_stencil)
     }
 
+    /// The most items that a sort on the GPU can take. It needs a draw whose count the GPU gives.
+    pub fn sort_limit(&self) -> usize {
+        let can_sort = self.features.v12.draw_indirect_count == vk::TRUE && !self.strict;
+        // An item's results take less than 64 bytes.
+        if can_sort { self.draws_per_call.min(self.limits.buffer_size / 64) as usize } else { 0 }
+    }
+
     pub fn can_count_fragments(&self) -> bool {
         self.features.core.pipeline_statistics_query == vk::TRUE
     }

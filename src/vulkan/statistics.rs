@@ -10,7 +10,7 @@ pub struct Statistics {
     /// Runs of meshes and materials drawn with one state, and single draws.
     pub batches: u64,
     /// The indirect commands in those batches: one for each submesh, material and winding in use, or where the
-    /// draw is sorted exactly, for each stretch of equal submeshes.
+    /// draw is sorted exactly, for each stretch of equal submeshes. Those of a sort on the GPU are not known.
     pub indirect_commands: u64,
     /// Changes of graphics pipeline.
     pub set_pass_calls: u64,
@@ -21,7 +21,7 @@ pub struct Statistics {
     /// Scene data sent to the GPU: transforms, objects, per-object values, bones, materials, meshes, textures and
     /// buffers. It includes the material that each draw sends in batching mode `None`.
     pub upload_bytes: u64,
-    /// Views, globals, per-draw data and buffer updates, and the lists of what the CPU culled, which
+    /// Views, globals, per-draw data and buffer updates, and the lists of what is sorted or culled on the CPU, which
     /// every submit sends afresh.
     pub uniform_bytes: u64,
     /// Calls into the Vulkan device, other than those of the memory allocator.

@@ -4,7 +4,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::compute::CullJob;
+use super::culls::CullJob;
+use super::descriptors::Descriptor;
 use super::encode::Frame;
 use super::memory::{Buffer, Place};
 use super::recorder::Recorder;
@@ -38,7 +39,7 @@ impl Gpu {
             self.ranges.0.finish(self.queue.submitted);
             self.lists.finish(self.queue.submitted);
             scene.mark_uploaded();
-            self.most_culls = self.most_culls.max(script.culls.len());
+            self.most_culls = self.most_culls.max(script.culls.len() + script.sorts.len());
             if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
                 self.trim();
             }
@@ -117,16 +118,20 @@ impl Gpu {
         log.compact(&mut self.moves)?;
         // Room past the last block, because the globals are always bound with their greatest range.
         let uniforms_size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
-        let lists =
-            self.lists.seal(script.lists.words * size_of::<u32>())?.map(|buffer| buffer.raw).unwrap_or_default();
+        let lists = self
+            .lists
+            .seal(script.lists.words * size_of::<u32>())?
+            .map(|buffer| Descriptor::storage(buffer, &self.device))
+            .unwrap_or_default();
         let moves = self.moves.seal(log.length, log.length.div_ceil(4) * size_of::<MoveBlock>(), &self.device)?;
         Ok((Key { job, uniforms_size, lists, moves, ranges }, staged + logged + log.size() as u64))
     }
 
     #[inline(never)]
     fn record_frame(&mut self, scene: &Scene, script: &Script, key: Key) -> Result<usize> {
-        for cull in 0..script.culls.len() {
-            self.stores.reserve(&self.device, Store::CullResults(cull), key.job.results_size())?;
+        let jobs = script.culls.iter().map(|_| key.job).chain(script.sorts.iter().map(CullJob::sorting));
+        for (number, job) in jobs.enumerate() {
+            self.stores.reserve(&self.device, Store::CullResults(number), job.results_size())?;
         }
         if self.stores.has_grown() {
             self.recordings.invalidate();

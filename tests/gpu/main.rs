@@ -38,6 +38,7 @@ mod single_draws;
 mod skinning;
 mod slices;
 mod sorting;
+mod sorting_on_gpu;
 mod standard_shader;
 mod static_batching;
 mod swapchain;

@@ -990,7 +990,7 @@ public unsafe partial struct Statistics
 
     /// <summary>
     /// The indirect commands in those batches: one for each submesh, material and winding in use, or where the
-    /// draw is sorted exactly, for each stretch of equal submeshes.
+    /// draw is sorted exactly, for each stretch of equal submeshes. Those of a sort on the GPU are not known.
     /// </summary>
     public ulong IndirectCommands;
 
@@ -1016,7 +1016,7 @@ public unsafe partial struct Statistics
     public ulong UploadBytes;
 
     /// <summary>
-    /// Views, globals, per-draw data and buffer updates, and the lists of what the CPU culled, which
+    /// Views, globals, per-draw data and buffer updates, and the lists of what is sorted or culled on the CPU, which
     /// every submit sends afresh.
     /// </summary>
     public ulong UniformBytes;

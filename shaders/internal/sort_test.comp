@@ -1,0 +1,26 @@
+#version 450
+// Marks the items in view, and gives each a key that grows with its place in the order.
+#include "sort.glsl"
+
+// The sums are those of src/plan/culler.rs, to the bit, so that both sorts give one order.
+float depth_of(mat3x4 rows, vec3 center) {
+    mat4 clip = transpose(view_projection);
+    precise vec4 plane = (clip[3].xyz == vec3(0.0) ? -clip[2] : clip[3]) * depth_sign;
+    mat4x3 axes = transpose(rows);
+    precise vec3 place = (axes[0] * center.x + axes[1] * center.y) + (axes[2] * center.z + axes[3]);
+    precise float depth = (plane.x * place.x + plane.y * place.y) + (plane.z * place.z + plane.w);
+    return depth;
+}
+
+void main() {
+    uint item = invocation_index();
+    bool is_seen = false;
+    if (item < member_count) {
+        uint slot = instance_of(item) & OBJECT_MASK;
+        Bounds box = bounds[objects[slot].bounds];
+        is_seen = is_in_frustum(transforms[slot], box);
+        uint bits = floatBitsToUint(depth_of(transforms[slot], box.center.xyz));
+        results[keys_at(2u) + item] = bits > 0x80000000u ? ~bits : bits | 0x80000000u;
+    }
+    mark(is_seen);
+}

@@ -1,0 +1,175 @@
+//! Records the culls and sorts of a submit. Each has a buffer of results, which draws take their commands from.
+
+use ash::vk::{self, AccessFlags2 as A, PipelineStageFlags2 as S};
+use bytemuck::{Pod, Zeroable};
+
+use super::Gpu;
+use super::compute::{GROUP, WRITING};
+use super::convert::Access;
+use super::descriptors::Descriptor;
+use super::encode::Frame;
+use super::recorder::Recorder;
+use crate::base::{Result, ensure};
+use crate::command::DepthOrder;
+use crate::plan::{Cull, Sort};
+use crate::scene::{Scene, Selection, Store};
+use crate::shader::VIEW_BYTES;
+
+const COMMAND_WORDS: u32 = (size_of::<vk::DrawIndexedIndirectCommand>() / 4) as u32;
+const NEXT_STAGE: Access = (S::COMPUTE_SHADER, A::from_raw(A::SHADER_READ.as_raw() | A::SHADER_WRITE.as_raw()));
+
+#[derive(Clone, Copy)]
+enum Kernel {
+    Test,
+    Count,
+    Scan,
+    Scatter,
+    SortTest,
+    Gather,
+    Merge,
+    Divide,
+    Draw,
+}
+
+/// The push constants of `cull.glsl`. Places are in words.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub(super) struct CullJob {
+    selection: Selection,
+    instance_bits: [u32; 2],
+    object_count: u32,
+    member_count: u32,
+    bucket_count: u32,
+    group_count: u32,
+    instances_at: u32,
+    masks_at: u32,
+    counts_at: u32,
+    visibility_at: u32,
+    list_at: u32,
+    width: u32,
+    depth_sign: f32,
+}
+
+impl CullJob {
+    /// Lays out the results of culling this scene.
+    pub fn new(scene: &Scene) -> Result<Self> {
+        let objects = scene.renderers.identities.slot_count() as u32;
+        let job = Self::laid_out(scene.order.bucket_count(), scene.buckets.member_count(), objects);
+        let (size, limit) = (job.results_size(), scene.limits.buffer_size);
+        ensure!(
+            size <= limit.into(),
+            LimitExceeded,
+            "culling this many submeshes takes {size} bytes; the limit is {limit}"
+        );
+        Ok(job)
+    }
+
+    /// Lays out those of a sort. In place of the objects' words, it has two counts and two arrays of keys and items.
+    pub fn sorting(&Sort { instance_bits, first_word, count, order, .. }: &Sort) -> Self {
+        let depth_sign = if order == DepthOrder::BackToFront { -1.0 } else { 1.0 };
+        Self { instance_bits, list_at: first_word, depth_sign, ..Self::laid_out(count, count, 2 + 4 * count) }
+    }
+
+    fn laid_out(bucket_count: u32, member_count: u32, object_count: u32) -> Self {
+        let (group_count, instances_at) = (member_count / GROUP + 1, bucket_count.saturating_mul(COMMAND_WORDS));
+        let masks_at = instances_at.saturating_add(member_count);
+        let counts_at = masks_at.saturating_add(group_count * 4);
+        let visibility_at = counts_at.saturating_add(group_count);
+        Self {
+            object_count,
+            member_count,
+            bucket_count,
+            group_count,
+            instances_at,
+            masks_at,
+            counts_at,
+            visibility_at,
+            ..Self::zeroed()
+        }
+    }
+
+    pub fn results_size(&self) -> u64 {
+        4 * (u64::from(self.visibility_at) + u64::from(self.object_count))
+    }
+
+    /// For a sort, that of its number of commands.
+    pub fn visibility_offset(&self) -> u64 {
+        4 * u64::from(self.visibility_at)
+    }
+
+    pub fn instances_offset(&self) -> u64 {
+        4 * u64::from(self.instances_at)
+    }
+}
+
+impl Gpu {
+    pub(super) fn record_culls(&mut self, recorder: &mut Recorder, frame: &Frame) -> Result<()> {
+        let (culls, sorts) = (&frame.script.culls, &frame.script.sorts);
+        let drawing = (
+            S::DRAW_INDIRECT | S::VERTEX_INPUT | S::COPY,
+            A::INDIRECT_COMMAND_READ | A::VERTEX_ATTRIBUTE_READ | A::TRANSFER_READ,
+        );
+        // Every submit writes the same results, so the last one must have drawn them.
+        let mut earlier = (drawing.0 | WRITING.0, WRITING.1);
+        let mut begin = |gpu: &Self, recorder: &mut Recorder, kernel: Kernel| {
+            recorder.memory_barrier(std::mem::replace(&mut earlier, WRITING), NEXT_STAGE);
+            gpu.compute.cull.bind(recorder, kernel as usize);
+        };
+
+        // Each stage runs for all culls at once, so that the barriers do not grow with the cameras.
+        for kernel in
+            [Kernel::Test, Kernel::Count, Kernel::Scan, Kernel::Scatter].into_iter().filter(|_| !culls.is_empty())
+        {
+            begin(self, recorder, kernel);
+            for (number, &Cull { view, selection, instance_bits }) in culls.iter().enumerate() {
+                self.bind_cull(recorder, frame, (self.stores.descriptor(Store::Members, &self.device), number), view)?;
+                self.dispatch(recorder, kernel, CullJob { selection, instance_bits, ..frame.key.job });
+            }
+        }
+        for (number, sort) in (culls.len()..).zip(sorts) {
+            self.bind_cull(recorder, frame, (frame.key.lists, number), sort.view)?;
+            let passes = sort.count.next_power_of_two().ilog2();
+            let before = [Kernel::SortTest, Kernel::Scan, Kernel::Gather].map(|kernel| (kernel, 1));
+            let after = [Kernel::Divide, Kernel::Scan, Kernel::Draw].map(|kernel| (kernel, 1 << passes));
+            for (kernel, width) in
+                before.into_iter().chain((0..passes).map(|pass| (Kernel::Merge, 1 << pass))).chain(after)
+            {
+                begin(self, recorder, kernel);
+                self.dispatch(recorder, kernel, CullJob { width, ..CullJob::sorting(sort) });
+            }
+        }
+        recorder.memory_barrier(WRITING, drawing);
+        Ok(())
+    }
+
+    fn bind_cull(
+        &mut self,
+        recorder: &Recorder,
+        frame: &Frame,
+        (members, number): (Descriptor, usize),
+        view: u32,
+    ) -> Result<()> {
+        let stores = [Store::Transforms, Store::Objects, Store::Bounds, Store::Buckets, Store::CullResults(number)];
+        let [a, b, c, buckets, results] = stores.map(|store| self.stores.descriptor(store, &self.device));
+        let contents = [a, b, c, members, buckets, results, Descriptor::uniform(frame.uniforms, VIEW_BYTES as u64)];
+        let kernels = &self.compute.cull;
+        kernels.bind_set(recorder, self.descriptors.get(&self.device, &kernels.set, &contents)?, &[view]);
+        Ok(())
+    }
+
+    fn dispatch(&self, recorder: &Recorder, kernel: Kernel, job: CullJob) {
+        let groups = match kernel {
+            Kernel::Test => job.object_count.div_ceil(GROUP),
+            Kernel::Scan => 1,
+            // Every bucket has a member, so the groups that cover the members cover the buckets too.
+            _ => job.group_count,
+        };
+        let (rows, layout) = (groups.div_ceil(self.device.adapter.groups_per_axis), *self.compute.cull.layout);
+        let (commands, stage) = (recorder.commands, vk::ShaderStageFlags::COMPUTE);
+        // SAFETY: the pipeline and its set are bound, and each shader ignores the groups that it does not need.
+        unsafe {
+            recorder.api().cmd_push_constants(commands, layout, stage, 0, bytemuck::bytes_of(&job));
+            recorder.api().cmd_dispatch(commands, groups.div_ceil(rows), rows, 1);
+        }
+    }
+}
