@@ -33,7 +33,7 @@ const FILES: [&str; 12] = [
 ];
 
 /// How the names of the libraries that come with a system start.
-const SYSTEM_LIBRARIES: [&str; 11] = [
+const SYSTEM_LIBRARIES: [&str; 13] = [
     "ld-linux-",
     "libc.",
     "libm.",
@@ -45,6 +45,8 @@ const SYSTEM_LIBRARIES: [&str; 11] = [
     "msvcrt.",
     "ntdll.",
     "user32.",
+    "userenv.",
+    "ws2_32.",
 ];
 
 type Names = BTreeSet<String>;

@@ -11,6 +11,10 @@ use crate::dist::{Platform, windows};
 use crate::files;
 use crate::process::Run;
 
+/// Windows has this library, and Wine 8 does not.
+const RANDOM_BYTES: &[u8] = b"unsigned char SystemFunction036(void *, unsigned long);
+    int ProcessPrng(void *bytes, unsigned long long size) { return SystemFunction036(bytes, size); }";
+
 /// Requires a host that has just been built to rebuild `shaders/flat.bundle` in `output` only when an include changes,
 /// and to pass on the place of an error.
 pub fn expect_rebuilds(project: &Path, output: &Path, build: impl Fn() -> Result<Command>) -> Result<()> {
@@ -40,8 +44,11 @@ pub fn under_wine(wine: &Wine, package: &Path) -> Result<()> {
     let module = fs::read(files::root().join("cli/tests/cli/slang/vertex.spv"))?;
     files::write(&folder.join("my modules/vertex.spv"), module)?;
     files::write(&folder.join("a.toml"), "[[pass]]\r\ntag = 'A'\r\nvertex = 'my modules\\vertex.spv'\r\n")?;
-    let mut gcc = Command::new(windows::GCC);
-    gcc.args(["-xc", "-", "-o"]).arg(folder.join("spirv-val.exe")).feed(b"int main(void) { return 0; }")?;
+    let compile = |options: &[&str], source: &[u8]| {
+        Command::new(windows::GCC).current_dir(folder).args(["-xc", "-", "-o"]).args(options).feed(source)
+    };
+    compile(&["spirv-val.exe"], b"int main(void) { return 0; }")?;
+    compile(&["bcryptprimitives.dll", "-shared"], RANDOM_BYTES)?;
 
     let linux = package.with_file_name(Platform::Linux.package()).join(Platform::Linux.tool());
     let arguments = ["shader", "build", "a.toml", "--depfile=a.d"];
