@@ -57,6 +57,10 @@ SCORIA_VARYING(5) vec4 normal_and_roughness_uv;
 SCORIA_VARYING(6) vec4 occlusion_and_emission_uv;
 #endif
 
+#ifdef _FLAT_NORMALS_ON
+SCORIA_VARYING(7) vec3 from_eye;
+#endif
+
 #ifdef SCORIA_VERTEX
 
 SCORIA_POSITION in vec3 vertex_position;
@@ -104,6 +108,9 @@ void vertex() {
     normal_and_roughness_uv = vec4(MAP_UV(_NormalMap), MAP_UV(_MetallicRoughnessMap));
     occlusion_and_emission_uv = vec4(MAP_UV(_OcclusionMap), MAP_UV(_EmissionMap));
 #endif
+#ifdef _FLAT_NORMALS_ON
+    from_eye = scoria_object_to_world(position) - scoria_view.position.xyz;
+#endif
 }
 
 #else
@@ -129,13 +136,26 @@ layout(location = 1) out vec4 target1;
 layout(location = 2) out vec4 target2;
 layout(location = 3) out vec4 target3;
 
+#ifdef _FLAT_NORMALS_ON
+// The normal of the triangle's front, as it is posed. Skinning bends a vertex's normal away from that.
+vec3 face_normal() {
+    vec3 across = cross(scoria_direction(dFdx(from_eye)), scoria_direction(dFdy(from_eye)));
+    bool faces_eye = (determinant(mat3(scoria_view.view)) < 0.0) == (determinant(scoria_view.projection) < 0.0);
+    return scoria_direction(faces_eye == gl_FrontFacing ? across : -across);
+}
+#endif
+
 // Two-channel formats such as BC5 read blue as 0, which no real map has; Z is then rebuilt. A back face shows the
 // reversed normal.
 vec3 shading_normal() {
     vec3 texel = texture(_NormalMap, normal_and_roughness_uv.xy).rgb * 2.0 - 1.0;
     float z = texel.z > -1.0 ? texel.z : sqrt(max(1.0 - dot(texel.xy, texel.xy), 1e-8));
     vec2 xy = texel.xy * material._NormalScale;
+#ifdef _FLAT_NORMALS_ON
+    vec3 n = face_normal(), t = scoria_direction(tangent.xyz - n * dot(n, tangent.xyz));
+#else
     vec3 n = scoria_direction(normal), t = scoria_direction(tangent.xyz);
+#endif
     vec3 mapped = xy.x * t + xy.y * scoria_direction(cross(n, t)) * (tangent.w < 0.0 ? -1.0 : 1.0) + z * n;
     return gl_FrontFacing ? mapped : -mapped;
 }

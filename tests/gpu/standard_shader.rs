@@ -139,6 +139,31 @@ fn a_stretched_object_has_the_normal_of_its_stretched_surface() {
 }
 
 #[test]
+fn flat_normals_are_those_of_the_face_on_either_side_and_in_every_convention() -> Result<()> {
+    let gpu = Gpu::new();
+    let material = gpu.standard(WHITE);
+    gpu.set_keyword(&material, "_FLAT_NORMALS_ON", true)?;
+    gpu.set_cull_mode(&material, Some(CullMode::None))?;
+    let mesh = gpu.quad_with(&[attribute(Semantic::Normal, &[[1.0, 0.0, 0.0]; 4])]);
+    let tilt = Mat4::from_rotation_y(0.4) * Mat4::from_rotation_x(0.3);
+    gpu.add(
+        &mesh,
+        &material,
+        tilt * Mat4::from_scale(Vec3::splat(4.0)) * Mat4::from_translation(vec3(-0.5, -0.5, 0.0)),
+    );
+    for side in [1.0, -1.0] {
+        let plain = Camera::at(Vec3::Z * 8.0 * side);
+        let mirrored = Camera { world_to_view: Mat4::from_scale(vec3(-1.0, 1.0, 1.0)) * plain.world_to_view, ..plain };
+        for camera in plain.in_every_convention().into_iter().chain([mirrored]) {
+            let gbuffer = gpu.gbuffer(camera);
+            let covered = gbuffer.albedo.texels.iter().position(|texel| texel.w == 1.0).unwrap();
+            assert_normal(&gbuffer, covered, tilt.z_axis.xyz() * side);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_normal_map_follows_mirroring_and_the_tangent_s_sign_and_is_reversed_on_back_faces() -> Result<()> {
     let gpu = Gpu::new();
     let (material, texel) = (gpu.standard(WHITE), Vec4::new(0.8, 0.3, 1.0, 1.0));
