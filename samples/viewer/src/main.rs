@@ -1,14 +1,15 @@
 //! Shows a glTF model in a window, or writes its GBuffer as PNG files.
 //!
-//! `scene` hands the model to Scoria, `frame` scripts the passes, and `window` puts them on the screen. The rest makes
-//! no calls into Scoria: `model` turns a glTF file into plain data, `camera` makes the view, and `pictures` decodes
-//! what comes back.
+//! `scene` hands the model to Scoria, `player` poses it, `frame` scripts the passes, and `window` puts them on the
+//! screen. The rest makes no calls into Scoria: `model` turns a glTF file into plain data, `camera` makes the view, and
+//! `pictures` decodes what comes back.
 
 mod camera;
 mod frame;
 mod model;
 mod options;
 mod pictures;
+mod player;
 mod scene;
 mod window;
 
@@ -32,19 +33,20 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result<()> {
     let path = || options.model.display().to_string();
-    let model = Model::load(&options.model).with_context(path)?;
-    let camera = Camera::new(options, model.bounds())?;
+    let model = Model::load(&options.model, options.clip()).with_context(path)?;
+    let camera = Camera::new(options, model.bounds(options.time))?;
 
     let device = options.device.as_deref().unwrap_or_default();
     let context = Context::new(&ContextDesc { device, validation: options.validate, ..ContextDesc::default() })?;
-    let renderers = scene::create(&context, model).with_context(path)?;
+    let mut player = scene::create(&context, model).with_context(path)?;
+    player.pose(&context, options.time).with_context(path)?;
     match &options.out {
         Some(folder) => {
             let draw_calls = save_gbuffer(&context, &camera, options.size, folder)?;
-            let (device, folder) = (context.device_name(), folder.display());
+            let (renderers, device, folder) = (player.renderer_count(), context.device_name(), folder.display());
             println!("{renderers} renderers in {draw_calls} draw calls on {device}; the pictures are in {folder}");
         }
-        None => window::show(&context, camera, options)?,
+        None => window::show(&context, player, camera, options)?,
     }
     if let Some(message) = context.diagnostics().next_message() {
         bail!("the validation layer says: {message}");

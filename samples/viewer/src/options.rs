@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 use scoria::glam::Vec3;
 
-/// Shows a glTF model in its rest pose. +Y is up, and camera options that are left out frame the model.
+use crate::model::Choice;
+
+/// Shows a glTF model and plays its animation. +Y is up, and camera options that are left out frame the model.
 ///
 /// In the window, dragging orbits, the wheel zooms, the keys 1 to 5 choose what is shown, and Escape quits.
 #[derive(Parser)]
@@ -17,6 +19,12 @@ pub struct Options {
     /// Open no window, and write the GBuffer to DIR as albedo.png, normal.png, surface.png and emission.png
     #[arg(long, visible_alias = "gbuffer", value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// The animation to show, counted from 0. Without it, a window plays the first, and --out shows the rest pose
+    #[arg(long, value_name = "INDEX")]
+    pub clip: Option<u32>,
+    /// The time in the clip that --out shows, or from which a window plays it in a loop
+    #[arg(long, value_name = "SECONDS", default_value = "0", requires = "clip", value_parser = seconds)]
+    pub time: f32,
     /// What the window shows at first
     #[arg(long, value_enum, default_value_t = Channel::Lit, conflicts_with = "out")]
     pub show: Channel,
@@ -47,6 +55,13 @@ pub struct Options {
     /// Run under the Vulkan validation layer, and fail on any message from it
     #[arg(long)]
     pub validate: bool,
+}
+
+impl Options {
+    pub fn clip(&self) -> Choice {
+        let unnamed = if self.out.is_some() { Choice::RestPose } else { Choice::FirstIfAny };
+        self.clip.map_or(unnamed, Choice::Number)
+    }
 }
 
 /// What the window shows. `shaders/lighting.frag` knows these by their numbers, which are also their keys.
@@ -95,6 +110,10 @@ fn point(text: &str) -> Result<Vec3, &'static str> {
 
 fn angle(text: &str) -> Result<f32, &'static str> {
     number(text).filter(|&degrees| degrees > 0.0 && degrees < 180.0).ok_or("expected a number between 0 and 180")
+}
+
+fn seconds(text: &str) -> Result<f32, &'static str> {
+    number(text).filter(|&seconds| seconds >= 0.0).ok_or("expected a number that is 0 or more")
 }
 
 fn distance(text: &str) -> Result<f32, &'static str> {

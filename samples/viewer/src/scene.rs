@@ -1,40 +1,40 @@
 //! Builds Scoria's scene from a model: textures, materials, meshes and renderers. It happens once.
 
 use anyhow::Result;
+use scoria::glam::Mat4;
 use scoria::{
-    Context, CullMode, Format, Indices, Material, Mesh, MeshDesc, RendererDesc, Semantic, Shader, Texture, TextureDesc,
-    VertexAttribute, VertexFormat,
+    Context, CullMode, Format, Indices, Material, Mesh, MeshDesc, RendererDesc, Semantic, Shader, SkinDesc, Texture,
+    TextureDesc, VertexAttribute, VertexFormat,
 };
 
 use crate::model::{Alpha, Geometry, Image, Model, Part, Surface};
+use crate::player::{Actor, Player};
 
 // Unity's render queues. `FilteringSettings::OPAQUE` takes the first two.
 const OPAQUE_QUEUE: i32 = 2000;
 const CUT_OUT_QUEUE: i32 = 2450;
 const TRANSPARENT_QUEUE: i32 = 3000;
 
-/// Hands the model to Scoria, and returns the number of renderers.
+/// Hands the model to Scoria, and returns the player that will pose it.
 ///
-/// No handle needs keeping: a renderer keeps its mesh and materials alive, and a material its textures.
-pub fn create(context: &Context, model: Model) -> Result<usize> {
+/// Only what changes needs a handle: a renderer keeps its mesh and materials alive, and a material its textures.
+pub fn create(context: &Context, model: Model) -> Result<Player> {
     let shader = context.standard_shader()?;
     let textures = model.images.into_iter().map(|image| create_texture(context, &image)).collect::<Result<Vec<_>>>()?;
     let materials = model.surfaces.iter().map(|surface| create_material(context, &shader, surface, &textures));
     let materials = materials.collect::<Result<Vec<_>>>()?;
 
     // Scoria copies what it is given, so each image and each geometry is freed as soon as it has been handed over.
-    let mut parts = Vec::new();
-    for Part { name, geometry, surface, transforms } in model.parts {
-        parts.push((create_mesh(context, &name, &geometry)?, [materials[surface].clone()], transforms));
-    }
+    let mut actors = Vec::new();
+    for Part { name, geometry, surface, rig } in model.parts {
+        let mesh = create_mesh(context, &name, &geometry)?;
 
-    // A renderer is a mesh, a material for each submesh, and a transform. Scoria finds what can share a draw call,
-    // and mirrors the winding where a transform calls for it.
-    let mut renderers = Vec::new();
-    for (mesh, materials, transforms) in &parts {
-        renderers.extend(transforms.iter().map(|&transform| RendererDesc::new(mesh, materials, transform)));
+        // A renderer is a mesh, a material for each submesh, and a transform. Scoria finds what can share a draw call.
+        let desc = |_| RendererDesc::new(&mesh, std::slice::from_ref(&materials[surface]), Mat4::IDENTITY);
+        let renderers = context.create_renderers(&rig.placements.iter().map(desc).collect::<Vec<_>>())?;
+        actors.push(Actor { name, mesh, renderers, rig });
     }
-    Ok(context.create_renderers(&renderers)?.len())
+    Ok(Player { nodes: model.nodes, actors })
 }
 
 fn create_texture(context: &Context, image: &Image) -> Result<Texture> {
@@ -68,6 +68,9 @@ fn create_material(context: &Context, shader: &Shader, surface: &Surface, textur
         context.set_value(&material, format!("{name}_UVSet").as_str(), map.uv_set as i32)?;
     }
 
+    if surface.flat {
+        context.set_keyword(&material, "_FLAT_NORMALS_ON", true)?;
+    }
     if surface.double_sided {
         context.set_cull_mode(&material, Some(CullMode::None))?;
     }
@@ -84,8 +87,20 @@ fn create_material(context: &Context, shader: &Shader, surface: &Surface, textur
     Ok(material)
 }
 
-/// A mesh gives only the attributes that it has; the shader reads defaults for the others.
 fn create_mesh(context: &Context, name: &str, geometry: &Geometry) -> Result<Mesh> {
+    let (joints, weights) = (geometry.joints.as_flattened(), geometry.weights.as_flattened());
+    Ok(context.create_mesh(&MeshDesc {
+        name,
+        vertex_count: geometry.positions.len().try_into()?,
+        attributes: &attributes(geometry).collect::<Vec<_>>(),
+        indices: Some(Indices::U32(geometry.triangles.as_flattened())),
+        skin: (!joints.is_empty()).then_some(SkinDesc { weights_per_vertex: 4, joints, weights }),
+        ..MeshDesc::default()
+    })?)
+}
+
+/// A mesh gives only the attributes that it has; the shader reads defaults for the others.
+pub fn attributes(geometry: &Geometry) -> impl Iterator<Item = VertexAttribute<'_>> {
     use bytemuck::cast_slice as bytes;
     let streams = [
         (Semantic::Position, VertexFormat::Float3, bytes(&geometry.positions)),
@@ -96,12 +111,5 @@ fn create_mesh(context: &Context, name: &str, geometry: &Geometry) -> Result<Mes
         (Semantic::Uv1, VertexFormat::Float2, bytes(&geometry.uvs[1])),
     ];
     let attributes = streams.map(|(semantic, format, data)| VertexAttribute { semantic, format, data, stride: 0 });
-    Ok(context.create_mesh(&MeshDesc {
-        skin: None,
-        name,
-        vertex_count: geometry.positions.len().try_into()?,
-        attributes: &attributes.into_iter().filter(|attribute| !attribute.data.is_empty()).collect::<Vec<_>>(),
-        indices: Some(Indices::U32(geometry.triangles.as_flattened())),
-        ..MeshDesc::default()
-    })?)
+    attributes.into_iter().filter(|attribute| !attribute.data.is_empty())
 }

@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gltf::json::validation::Checked;
-use gltf::json::{self, Index, Value, buffer, texture};
+use gltf::json::{self, Index, Value, animation, buffer, texture};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::uri;
 
-/// The starts of the names of extensions that are honoured, or that have no bearing on a still GBuffer.
+/// The starts of the names of extensions that are honoured, or that the GBuffer can do without.
 const ACCEPTED_EXTENSIONS: &[&str] = &[
     "EXT_lights_",
     "EXT_materials_",
@@ -30,7 +30,7 @@ const ACCEPTED_EXTENSIONS: &[&str] = &[
     "KHR_xmp",
 ];
 
-/// The parts of the JSON that a still picture depends on.
+/// The parts of the JSON that the viewer reads.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a glTF object")]
 pub struct Json {
@@ -38,6 +38,7 @@ pub struct Json {
     extensions_required: Vec<String>,
     buffers: Vec<json::Buffer>,
     pub accessors: Vec<json::Accessor>,
+    pub animations: Vec<Animation>,
     pub buffer_views: Vec<buffer::View>,
     pub images: Vec<json::Image>,
     pub materials: Vec<json::Material>,
@@ -54,6 +55,27 @@ pub struct Json {
 pub struct Scene {
     #[serde(default)]
     pub nodes: Vec<Index<json::Node>>,
+}
+
+/// Unlike the `gltf` crate's, it takes channels that name no node, as those of KHR_animation_pointer do.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Animation {
+    pub name: Option<String>,
+    pub channels: Vec<Channel>,
+    pub samplers: Vec<animation::Sampler>,
+}
+
+#[derive(Deserialize)]
+pub struct Channel {
+    pub sampler: Index<animation::Sampler>,
+    pub target: ChannelTarget,
+}
+
+#[derive(Deserialize)]
+pub struct ChannelTarget {
+    pub node: Option<Index<json::Node>>,
+    pub path: Checked<animation::Property>,
 }
 
 pub struct Document {

@@ -3,6 +3,7 @@
 use scoria::glam::Vec3;
 
 /// Each attribute has a value for every vertex, or is empty. Every triangle names vertices that exist.
+#[derive(Clone)]
 pub struct Geometry {
     pub triangles: Vec<[u32; 3]>,
     pub positions: Vec<[f32; 3]>,
@@ -10,20 +11,9 @@ pub struct Geometry {
     pub tangents: Vec<[f32; 4]>,
     pub colors: Vec<[f32; 4]>,
     pub uvs: [Vec<[f32; 2]>; 2],
-}
-
-/// A box along the axes.
-#[derive(Clone, Copy)]
-pub struct Corners {
-    pub min: Vec3,
-    pub max: Vec3,
-}
-
-impl Corners {
-    pub fn around(points: impl Iterator<Item = Vec3>) -> Option<Self> {
-        let boxes = points.filter(|point| point.is_finite()).map(|point| Self { min: point, max: point });
-        boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
-    }
+    /// The joints that move a vertex, and their weights, the largest first.
+    pub joints: Vec<[u16; 4]>,
+    pub weights: Vec<[f32; 4]>,
 }
 
 impl Geometry {
@@ -42,14 +32,21 @@ impl Geometry {
         copy(&mut self.normals, originals);
         copy(&mut self.tangents, originals);
         copy(&mut self.colors, originals);
+        copy(&mut self.joints, originals);
+        copy(&mut self.weights, originals);
         self.uvs.iter_mut().for_each(|uvs| copy(uvs, originals));
     }
 
-    /// Gives each triangle vertices of its own, with the normal of its face.
-    pub fn add_flat_normals(&mut self) {
+    /// Gives each triangle vertices of its own.
+    pub fn split_triangles(&mut self) {
         let corners = std::mem::take(&mut self.triangles).into_flattened();
         self.copy_vertices(&corners);
         self.triangles = (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
+    }
+
+    /// Splits the triangles, and gives each the normal of its face.
+    pub fn add_flat_normals(&mut self) {
+        self.split_triangles();
         let normals = self.positions.as_chunks().0.iter().map(|triangle: &[_; 3]| {
             // In doubles, so that the area of a tiny triangle does not vanish.
             let [a, b, c] = triangle.map(|corner| Vec3::from(corner).as_dvec3());

@@ -1,15 +1,19 @@
-//! Turns a glTF file into plain data: images, surfaces, and triangles in their rest pose with the places they stand in.
+//! Turns a glTF file into plain data: images, surfaces, triangles, and the nodes and joints that place them.
 //!
 //! Only what the scene shows is decoded, once however many nodes use it, and on every core. Nothing in the file is
 //! trusted: each index and length is checked where it is used.
 
 mod accessor;
+mod bounds;
+mod clip;
+mod curve;
 mod document;
 mod geometry;
 mod images;
+mod morph;
 mod nodes;
-mod pose;
 mod primitive;
+mod skin;
 mod surface;
 mod tangents;
 mod uri;
@@ -17,74 +21,98 @@ mod uri;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use gltf::json::mesh::{Primitive, Semantic};
 use indexmap::IndexSet;
 use rayon::prelude::*;
-use scoria::glam::{Mat3, Mat4};
 
+pub use bounds::Corners;
+pub use clip::Choice;
+use clip::Clip;
 use document::{Document, at, label};
-pub use geometry::{Corners, Geometry};
+pub use geometry::Geometry;
 pub use images::Image;
 use images::ImageList;
-use nodes::Nodes;
-use pose::Pose;
+use morph::Morph;
+pub use nodes::Nodes;
+use nodes::{Placement, Shape};
+use primitive::{Deformers, attribute};
+use skin::{Joints, Winding, is_skinned};
 pub use surface::{Alpha, Surface};
 
 pub struct Model {
     pub images: Vec<Image>,
     pub surfaces: Vec<Surface>,
     pub parts: Vec<Part>,
+    pub nodes: Nodes,
 }
 
-/// One glTF primitive in one pose.
+/// One glTF primitive, with one skin and one set of morph weights.
 pub struct Part {
     pub name: String,
     pub geometry: Geometry,
     /// Its place in the model's surfaces.
     pub surface: usize,
-    /// Where each copy stands in the world.
-    pub transforms: Vec<Mat4>,
+    pub rig: Rig,
+}
+
+/// What poses a part.
+pub struct Rig {
+    /// One for each copy.
+    pub placements: Vec<Placement>,
+    pub skin: Option<(Joints, Winding)>,
+    pub morph: Option<Morph>,
 }
 
 impl Model {
-    pub fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path, clip: Choice) -> Result<Self> {
         let document = &Document::open(path)?;
-        let nodes = Nodes::new(document)?;
-        let placements = nodes.placements(document)?;
+        let nodes = Nodes::new(document, Clip::read(document, clip)?)?;
+        let shapes = nodes.placements(document)?;
 
         let mut materials = IndexSet::new();
         let mut primitives = Vec::new();
-        for (shape, transforms) in &placements {
+        for (shape, placements) in &shapes {
             let mesh = at(&document.json.meshes, shape.mesh)?;
             for (number, primitive) in mesh.primitives.iter().enumerate() {
                 let name = format!("{}, primitive {number}", label(shape.mesh, &mesh.name));
-                primitives.push((name, primitive, materials.insert_full(primitive.material).0, shape, transforms));
+                let flat = shape.skin.is_some() && attribute(primitive, Semantic::Normals).is_none();
+                let surface = materials.insert_full((primitive.material, flat)).0;
+                primitives.push((name, primitive, surface, shape, placements));
             }
         }
 
         let mut images = ImageList::default();
-        let surfaces = materials.into_iter().map(|material| Surface::read(document, material, &mut images));
-        let surfaces = surfaces.collect::<Result<Vec<_>>>()?;
+        let read = |(material, flat)| Ok(Surface { flat, ..Surface::read(document, material, &mut images)? });
+        let surfaces = materials.into_iter().map(read).collect::<Result<Vec<_>>>()?;
 
-        let parts = primitives.into_par_iter().map(|(name, primitive, surface, shape, transforms)| {
-            let read = |pose| primitive::read(document, primitive, &surfaces[surface], &pose);
-            let geometry = Pose::new(document, &nodes, shape).and_then(read).with_context(|| name.clone())?;
-            Ok(geometry.map(|geometry| Part { name, geometry, surface, transforms: transforms.clone() }))
+        let parts = primitives.into_par_iter().map(|(name, primitive, surface, shape, placements)| {
+            let part = read_part(document, &nodes, &name, primitive, &surfaces[surface], shape, placements);
+            Ok(part.with_context(|| name.clone())?.map(|(geometry, rig)| Part { name, geometry, surface, rig }))
         });
         let (parts, images) = rayon::join(|| in_order(parts), || images.decode(document));
-        Ok(Self { parts: parts?.into_iter().flatten().collect(), images: images?, surfaces })
+        Ok(Self { parts: parts?.into_iter().flatten().collect(), images: images?, surfaces, nodes })
     }
+}
 
-    /// A world-space box around everything, unless there is nothing.
-    pub fn bounds(&self) -> Option<Corners> {
-        let boxes = self.parts.iter().filter_map(|part| Some((part, Corners::around(part.geometry.points())?)));
-        Corners::around(boxes.flat_map(|(part, Corners { min, max })| {
-            part.transforms.iter().flat_map(move |&transform| {
-                let center = transform.transform_point3(min.midpoint(max));
-                let extent = Mat3::from_mat4(transform).abs() * (max - min) / 2.0;
-                [center - extent, center + extent]
-            })
-        }))
-    }
+fn read_part(
+    document: &Document,
+    nodes: &Nodes,
+    name: &str,
+    primitive: &Primitive,
+    surface: &Surface,
+    shape: &Shape,
+    placements: &[Placement],
+) -> Result<Option<(Geometry, Rig)>> {
+    let joints = shape.skin.filter(|_| is_skinned(primitive)).map(|skin| Joints::read(document, skin)).transpose()?;
+    let deformers = Deformers {
+        weights: bytemuck::cast_slice(&shape.weights),
+        animated_weights: shape.morphed_by.and_then(|node| nodes.animated_weights(node)),
+        joint_count: joints.as_ref().map(Joints::count),
+    };
+    Ok(primitive::read(document, name, primitive, surface, deformers)?.map(|(geometry, morph)| {
+        let skin = joints.map(|joints| (joints, Winding::new(&geometry)));
+        (geometry, Rig { placements: placements.to_vec(), skin, morph })
+    }))
 }
 
 /// Gathers parallel work so that the error reported is the file's first, whichever thread meets one first.

@@ -1,16 +1,18 @@
-//! Walks the node hierarchy, without recursion, to find where each mesh of the scene stands.
+//! Walks the node hierarchy, without recursion, to find where each mesh of the scene stands, at any time of a clip.
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use gltf::json::{Accessor, Index, Mesh, Node, Skin};
 use indexmap::IndexMap;
-use scoria::glam::{Mat4, Quat, Vec4};
+use scoria::glam::{Mat4, Vec3};
 use serde::Deserialize;
 
 use super::accessor::Rows;
+use super::clip::{Clip, Motion};
+use super::curve::{Curve, unit_quaternion};
 use super::document::{Document, at, extension, label};
-use super::pose::is_skinned;
+use super::skin::is_skinned;
 
 /// What decides a mesh's vertices. Nodes with the same shape share them.
 #[derive(PartialEq, Eq, Hash)]
@@ -19,11 +21,31 @@ pub struct Shape {
     pub skin: Option<Index<Skin>>,
     /// The bits of each morph weight.
     pub weights: Vec<u32>,
+    /// The node whose animated weights replace those. It shares its vertices with no other.
+    pub morphed_by: Option<usize>,
 }
 
-/// Every node of the file, since a skin's joints need not be in the scene.
+/// One copy of a shape.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    /// A skinned mesh has none: its joints alone place it.
+    node: Option<usize>,
+    instance: Mat4,
+}
+
+impl Placement {
+    /// `world` holds the world transform of each node.
+    pub fn transform(&self, world: &[Mat4]) -> Mat4 {
+        self.node.map_or(self.instance, |node| world[node] * self.instance)
+    }
+}
+
+/// Every node of the file, since a skin's joints need not be in the scene, and the clip that moves them.
 pub struct Nodes {
-    pub world: Vec<Mat4>,
+    pub clip: Clip,
+    all: Vec<Node>,
+    /// Each node with its parent, which comes before it.
+    order: Vec<(usize, Option<usize>)>,
     is_shown: Vec<bool>,
 }
 
@@ -38,31 +60,63 @@ struct Instancing {
 }
 
 impl Nodes {
-    pub fn new(document: &Document) -> Result<Self> {
+    pub fn new(document: &Document, clip: Clip) -> Result<Self> {
         let nodes = &document.json.nodes;
-        let (mut world, mut is_shown) = (vec![Mat4::IDENTITY; nodes.len()], vec![false; nodes.len()]);
+        let mut is_shown = vec![false; nodes.len()];
         for &root in scene_roots(document)? {
             at(nodes, root).context("the scene")?;
             is_shown[root.value()] = true;
         }
-        for (number, parent) in parents_first(nodes)? {
+        let order = parents_first(nodes)?;
+        for &(number, parent) in &order {
             let (node, name) = (&nodes[number], || name(nodes, number));
             let others = node.extensions.as_ref().map(|extensions| &extensions.others);
             let visibility = extension::<Visibility>(others, "KHR_node_visibility").with_context(name)?;
             is_shown[number] |= parent.is_some_and(|parent| is_shown[parent]);
             is_shown[number] &= visibility.and_then(|visibility| visibility.visible).unwrap_or(true);
-            world[number] = parent.map_or(Mat4::IDENTITY, |parent| world[parent]) * local(node);
         }
-        Ok(Self { world, is_shown })
+        Ok(Self { clip, all: nodes.clone(), order, is_shown })
     }
 
-    /// Each shape in the scene, with the world transform of each copy of it.
-    pub fn placements(&self, document: &Document) -> Result<IndexMap<Shape, Vec<Mat4>>> {
-        let (nodes, mut placements) = (&document.json.nodes, IndexMap::new());
-        for (number, node) in nodes.iter().enumerate().filter(|&(number, _)| self.is_shown[number]) {
-            place(document, node, self.world[number], &mut placements).with_context(|| name(nodes, number))?;
+    /// The world transform of each node, at a time of the clip.
+    pub fn world(&self, time: f32) -> Vec<Mat4> {
+        let (mut world, at_rest) = (vec![Mat4::IDENTITY; self.all.len()], Motion::default());
+        for &(number, parent) in &self.order {
+            let local = local(&self.all[number], self.clip.motions.get(&number).unwrap_or(&at_rest), time);
+            world[number] = parent.map_or(local, |parent| world[parent] * local);
+        }
+        world
+    }
+
+    /// The curve of a node's morph weights, where the clip has one.
+    pub fn animated_weights(&self, number: usize) -> Option<&Curve> {
+        self.clip.motions.get(&number)?.weights.as_ref()
+    }
+
+    /// Each shape in the scene, with its copies.
+    pub fn placements(&self, document: &Document) -> Result<IndexMap<Shape, Vec<Placement>>> {
+        let mut placements = IndexMap::new();
+        for number in (0..self.all.len()).filter(|&number| self.is_shown[number]) {
+            self.place(document, number, &mut placements).with_context(|| name(&self.all, number))?;
         }
         Ok(placements)
+    }
+
+    fn place(&self, document: &Document, number: usize, shapes: &mut IndexMap<Shape, Vec<Placement>>) -> Result<()> {
+        let node = &self.all[number];
+        let Some(index) = node.mesh else { return Ok(()) };
+        let mesh = at(&document.json.meshes, index)?;
+        let skin = node.skin.filter(|_| mesh.primitives.iter().any(is_skinned));
+        let weights = node.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten().copied().map(f32::to_bits);
+        let morphed_by = self.animated_weights(number).map(|_| number);
+        let placements = shapes.entry(Shape { mesh: index, skin, weights: weights.collect(), morphed_by }).or_default();
+
+        let place = |instance| Placement { node: skin.is_none().then_some(number), instance };
+        match extension(node.extensions.as_ref().map(|extensions| &extensions.others), "EXT_mesh_gpu_instancing")? {
+            Some(instancing) => placements.extend(instances(document, &instancing)?.map(place)),
+            None => placements.push(place(Mat4::IDENTITY)),
+        }
+        Ok(())
     }
 }
 
@@ -109,32 +163,18 @@ fn parents_first(nodes: &[Node]) -> Result<Vec<(usize, Option<usize>)>> {
     Ok(order)
 }
 
-fn local(node: &Node) -> Mat4 {
-    let from_parts = || compose(node.translation, node.rotation.map(|rotation| rotation.0), node.scale);
-    node.matrix.as_ref().map_or_else(from_parts, Mat4::from_cols_array)
+fn local(node: &Node, motion: &Motion, time: f32) -> Mat4 {
+    let vector = |curve: &Option<Curve>| curve.as_ref().map(|curve| Vec3::from_slice(&curve.at(time)).into());
+    let rotation = motion.rotation.as_ref().map(|curve| curve.rotation_at(time).into());
+    let rotation = rotation.or(node.rotation.map(|rotation| rotation.0));
+    let (translation, scale) = (vector(&motion.translation).or(node.translation), vector(&motion.scale).or(node.scale));
+    node.matrix.as_ref().map_or_else(|| compose(translation, rotation, scale), Mat4::from_cols_array)
 }
 
 fn compose(translation: Option<[f32; 3]>, rotation: Option<[f32; 4]>, scale: Option<[f32; 3]>) -> Mat4 {
-    let rotation = Quat::from_vec4(Vec4::from(rotation.unwrap_or_default()).normalize_or(Vec4::W));
+    let rotation = unit_quaternion(&rotation.unwrap_or_default());
     let (scale, translation) = (scale.unwrap_or([1.0; 3]), translation.unwrap_or_default());
     Mat4::from_scale_rotation_translation(scale.into(), rotation, translation.into())
-}
-
-fn place(document: &Document, node: &Node, world: Mat4, placements: &mut IndexMap<Shape, Vec<Mat4>>) -> Result<()> {
-    let Some(index) = node.mesh else { return Ok(()) };
-    let mesh = at(&document.json.meshes, index)?;
-    let skin = node.skin.filter(|_| mesh.primitives.iter().any(is_skinned));
-    let weights = node.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten().map(|weight| weight.to_bits());
-    let transforms = placements.entry(Shape { mesh: index, skin, weights: weights.collect() }).or_default();
-
-    // Its joints alone place a skinned mesh.
-    let world = if skin.is_some() { Mat4::IDENTITY } else { world };
-    ensure!(world.is_finite(), "its world transform is too large for a float");
-    match extension(node.extensions.as_ref().map(|extensions| &extensions.others), "EXT_mesh_gpu_instancing")? {
-        Some(instancing) => transforms.extend(instances(document, &instancing)?.map(|instance| world * instance)),
-        None => transforms.push(world),
-    }
-    Ok(())
 }
 
 fn instances(

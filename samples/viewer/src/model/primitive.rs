@@ -1,21 +1,39 @@
 //! Reads one glTF primitive as a triangle list, with the attributes that its surface needs.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index};
 
 use super::accessor::{Rows, check_range};
+use super::curve::Curve;
 use super::document::{Document, known};
-use super::pose::Pose;
-use super::{Geometry, Surface, tangents};
+use super::morph::{Morph, Target, complete};
+use super::{Geometry, Surface, skin};
+
+/// What gives a primitive its shape, besides its own attributes.
+#[derive(Clone, Copy)]
+pub struct Deformers<'a> {
+    /// The morph weights, and the curve that replaces them.
+    pub weights: &'a [f32],
+    pub animated_weights: Option<&'a Curve>,
+    /// The joints of its skin, where it is skinned.
+    pub joint_count: Option<usize>,
+}
 
 pub fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
     primitive.attributes.get(&Checked::Valid(semantic)).copied()
 }
 
-/// Gives nothing for points, lines, and primitives without positions or without a whole triangle.
-pub fn read(document: &Document, primitive: &Primitive, surface: &Surface, pose: &Pose) -> Result<Option<Geometry>> {
+/// Gives nothing for points, lines, and primitives without positions or without a whole triangle. One whose
+/// weights are animated comes with its morph.
+pub fn read(
+    document: &Document,
+    name: &str,
+    primitive: &Primitive,
+    surface: &Surface,
+    deformers: Deformers,
+) -> Result<Option<(Geometry, Option<Morph>)>> {
     let attribute = |semantic| attribute(primitive, semantic);
     let Some(positions) = attribute(Semantic::Positions) else { return Ok(None) };
     let count = document.count(positions)?;
@@ -40,17 +58,24 @@ pub fn read(document: &Document, primitive: &Primitive, surface: &Surface, pose:
         tangents: document.optional_floats(given_tangents, rows).context("TANGENT")?,
         colors: colors(document, attribute(Semantic::Colors(0)), rows).context("COLOR_0")?,
         uvs: [uvs(0)?, uvs(1)?],
+        joints: Vec::new(),
+        weights: Vec::new(),
     };
+    if let Some(joint_count) = deformers.joint_count {
+        skin::add_influences(document, name, primitive, rows, joint_count, &mut geometry)?;
+    }
 
-    pose.apply(document, primitive, rows, &mut geometry)?;
-    ensure!(geometry.points().all(|point| point.is_finite()), "a position holds a NaN or an infinity");
-    if geometry.normals.is_empty() {
-        geometry.add_flat_normals();
+    let tangent_uv_set = normal_uv_set.filter(|&set| geometry.tangents.is_empty() && !geometry.uvs[set].is_empty());
+    let targets = primitive.targets.as_deref().unwrap_or_default();
+    if let Some(weights) = deformers.animated_weights.filter(|_| !targets.is_empty()) {
+        let targets = targets.iter().map(|target| Target::read(document, target, rows)).collect::<Result<_>>()?;
+        let morph = Morph { base: geometry, targets, weights: weights.clone(), tangent_uv_set };
+        return Ok(Some((morph.at(0.0)?, Some(morph))));
     }
-    if let Some(uv_set) = normal_uv_set.filter(|&set| geometry.tangents.is_empty() && !geometry.uvs[set].is_empty()) {
-        tangents::add(&mut geometry, uv_set)?;
+    for (target, &weight) in targets.iter().zip(deformers.weights).filter(|&(_, &weight)| weight != 0.0) {
+        Target::read(document, target, rows)?.add_to(&mut geometry, weight);
     }
-    Ok(Some(geometry))
+    Ok(Some((complete(geometry, tangent_uv_set)?, None)))
 }
 
 fn triangles(document: &Document, primitive: &Primitive, vertex_count: usize) -> Result<Vec<[u32; 3]>> {

@@ -17,6 +17,7 @@ use winit::window::{Window, WindowId};
 use crate::camera::Camera;
 use crate::frame::{self, Lighting};
 use crate::options::{Options, Size};
+use crate::player::Player;
 use clock::Clock;
 use controls::Controls;
 
@@ -25,7 +26,7 @@ const TITLE: &str = "Scoria viewer";
 const RETRY: Duration = Duration::from_millis(100);
 
 /// Draws the context's scene in a window, until that is closed.
-pub fn show(context: &Context, camera: Camera, options: &Options) -> Result<()> {
+pub fn show(context: &Context, player: Player, camera: Camera, options: &Options) -> Result<()> {
     let events = EventLoop::new().map_err(|error| {
         // winit puts its own source file before the cause.
         let message = error.to_string();
@@ -35,6 +36,7 @@ pub fn show(context: &Context, camera: Camera, options: &Options) -> Result<()> 
     let mut viewer = Viewer {
         context,
         options,
+        player,
         lighting: Lighting::new(context)?,
         controls: Controls::new(camera, options.show),
         clock: Clock::start(),
@@ -48,6 +50,7 @@ pub fn show(context: &Context, camera: Camera, options: &Options) -> Result<()> 
 struct Viewer<'a> {
     context: &'a Context,
     options: &'a Options,
+    player: Player,
     lighting: Lighting,
     controls: Controls<'a>,
     clock: Clock,
@@ -80,20 +83,23 @@ impl Screen {
 
 impl Viewer<'_> {
     /// One frame. The back buffer follows the window's size, and the temporary targets follow the back buffer's.
-    fn draw(&self, window: &scoria::Window) -> scoria::Result<()> {
-        let Self { context, lighting, controls, clock, .. } = self;
-        context.begin_frame(clock.seconds())?;
+    fn draw(&mut self) -> Result<()> {
+        let Self { context, options, player, lighting, controls, clock, screen, .. } = self;
+        let (Some(Screen { window, .. }), seconds) = (screen, clock.seconds()) else { return Ok(()) };
+        context.begin_frame(seconds)?;
         let (back_buffer, width, height) = context.back_buffer(window)?;
         let size = Size { width, height };
+        player.play(context, f64::from(options.time) + seconds)?;
         frame::draw_gbuffer(context, &controls.camera.view(size), size)?;
         lighting.draw(context, controls.channel, back_buffer)?;
         context.submit()?;
-        context.present(window)
+        Ok(context.present(window)?)
     }
 
     fn redraw(&mut self, events: &ActiveEventLoop) {
-        let Some(Screen { window, native }) = &self.screen else { return };
-        match self.draw(window) {
+        let outcome = self.draw();
+        let Some(Screen { native, .. }) = &self.screen else { return };
+        match outcome {
             Ok(()) => {
                 if let Some(milliseconds) = self.clock.count_frame() {
                     native.set_title(&format!("{TITLE}: {milliseconds:.1} ms"));
@@ -103,10 +109,10 @@ impl Viewer<'_> {
                 }
                 native.request_redraw();
             }
-            Err(error) if error.status() == Status::NotPresentable => {
+            Err(error) if error.downcast_ref().map(scoria::Error::status) == Some(Status::NotPresentable) => {
                 events.set_control_flow(ControlFlow::wait_duration(RETRY));
             }
-            Err(error) => self.fail(events, error.into()),
+            Err(error) => self.fail(events, error),
         }
     }
 

@@ -5,11 +5,9 @@ use std::f32::consts::FRAC_PI_2;
 use image::{GrayImage, ImageBuffer, ImageFormat, Luma, Rgb, RgbImage};
 use serde_json::{Value, json};
 
-use crate::support::{F32, File, encode, png};
+use crate::support::{F32, File, SLANT, encode, png};
 
 const MIDDLE: [f32; 2] = [0.0, 0.0];
-/// The normal (0.48, 0.6, 0.64).
-const SLANT: [u8; 4] = [189, 204, 209, 255];
 
 fn transformed(mut reference: Value, transform: Value) -> Value {
     reference["extensions"]["KHR_texture_transform"] = transform;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Cursor;
+use std::ops::Range;
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -18,8 +19,11 @@ pub const I16: u32 = 5122;
 pub const U16: u32 = 5123;
 pub const F32: u32 = 5126;
 
+/// A normal map's texel that stands for (0.48, 0.6, 0.64).
+pub const SLANT: [u8; 4] = [189, 204, 209, 255];
+
 /// Sees -2 to 2 along X and Y in the plane Z = 0.
-const CAMERA: [&str; 3] = ["--eye=0,0,2", "--target=0,0,0", "--fov=90"];
+pub const CAMERA: [&str; 3] = ["--eye=0,0,2", "--target=0,0,0", "--fov=90"];
 const SIZE: u32 = 64;
 
 pub struct File {
@@ -56,9 +60,7 @@ impl File {
 
     /// Appends to one of the file's lists, and returns the new item's index.
     pub fn push(&mut self, list: &str, item: Value) -> usize {
-        let list = self.json.as_object_mut().unwrap().entry(list).or_insert(json!([])).as_array_mut().unwrap();
-        list.push(item);
-        list.len() - 1
+        push(&mut self.json, list, item)
     }
 
     pub fn view<T: Pod>(&mut self, values: &[T]) -> usize {
@@ -95,6 +97,32 @@ impl File {
         json!({"index": self.push("textures", json!({"source": image, "sampler": sampler}))})
     }
 
+    /// Gives the first node a skin of new nodes, and each vertex four joints with their weights.
+    pub fn skin(&mut self, nodes: &[Value], joints: [[u8; 4]; 4], weights: [[f32; 4]; 4]) {
+        let nodes: Vec<_> = nodes.iter().map(|node| self.push("nodes", node.clone())).collect();
+        self.json["nodes"][0]["skin"] = self.push("skins", json!({"joints": nodes})).into();
+        self.attribute("JOINTS_0", U8, &joints);
+        self.attribute("WEIGHTS_0", F32, &weights);
+    }
+
+    /// Adds a channel and its sampler to the first animation, and returns the sampler.
+    pub fn animate<const N: usize>(
+        &mut self,
+        node: usize,
+        path: &str,
+        times: &[f32],
+        outputs: &[[f32; N]],
+    ) -> &mut Value {
+        let (input, output) = (self.accessor(F32, times.as_chunks::<1>().0), self.accessor(F32, outputs));
+        if self.json["animations"].is_null() {
+            self.push("animations", json!({}));
+        }
+        let animation = &mut self.json["animations"][0];
+        let sampler = push(animation, "samplers", json!({"input": input, "output": output}));
+        push(animation, "channels", json!({"sampler": sampler, "target": {"node": node, "path": path}}));
+        &mut animation["samplers"][sampler]
+    }
+
     /// The file as JSON, with its buffer in a data URI unless it names its own.
     pub fn text(&self) -> Vec<u8> {
         let mut json = self.json.clone();
@@ -104,7 +132,7 @@ impl File {
         json.to_string().into_bytes()
     }
 
-    fn run(&self, contents: &[u8], arguments: &[&str]) -> Output {
+    pub fn run(&self, contents: &[u8], arguments: &[&str]) -> Output {
         fs::write(self.folder.path().join("model.gltf"), contents).unwrap();
         let mut viewer = Command::new(env!("CARGO_BIN_EXE_scoria-viewer"));
         viewer.args(["model.gltf", "--out=.", "--validate", &format!("--size={SIZE}x{SIZE}")]).args(arguments);
@@ -116,23 +144,40 @@ impl File {
         self.draw_as(&self.text(), &CAMERA)
     }
 
+    /// Draws the first clip at a time.
+    #[track_caller]
+    pub fn draw_at(&self, time: f32) -> Pictures {
+        self.draw_as(&self.text(), &[&CAMERA[..], &["--clip=0", &format!("--time={time}")]].concat())
+    }
+
     #[track_caller]
     pub fn draw_as(&self, contents: &[u8], arguments: &[&str]) -> Pictures {
         let output = self.run(contents, arguments);
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let open = |name| Picture::open(&self.folder.path().join(name));
         let [albedo, normal, surface, emission] = ["albedo.png", "normal.png", "surface.png", "emission.png"].map(open);
-        Pictures { albedo, normal, surface, emission }
+        Pictures { albedo, normal, surface, emission, warnings: String::from_utf8_lossy(&output.stderr).into() }
     }
 
     /// Checks that the viewer refuses these contents with one line that holds `cause`.
     #[track_caller]
     pub fn assert_refused(&self, contents: &[u8], cause: &str) {
-        let output = self.run(contents, &[]);
+        self.assert_refused_with(contents, &[], cause);
+    }
+
+    #[track_caller]
+    pub fn assert_refused_with(&self, contents: &[u8], arguments: &[&str], cause: &str) {
+        let output = self.run(contents, arguments);
         let message = String::from_utf8_lossy(&output.stderr);
         let is_clear = message.lines().count() == 1 && message.contains("model.gltf") && message.contains(cause);
         assert!(output.status.code() == Some(1) && is_clear, "expected {cause:?}, but got {message:?}");
     }
+}
+
+fn push(object: &mut Value, list: &str, item: Value) -> usize {
+    let list = object.as_object_mut().unwrap().entry(list).or_insert(json!([])).as_array_mut().unwrap();
+    list.push(item);
+    list.len() - 1
 }
 
 fn data_uri(bytes: &[u8]) -> String {
@@ -155,12 +200,23 @@ pub struct Pictures {
     pub normal: Picture,
     pub surface: Picture,
     pub emission: Picture,
+    pub warnings: String,
 }
 
 impl Pictures {
     /// The pixels drawn. The square alone covers 32 × 32.
     pub fn covered(&self) -> usize {
         self.albedo.0.pixels().filter(|pixel| pixel[3] == 255).count()
+    }
+
+    /// Checks that just this rectangle of the plane Z = 0 is drawn. Its sides must lie between pixels.
+    #[track_caller]
+    pub fn assert_covers(&self, x: Range<f32>, y: Range<f32>) {
+        for (column, row, pixel) in self.albedo.0.enumerate_pixels() {
+            let [right, down] = [column, row].map(|axis| (axis as f32 + 0.5) / SIZE as f32 * 4.0 - 2.0);
+            let is_inside = x.contains(&right) && y.contains(&-down);
+            assert_eq!(pixel[3] == 255, is_inside, "at ({right}, {}), for {x:?} by {y:?}", -down);
+        }
     }
 
     #[track_caller]
