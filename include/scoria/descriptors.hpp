@@ -63,12 +63,12 @@ struct MeshDesc : detail::Defaulted<ScoriaMeshDesc, scoria_mesh_desc_init> {
 
     template <typename List> void set_submeshes(List &list) { detail::point_to(list, submeshes, submesh_count); }
 
-    /// After `set_vertices`: ranges of uint16_t and of float, with 1, 2 or 4 elements for each vertex.
+    /// After `set_vertices`: ranges of uint16_t and of float, with 1, 2 or 4 for each vertex, or empty for no skin.
     template <typename Joints, typename Weights> void set_skin(Joints &joint_list, Weights &weight_list) {
         if (!detail::are_as_many(std::size(joint_list), "joints", std::size(weight_list), "weights")) return;
         weights_per_vertex = detail::share(std::size(weight_list), "weights", vertex_count, "vertices");
-        joints = std::data(joint_list);
-        weights = std::data(weight_list);
+        joints = std::size(joint_list) ? std::data(joint_list) : nullptr;
+        weights = std::size(weight_list) ? std::data(weight_list) : nullptr;
     }
 };
 
