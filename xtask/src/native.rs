@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use crate::environment::Environment;
 use crate::generate::shaders;
 use crate::process::Run;
+use crate::setup::system::{self, Package};
 use crate::stamp::Stamp;
 use crate::{city, files};
 
@@ -55,6 +56,8 @@ pub struct Program {
     folders: Vec<PathBuf>,
     /// What it adds to the compiler's command, after the sources.
     flags: Vec<&'static str>,
+    /// The libraries that no other program needs, which are installed when it is built.
+    packages: &'static [Package],
 }
 
 impl Program {
@@ -69,6 +72,7 @@ impl Program {
             shaders: shaders.clone(),
             folders: vec![folder.to_owned()],
             flags: Vec::new(),
+            packages: &[],
         };
         Ok(sources.map(program).collect())
     }
@@ -77,17 +81,31 @@ impl Program {
     pub fn each_cpp_folder(parent: &Path) -> Result<Vec<Self>> {
         let common = parent.join("common");
         let folders = files::list(parent)?.into_iter().filter(|path| path.is_dir() && *path != common);
-        let program = |folder: PathBuf| {
-            Ok(Self {
-                language: Language::Cpp,
-                sources: [files::find(&folder, &["cpp"])?, files::find(&common, &["cpp"])?].concat(),
-                shaders: files::find(&folder, &shaders::STAGES)?,
-                folders: vec![folder.clone(), common.clone(), city::sources()],
-                flags: vec!["-lglfw", "-lvulkan"],
-                origin: folder,
-            })
-        };
-        folders.map(program).collect()
+        folders.map(Self::cpp_folder).collect()
+    }
+
+    fn cpp_folder(folder: PathBuf) -> Result<Self> {
+        let common = folder.with_file_name("common");
+        let reads_gltf = folder.join("gltf").is_dir();
+        Ok(Self {
+            language: Language::Cpp,
+            sources: [files::find(&folder, &["cpp"])?, files::find(&common, &["cpp"])?].concat(),
+            shaders: files::find(&folder, &shaders::STAGES)?,
+            folders: vec![folder.clone(), common, city::sources()],
+            flags: ["-lglfw", "-lvulkan"].into_iter().chain(reads_gltf.then_some("-ltinygltf")).collect(),
+            packages: if reads_gltf { &[system::TINYGLTF] } else { &[] },
+            origin: folder,
+        })
+    }
+
+    /// The C++ sample of this name, with the sources in `tests/NAME/` in place of its `main.cpp`.
+    pub fn sample_tests(name: &str) -> Result<Self> {
+        let mut program = Self::cpp_folder(files::root().join("samples/cpp").join(name))?;
+        program.origin = files::root().join("tests").join(name);
+        program.sources.retain(|source| !source.ends_with("main.cpp"));
+        program.sources.extend(files::find(&program.origin, &["cpp"])?);
+        program.folders.push(program.origin.clone());
+        Ok(program)
     }
 
     /// The tests of the C++ wrapper, built under this name with these flags. They draw with the C tests' shaders.
@@ -100,6 +118,7 @@ impl Program {
             shaders: files::find(&shaders, &shaders::STAGES)?,
             folders: vec![folder, shaders],
             flags: [flags, &["-lX11", "-lvulkan"]].concat(),
+            packages: &[],
         })
     }
 
@@ -127,6 +146,7 @@ impl Program {
 
         let inputs = [&self.folders[..], &[include_folder(), shaders::include_folder()]].concat();
         Stamp::of(&compiler, &inputs)?.refresh(&program, || {
+            system::require(self.packages)?;
             eprintln!("Compiling {}", files::shown(&self.origin));
             self.compile_shaders(environment, &folder)?;
             compiler.run()

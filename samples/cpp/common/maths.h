@@ -45,6 +45,11 @@ inline Matrix multiply(const Matrix &a, const Matrix &b) {
     return product;
 }
 
+inline Vec3 transform(const Matrix &m, Vec3 point) {
+    const auto column = [&](int at) { return Vec3{m[at * 4], m[at * 4 + 1], m[at * 4 + 2]}; };
+    return column(0) * point.x + column(1) * point.y + column(2) * point.z + column(3);
+}
+
 inline Matrix look_at(Vec3 eye, Vec3 target) {
     const Vec3 z = normalize(eye - target), x = normalize(cross({0, 1, 0}, z)), y = cross(z, x);
     return from_axes({x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {-dot(x, eye), -dot(y, eye), -dot(z, eye)});

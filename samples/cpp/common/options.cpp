@@ -16,7 +16,7 @@ uint32_t parse_count(const std::string &text, uint32_t most) {
     return std::from_chars(text.data(), end, count).ptr == end && count <= most ? count : 0;
 }
 
-Options parse_options(int argc, char **argv) {
+Options parse_options(int argc, char **argv, Takes takes) {
     Options options = {};
     for (int at = 1; at < argc; at++) {
         const std::string argument = argv[at], name = argument.substr(0, argument.find('='));
@@ -24,7 +24,10 @@ Options parse_options(int argc, char **argv) {
         const auto expect = [&](bool holds, const char *expected) {
             if (!holds) throw std::runtime_error("bad option \"" + argument + "\": expected " + expected);
         };
-        if (name == "--out") {
+        if (takes == Takes::OptionsAndFile && argument[0] != '-') {
+            expect(!options.file, "only one file");
+            options.file = argument;
+        } else if (name == "--out") {
             options.out = value;
             expect(!value.empty(), "--out=DIR");
         } else if (name == "--size") {
@@ -43,9 +46,9 @@ Options parse_options(int argc, char **argv) {
 
 } // namespace
 
-int run_sample(const char *name, int argc, char **argv, void (*run)(const Options &)) {
+int run_sample(const char *name, int argc, char **argv, void (*run)(const Options &), Takes takes) {
     try {
-        const Options options = parse_options(argc, argv);
+        const Options options = parse_options(argc, argv, takes);
         if (options.out) std::filesystem::create_directories(*options.out);
         run(options);
         return EXIT_SUCCESS;

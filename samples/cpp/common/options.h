@@ -13,7 +13,10 @@ struct Options {
     std::optional<std::filesystem::path> out; // The folder for pictures, which exists.
     Size size;
     std::optional<uint32_t> frames;
+    std::optional<std::filesystem::path> file; // The argument that is no option.
 };
 
+enum class Takes { Options, OptionsAndFile };
+
 // The whole of a sample's `main`. Prints a bad argument, or what `run` throws, and gives the exit code.
-int run_sample(const char *name, int argc, char **argv, void (*run)(const Options &));
+int run_sample(const char *name, int argc, char **argv, void (*run)(const Options &), Takes takes = Takes::Options);

@@ -39,6 +39,10 @@ pub const GLFW: Package = Package { what: "GLFW", debian: "libglfw3-dev", is_pre
 pub const VULKAN: Package =
     Package { what: "the Vulkan headers", debian: "libvulkan-dev", is_present: || has_header("vulkan/vulkan.h") };
 
+/// The glTF reader of the sample `crowd`.
+pub const TINYGLTF: Package =
+    Package { what: "TinyGLTF", debian: "libtinygltf-dev", is_present: || has_header("tiny_gltf.h") };
+
 /// Xlib's headers and library.
 pub const XLIB: Package = Package { what: "Xlib", debian: "libx11-dev", is_present: || has_header("X11/Xlib.h") };
 
@@ -66,12 +70,12 @@ pub fn lavapipe_manifest(prefix: &Path) -> Result<PathBuf> {
     candidates.into_iter().find(|path| path.is_file()).with_context(|| format!("no lavapipe in {}", folder.display()))
 }
 
-/// Whether the C compiler finds this header.
+/// Whether the C++ compiler finds this header.
 fn has_header(name: &str) -> bool {
-    let mut compiler = Command::new("cc");
+    let mut compiler = Command::new("c++");
     // Without the definition, GLFW's header would look for OpenGL's.
     compiler
-        .args(["-E", "-xc", "-DGLFW_INCLUDE_NONE", "-include", name, "/dev/null"])
+        .args(["-E", "-xc++", "-DGLFW_INCLUDE_NONE", "-include", name, "/dev/null"])
         .output()
         .is_ok_and(|output| output.status.success())
 }

@@ -51,7 +51,8 @@ pub fn refuses_bad_files(environment: &Environment, program: &Path) -> Result<()
     files::remove(&folder)
 }
 
-fn without_display(environment: &Environment, program: &Path) -> Command {
+/// The command, kept from any display of the user's.
+pub fn without_display(environment: &Environment, program: &Path) -> Command {
     let mut command = environment.command(program);
     for variable in ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"] {
         command.env_remove(variable);
@@ -59,7 +60,8 @@ fn without_display(environment: &Environment, program: &Path) -> Command {
     command
 }
 
-fn fails_with(program: &mut Command, words: &str) -> Result<()> {
+/// Requires exit status 1, and these words on standard error.
+pub fn fails_with(program: &mut Command, words: &str) -> Result<()> {
     let output = program.output()?;
     let said = String::from_utf8_lossy(&output.stderr);
     let is_refused = output.status.code() == Some(1) && said.contains(words);

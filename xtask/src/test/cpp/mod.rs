@@ -1,5 +1,6 @@
 //! The C++ wrapper and the C++ samples, on every driver, with the debug library.
 
+mod crowd;
 pub mod deferred;
 mod embed;
 mod wrapper;
@@ -35,5 +36,5 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
     if let Some(program) = &deferred {
         report.step("deferred refuses a bad city file", || deferred::refuses_bad_files(first, program));
     }
-    Ok(())
+    crowd::run(report, tools, first, library)
 }

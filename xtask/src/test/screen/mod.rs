@@ -4,7 +4,7 @@
 //! every way of closing must end with status 0. The last screenshot of each run is kept in `out/test/screen/`.
 
 mod desktop;
-mod picture;
+pub mod picture;
 mod sample;
 mod weston;
 
@@ -60,7 +60,21 @@ pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Res
         // The newer lavapipe is built without Wayland.
         report.step(&format!("{name}: Wayland"), || on_wayland(&built.on_driver(tools, Driver::Old, &SIZES[1..])?));
     }
+    if let Some(built) = report.step("build the sample crowd", || Built::new("crowd", environment)) {
+        report.step("crowd: X11", || opens_and_closes(&built.on_driver(tools, Driver::Lavapipe, &SIZES[..1])?));
+    }
     Ok(())
+}
+
+/// For a sample whose frames are slow in software, and whose window is the same code as that of `deferred`.
+fn opens_and_closes(sample: &Windowed) -> Result<()> {
+    let expected = sample.expected(SIZES[0])?;
+    let desktop = Desktop::start()?;
+    sample.run("x11", &desktop, &mut sample.on(&desktop, SIZES[0]), |album| {
+        let window = desktop.window()?;
+        album.await_picture(&window, |found| expected.accept(found))?;
+        window.type_key(ESCAPE)
+    })
 }
 
 fn on_x11(sample: &Windowed) -> Result<()> {

@@ -39,6 +39,8 @@ const CORNER: Scene = Scene {
 };
 /// The water and the cars move, which changes a tenth of the pixels. A shift by one pixel changes more than half.
 const CITY: Scene = Scene { model: None, picture: "lit.png", arguments: &[], tolerance: 0.25 };
+/// Every character moves, so only the sky and some of the lawn stay as they were.
+const CROWD: Scene = Scene { model: None, picture: "crowd.png", arguments: &[], tolerance: 0.75 };
 
 /// A sample, built against the debug library.
 pub struct Built {
@@ -53,6 +55,7 @@ impl Built {
         let built = Workspace::Root.build(environment, &["--workspace", "--lib", "--bins", "--examples"])?;
         let (program, scene) = match Sample::find(name)? {
             Sample::Rust(package) => (built.program(package.join("Cargo.toml"))?.to_owned(), &CORNER),
+            Sample::Native(host) if name == "crowd" => (host.build(environment, built.library_folder()?)?, &CROWD),
             Sample::Native(host) => {
                 city::generate(environment)?;
                 (host.build(environment, built.library_folder()?)?, &CITY)

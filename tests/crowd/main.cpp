@@ -1,0 +1,28 @@
+// Runs the tests of the sample `crowd`, whose sources it is built with. Its argument is a folder for their files.
+#include <iostream>
+#include <map>
+
+#include "check.h"
+
+static auto &tests() {
+    static std::map<std::string, void (*)(const std::filesystem::path &)> all;
+    return all;
+}
+
+bool add_test(const char *name, void (*test)(const std::filesystem::path &)) {
+    return tests().emplace(name, test).second;
+}
+
+int main(int argc, char **argv) {
+    size_t failed = 0;
+    for (const auto &[name, test] : tests()) {
+        try {
+            test(argc > 1 ? argv[1] : ".");
+        } catch (const std::exception &error) {
+            std::cerr << "FAILED: " << name << ": " << error.what() << '\n';
+            failed++;
+        }
+    }
+    std::cout << tests().size() - failed << " passed, " << failed << " failed\n";
+    return failed > 0 || tests().empty() ? EXIT_FAILURE : EXIT_SUCCESS;
+}
