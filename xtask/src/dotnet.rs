@@ -21,12 +21,13 @@ pub const FRAMEWORK: &str = "net8.0";
 /// The SDK.
 pub struct Dotnet {
     root: PathBuf,
+    programs: PathBuf,
 }
 
 impl Dotnet {
     /// The SDK among the pinned tools.
     pub fn new(tools: &Tools) -> Self {
-        Self { root: tools.prefix().join("lib/dotnet") }
+        Self { root: tools.prefix().join("lib/dotnet"), programs: tools.prefix().join("bin") }
     }
 
     /// `dotnet`, with no arguments yet. Give it a program's assembly to run that.
@@ -55,7 +56,8 @@ impl Dotnet {
     }
 
     /// Builds a program that imports `bindings/csharp/Directory.Build.props`, for one framework. Returns its assembly,
-    /// which has the project's name and loads the shared library in `library_folder`.
+    /// which has the project's name and loads the shared library in `library_folder`. A project with shaders also needs
+    /// the `scoria` program there.
     pub fn build(
         &self,
         environment: &Environment,
@@ -65,17 +67,24 @@ impl Dotnet {
     ) -> Result<PathBuf> {
         let _lock = files::lock(&artifacts())?;
         eprintln!("Compiling {} for {framework}", files::shown(project));
-        self.sdk(environment, "build", project)?.args(["--framework", framework]).run()?;
+        let library = format!("{DLL_PREFIX}scoria{DLL_SUFFIX}");
+        let mut build = self.sdk(environment, "build", project)?;
+        build.args(["--framework", framework]).envs([
+            ("ScoriaLibrary", library_folder.join(&library)),
+            ("ScoriaProgram", library_folder.join("scoria")),
+            ("ScoriaGlslc", self.programs.join("glslc")),
+            ("ScoriaSpirvVal", self.programs.join("spirv-val")),
+        ]);
+        build.run()?;
 
         // Each library gets a copy of the program, so that a debug run and a release run do not disturb each other.
         let name = files::name(&project.with_extension(""));
         let folder = library_folder.join("dotnet").join(&name).join(framework);
         files::remove(&folder)?;
         files::create_folder(&folder)?;
-        for file in files::list(&artifacts().join("bin").join(&name).join(framework))? {
+        for file in files::list(&output_folder(project, framework))? {
             fs::copy(&file, folder.join(files::name(&file))).with_context(|| format!("cannot copy {file:?}"))?;
         }
-        let library = format!("{DLL_PREFIX}scoria{DLL_SUFFIX}");
         symlink(library_folder.join(&library), folder.join(&library))?;
         Ok(folder.join(name + ".dll"))
     }
@@ -88,6 +97,11 @@ impl Dotnet {
         fs::set_permissions(&script, fs::Permissions::from_mode(0o755))?;
         Ok(script)
     }
+}
+
+/// The folder that a project of the checkout is built to.
+pub fn output_folder(project: &Path, framework: &str) -> PathBuf {
+    artifacts().join("bin").join(files::name(&project.with_extension(""))).join(framework)
 }
 
 /// Where `Directory.Build.props` sends what is built.

@@ -1,4 +1,4 @@
-//! Packs the C# bindings with the shared libraries and programs of the archives.
+//! Packs the C# bindings with the shared libraries and programs of the archives, and the program that finds layouts.
 
 use std::fs;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::{Archive, Platform, VERSION, notices, work_folder};
-use crate::dotnet::Dotnet;
+use crate::dotnet::{self, Dotnet};
 use crate::environment::Environment;
 use crate::files;
 use crate::process::Run;
@@ -30,8 +30,14 @@ pub fn write(tools: &Tools, archives: &[Archive]) -> Result<PathBuf> {
         }
     }
 
-    let project = files::root().join("bindings/csharp/Scoria/Scoria.csproj");
-    let mut pack = Dotnet::new(tools).sdk(&Environment::default(), "pack", &project)?;
+    let (sources, dotnet) = (files::root().join("bindings/csharp"), Dotnet::new(tools));
+    let layouts = sources.join("Scoria.Layouts/Scoria.Layouts.csproj");
+    dotnet.sdk(&Environment::default(), "build", &layouts)?.run()?;
+    for file in files::find(&dotnet::output_folder(&layouts, dotnet::FRAMEWORK), &["dll", "json"])? {
+        files::write(&native.join("tools/layouts").join(files::name(&file)), fs::read(&file)?)?;
+    }
+
+    let mut pack = dotnet.sdk(&Environment::default(), "pack", &sources.join("Scoria/Scoria.csproj"))?;
     pack.arg(format!("-p:ScoriaNative={}", native.display())).arg("--output").arg(super::folder()).run()?;
     Ok(super::folder().join(format!("Scoria.{VERSION}.nupkg")))
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
@@ -12,8 +13,8 @@ use crate::dotnet::{Dotnet, FRAMEWORK};
 use crate::files;
 use crate::process::Run;
 
-/// Also requires the host to get each archive's shared library and to build its shader, and the package to hold each
-/// program and to serve both frameworks.
+/// Also requires the host to get each archive's shared library and to build its layouts and shaders, and the package to
+/// hold each program and to serve both frameworks.
 pub fn run(site: &Site, package: &Path, archives: &[Archive]) -> Result<()> {
     let project = site.project("nuget", "nuget")?;
     files::write(&project.join("feed").join(files::name(package)), fs::read(package)?)?;
@@ -29,6 +30,7 @@ pub fn run(site: &Site, package: &Path, archives: &[Archive]) -> Result<()> {
         || dotnet(&["build", "--output=built", "--disable-build-servers", "--verbosity=quiet", "-clp:NoSummary"]);
     build().run()?;
     site.expect_triangle(&mut dotnet(&["built/Minimal.dll"]))?;
+    expect_layouts(&project, build)?;
     shaders::expect_rebuilds(&project, &project.join("built"), || Ok(build()))?;
 
     let unpacked = cache.join("scoria").join(VERSION);
@@ -49,5 +51,33 @@ pub fn run(site: &Site, package: &Path, archives: &[Archive]) -> Result<()> {
             ensure!(unpacked.join(&file).is_file(), "the package lacks {file}");
         }
     }
+    Ok(())
+}
+
+/// Requires a host that has just been built to have its layouts in the include, to follow a change to one, and to name
+/// what is at fault where it cannot.
+fn expect_layouts(project: &Path, build: impl Fn() -> Command) -> Result<()> {
+    let (source, include) = (project.join("Layouts.cs"), project.join("generated/layouts.inc"));
+    let bundle = project.join("built/shaders/swelling.bundle");
+    let (code, first_include, first_bundle) = (files::read(&source)?, files::read(&include)?, fs::read(&bundle)?);
+    ensure!(first_include.contains("SCORIA_LAYOUT_Shifted"), "the include lacks a layout: {first_include}");
+
+    let (check, changed) = ("-p:ScoriaCheckLayoutInclude=true", code.replace("\"_Swell\", 1", "\"_Swell\", 2"));
+    build().arg(check).run()?;
+    let namesake = format!("{code}namespace Other {{ {} }}", &code[code.rfind("sealed").unwrap_or(0)..]);
+    for (code, cause) in [
+        (&code.replace("_Swell", "two words"), "Swelling: layout \"Swelling\": \"two words\""),
+        (&namesake, "Shifted and Other.Shifted have one identifier"),
+        (&changed, "include is stale"),
+    ] {
+        files::write(&source, code)?;
+        let output = build().arg(check).output()?;
+        let messages = String::from_utf8([output.stdout, output.stderr].concat())?;
+        ensure!(!output.status.success() && messages.contains(cause), "expected `{cause}`, but got: {messages}");
+    }
+    ensure!(files::holds(&include, first_include), "a check wrote the include");
+
+    build().run()?;
+    ensure!(fs::read(&bundle)? != first_bundle, "the bundle stayed the same, though its layout's default changed");
     Ok(())
 }
