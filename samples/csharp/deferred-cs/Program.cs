@@ -10,24 +10,13 @@ internal sealed class Program(GraphicsDevice device, City city, Options options)
 
     public void Dispose() => manager.Dispose();
 
-    private static int Main(string[] arguments)
+    private static int Main(string[] arguments) => Sample.Run("deferred-cs", arguments, options =>
     {
-        try
-        {
-            Options options = Options.Parse(arguments);
-            City city = CityFiles.ReadCity();
-            using var device = new GraphicsDevice();
-            using var program = new Program(device, city, options);
-            program.Run();
-            return 0;
-        }
-        catch (Exception error) when (error
-            is ScoriaException or SampleException or IOException or UnauthorizedAccessException or DllNotFoundException)
-        {
-            Console.Error.WriteLine($"deferred-cs: {error.Message}");
-            return 1;
-        }
-    }
+        City city = CityFiles.ReadCity();
+        using var device = new GraphicsDevice();
+        using var program = new Program(device, city, options);
+        program.Run();
+    });
 
     private void Run()
     {
@@ -40,8 +29,7 @@ internal sealed class Program(GraphicsDevice device, City city, Options options)
         {
             SaveLastFrame(Directory.CreateDirectory(options.Out));
         }
-        Statistics last = device.Statistics;
-        Console.WriteLine($"Last frame: {last.DrawCalls} draw calls, {last.UploadBytes} upload bytes");
+        Sample.ReportLastFrame(device);
     }
 
     private void Render(float time, Camera[] cameras, Texture target, Matrix4x4 view)
@@ -57,27 +45,10 @@ internal sealed class Program(GraphicsDevice device, City city, Options options)
 
     private void ShowInWindow()
     {
-        using var host = new HostWindow("Scoria deferred-cs", options.Size, new(city.Camera.Eye, city.Camera.Focus));
-        using var window = new Window(device, host.Native, host.Size.Width, host.Size.Height); // Disposed first.
+        var orbit = new Orbit(city.Camera.Eye, city.Camera.Focus);
+        using var host = new HostWindow("Scoria deferred-cs", options.Size, orbit);
         Camera[] cameras = [new()];
-        for (int shown = 0; shown != options.Frames && host.PollEvents();)
-        {
-            Size size = host.Size;
-            window.Resize(size.Width, size.Height);
-            if (window.TryGetBackBuffer(out Texture? target))
-            {
-                Render(host.Time, cameras, target, host.Orbit.View);
-            }
-            if (target is not null && window.TryPresent())
-            {
-                shown++;
-                host.CountFrame();
-            }
-            else
-            {
-                host.Rest();
-            }
-        }
+        host.Show(device, options.Frames, (time, target) => Render(time, cameras, target, orbit.View));
     }
 
     private void SaveLastFrame(DirectoryInfo folder)
@@ -90,9 +61,7 @@ internal sealed class Program(GraphicsDevice device, City city, Options options)
         }
         foreach ((string name, AsyncGPUReadbackRequest picture) in inspecting.Pictures)
         {
-            string path = Path.Combine(folder.ToString(), $"{name}.png");
-            Png.Save(path, options.Size, picture.GetData<byte>());
-            Console.WriteLine($"Wrote {path}");
+            Sample.Save(folder.ToString(), name, options.Size, picture);
         }
     }
 }

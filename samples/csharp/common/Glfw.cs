@@ -1,8 +1,8 @@
-// The part of GLFW 3 that the sample calls.
+// The part of GLFW 3 that the samples call.
 
 using System.Reflection;
 
-namespace Deferred;
+namespace Samples;
 
 internal static partial class Glfw
 {

@@ -1,6 +1,6 @@
 // A camera that goes round a point, and stays above it.
 
-namespace Deferred;
+namespace Samples;
 
 internal sealed class Orbit(Vector3 eye, Vector3 focus)
 {

@@ -2,7 +2,7 @@
 
 using System.Globalization;
 
-namespace Deferred;
+namespace Samples;
 
 internal sealed record Options(string? Out, Size Size, int? Frames)
 {

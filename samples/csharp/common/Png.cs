@@ -2,7 +2,7 @@
 
 using System.IO.Compression;
 
-namespace Deferred;
+namespace Samples;
 
 internal static class Png
 {

@@ -3,13 +3,14 @@
 
 using System.Diagnostics;
 using System.Text.Unicode;
-using static Deferred.Glfw;
+using static Samples.Glfw;
 
-namespace Deferred;
+namespace Samples;
 
 internal sealed class HostWindow : IDisposable
 {
     private readonly string name;
+    private readonly Orbit orbit;
     private readonly nint window;
     private readonly Stopwatch clock = Stopwatch.StartNew();
 
@@ -22,7 +23,7 @@ internal sealed class HostWindow : IDisposable
 
     public HostWindow(string name, Size size, Orbit orbit)
     {
-        (this.name, Orbit) = (name, orbit);
+        (this.name, this.orbit) = (name, orbit);
         Expect(glfwInit() != 0, "there is no display");
         glfwWindowHint(ClientApi, NoApi);
         window = glfwCreateWindow(size.Width, size.Height, name, 0, 0);
@@ -30,15 +31,13 @@ internal sealed class HostWindow : IDisposable
 
         glfwGetCursorPos(window, out cursor.X, out cursor.Y);
         glfwSetCursorPosCallback(window, onCursor = (_, x, y) => MoveCursor(x, y));
-        glfwSetScrollCallback(window, onScroll = (_, _, steps) => Orbit.Move(0, 0, (float)Math.Pow(0.9, steps)));
+        glfwSetScrollCallback(window, onScroll = (_, _, steps) => orbit.Move(0, 0, (float)Math.Pow(0.9, steps)));
         glfwSetKeyCallback(window, onKey = (_, key, _, _, _) => PressKey(key));
     }
 
-    public Orbit Orbit { get; }
+    private float Time => (float)clock.Elapsed.TotalSeconds;
 
-    public float Time => (float)clock.Elapsed.TotalSeconds;
-
-    public NativeWindow Native =>
+    private NativeWindow Native =>
         OperatingSystem.IsWindows()
             ? NativeWindow.Win32(NativeLibrary.GetMainProgramHandle(), glfwGetWin32Window(window))
         : glfwGetX11Display() != 0
@@ -46,7 +45,7 @@ internal sealed class HostWindow : IDisposable
             : NativeWindow.Wayland(glfwGetWaylandDisplay(), glfwGetWaylandWindow(window));
 
     // In pixels, and zero while it is minimised.
-    public Size Size
+    private Size Size
     {
         get
         {
@@ -55,15 +54,45 @@ internal sealed class HostWindow : IDisposable
         }
     }
 
+    // Has `render` draw each frame, at a time and to a target, until the window closes or has shown that many.
+    public void Show(GraphicsDevice device, int? frames, Action<float, Texture> render)
+    {
+        using var screen = new Window(device, Native, Size.Width, Size.Height);
+        for (int shown = 0; shown != frames && PollEvents();)
+        {
+            Size size = Size;
+            screen.Resize(size.Width, size.Height);
+            if (screen.TryGetBackBuffer(out Texture? target))
+            {
+                render(Time, target);
+            }
+            if (target is not null && screen.TryPresent())
+            {
+                shown++;
+                CountFrame();
+            }
+            else
+            {
+                Rest();
+            }
+        }
+    }
+
+    public void Dispose()
+    {
+        glfwTerminate();
+        GC.KeepAlive((onCursor, onScroll, onKey));
+    }
+
     // Says whether the window stays open.
-    public bool PollEvents()
+    private bool PollEvents()
     {
         glfwPollEvents();
         return glfwWindowShouldClose(window) == 0;
     }
 
     // Shows the mean time of a frame, after the first one and then four times a second.
-    public void CountFrame()
+    private void CountFrame()
     {
         float now = Time;
         title.Frames++;
@@ -77,16 +106,10 @@ internal sealed class HostWindow : IDisposable
     }
 
     // Waits a little, for when there is nothing to draw to.
-    public void Rest()
+    private void Rest()
     {
         glfwWaitEventsTimeout(0.1);
         title = (Time, 0, 0);
-    }
-
-    public void Dispose()
-    {
-        glfwTerminate();
-        GC.KeepAlive((onCursor, onScroll, onKey));
     }
 
     private static void Expect(bool holds, string fault)
@@ -102,7 +125,7 @@ internal sealed class HostWindow : IDisposable
     {
         if (glfwGetMouseButton(window, MouseButtonLeft) == Press)
         {
-            Orbit.Move((float)(x - cursor.X) * -0.005f, (float)(y - cursor.Y) * 0.005f, 1);
+            orbit.Move((float)(x - cursor.X) * -0.005f, (float)(y - cursor.Y) * 0.005f, 1);
         }
         cursor = (x, y);
     }
