@@ -40,6 +40,12 @@ impl Host {
             Self::Managed(project) => Dotnet::new(&Tools::install()?).launcher(environment, project, library_folder),
         }
     }
+
+    /// Whether its build runs the `scoria` program, which must then lie beside the library.
+    fn builds_shaders(&self) -> Result<bool> {
+        let Self::Managed(project) = self else { return Ok(false) };
+        Ok(files::read(project)?.contains("<ScoriaShader "))
+    }
 }
 
 impl Sample {
@@ -68,8 +74,9 @@ impl Sample {
     fn build_release(&self, environment: &Environment) -> Result<PathBuf> {
         match self {
             Self::Native(program) => {
-                let built = Workspace::Root.build(environment, &["--release", "--package", "scoria-render"])?;
-                program.build(environment, built.library_folder()?)
+                let mut arguments = vec!["--release", "--package=scoria-render"];
+                arguments.extend(program.builds_shaders()?.then_some("--package=scoria-cli"));
+                program.build(environment, Workspace::Root.build(environment, &arguments)?.library_folder()?)
             }
             Self::Rust(folder) => {
                 let package = format!("scoria-{}", self.name());

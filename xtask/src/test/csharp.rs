@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use cbindgen::Bindings;
 
 use super::report::Report;
-use super::{csharp_layouts, csharp_sample};
+use super::{csharp_colors, csharp_layouts, csharp_sample};
 use crate::cargo::Workspace;
 use crate::dotnet::{self, Dotnet};
 use crate::environment::{Driver, Environment};
@@ -30,7 +30,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
     let (api, dotnet) = (generate::c_api()?, Dotnet::new(tools));
     report.step("C#: every function of the C API is reached", || every_function_is_reached(&api));
 
-    let built = Workspace::Root.build(first, &["--package", "scoria-render"])?;
+    let built = Workspace::Root.build(first, &["--package=scoria-render", "--package=scoria-cli"])?;
     let library = built.library_folder()?;
     let project = files::root().join("tests/csharp/Tests.csproj");
     let (spirv, screen) = (compile_shaders(first)?, Xvfb::start(&["-screen", "0", "64x64x24"])?);
@@ -53,6 +53,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
             }
         }
     }
+    csharp_colors::run(report, tools, first, library)?;
     csharp_sample::run(report, tools, first, library)
 }
 

@@ -50,7 +50,8 @@ fn same_pixels(environment: &Environment, programs: [&Path; 2], out: &Path) -> R
     Ok(())
 }
 
-fn pixels(path: &Path) -> Result<Vec<u8>> {
+/// The bytes of a PNG file's pixels.
+pub fn pixels(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path).with_context(|| format!("cannot read {}", files::shown(path)))?;
     let mut reader = png::Decoder::new(BufReader::new(file)).read_info()?;
     let mut pixels = vec![0; reader.output_buffer_size().context("the picture is too large")?];

@@ -4,6 +4,7 @@
 
 mod cpp;
 mod csharp;
+mod csharp_colors;
 mod csharp_layouts;
 mod csharp_sample;
 mod imports;
