@@ -13,7 +13,6 @@ TEST(the_committed_include_is_current) {
 }
 
 TEST(each_pass_is_one_draw_call_while_colours_change_and_clips_fade) {
-    const scoria::Context context = scoria::create_context();
     const scoria::CommandBuffer cmd = context.acquire_command_buffer("test");
     Crowd crowd(context, create_character_shader(context), build_figures());
     const scoria::View whole(look_at({0, 60, 1}, {}), orthographic(100, 100, 100));

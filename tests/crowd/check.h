@@ -1,17 +1,21 @@
 // Registers the tests of the sample `crowd`, which end at their first failure. They run in the checkout's top folder.
 #pragma once
 
+#include <scoria.hpp>
+
 #include <filesystem>
 #include <stdexcept>
 #include <string>
 
-bool add_test(const char *name, void (*test)(const std::filesystem::path &));
+using Test = void(scoria::ContextRef context, const std::filesystem::path &out);
 
-// Each test gets the folder that it may leave files in, as `out`.
+bool add_test(const char *name, Test *test);
+
+// Each test gets a context, and the folder that it may leave files in.
 #define TEST(name)                                                                                                     \
-    static void name(const std::filesystem::path &);                                                                   \
+    static Test name;                                                                                                  \
     static const bool name##_is_added = add_test(#name, name);                                                         \
-    static void name([[maybe_unused]] const std::filesystem::path &out)
+    static void name([[maybe_unused]] scoria::ContextRef context, [[maybe_unused]] const std::filesystem::path &out)
 
 inline void require(bool holds, const std::string &fault) {
     if (!holds) throw std::runtime_error(fault);

@@ -5,19 +5,18 @@
 #include "check.h"
 
 static auto &tests() {
-    static std::map<std::string, void (*)(const std::filesystem::path &)> all;
+    static std::map<std::string, Test *> all;
     return all;
 }
 
-bool add_test(const char *name, void (*test)(const std::filesystem::path &)) {
-    return tests().emplace(name, test).second;
-}
+bool add_test(const char *name, Test *test) { return tests().emplace(name, test).second; }
 
 int main(int argc, char **argv) {
+    const scoria::Context context = scoria::create_context(); // A second one would start the validation log afresh.
     size_t failed = 0;
     for (const auto &[name, test] : tests()) {
         try {
-            test(argc > 1 ? argv[1] : ".");
+            test(context, argc > 1 ? argv[1] : ".");
         } catch (const std::exception &error) {
             std::cerr << "FAILED: " << name << ": " << error.what() << '\n';
             failed++;

@@ -45,7 +45,7 @@ Character skinned_on_cpu(const Character &figure, const std::vector<Share> &shar
 
 // The figures in a row. Their normals are zero, so that outlines have no width.
 struct Parade {
-    Parade() {
+    explicit Parade(scoria::ContextRef owner) : context(owner) {
         for (Character &figure : figures) {
             for (Character::Vertex &vertex : figure.vertices) vertex.normal = {};
         }
@@ -87,7 +87,7 @@ struct Parade {
     }
 
     std::vector<Character> figures = build_figures();
-    scoria::Context context = scoria::create_context();
+    scoria::ContextRef context;
     scoria::Shader shader = create_character_shader(context);
     Pipeline pipeline{context};
 };
@@ -95,7 +95,7 @@ struct Parade {
 } // namespace
 
 TEST(every_baked_clip_matches_cpu_skinning) {
-    const Parade parade;
+    const Parade parade(context);
     require(parade.figures.size() == 11 && parade.figures[0].animations.size() == 4, "a kind or a clip is missing");
     for (size_t clip = 0; clip < 4; clip++) {
         const std::string name = parade.figures[0].animations[clip].name;
@@ -111,7 +111,7 @@ TEST(every_baked_clip_matches_cpu_skinning) {
 }
 
 TEST(a_cross_fade_matches_cpu_skinning) {
-    const Parade parade;
+    const Parade parade(context);
     const std::vector<char> picture = parade.draw(parade.figures, [](auto &renderer, const Kind &kind) {
         renderer.play(scoria::Playback(kind.clips[2].baked, 0));
         scoria::Playback playback(kind.clips[0].baked, NOW - 0.3f);
