@@ -9,10 +9,10 @@ use scoria::BatchingMode;
 use crate::frame::image::{self, Image};
 use crate::frame::scene::{Animation, Scene};
 use crate::frame::subjects::Subject;
-use crate::frame::subjects::scoria::{Scoria, Setup};
+use crate::frame::subjects::scoria::{Scoria, Setup, Shading};
 use crate::frame::{self, CHECKED_TIME, Trial};
 use crate::harness::{self, Timing};
-use crate::report::{Metric, Row, Table, verdict};
+use crate::report::{Metric, Row, Table, value, verdict};
 use crate::{Names, Options};
 
 const MATERIALS: usize = 3;
@@ -47,7 +47,7 @@ const CASES: [Case; 2] = [
 ];
 
 const fn setup(mode: BatchingMode, chunk_size: Option<f32>) -> Setup {
-    Setup { is_textured: true, mode, chunk_size, ..Setup::DEFERRED }
+    Setup { shading: Shading::Textured, mode, chunk_size, ..Setup::DEFERRED }
 }
 
 pub fn names() -> Names {
@@ -87,10 +87,6 @@ fn run_case(case: &Case, options: &Options) -> Result<Vec<Row>> {
 fn check_images(images: &[(&str, Image)]) -> Result<f64> {
     let is_merged = |name: &str| SUBJECTS.iter().any(|(subject, setup)| *subject == name && setup.chunk_size.is_some());
     image::check_within_rounding(images, is_merged)
-}
-
-fn value(rows: &[Row], subject: &str, metric: usize) -> Option<f64> {
-    rows.iter().find(|row| row.0 == subject).map(|row| row.1[metric])
 }
 
 fn draws_once(rows: &[Row]) -> Option<String> {

@@ -57,6 +57,19 @@ pub fn interleave<S>(
     rounds: u32,
     mut turn: impl FnMut(&mut S, u32) -> Result<Timing>,
 ) -> Result<Vec<Timing>> {
+    let turn = |subject: &mut S, round| turn(subject, round).map(|timing| [timing.cpu_ms, timing.wall_ms]);
+    Ok(interleave_values(subjects, rounds, turn)?
+        .into_iter()
+        .map(|[cpu_ms, wall_ms]| Timing { cpu_ms, wall_ms })
+        .collect())
+}
+
+/// The same, for a turn that measures any values.
+pub fn interleave_values<S, const N: usize>(
+    subjects: &mut [S],
+    rounds: u32,
+    mut turn: impl FnMut(&mut S, u32) -> Result<[f64; N]>,
+) -> Result<Vec<[f64; N]>> {
     let mut samples = vec![Vec::new(); subjects.len()];
     let mut order: Vec<usize> = (0..subjects.len()).collect();
     let mut rng = fastrand::Rng::with_seed(0);
@@ -69,10 +82,8 @@ pub fn interleave<S>(
             }
         }
     }
-    let medians = |samples: &Vec<Timing>| Timing {
-        cpu_ms: median(samples.iter().map(|timing| timing.cpu_ms).collect()),
-        wall_ms: median(samples.iter().map(|timing| timing.wall_ms).collect()),
-    };
+    let medians =
+        |samples: &Vec<[f64; N]>| std::array::from_fn(|at| median(samples.iter().map(|values| values[at]).collect()));
     Ok(samples.iter().map(medians).collect())
 }
 
@@ -81,7 +92,7 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }
 
-fn thread_cpu_time() -> Duration {
+pub fn thread_cpu_time() -> Duration {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: `time` is valid for the write.
     let status = unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };

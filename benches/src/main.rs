@@ -3,9 +3,11 @@
 //! A suite owns its scene and subjects; `harness` times them and `report` presents the results.
 
 mod batching;
+mod crowd;
 mod frame;
 mod harness;
 mod hosts;
+mod per_object;
 mod report;
 mod sorted;
 
@@ -66,6 +68,10 @@ enum Suite {
     Sorted,
     /// Each batching mode, over 500 and 20,000 opaque objects
     Batching,
+    /// A colour for each of 1,000 and 100,000 objects, written in each way
+    PerObject,
+    /// 2,000 and 100,000 skinned objects that play baked clips
+    Crowd,
 }
 
 /// What a suite has to choose from.
@@ -81,6 +87,8 @@ impl Suite {
             Self::Hosts => hosts::names(),
             Self::Sorted => sorted::names(),
             Self::Batching => batching::names(),
+            Self::PerObject => per_object::names(),
+            Self::Crowd => crowd::names(),
         }
     }
 
@@ -90,6 +98,8 @@ impl Suite {
             Self::Hosts => hosts::run(options),
             Self::Sorted => sorted::run(options),
             Self::Batching => batching::run(options),
+            Self::PerObject => per_object::run(options),
+            Self::Crowd => crowd::run(options),
         }
     }
 

@@ -48,11 +48,11 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:16}{:18}", "case", "subject")?;
+        write!(f, "{:16}{:24}", "case", "subject")?;
         self.metrics.iter().try_for_each(|(metric, _)| write!(f, "{metric:>16}"))?;
         for case in &self.cases {
             for (subject, values) in &case.rows {
-                write!(f, "\n{:16}{subject:18}", case.name)?;
+                write!(f, "\n{:16}{subject:24}", case.name)?;
                 values
                     .iter()
                     .zip(self.metrics)
@@ -67,6 +67,11 @@ impl fmt::Display for Table {
         }
         standings.iter().try_for_each(|(case, standing)| writeln!(f, "{case:16}{standing}"))
     }
+}
+
+/// A subject's value of the metric at this place, where it has run.
+pub fn value(rows: &[Row], subject: &str, metric: usize) -> Option<f64> {
+    rows.iter().find(|row| row.0 == subject).map(|row| row.1[metric])
 }
 
 pub fn verdict(is_met: bool) -> &'static str {

@@ -1,4 +1,6 @@
-//! Runs the smaller case of two suites for a moment. The program itself fails where its subjects' pixels differ.
+//! Runs the smaller case of some suites for a moment. The program itself fails where its subjects' pixels differ.
+//!
+//! The validation layer is on, since a software driver forgives a peer's missing barrier and a real one hangs.
 
 use std::fs;
 use std::path::Path;
@@ -8,9 +10,17 @@ use serde_json::Value;
 
 /// Returns what looks a subject's metric up in the JSON report.
 fn run(suite: &str, case: &str) -> impl Fn(&str, &str) -> f64 {
+    run_some(suite, case, &[])
+}
+
+fn run_some(suite: &str, case: &str, subjects: &[&str]) -> impl Fn(&str, &str) -> f64 + use<> {
     let json = Path::new(env!("CARGO_TARGET_TMPDIR")).join(suite).with_extension("json");
     let mut bench = Command::new(env!("CARGO_BIN_EXE_scoria-bench"));
-    assert!(bench.args([suite, "--frames=1", "--case", case, "--json"]).arg(&json).status().unwrap().success());
+    bench.args(subjects.iter().map(|subject| format!("--subject={subject}")));
+    bench.args([suite, "--frames=1", "--case", case, "--json"]).arg(&json);
+    let output = bench.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation").output().unwrap();
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && !said.contains("Validation Error"), "{said}");
     let records: Vec<Value> = serde_json::from_slice(&fs::read(json).unwrap()).unwrap();
     move |subject, metric| {
         let record = records.iter().find(|record| record["subject"] == subject && record["metric"] == metric);
@@ -32,4 +42,19 @@ fn each_batching_subject_draws_in_its_own_way() {
     assert_eq!((persistent, persistent_merged, indirect), (none, merged, 1.0));
     assert!(1.0 < merged && merged < none && none < 500.0, "{merged} chunks and {none} objects were drawn");
     assert_eq!(subjects.map(|subject| value(subject, "upload_bytes") > 0.0), [true, false, true, false, false]);
+}
+
+#[test]
+fn every_way_to_paint_shows_the_same_and_only_changes_upload() {
+    let subjects = ["per-draw-values", "by-name", "by-id", "by-handle", "bulk"];
+    for (case, bytes) in [("1k-changing", 16_000.0), ("1k-unchanged", 0.0)] {
+        let value = run_some("per-object", case, &subjects);
+        assert!(subjects[1..].iter().all(|subject| value(subject, "upload_bytes") == bytes), "{case}");
+    }
+}
+
+#[test]
+fn a_crowd_moves_in_one_draw_with_no_uploads() {
+    let value = run("crowd", "2k");
+    assert_eq!([value("scoria", "draw_calls"), value("scoria", "upload_bytes")], [1.0, 0.0]);
 }

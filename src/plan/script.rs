@@ -264,7 +264,10 @@ impl Script {
     }
 
     pub fn copy_shape_from(&mut self, other: &Self) {
-        self.steps.clone_from(&other.steps);
+        // With room to spare, since a sorted frame has a few steps more or fewer than the last.
+        self.steps.clear();
+        self.steps.reserve(other.steps.len().next_power_of_two().max(64));
+        self.steps.extend_from_slice(&other.steps);
         self.culls.clone_from(&other.culls);
         self.sorts.clone_from(&other.sorts);
         self.attachments.clone_from(&other.attachments);

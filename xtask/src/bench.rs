@@ -20,16 +20,19 @@ use crate::setup::Tools;
 pub fn run(arguments: &[OsString]) -> Result<()> {
     let tools = Tools::install()?;
     let has = |word: &str| arguments.iter().any(|argument| argument == word);
-    let names_another_suite = ["frame", "sorted", "batching"].into_iter().any(has);
+    let names_another_suite = ["frame", "sorted", "batching", "crowd"].into_iter().any(has);
     let needs_hosts = (has("hosts") || !names_another_suite) && !has("--help") && !has("-h");
     prepare(&tools, &Environment::for_benchmarks(&tools)?, "--release", needs_hosts)?.args(arguments).hand_over()
 }
 
-/// Runs each kind of case of the `hosts` suite for a moment, unoptimised. It fails where the hosts' pixels differ.
+/// Runs each kind of case that has a host for a moment, unoptimised. It fails where the hosts' pixels differ.
 pub fn try_hosts(tools: &Tools, environment: &Environment) -> Result<()> {
-    let cases = ["10k-moving10", "set-transform", "set-enabled", "set-layer", "set-color"];
+    let cases = ["10k-moving10", "set-transform", "set-enabled", "set-layer", "set-color", "1k-changing"];
     let mut bench = prepare(tools, environment, "--profile=dev", true)?;
-    bench.args(["hosts", "--frames=1"]).args(cases.map(|case| format!("--case={case}"))).read().map(drop)
+    let subjects = ["c", "cpp", "csharp", "bulk"].map(String::from).into_iter();
+    let painters = ["per-draw-values", "by-name", "by-id", "by-handle", "bulk"].map(|way| format!("csharp-{way}"));
+    bench.args(subjects.chain(painters).map(|subject| format!("--subject={subject}")));
+    bench.arg("--frames=1").args(cases.map(|case| format!("--case={case}"))).read().map(drop)
 }
 
 /// Builds the program, and returns its command.

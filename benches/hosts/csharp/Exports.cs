@@ -1,4 +1,4 @@
-// The functions of host.h. An exception that leaves one of them ends the process with its message.
+// The functions of host.h, and those of a painter. An exception that leaves one ends the process with its message.
 
 namespace Bench;
 
@@ -26,7 +26,7 @@ internal static unsafe class Exports
 
     [UnmanagedCallersOnly]
     private static void SetEach(nint host, Setter setter, Change* changes) =>
-        Of(host).SetEach(setter, new(changes, Of(host).RendererCount));
+        Of(host).SetEach(setter, new(changes, Of(host).Renderers.Length));
 
     [UnmanagedCallersOnly]
     private static void Destroy(nint host)
@@ -34,6 +34,20 @@ internal static unsafe class Exports
         Of(host).Dispose();
         GCHandle.FromIntPtr(host).Free();
     }
+
+    [UnmanagedCallersOnly]
+    public static PainterFunctions GetPainterFunctions() => new();
+
+    [UnmanagedCallersOnly]
+    private static void Prepare(nint host, Way way) => Of(host).Painter = new(Of(host), way);
+
+    [UnmanagedCallersOnly]
+    private static void Write(nint host, Paint* paints, int* inView, nint count) =>
+        Of(host).Painter!.Write(new(paints, Of(host).Renderers.Length), new(inView, (int)count));
+
+    [UnmanagedCallersOnly]
+    private static void Count(nint host, ulong* counts) =>
+        (counts[0], counts[1]) = (Of(host).Painter!.UploadBytes, (ulong)GC.GetAllocatedBytesForCurrentThread());
 
     private static Host Of(nint host) => (Host)GCHandle.FromIntPtr(host).Target!;
 
@@ -47,5 +61,13 @@ internal static unsafe class Exports
         private readonly delegate* unmanaged<nint, byte*, void> read = &Read;
         private readonly delegate* unmanaged<nint, Setter, Change*, void> setEach = &SetEach;
         private readonly delegate* unmanaged<nint, void> destroy = &Destroy;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal readonly struct PainterFunctions()
+    {
+        private readonly delegate* unmanaged<nint, Way, void> prepare = &Prepare;
+        private readonly delegate* unmanaged<nint, Paint*, int*, nint, void> write = &Write;
+        private readonly delegate* unmanaged<nint, ulong*, void> count = &Count;
     }
 }

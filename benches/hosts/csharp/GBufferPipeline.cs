@@ -4,12 +4,17 @@ namespace Bench;
 
 internal sealed class GBufferPipelineAsset(Texture[] gbuffer, Texture depth) : RenderPipelineAsset
 {
-    protected override RenderPipeline CreatePipeline() => new GBufferPipeline([.. gbuffer], depth);
+    // Where the host draws its objects one by one: its draws for each of the two passes.
+    public CommandBuffer[]? Draws { get; set; }
+
+    protected override RenderPipeline CreatePipeline() => new GBufferPipeline([.. gbuffer], depth, Draws);
 }
 
-internal sealed class GBufferPipeline(RenderTargetIdentifier[] gbuffer, RenderTargetIdentifier depth) : RenderPipeline
+internal sealed class GBufferPipeline(
+    RenderTargetIdentifier[] gbuffer, RenderTargetIdentifier depth, CommandBuffer[]? draws)
+    : RenderPipeline
 {
-    private static readonly ShaderTagId DepthOnly = new("DepthOnly"), GBuffer = new("GBuffer");
+    public static readonly ShaderTagId DepthOnly = new("DepthOnly"), GBuffer = new("GBuffer");
 
     protected override void Render(ScriptableRenderContext context, Camera[] cameras)
     {
@@ -26,15 +31,25 @@ internal sealed class GBufferPipeline(RenderTargetIdentifier[] gbuffer, RenderTa
             cmd.SetRenderTarget(depth: depth);
             cmd.ClearRenderTarget(clearDepth: true, clearColor: false, Vector4.Zero);
             context.ExecuteCommandBuffer(cmd);
-            context.DrawRenderers(visible, new DrawingSettings(DepthOnly), filtering);
+            Draw(DepthOnly, draws?[0]);
 
             cmd.Clear();
             cmd.SetRenderTarget(gbuffer, depth);
             cmd.ClearRenderTarget(clearDepth: false, clearColor: true, Vector4.Zero);
             context.ExecuteCommandBuffer(cmd);
-            context.DrawRenderers(visible, new DrawingSettings(GBuffer), filtering);
+            Draw(GBuffer, draws?[1]);
 
             CommandBufferPool.Release(cmd);
+
+            void Draw(ShaderTagId pass, CommandBuffer? oneByOne)
+            {
+                if (oneByOne is null)
+                {
+                    context.DrawRenderers(visible, new DrawingSettings(pass), filtering);
+                    return;
+                }
+                context.ExecuteCommandBuffer(oneByOne);
+            }
         }
         context.Submit();
     }

@@ -30,10 +30,18 @@ internal sealed class Host : IDisposable
         RenderTexture Target(GraphicsFormat format) => new(device, size, size, format);
         gbuffer = [Target(GraphicsFormat.Rgba8Srgb), Target(GraphicsFormat.Rgb10a2), Target(GraphicsFormat.Rgba8)];
         cameras = [new() { ReversedZ = true, CullingMask = 1, TargetTexture = gbuffer[0] }];
-        manager = new(device, new GBufferPipelineAsset(gbuffer, Target(GraphicsFormat.Depth)));
+        manager = new(device, Asset = new(gbuffer, Target(GraphicsFormat.Depth)));
     }
 
-    public int RendererCount => renderers.Length;
+    public GraphicsDevice Device => device;
+
+    public GBufferPipelineAsset Asset { get; }
+
+    public Renderer[] Renderers => renderers;
+
+    public List<(Mesh, Material, Matrix4x4)> Objects { get; } = [];
+
+    public Painter? Painter { get; set; }
 
     public int MoverCount { get; private set; }
 
@@ -138,10 +146,10 @@ internal sealed class Host : IDisposable
         {
             (nint mesh, nint material) = scene.Objects.Span[at];
             descriptors[at] = new(meshes[mesh], materials[(int)material], scene.Transforms[at]);
+            Objects.Add((meshes[mesh], materials[(int)material], scene.Transforms[at]));
         }
         var created = new Renderer[descriptors.Length];
         Renderer.Create(device, descriptors, created);
-        Array.ForEach(meshes, mesh => mesh.Dispose());
         return created;
     }
 

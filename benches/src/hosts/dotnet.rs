@@ -1,6 +1,6 @@
 //! Starts the .NET runtime in this process, through its hosting library `hostfxr`, and loads the C# host into it.
 
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::fs;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use std::ptr::{null, null_mut, without_provenance};
 use anyhow::{Context, Result, ensure};
 use libloading::{Library, library_filename};
 
-use super::host::{Entry, Functions};
+use crate::Options;
 
 type Text = *const c_char;
 type Initialize = unsafe extern "C" fn(config: Text, parameters: *const c_void, context: *mut *mut c_void) -> i32;
@@ -20,7 +20,7 @@ type LoadMethod = unsafe extern "C" fn(
     method: Text,
     signature: Text,
     reserved: *mut c_void,
-    function: *mut Option<Entry>,
+    function: *mut c_void,
 ) -> i32;
 
 /// The kind of delegate that is a `LoadMethod`.
@@ -28,12 +28,17 @@ const LOAD_ASSEMBLY_AND_GET_FUNCTION_POINTER: i32 = 5;
 /// The signature that stands for a method marked `[UnmanagedCallersOnly]`.
 const UNMANAGED_CALLERS_ONLY: Text = without_provenance(usize::MAX);
 
-/// Loads the host in `folder`, for good, into the runtime that is installed under `root`.
-pub fn load(root: &Path, folder: &Path) -> Result<Functions> {
+/// Loads the host, for good, and calls one of its exports.
+///
+/// # Safety
+/// The method takes nothing, and returns a `T`.
+pub unsafe fn call<T>(method: &CStr, options: &Options) -> Result<T> {
+    let (root, folder) =
+        (options.dotnet.as_ref().context("name a .NET 8 runtime with --dotnet DIR")?, super::folder(options)?);
     let file = |name| CString::new(folder.join(name).into_os_string().into_vec());
     let (config, assembly) = (file("host-csharp.runtimeconfig.json")?, file("host-csharp.dll")?);
-    let (type_name, method) = (c"Bench.Exports, host-csharp".as_ptr(), c"GetFunctions".as_ptr());
-    let (mut context, mut load_method, mut entry) = (null_mut(), None, None);
+    let (type_name, method) = (c"Bench.Exports, host-csharp".as_ptr(), method.as_ptr());
+    let (mut context, mut load_method, mut entry) = (null_mut(), None, None::<unsafe extern "C" fn() -> T>);
     // SAFETY: the signatures are those of hostfxr.h, coreclr_delegates.h and Exports.cs, and nothing is unloaded.
     unsafe {
         let hostfxr = Box::leak(Box::new(Library::new(find_hostfxr(root)?)?));
@@ -44,7 +49,14 @@ pub fn load(root: &Path, folder: &Path) -> Result<Functions> {
         check(get_delegate(context, LOAD_ASSEMBLY_AND_GET_FUNCTION_POINTER, &mut load_method), "start")?;
 
         let load_method = load_method.context(".NET gave no loader")?;
-        let status = load_method(assembly.as_ptr(), type_name, method, UNMANAGED_CALLERS_ONLY, null_mut(), &mut entry);
+        let status = load_method(
+            assembly.as_ptr(),
+            type_name,
+            method,
+            UNMANAGED_CALLERS_ONLY,
+            null_mut(),
+            (&raw mut entry).cast(),
+        );
         check(status, "load the assembly")?;
         Ok(entry.context(".NET gave no function")?())
     }

@@ -8,6 +8,7 @@ use libloading::Library;
 
 use crate::frame::image::{IMAGE_BYTES, Image, SIZE};
 use crate::frame::scene::{self, Frame, Material, Mesh, Object, Scene, Transform};
+use crate::frame::subjects::scoria::Shading;
 use crate::frame::subjects::{Subject, scoria_shaders};
 
 #[repr(C)]
@@ -70,7 +71,7 @@ pub struct Functions {
 }
 
 /// What a host exports.
-pub type Entry = unsafe extern "C" fn() -> Functions;
+type Entry = unsafe extern "C" fn() -> Functions;
 
 impl Functions {
     /// Loads a C or C++ host, for good.
@@ -82,14 +83,15 @@ impl Functions {
 
 pub struct Host {
     functions: Functions,
-    state: *mut c_void,
+    pub state: *mut c_void,
     object_count: usize,
     mover_count: usize,
 }
 
 impl Host {
-    pub fn new(functions: Functions, scene: &Scene) -> Self {
-        let (transforms, code): (Vec<_>, _) = (scene.transforms.iter().map(scene::matrix).collect(), scoria_shaders());
+    pub fn new(functions: Functions, scene: &Scene, shading: Shading) -> Self {
+        let (transforms, code): (Vec<_>, _) =
+            (scene.transforms.iter().map(scene::matrix).collect(), scoria_shaders(shading));
         let given = HostScene {
             meshes: scene.meshes[..].into(),
             materials: scene.materials[..].into(),

@@ -5,18 +5,21 @@
 
 mod dotnet;
 mod host;
+mod painter;
 mod setters;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use crate::frame::scene::Scene;
+use crate::frame::subjects::scoria::Shading;
 use crate::frame::{self, Case, Subjects};
 use crate::harness::Timing;
 use crate::report::{Table, verdict};
 use crate::{Names, Options};
 use host::{Functions, Host};
+pub use painter::create_csharp_painter;
 
 const SUBJECTS: [&str; 3] = ["c", "cpp", "csharp"];
 /// The subject that the others are compared with.
@@ -30,23 +33,27 @@ pub fn names() -> Names {
 }
 
 pub fn run(options: &Options) -> Result<Vec<Table>> {
-    let folder = options.hosts.as_ref().context("name the folder of the built hosts with --hosts DIR")?;
-    let folder = folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()))?;
     let mut hosts = Vec::new();
     for name in SUBJECTS.into_iter().filter(|name| options.has_subject(name)) {
-        hosts.push((name, load(name, &folder, options).with_context(|| format!("cannot load the host {name}"))?));
+        hosts.push((name, load(name, options).with_context(|| format!("cannot load the host {name}"))?));
     }
     let create = |scene: &Scene| -> Subjects<Host> {
-        hosts.iter().map(|&(name, functions)| (name, Box::new(Host::new(functions, scene)))).collect()
+        hosts.iter().map(|&(name, functions)| (name, Box::new(Host::new(functions, scene, Shading::Plain)))).collect()
     };
     let frames = frame::run_cases(options, "cpu_ms against that of c", |scene| Ok(create(scene)), standing)?;
     Ok(vec![frames, setters::run(options, create)?])
 }
 
-fn load(name: &str, folder: &Path, options: &Options) -> Result<Functions> {
+fn folder(options: &Options) -> Result<PathBuf> {
+    let folder = options.hosts.as_ref().context("name the folder of the built hosts with --hosts DIR")?;
+    folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()))
+}
+
+fn load(name: &str, options: &Options) -> Result<Functions> {
     match name {
-        "csharp" => dotnet::load(options.dotnet.as_ref().context("name a .NET 8 runtime with --dotnet DIR")?, folder),
-        _ => Functions::load(&folder.join(libloading::library_filename(format!("host-{name}")))),
+        // SAFETY: that is what the method returns.
+        "csharp" => unsafe { dotnet::call(c"GetFunctions", options) },
+        _ => Functions::load(&folder(options)?.join(libloading::library_filename(format!("host-{name}")))),
     }
 }
 

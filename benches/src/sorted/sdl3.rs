@@ -1,4 +1,4 @@
-//! The `sdl3` peer: the sorter's instances and commands in one upload, and one indirect multi-draw.
+//! The `sdl3` peer: the sorter's instances and commands in two uploads, and one indirect multi-draw.
 
 use anyhow::{Result, ensure};
 use sdl3_sys::everything::*;
@@ -12,14 +12,17 @@ use crate::frame::subjects::{Pass, Subject};
 struct Sdl3 {
     gpu: Gpu,
     sorter: Sorter,
-    /// Belongs to the device of `gpu`.
+    /// These two belong to the device of `gpu`. SDL guards a buffer for only one of its usages, so the draws cannot
+    /// share that of the instances: a real GPU would read stale ones.
+    draws: *mut SDL_GPUBuffer,
     pipeline: *mut SDL_GPUGraphicsPipeline,
 }
 
 pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
     let sorter = Sorter::new(scene)?;
-    let gpu = Gpu::new(scene, sorter.upload_capacity(), SDL_GPUBufferUsageFlags::INDIRECT)?;
-    Ok(Box::new(Sdl3 { pipeline: gpu.device.graphics_pipeline(Pass::Blended)?, sorter, gpu }))
+    let gpu = Gpu::new(scene, sorter.upload_capacity(), SDL_GPUBufferUsageFlags::VERTEX)?;
+    let draws = gpu.device.buffer(SDL_GPUBufferUsageFlags::INDIRECT, sorter.upload_capacity())?;
+    Ok(Box::new(Sdl3 { pipeline: gpu.device.graphics_pipeline(Pass::Blended)?, draws, sorter, gpu }))
 }
 
 impl Subject for Sdl3 {
@@ -29,9 +32,10 @@ impl Subject for Sdl3 {
             self.gpu.write_staging(|staging| self.sorter.prepare(&frame.camera, staging))?;
         // SAFETY: the sorter's range and draws lie within the buffers, and the pass ends before the submit.
         unsafe {
-            let commands = self.gpu.begin(&frame.camera, [self.gpu.upload_copy(upload_size)])?;
+            let draws = SDL_GPUBufferRegion { buffer: self.draws, offset: 0, size: upload_size - draws_at };
+            let commands = self.gpu.begin(&frame.camera, [self.gpu.upload_copy(draws_at), (draws_at, draws)])?;
             self.gpu.record_pass(commands, Pass::Blended, self.pipeline, |pass| {
-                SDL_DrawGPUIndexedPrimitivesIndirect(pass, self.gpu.upload, draws_at, draw_count);
+                SDL_DrawGPUIndexedPrimitivesIndirect(pass, self.draws, 0, draw_count);
             });
             self.gpu.submit(commands)
         }

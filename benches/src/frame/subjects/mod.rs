@@ -21,6 +21,7 @@ mod wgpu;
 
 use anyhow::Result;
 
+use self::scoria::Shading;
 use super::image::Image;
 use super::scene::{Frame, Scene};
 
@@ -52,8 +53,13 @@ pub trait Subject {
 }
 
 /// The SPIR-V that Scoria draws with: the vertex shader of Pre-Z, and the two shaders of the GBuffer pass.
-pub fn scoria_shaders() -> [Vec<u32>; 3] {
-    [spirv!("scoria/depth.vert"), spirv!("scoria/gbuffer.vert"), spirv!("scoria/gbuffer.frag")]
+pub fn scoria_shaders(shading: Shading) -> [Vec<u32>; 3] {
+    let fragment = match shading {
+        Shading::Plain => spirv!("scoria/gbuffer.frag"),
+        Shading::Textured | Shading::Skinned => spirv!("scoria/textured.frag"),
+        Shading::PerObject => spirv!("scoria/per_object.frag"),
+    };
+    [spirv!("scoria/depth.vert"), spirv!("scoria/gbuffer.vert"), fragment]
 }
 
 /// Creates a subject with its own device, and loads the scene into it. Not timed.

@@ -7,8 +7,8 @@ use anyhow::Result;
 use scoria::ffi::*;
 use scoria::{Blend, BlendFactor, BlendOp, DepthTest, IndexType, Semantic, VertexFormat};
 
-use super::Setup;
 use super::calls::{check, defaults, id};
+use super::{Setup, Shading};
 use crate::frame::scene::{self, Scene};
 use crate::frame::subjects::{Pass, scoria_shaders};
 
@@ -24,10 +24,7 @@ pub fn tag(pass: Pass) -> ScoriaId {
 }
 
 fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> {
-    let mut code = scoria_shaders();
-    if setup.is_textured {
-        code[2] = spirv!("scoria/textured.frag");
-    }
+    let code = scoria_shaders(setup.shading);
     let variant = |vertex: &[u32], fragment: Option<&[u32]>| ScoriaVariant {
         vertex: vertex.as_ptr().cast(),
         vertex_size: size_of_val(vertex),
@@ -58,7 +55,9 @@ fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> 
     get!(scoria_shader_create(context, &raw const desc))
 }
 
-fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh) -> Result<ScoriaMesh> {
+fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh, weights_per_vertex: usize) -> Result<ScoriaMesh> {
+    let joints = Vec::from_iter((0..4 * weights_per_vertex).map(|at| ((at + at / 4) % super::crowd::BONES) as u16));
+    let weights = vec![1.0; joints.len()];
     let attributes = [(Semantic::Position, &mesh.positions), (Semantic::Normal, &mesh.normals)];
     let attributes = attributes.map(|(semantic, values)| ScoriaVertexAttribute {
         semantic: MaybeUninit::new(semantic),
@@ -75,6 +74,9 @@ fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh) -> Result<ScoriaMesh>
         index_type: MaybeUninit::new(IndexType::U16),
         ..defaults(scoria_mesh_desc_init)
     };
+    let (weights_per_vertex, joints, weights) = (weights_per_vertex as u32, joints.as_ptr(), weights.as_ptr());
+    let desc =
+        if weights_per_vertex > 0 { ScoriaMeshDesc { weights_per_vertex, joints, weights, ..desc } } else { desc };
     get!(scoria_mesh_create(context, &raw const desc))
 }
 
@@ -101,10 +103,20 @@ fn create_material(
     Ok(material)
 }
 
-pub fn create_renderers(context: ScoriaContext, scene: &Scene, setup: &Setup) -> Result<Vec<ScoriaRenderer>> {
+/// Each in the scene's order.
+pub struct Loaded {
+    pub meshes: Vec<ScoriaMesh>,
+    pub materials: Vec<ScoriaMaterial>,
+    pub renderers: Vec<ScoriaRenderer>,
+}
+
+pub fn load(context: ScoriaContext, scene: &Scene, setup: &Setup) -> Result<Loaded> {
     let shader = create_shader(context, setup)?;
-    let meshes = scene.meshes.iter().map(|mesh| create_mesh(context, mesh)).collect::<Result<Vec<_>>>()?;
-    let maps = if setup.is_textured { &[c"_ColorMap", c"_SurfaceMap"][..] } else { &[] };
+    let weights = if setup.shading == Shading::Skinned { [1, 2, 4] } else { [0; 3] }.into_iter().cycle();
+    let meshes = scene.meshes.iter().zip(weights).map(|(mesh, weights)| create_mesh(context, mesh, weights));
+    let meshes = meshes.collect::<Result<Vec<_>>>()?;
+    let is_textured = matches!(setup.shading, Shading::Textured | Shading::Skinned);
+    let maps = if is_textured { &[c"_ColorMap", c"_SurfaceMap"][..] } else { &[] };
     let textures = (0..).zip(maps).map(|(seed, name)| Ok((id(name), create_texture(context, seed)?)));
     let textures = textures.collect::<Result<Vec<_>>>()?;
     let in_use = scene.objects.iter().map(|object| object.material + 1).max().unwrap_or(0);
@@ -119,5 +131,5 @@ pub fn create_renderers(context: ScoriaContext, scene: &Scene, setup: &Setup) ->
     let descs: Vec<_> = descs.collect();
     let mut renderers = vec![ScoriaRenderer::default(); descs.len()];
     call!(scoria_renderers_create(context, descs.as_ptr(), descs.len(), 0, renderers.as_mut_ptr()))?;
-    Ok(renderers)
+    Ok(Loaded { meshes, materials, renderers })
 }

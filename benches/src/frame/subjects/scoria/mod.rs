@@ -2,7 +2,9 @@
 
 #[macro_use]
 mod calls;
+pub mod crowd;
 mod load;
+pub mod painter;
 
 use std::mem::MaybeUninit;
 use std::ptr::null;
@@ -16,11 +18,21 @@ use crate::frame::image::{IMAGE_BYTES, Image, SIZE, TARGET_BYTES};
 use crate::frame::scene::{Frame, Scene};
 use calls::{check, defaults};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shading {
+    Plain,
+    /// The materials sample two textures, which they all share.
+    Textured,
+    /// The same, and the meshes have skins.
+    Skinned,
+    /// The colour is a per-object value.
+    PerObject,
+}
+
 /// How a suite has its scene drawn.
 pub struct Setup {
     pub passes: &'static [Pass],
-    /// Whether the materials sample two textures, which they all share.
-    pub is_textured: bool,
+    pub shading: Shading,
     pub mode: BatchingMode,
     /// With this, all renderers are static, and are merged in cells of this side.
     pub chunk_size: Option<f32>,
@@ -30,7 +42,7 @@ impl Setup {
     /// That of the `frame` suite.
     pub const DEFERRED: Self = Self {
         passes: &[Pass::PreZ, Pass::GBuffer],
-        is_textured: false,
+        shading: Shading::Plain,
         mode: BatchingMode::Indirect,
         chunk_size: None,
     };
@@ -38,7 +50,9 @@ impl Setup {
 
 pub struct Scoria {
     context: ScoriaContext,
-    renderers: Vec<ScoriaRenderer>,
+    /// What `begin_frame` is given.
+    pub time: f64,
+    loaded: load::Loaded,
     movers: Vec<ScoriaRenderer>,
     cmd: ScoriaCommandBuffer,
     colors: [ScoriaTexture; 3],
@@ -65,7 +79,8 @@ impl Scoria {
         };
         Ok(Self {
             context,
-            renderers: load::create_renderers(context, scene, setup)?,
+            time: 0.0,
+            loaded: load::load(context, scene, setup)?,
             movers: Vec::new(),
             cmd: get!(scoria_cmd_acquire(context, c"frame".as_ptr()))?,
             colors: [target(Format::Rgba8Srgb)?, target(Format::Rgb10a2)?, target(Format::Rgba8)?],
@@ -74,6 +89,35 @@ impl Scoria {
             drawing: ScoriaDrawingSettings { pass_tag_count: 1, ..defaults(scoria_drawing_settings_init) },
             passes: setup.passes.iter().map(|&pass| (pass, load::tag(pass))).collect(),
         })
+    }
+
+    /// Submits a frame in which `draw` fills each pass.
+    fn submit_with(
+        &mut self,
+        frame: &Frame,
+        mut draw: impl FnMut(ScoriaCullingResults, &(Pass, ScoriaId)) -> Result<()>,
+    ) -> Result<()> {
+        let (context, cmd) = (self.context, self.cmd);
+        call!(scoria_begin_frame(context, self.time))?;
+        let (movers, rows) = (&self.movers, frame.transforms.as_ptr().cast());
+        call!(scoria_renderers_set_transforms_3x4(movers.as_ptr(), movers.len(), 0, rows, 0))?;
+
+        self.view.view = frame.camera.view.to_cols_array();
+        self.view.projection = frame.camera.projection.to_cols_array();
+        let results = get!(scoria_cull(context, &raw const self.view))?;
+        for pass in &self.passes {
+            let (colors, clear) = match pass.0 {
+                Pass::PreZ => (0, SCORIA_CLEAR_DEPTH),
+                Pass::GBuffer => (3, SCORIA_CLEAR_COLOR),
+                Pass::Blended => (3, SCORIA_CLEAR_COLOR | SCORIA_CLEAR_DEPTH),
+            };
+            call!(scoria_cmd_reset(cmd))?;
+            call!(scoria_cmd_set_targets(cmd, self.colors.as_ptr(), colors, &raw const self.depth))?;
+            call!(scoria_cmd_clear(cmd, clear, null(), 0.0, 0))?;
+            call!(scoria_execute(context, cmd))?;
+            draw(results, pass)?;
+        }
+        call!(scoria_submit(context))
     }
 
     /// Those of the last submit.
@@ -87,32 +131,15 @@ impl Scoria {
 impl Subject for Scoria {
     fn name_movers(&mut self, frame: &Frame) {
         self.movers.clear();
-        self.movers.extend(frame.movers.iter().map(|&object| self.renderers[object as usize]));
+        self.movers.extend(frame.movers.iter().map(|&object| self.loaded.renderers[object as usize]));
     }
 
     fn submit(&mut self, frame: &Frame) -> Result<()> {
-        let (context, cmd) = (self.context, self.cmd);
-        call!(scoria_begin_frame(context, 0.0))?;
-        let (movers, rows) = (&self.movers, frame.transforms.as_ptr().cast());
-        call!(scoria_renderers_set_transforms_3x4(movers.as_ptr(), movers.len(), 0, rows, 0))?;
-
-        self.view.view = frame.camera.view.to_cols_array();
-        self.view.projection = frame.camera.projection.to_cols_array();
-        let results = get!(scoria_cull(context, &raw const self.view))?;
-        for (pass, tag) in &self.passes {
-            let (colors, clear) = match pass {
-                Pass::PreZ => (0, SCORIA_CLEAR_DEPTH),
-                Pass::GBuffer => (3, SCORIA_CLEAR_COLOR),
-                Pass::Blended => (3, SCORIA_CLEAR_COLOR | SCORIA_CLEAR_DEPTH),
-            };
-            call!(scoria_cmd_reset(cmd))?;
-            call!(scoria_cmd_set_targets(cmd, self.colors.as_ptr(), colors, &raw const self.depth))?;
-            call!(scoria_cmd_clear(cmd, clear, null(), 0.0, 0))?;
-            call!(scoria_execute(context, cmd))?;
-            let drawing = ScoriaDrawingSettings { pass_tags: tag, ..self.drawing };
-            call!(scoria_draw_renderers(context, results, &raw const drawing, null()))?;
-        }
-        call!(scoria_submit(context))
+        let (context, defaults) = (self.context, self.drawing);
+        self.submit_with(frame, |results, (_, tag)| {
+            let drawing = ScoriaDrawingSettings { pass_tags: tag, ..defaults };
+            call!(scoria_draw_renderers(context, results, &raw const drawing, null()))
+        })
     }
 
     fn wait(&mut self) -> Result<()> {
