@@ -97,7 +97,12 @@ fn writable_buffers_and_images_are_refused() {
 fn a_wrong_view_block_is_refused() {
     assert_fragments_refused(&[
         ("layout(set = 0, binding = 0) uniform V { vec4 tint; };", "tint", &["tint", "view block", "scoria.glsl"]),
-        ("layout(set = 0, binding = 0) uniform V { mat4 a, b, c, d, e, f, extra; };", "a[0]", &["extra", "view block"]),
+        (
+            "layout(set = 0, binding = 0) uniform V { layout(offset = 384) mat4 view; };",
+            "view[0]",
+            &["view", "view block"],
+        ),
+        ("layout(set = 0, binding = 0) uniform V { mat4 other; };", "other[0]", &["other", "view block"]),
     ]);
 }
 
