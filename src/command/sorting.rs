@@ -13,8 +13,8 @@ pub enum DepthOrder {
 
 /// What draws are sorted by, from the most significant. Ties go by the renderers' creation, and then by submesh.
 ///
-/// Sorting by state, with neither priority nor depth, costs the CPU nothing per object. Any other order is exact, is
-/// found on the CPU, and batches only neighbours.
+/// Sorting by state, with neither priority nor depth, costs the CPU nothing per object. Any other order is exact, and
+/// batches only neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SortingCriteria {
     /// The material's queue, lowest first.

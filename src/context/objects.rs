@@ -1,5 +1,7 @@
 //! Per-object values, and instances that have no renderers.
 
+use std::sync::MutexGuard;
+
 use super::{Context, State};
 use crate::base::{Result, Strided};
 use crate::scene::{Instancer, InstancerDesc, ObjectBlock, ObjectUpload, Renderer};
@@ -14,7 +16,14 @@ impl Context {
         renderers: impl Into<Strided<'a, Renderer>>,
         layout: ObjectLayout,
     ) -> Result<Vec<ObjectBlock>> {
-        self.state()?.scene.bind(renderers.into(), layout)
+        self.state_without_released()?.scene.bind(renderers.into(), layout)
+    }
+
+    /// A released instancer would still hold its layout's identifier, and count against the limits.
+    fn state_without_released(&self) -> Result<MutexGuard<'_, State>> {
+        let mut state = self.state()?;
+        state.free_released();
+        Ok(state)
     }
 
     /// Frees the renderers' records, and gives them back the user values that they had before.
@@ -87,7 +96,7 @@ impl Context {
 
     /// Puts the instances that were submitted since `begin` in the scene, in place of the instancer's earlier ones.
     pub fn flush(&self, instancer: &Instancer) -> Result<()> {
-        let State { scene, gpu, .. } = &mut *self.state()?;
+        let State { scene, gpu, .. } = &mut *self.state_without_released()?;
         scene.flush(instancer, &mut gpu.moves)
     }
 }

@@ -38,11 +38,10 @@ pub(crate) struct Listed {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Single {
     pub source: Source,
-    /// The offset in the uniforms of the word that all its instances share.
+    /// The offset in the uniforms of the word that all its instances share. Its object slot is in the uniforms too,
+    /// which stand in for the scene's transforms.
     pub instance: u32,
     pub instances: u32,
-    /// Whether that word's object slot is in the uniforms, in place of the scene's transforms.
-    pub own_transform: bool,
     /// A buffer and an offset, where the counts are instead.
     pub arguments: Option<(u32, u64)>,
 }
@@ -79,6 +78,6 @@ impl Geometry {
     }
 
     pub fn has_own_transform(&self) -> bool {
-        matches!(self, Self::Single(Single { own_transform: true, .. }))
+        matches!(self, Self::Single(_))
     }
 }

@@ -36,7 +36,7 @@ impl Planner {
             let words = if matches!(source, Source::Mesh { .. }) { 5 } else { 4 };
             let arguments =
                 draw.arguments.as_ref().map(|place| planner.read_arguments(place, words, scene)).transpose()?;
-            let single = Single { source, instance, instances: draw.instances, own_transform: true, arguments };
+            let single = Single { source, instance, instances: draw.instances, arguments };
             let shape = Shape { program, state, mirrored, page, geometry: Geometry::Single(single) };
             planner.add_draw(draw.material.index(), shape, inputs)
         })
@@ -47,7 +47,7 @@ impl Planner {
         let instance = self.script.add_bytes(&(data.slot << OBJECT_BITS).to_ne_bytes(), size_of::<u32>())?;
         let source = Source::Procedural(Topology::Triangles, 3);
         let geometry =
-            Geometry::Single(Single { source, instance, instances: 1, own_transform: false, arguments: None });
+            Geometry::Single(Single { source, instance, instances: 1, arguments: None });
         let state = RenderState { cull: CullMode::None, ..*data.shader.info().state_of(program) };
         // Whatever the view's winding, the triangle shows its front.
         let mirrored = self.views.is_clockwise(false);

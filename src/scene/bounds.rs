@@ -59,10 +59,18 @@ impl Bounds {
 pub(super) struct BoundsTable {
     pub boxes: Mirror<[Vec4; 2]>,
     pub indices: IndexPool,
+    /// Whether a box has been set whose renderers the CPU's spheres have yet to find.
+    pub needs_search: bool,
 }
 
 impl BoundsTable {
     pub fn set(&mut self, index: u32, bounds: Bounds) {
+        self.needs_search = true;
+        self.set_for_one(index, bounds);
+    }
+
+    /// The caller sees to the sphere of the box's one renderer.
+    pub fn set_for_one(&mut self, index: u32, bounds: Bounds) {
         self.boxes.set(index, [bounds.center, bounds.extents].map(|part| Vec3::from(part).extend(0.0)));
     }
 }

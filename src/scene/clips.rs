@@ -174,10 +174,11 @@ impl Scene {
         let bind_poses: Vec<_> = inverse_bind_poses.iter().map(Mat4::inverse).collect();
         check_matrices(bind_poses.iter().copied(), "the inverse of inverse bind pose")?;
 
-        let frames = Frames { units: self.data.allocate(count.saturating_mul(BONE))?, bones };
+        self.data.expect_fit(count.saturating_mul(BONE))?;
         let bound = |(at, joint): (usize, Mat4)| inverse_bind_poses.get(at % bones).map_or(joint, |bind| joint * *bind);
         let matrices = joints.iter().enumerate().map(bound);
-        check_matrices(matrices.clone(), "joint matrix").inspect_err(|_| self.data.free(frames.units.clone()))?;
+        check_matrices(matrices.clone(), "joint matrix")?;
+        let frames = Frames { units: self.data.allocate(count * BONE)?, bones };
         frames.write(matrices.map(Transform::rows), &mut self.data);
         let units = frames.units.clone();
         let clip = AnimationClip::new(&self.owner, ClipInfo { name: name.into(), frames, duration, bind_poses });

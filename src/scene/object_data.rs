@@ -71,27 +71,33 @@ impl ObjectData {
 
     /// An empty range, for a length of 0, takes no room.
     pub(super) fn allocate(&mut self, units: usize) -> Result<Range<u32>> {
-        if units == 0 {
-            return Ok(0..0);
-        }
-        let Some(range) = self.units.allocate(units.try_into().unwrap_or(u32::MAX), self.limit) else {
-            let limit = self.limit as usize * 4 * UNIT;
-            fail!(LimitExceeded, "per-object records, clips and bone matrices take at most {limit} bytes together");
-        };
-        self.words.resize(self.words.len().max(range.end as usize * UNIT), 0);
-        Ok(range)
+        Ok(self.allocate_all([units])?.remove(0))
     }
 
-    /// A range for each length, or none at all.
+    /// A range for each length, or none at all. The buffer grows only once all of them fit.
     pub(super) fn allocate_all(&mut self, lengths: impl IntoIterator<Item = usize>) -> Result<Vec<Range<u32>>> {
         let mut ranges = Vec::new();
-        match lengths.into_iter().try_for_each(|units| self.allocate(units).map(|range| ranges.push(range))) {
-            Ok(()) => Ok(ranges),
-            Err(error) => {
+        for units in lengths {
+            let units = units.try_into().unwrap_or(u32::MAX);
+            let Some(range) = (if units == 0 { Some(0..0) } else { self.units.allocate(units, self.limit) }) else {
                 ranges.into_iter().rev().for_each(|range| self.free(range));
-                Err(error)
-            }
+                return self.refuse();
+            };
+            ranges.push(range);
         }
+        let end = ranges.iter().map(|range| range.end as usize * UNIT).fold(self.words.len(), usize::max);
+        self.words.resize(end, 0);
+        Ok(ranges)
+    }
+
+    /// Refuses what would not fit even into an empty buffer.
+    pub(super) fn expect_fit(&self, units: usize) -> Result<()> {
+        if units <= self.limit as usize { Ok(()) } else { self.refuse() }
+    }
+
+    fn refuse<T>(&self) -> Result<T> {
+        let limit = self.limit as usize * 4 * UNIT;
+        fail!(LimitExceeded, "per-object records, clips and bone matrices take at most {limit} bytes together")
     }
 
     pub(super) fn free(&mut self, range: Range<u32>) {

@@ -28,6 +28,10 @@ pub(crate) struct Poses {
 }
 
 impl Poses {
+    pub(super) fn resize_box(&mut self, slot: u32) {
+        self.stale.extend(self.is_kept.then_some(slot));
+    }
+
     /// Says whether that changed anything.
     pub(super) fn set(&mut self, slot: usize, rows: Rows) -> bool {
         if self.rows.len() <= slot {
@@ -94,7 +98,7 @@ impl Scene {
             let first = (offset as usize / size_of::<Object>()) as u32;
             stale.extend(first..first + (bytes.len() / size_of::<Object>()) as u32);
         }
-        if boxes.is_dirty() {
+        if std::mem::take(&mut self.bounds.needs_search) && boxes.is_dirty() {
             let resized = (0..).zip(objects.iter()).filter(|(_, object)| boxes.has_changed(object.bounds));
             stale.extend(resized.map(|(slot, _)| slot));
         }

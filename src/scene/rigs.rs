@@ -14,7 +14,7 @@ use super::object_data::ObjectData;
 use super::poses::{Rows, to_matrix};
 use super::skin::Skin;
 use super::{Bounds, Mesh, Playback, Renderer, Scene, Transform};
-use crate::base::{Result, Slots, Strided, ensure, fail};
+use crate::base::{OBJECT_BITS, Result, Slots, Strided, ensure, fail};
 
 /// The units of a pose: see `skin.inc`.
 const POSE: usize = 5;
@@ -136,6 +136,10 @@ impl Scene {
         self.check_handles(renderers)?;
         renderers.expect_as_many(playbacks.len(), "renderers", "playbacks")?;
         let plays = renderers.iter().map(|renderer| renderer.0.index()).zip(playbacks);
+        let mut named = FxHashSet::default();
+        if let Some(place) = plays.clone().position(|(slot, _)| !named.insert(slot)) {
+            fail!(InvalidArgument, "renderer {place} is named twice, but plays one clip at a time");
+        }
         let checked = plays.clone().enumerate().map(|(place, (slot, playback))| {
             self.check_playback(slot, playback).map_err(|error| error.within(format_args!("renderer {place}")))
         });
@@ -150,9 +154,7 @@ impl Scene {
         for (((slot, playback), track), [pose, units]) in plays.zip(tracks).zip(ranges.as_chunks().0.iter().cloned()) {
             let (held, bones) = (Frames { units, bones: track.frames.bones }, track.frames.bones);
             self.set_tracks(slot, pose, track, |old, data| {
-                // Only a renderer that is named twice can have changed its bones since the checks.
-                if playback.fade < LEAST_FADE || old.track.frames.bones != bones {
-                    data.free(held.units);
+                if playback.fade < LEAST_FADE {
                     return None;
                 } else if held.units.is_empty() {
                     return Some((old.track.clone(), playback.fade));
@@ -249,8 +251,9 @@ impl Scene {
         let Rigs { all, stale, reshaped, clip_bounds, .. } = &mut rigs;
         if !reshaped.is_empty() {
             clip_bounds.retain(|(mesh, _), _| !reshaped.contains(mesh));
-            let slots = all.iter().map(|(slot, _)| slot);
-            stale.extend(slots.filter(|&slot| reshaped.contains(&self.mesh_of(slot as usize).index())));
+            let buckets = self.buckets.all.iter().filter(|(_, bucket)| reshaped.contains(&bucket.mesh.index()));
+            let slots = buckets.flat_map(|(number, _)| self.buckets.members_of(number));
+            stale.extend(slots.map(|member| member % (1 << OBJECT_BITS)).filter(|&slot| all.get(slot).is_some()));
             reshaped.clear();
         }
         for slot in stale.drain() {
@@ -268,7 +271,8 @@ impl Scene {
                     None => measure(),
                 });
             }
-            self.bounds.set(rig.bounds, Bounds::from_corners(corners));
+            self.bounds.set_for_one(rig.bounds, Bounds::from_corners(corners));
+            self.poses.resize_box(slot);
         }
         self.rigs = rigs;
     }

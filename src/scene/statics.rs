@@ -161,6 +161,10 @@ impl Scene {
         }
         outdated.extend(left);
         for slot in touched.into_iter().map(|slot| slot as usize) {
+            // The slot of a destroyed renderer may have gone to an instancer since.
+            if self.renderers.settings[slot].role == Role::Instance {
+                continue;
+            }
             let role = if self.can_merge(slot) { Role::Merged } else { Role::Single };
             if std::mem::replace(&mut self.renderers.settings[slot].role, role) != role {
                 self.write_object(slot);

@@ -110,3 +110,53 @@ fn a_submit_that_is_refused_adds_nothing() -> Result<()> {
     assert_eq!(gpu.row(2), [0.0, 7.0]);
     Ok(())
 }
+
+#[test]
+fn an_instance_in_the_slot_of_a_static_renderer_is_no_renderer() -> Result<()> {
+    let gpu = Gpu::new();
+    let (instancer, material) = (instancer(&gpu), gpu.show_number());
+    gpu.set_static_batching(Some(8.0))?;
+    let scenery = [gpu.tile(0, &material)];
+    gpu.set_static(&scenery, true)?;
+    gpu.row(1);
+    gpu.destroy_renderers(&scenery)?;
+    submit(&instancer, (&gpu.quad, &material), &[0]);
+    gpu.flush(&instancer)?;
+    let visible = gpu.request_visible_renderers(gpu.cull(&Camera::grid(1, 1).view())?, &FilteringSettings::default())?;
+    assert_eq!((gpu.row(1), gpu.read_visible_renderers(&visible)?), (vec![100.0], vec![]));
+    Ok(())
+}
+
+#[test]
+fn a_released_instancer_makes_way_for_a_new_layout_of_its_name() -> Result<()> {
+    let gpu = Gpu::new();
+    let (old, material) = (instancer(&gpu), gpu.material(Pass::paint()));
+    submit(&old, (&gpu.quad, &material), &[0]);
+    gpu.flush(&old)?;
+    let layout = Some(ObjectLayout::new("Numbered", &[PropertyDesc::new("_Other", 1.0)])?);
+    let new = gpu.create_instancer(&InstancerDesc { layout, ..InstancerDesc::default() })?;
+    drop(old);
+    new.submit(&gpu.quad, from_ref(&material), &[place(1, 0, 8.0)], None)?;
+    gpu.flush(&new)?;
+    assert_eq!(gpu.row(2), [0.0, 1.0]);
+    Ok(())
+}
+
+#[test]
+fn records_that_cannot_fit_are_refused_and_take_no_memory() -> Result<()> {
+    let gpu = Gpu::new();
+    let names: Vec<_> = (0..256).map(|number| format!("_M{number}")).collect();
+    let properties: Vec<_> = names.iter().map(|name| PropertyDesc::new(name, Mat4::IDENTITY)).collect();
+    let (layout, material) = (ObjectLayout::new("Huge", &properties)?, gpu.material(Pass::paint()));
+    let transforms = vec![place(0, 5, 8.0); gpu.limits().buffer_size as usize / (256 * 64) + 1];
+    let instancer = gpu.create_instancer(&InstancerDesc { layout: Some(layout), ..InstancerDesc::default() })?;
+    assert_fails(instancer.submit(&gpu.quad, from_ref(&material), &transforms, None), Status::LimitExceeded, "at most");
+
+    let desc = RendererDesc::new(&gpu.quad, from_ref(&material), transforms[0]);
+    let renderers = gpu.create_renderers(&vec![desc; transforms.len()])?;
+    gpu.row(1);
+    assert_fails(gpu.bind(&renderers, layout), Status::LimitExceeded, "at most");
+    gpu.row(1);
+    assert_eq!(gpu.statistics().upload_bytes, 0);
+    Ok(())
+}

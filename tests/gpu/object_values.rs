@@ -55,6 +55,16 @@ fn whatever_has_no_record_of_the_layout_reads_the_defaults() -> Result<()> {
 }
 
 #[test]
+fn a_full_screen_draw_reads_the_defaults() -> Result<()> {
+    let gpu = Gpu::new();
+    gpu.set_object_values(&gpu.bind(&tiles(&gpu, 1), numbered())?, "_Number", &[1.0])?;
+    let declarations = selecting("Numbered", numbered());
+    let material = gpu.material(Pass::fullscreen(&declarations, "scoria_get_Number(instance)"));
+    assert_eq!(gpu.evaluate(&material, 1, 1).reds(), [7.0]);
+    Ok(())
+}
+
+#[test]
 fn a_block_lasts_until_its_record_goes() -> Result<()> {
     let gpu = Gpu::new();
     let renderers = tiles(&gpu, 1);

@@ -10,7 +10,7 @@ pub fn numbered() -> ObjectLayout {
 }
 
 /// Declarations that select a layout.
-fn selecting(identifier: &str, layout: ObjectLayout) -> String {
+pub fn selecting(identifier: &str, layout: ObjectLayout) -> String {
     format!("#define SCORIA_LAYOUT_{identifier}\n{}", ObjectLayout::include(&[layout]).unwrap())
 }
 
