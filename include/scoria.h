@@ -1700,6 +1700,10 @@ ScoriaStatus scoria_context_wait_idle(struct ScoriaContext context);
 // Fills in the defaults, with identity matrices.
 ScoriaStatus scoria_view_init(struct ScoriaView *out, size_t size);
 
+// Writes the same view as shaders get it: in Vulkan's clip space, with reversed depth. `size` is `sizeof *out`.
+// Fails where a matrix is not finite or has no inverse.
+ScoriaStatus scoria_view_normalize(const struct ScoriaView *view, struct ScoriaView *out, size_t size);
+
 // Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
 // `frames_in_flight` frames ahead of the GPU. A frame may hold many submits.
 ScoriaStatus scoria_begin_frame(struct ScoriaContext context, double time);
@@ -1715,6 +1719,9 @@ ScoriaStatus scoria_execute(struct ScoriaContext context, struct ScoriaCommandBu
 // not wait for them. A rejected submit runs nothing, drops its commands, keeps the scene's changes, and names the
 // command at fault.
 ScoriaStatus scoria_submit(struct ScoriaContext context);
+
+// Drops the commands given since the last submit, as a rejected submit does. The scene's changes stay.
+ScoriaStatus scoria_discard(struct ScoriaContext context);
 
 // The counts of the last submit that succeeded. `size` is `sizeof *out`.
 ScoriaStatus scoria_context_statistics(struct ScoriaContext context, struct ScoriaStatistics *out, size_t size);
@@ -1991,6 +1998,13 @@ ScoriaStatus scoria_texture_create(struct ScoriaContext context,
 
 // Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again.
 ScoriaStatus scoria_texture_update(struct ScoriaTexture texture, const void *data, size_t size);
+
+// The size of a texture, or of a back buffer as it was last given. Fails for a temporary target, which has none before
+// the submit.
+ScoriaStatus scoria_texture_size(struct ScoriaContext context,
+                                 struct ScoriaTexture texture,
+                                 uint32_t *width,
+                                 uint32_t *height);
 
 // Ends the handle. The texture lives on while a material, a global, a command or the GPU uses it.
 ScoriaStatus scoria_texture_release(struct ScoriaTexture texture);

@@ -39,6 +39,8 @@
 mod base;
 mod command;
 mod context;
+#[cfg(feature = "deferred")]
+pub mod deferred;
 pub mod ffi;
 mod plan;
 mod scene;

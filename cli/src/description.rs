@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
-use scoria::ShaderDesc;
+use scoria::{CullMode, DepthTest, ShaderDesc, StencilState};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -41,15 +41,15 @@ pub struct Pass {
     pub keywords: Vec<Spanned<Value>>,
     #[serde(default, rename = "variant")]
     pub variants: Vec<Variant>,
-    pub depth_test: Option<state::DepthTest>,
+    pub depth_test: Option<DepthTest>,
     pub depth_write: Option<bool>,
     pub depth_bias: Option<state::Finite>,
     pub slope_bias: Option<state::Finite>,
-    pub cull: Option<state::CullMode>,
+    pub cull: Option<CullMode>,
     pub blend: Option<state::Blend>,
     pub alpha_blend: Option<state::Blend>,
     pub color_mask: Option<state::ColorMask>,
-    pub stencil: Option<state::Stencil>,
+    pub stencil: Option<StencilState>,
 }
 
 /// Other stages for the variants that have all of these keywords.

@@ -42,22 +42,30 @@ SCORIA_RESOURCE(4) uniform sampler2D _EmissionMap;
 
 #define material scoria_material(instance)
 
+#if defined(SCORIA_PASS_ForwardOpaque) || defined(SCORIA_PASS_ForwardTransparent)
+#define IS_FORWARD
+#endif
+#if defined(SCORIA_PASS_GBuffer) || defined(IS_FORWARD)
+#define READS_SURFACE
+#endif
+
 // Without cut-out a depth pass reads positions alone and no material, so one draw spans every page and texture.
-#if defined(SCORIA_PASS_GBuffer) || defined(_ALPHATEST_ON)
+#if defined(READS_SURFACE) || defined(_ALPHATEST_ON)
 #define READS_BASE_COLOR
 SCORIA_VARYING(0) flat uint instance;
 SCORIA_VARYING(1) vec4 color;
 SCORIA_VARYING(2) vec2 base_uv;
 #endif
 
-#ifdef SCORIA_PASS_GBuffer
+#ifdef READS_SURFACE
 SCORIA_VARYING(3) vec3 normal;
 SCORIA_VARYING(4) vec4 tangent;
 SCORIA_VARYING(5) vec4 normal_and_roughness_uv;
 SCORIA_VARYING(6) vec4 occlusion_and_emission_uv;
 #endif
 
-#ifdef _FLAT_NORMALS_ON
+#if defined(_FLAT_NORMALS_ON) || defined(IS_FORWARD)
+#define READS_POSITION
 SCORIA_VARYING(7) vec3 from_eye;
 #endif
 
@@ -74,7 +82,7 @@ SCORIA_UV1 in vec2 uv1;
 invariant color, base_uv;
 #endif
 
-#ifdef SCORIA_PASS_GBuffer
+#ifdef READS_SURFACE
 SCORIA_NORMAL in vec3 vertex_normal;
 SCORIA_TANGENT in vec4 vertex_tangent;
 #endif
@@ -89,7 +97,7 @@ vec2 transform_uv(vec2 uv, vec4 st, float rotation) {
 
 void vertex() {
     vec3 position = vertex_position;
-#ifdef SCORIA_PASS_GBuffer
+#ifdef READS_SURFACE
     vec3 posed_normal = vertex_normal;
     vec4 posed_tangent = vertex_tangent;
     scoria_skin(position, posed_normal, posed_tangent);
@@ -102,13 +110,13 @@ void vertex() {
     color = vertex_color;
     base_uv = MAP_UV(_BaseMap);
 #endif
-#ifdef SCORIA_PASS_GBuffer
+#ifdef READS_SURFACE
     normal = scoria_normal_to_world(posed_normal);
     tangent = scoria_tangent_to_world(posed_tangent);
     normal_and_roughness_uv = vec4(MAP_UV(_NormalMap), MAP_UV(_MetallicRoughnessMap));
     occlusion_and_emission_uv = vec4(MAP_UV(_OcclusionMap), MAP_UV(_EmissionMap));
 #endif
-#ifdef _FLAT_NORMALS_ON
+#ifdef READS_POSITION
     from_eye = scoria_object_to_world(position) - scoria_view.position.xyz;
 #endif
 }
@@ -130,12 +138,7 @@ void depth_fragment() {
     cut_out(base_color());
 }
 
-#ifdef SCORIA_PASS_GBuffer
-layout(location = 0) out vec4 target0;
-layout(location = 1) out vec4 target1;
-layout(location = 2) out vec4 target2;
-layout(location = 3) out vec4 target3;
-
+#ifdef READS_SURFACE
 #ifdef _FLAT_NORMALS_ON
 // The normal of the triangle's front, as it is posed. Skinning bends a vertex's normal away from that.
 vec3 face_normal() {
@@ -160,8 +163,7 @@ vec3 shading_normal() {
     return gl_FrontFacing ? mapped : -mapped;
 }
 
-void gbuffer_fragment() {
-    vec4 base = base_color();
+ScoriaSurface read_surface(vec4 base) {
     vec2 roughness_and_metallic = texture(_MetallicRoughnessMap, normal_and_roughness_uv.zw).gb;
 
     ScoriaSurface surface;
@@ -173,10 +175,41 @@ void gbuffer_fragment() {
     surface.occlusion = mix(1.0, texture(_OcclusionMap, occlusion_and_emission_uv.xy).r, material._OcclusionStrength);
     surface.unlit = material._Unlit != 0;
     surface.emission = material._EmissionColor * texture(_EmissionMap, occlusion_and_emission_uv.zw).rgb;
-    scoria_pack_gbuffer(surface, target0, target1, target2, target3);
+    return surface;
+}
+#endif
 
+#ifdef SCORIA_PASS_GBuffer
+layout(location = 0) out vec4 target0;
+layout(location = 1) out vec4 target1;
+layout(location = 2) out vec4 target2;
+layout(location = 3) out vec4 target3;
+
+void gbuffer_fragment() {
+    vec4 base = base_color();
+    scoria_pack_gbuffer(read_surface(base), target0, target1, target2, target3);
 #ifdef _ALPHATEST_ON
     // Last, because the texture reads above need their neighbours for derivatives.
+    cut_out(base);
+#endif
+}
+#endif
+
+#ifdef IS_FORWARD
+#include "scoria_lighting.glsl"
+
+layout(location = 0) out vec4 lit;
+
+void forward_fragment() {
+    vec4 base = base_color();
+    ScoriaSurface surface = read_surface(base);
+    surface.normal = scoria_direction(surface.normal);
+    surface.shading_model &= 3u;
+    lit = vec4(scoria_shade(surface, scoria_view.position.xyz + from_eye) + surface.emission, 1.0);
+#ifdef SCORIA_PASS_ForwardTransparent
+    lit *= clamp(base.a, 0.0, 1.0);
+#endif
+#ifdef _ALPHATEST_ON
     cut_out(base);
 #endif
 }

@@ -44,14 +44,15 @@ pub struct Error(Box<(Status, String)>);
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    /// An error of the host's own, as a renderer feature returns.
     #[cold]
-    pub(crate) fn new(status: Status, message: fmt::Arguments) -> Self {
+    pub fn new(status: Status, message: fmt::Arguments) -> Self {
         Self(Box::new((status, message.to_string())))
     }
 
     /// Puts the name of the thing at fault before the message.
     #[cold]
-    pub(crate) fn within(mut self, subject: impl fmt::Display) -> Self {
+    pub fn within(mut self, subject: impl fmt::Display) -> Self {
         self.0.1 = format!("{subject}: {}", self.0.1);
         self
     }

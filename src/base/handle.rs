@@ -24,6 +24,8 @@ pub(crate) enum Kind {
     ObjectLayout,
     ObjectProperty,
     ObjectBlock,
+    #[cfg(feature = "deferred")]
+    DeferredPipeline,
     Readback,
 }
 
@@ -47,6 +49,8 @@ impl fmt::Display for Kind {
             Self::ObjectLayout => "layout",
             Self::ObjectProperty => "property",
             Self::ObjectBlock => "block",
+            #[cfg(feature = "deferred")]
+            Self::DeferredPipeline => "pipeline",
             Self::Readback => "readback",
         })
     }

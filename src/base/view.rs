@@ -43,6 +43,15 @@ pub struct View {
     pub front_face: Winding,
 }
 
+impl View {
+    /// The same view as shaders get it: in Vulkan's clip space, with reversed depth. Fails where a matrix is not
+    /// finite or has no inverse.
+    pub fn normalized(&self) -> Result<Self> {
+        let projection = Camera::new(self)?.matrices[1];
+        Ok(Self { projection, clip_space: ClipSpace::Vulkan, reversed_z: true, ..*self })
+    }
+}
+
 /// A checked, normalised view.
 #[derive(Clone, Copy)]
 pub(crate) struct Camera {

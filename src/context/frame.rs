@@ -49,6 +49,13 @@ impl Context {
         Ok(Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
     }
 
+    /// Drops the commands given since the last submit, as a rejected submit does. The scene's changes stay.
+    pub fn discard(&self) {
+        let mut stream = lock(&self.stream);
+        stream.clear();
+        stream.number += 1;
+    }
+
     /// Moves the commands given since the last submit to the state's stream.
     pub(super) fn take_commands(&self, state: &mut State) {
         let mut next = lock(&self.stream);

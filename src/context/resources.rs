@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Context;
-use crate::base::Result;
+use crate::base::{Result, ensure};
+use crate::command::Target;
 use crate::scene::{Buffer, Indices, Mesh, MeshDesc, Scene, Texture, TextureDesc, TextureInfo, VertexAttribute};
 use crate::vulkan::{Device, Textures};
 
@@ -38,6 +39,14 @@ impl Context {
         state.gpu.textures.replace(&self.device, texture, Some(data))?;
         state.planner.hazards.restart(texture.index());
         Ok(())
+    }
+
+    /// The width and height of a texture, or of a back buffer as it was last given. A temporary target has no size
+    /// before the submit.
+    pub fn texture_size(&self, target: &Target) -> Result<(u32, u32)> {
+        let is_lasting = !matches!(target, Target::Temporary(_));
+        ensure!(is_lasting, InvalidArgument, "{target:?} has no size before the submit");
+        Ok(self.state()?.planner.temporaries.resolve(target, &self.owner)?.info().mip_size(0))
     }
 
     /// Creates a buffer of `size` bytes that starts with `data`, and is zero after it.

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use glam::Mat4;
 
-use super::args::{checked, descriptor, initialise, returning, write_sized};
+use super::args::{checked, descriptor, initialise, returning, write_descriptor, write_sized};
 use super::guard::guard;
 use super::handles::*;
 use crate::base::{ClipSpace, Result, Status, View, Winding, lock};
@@ -29,29 +29,45 @@ pub struct ScoriaView {
 }
 
 pub(super) unsafe fn read_view(view: *const ScoriaView) -> Result<View> {
-    let view = descriptor(view, "view")?;
-    Ok(View {
-        view: Mat4::from_cols_array(&view.view),
-        projection: Mat4::from_cols_array(&view.projection),
-        clip_space: checked(view.clip_space, "clip_space")?,
-        reversed_z: view.reversed_z != 0,
-        front_face: checked(view.front_face, "front_face")?,
-    })
+    descriptor(view, "view")?.read()
+}
+
+impl ScoriaView {
+    pub(super) unsafe fn read(&self) -> Result<View> {
+        Ok(View {
+            view: Mat4::from_cols_array(&self.view),
+            projection: Mat4::from_cols_array(&self.projection),
+            clip_space: checked(self.clip_space, "clip_space")?,
+            reversed_z: self.reversed_z != 0,
+            front_face: checked(self.front_face, "front_face")?,
+        })
+    }
+}
+
+impl From<View> for ScoriaView {
+    fn from(View { view, projection, clip_space, reversed_z, front_face }: View) -> Self {
+        Self {
+            size: size_of::<Self>() as u32,
+            view: view.to_cols_array(),
+            projection: projection.to_cols_array(),
+            clip_space: MaybeUninit::new(clip_space),
+            reversed_z: reversed_z.into(),
+            front_face: MaybeUninit::new(front_face),
+        }
+    }
 }
 
 /// Fills in the defaults, with identity matrices.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_view_init(out: *mut ScoriaView, size: usize) -> Status {
-    let View { view, projection, clip_space, reversed_z, front_face } = View::default();
-    let defaults = ScoriaView {
-        size: 0,
-        view: view.to_cols_array(),
-        projection: projection.to_cols_array(),
-        clip_space: MaybeUninit::new(clip_space),
-        reversed_z: reversed_z.into(),
-        front_face: MaybeUninit::new(front_face),
-    };
-    initialise(out, size, defaults)
+    initialise(out, size, View::default().into())
+}
+
+/// Writes the same view as shaders get it: in Vulkan's clip space, with reversed depth. `size` is `sizeof *out`.
+/// Fails where a matrix is not finite or has no inverse.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_view_normalize(view: *const ScoriaView, out: *mut ScoriaView, size: usize) -> Status {
+    guard(|| write_descriptor(out, size, read_view(view)?.normalized()?.into()))
 }
 
 /// Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
@@ -90,6 +106,12 @@ pub extern "C" fn scoria_submit(context: ScoriaContext) -> Status {
         let host = context.host()?;
         host.context.submit().map(|statistics| *lock(&host.statistics) = statistics)
     })
+}
+
+/// Drops the commands given since the last submit, as a rejected submit does. The scene's changes stay.
+#[unsafe(no_mangle)]
+pub extern "C" fn scoria_discard(context: ScoriaContext) -> Status {
+    guard(|| context.host().map(|host| host.context.discard()))
 }
 
 /// The counts of the last submit that succeeded. `size` is `sizeof *out`.

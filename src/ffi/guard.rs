@@ -1,6 +1,6 @@
 //! The one guard at the boundary: it turns an error or a panic into a status and a thread-local message.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::LocalKey;
@@ -9,6 +9,8 @@ use crate::base::{Error, Result, Status, c_string};
 
 thread_local! {
     pub(super) static LAST_ERROR: RefCell<CString> = RefCell::default();
+    /// How many of this thread's calls have failed.
+    pub(super) static FAILURES: Cell<u64> = const { Cell::new(0) };
     pub(super) static LAST_MESSAGE: RefCell<CString> = RefCell::default();
 }
 
@@ -21,6 +23,7 @@ pub(super) fn guard(call: impl FnOnce() -> Result<()>) -> Status {
     result.map_or_else(
         |error| {
             keep(&LAST_ERROR, error.message());
+            FAILURES.set(FAILURES.get() + 1);
             error.status()
         },
         |()| Status::Ok,

@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, RwLock};
 use std::time::Duration;
 
+#[cfg(feature = "deferred")]
+use super::deferred::ScoriaDeferredPipeline;
 use super::feature_chain::FeatureChain;
 use super::guard::guard;
 use super::handles::*;
@@ -19,6 +21,8 @@ use crate::shader::Shader;
 use crate::vulkan::Statistics;
 
 type Window = Arc<crate::context::Window>;
+#[cfg(feature = "deferred")]
+type DeferredPipeline = Arc<Mutex<crate::deferred::DeferredPipeline>>;
 
 /// By owner number.
 static HOSTS: LazyLock<RwLock<Slots<Arc<Host>>>> = LazyLock::new(RwLock::default);
@@ -53,24 +57,26 @@ pub(super) trait Resource: Copy {
     fn release(self) -> Status {
         guard(|| {
             let host = Host::of(self.handle(), Self::KIND)?;
-            unpoisoned(Self::table(&host).write()).remove(self.handle()).map(drop)
+            // Dropping it may call the host, so the table is unlocked first.
+            let object = unpoisoned(Self::table(&host).write()).remove(self.handle());
+            object.map(drop)
         })
     }
 }
 
 macro_rules! tables {
-    ($($table:ident: $handle:ident => $object:ident,)*) => {
+    ($($(#[$condition:meta])? $table:ident: $handle:ident => $object:ident,)*) => {
         struct Tables {
-            $($table: RwLock<HandleTable<$object>>,)*
+            $($(#[$condition])? $table: RwLock<HandleTable<$object>>,)*
         }
 
         impl Tables {
             fn new(owner: u32) -> Self {
-                Self { $($table: RwLock::new(HandleTable::new(Kind::$object, owner)),)* }
+                Self { $($(#[$condition])? $table: RwLock::new(HandleTable::new(Kind::$object, owner)),)* }
             }
         }
 
-        $(impl Resource for $handle {
+        $($(#[$condition])? impl Resource for $handle {
             type Object = $object;
             const KIND: Kind = Kind::$object;
 
@@ -99,6 +105,8 @@ tables! {
     windows: ScoriaWindow => Window,
     instancers: ScoriaInstancer => Instancer,
     clips: ScoriaAnimationClip => AnimationClip,
+    #[cfg(feature = "deferred")]
+    pipelines: ScoriaDeferredPipeline => DeferredPipeline,
 }
 
 impl ScoriaContext {
@@ -127,6 +135,8 @@ impl ScoriaContext {
 
     /// Makes the handle stale, and waits for the calls that have already begun.
     pub(super) fn unregister(self) -> Result<Host> {
+        #[cfg(feature = "deferred")]
+        super::deferred::expect_outside_callbacks()?;
         let host = self.host()?;
         host.context.device.queue.close();
         let removed = unpoisoned(HOSTS.write()).remove(host.handle.owner()).is_some();
@@ -147,6 +157,11 @@ impl Host {
             fail!(InvalidHandle, "the {kind} handle is stale: its context was destroyed");
         };
         Ok(host)
+    }
+
+    #[cfg(feature = "deferred")]
+    pub fn handle(&self) -> ScoriaContext {
+        ScoriaContext { id: self.handle.0 }
     }
 
     pub fn add<R: Resource>(&self, object: R::Object) -> Result<R> {

@@ -51,6 +51,11 @@ mod windows;
 mod interop;
 mod shared_images;
 
+#[cfg(feature = "deferred")]
+mod deferred;
+
+#[cfg(feature = "deferred")]
+pub use deferred::*;
 pub use {
     animation::*, batching::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*, instancer::*,
     interop::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, pipelines::*, readback::*, renderers::*,

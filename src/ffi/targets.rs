@@ -58,6 +58,25 @@ pub struct ScoriaTemporaryDesc {
     pub keep: ScoriaBool,
 }
 
+pub(super) unsafe fn read_temporary(desc: *const ScoriaTemporaryDesc) -> Result<TemporaryDesc> {
+    let ScoriaTemporaryDesc { width, height, scale, format, kind, layers, mips, samples, storage, keep, .. } =
+        descriptor(desc, "desc")?;
+    ensure!(scale == 0.0 || (width, height) == (0, 0), InvalidArgument, "both a scale and a size were given");
+    let size = if scale == 0.0 { TemporarySize::Fixed(width, height) } else { TemporarySize::Scaled(scale) };
+    let (format, kind) = (checked(format, "format")?, checked(kind, "kind")?);
+    Ok(TemporaryDesc { size, format, kind, layers, mips, samples, storage: storage != 0, keep: keep != 0 })
+}
+
+pub(super) fn read_clear(flags: u32, color: [f32; 4], depth: f32, stencil: u8) -> Result<Clear> {
+    let known = SCORIA_CLEAR_COLOR | SCORIA_CLEAR_DEPTH | SCORIA_CLEAR_STENCIL;
+    ensure!(flags & !known == 0, InvalidArgument, "the clear flags {flags:#x} have an unknown bit");
+    Ok(Clear {
+        color: (flags & SCORIA_CLEAR_COLOR != 0).then_some(color),
+        depth: (flags & SCORIA_CLEAR_DEPTH != 0).then_some(depth),
+        stencil: (flags & SCORIA_CLEAR_STENCIL != 0).then_some(stencil),
+    })
+}
+
 impl Host {
     pub(super) fn slice(&self, ScoriaSlice { texture, mip, layer }: ScoriaSlice) -> Result<Slice> {
         Ok(Slice { target: self.target(texture)?, mip, layer })
@@ -134,17 +153,7 @@ pub unsafe extern "C" fn scoria_cmd_get_temporary_with(
     desc: *const ScoriaTemporaryDesc,
     out: *mut ScoriaTexture,
 ) -> Status {
-    returning(out, || {
-        let ScoriaTemporaryDesc { width, height, scale, format, kind, layers, mips, samples, storage, keep, .. } =
-            descriptor(desc, "desc")?;
-        ensure!(scale == 0.0 || (width, height) == (0, 0), InvalidArgument, "both a scale and a size were given");
-        let size = if scale == 0.0 { TemporarySize::Fixed(width, height) } else { TemporarySize::Scaled(scale) };
-        let (format, kind) = (checked(format, "format")?, checked(kind, "kind")?);
-        cmd.get_temporary(
-            name,
-            &TemporaryDesc { size, format, kind, layers, mips, samples, storage: storage != 0, keep: keep != 0 },
-        )
-    })
+    returning(out, || cmd.get_temporary(name, &read_temporary(desc)?))
 }
 
 /// The handle that `scoria_cmd_get_temporary` gives for this name, for commands that are recorded before it.
@@ -215,14 +224,8 @@ pub unsafe extern "C" fn scoria_cmd_clear(
     stencil: u8,
 ) -> Status {
     cmd.record(|_, commands| {
-        let known = SCORIA_CLEAR_COLOR | SCORIA_CLEAR_DEPTH | SCORIA_CLEAR_STENCIL;
-        ensure!(flags & !known == 0, InvalidArgument, "the clear flags {flags:#x} have an unknown bit");
         let color = optional(color.cast::<[f32; 4]>(), "color")?.unwrap_or_default();
-        Ok(commands.clear(Clear {
-            color: (flags & SCORIA_CLEAR_COLOR != 0).then_some(color),
-            depth: (flags & SCORIA_CLEAR_DEPTH != 0).then_some(depth),
-            stencil: (flags & SCORIA_CLEAR_STENCIL != 0).then_some(stencil),
-        }))
+        Ok(commands.clear(read_clear(flags, color, depth, stencil)?))
     })
 }
 

@@ -169,6 +169,23 @@ pub unsafe extern "C" fn scoria_texture_update(texture: ScoriaTexture, data: *co
     guard(|| texture.with(|host, texture| host.context.update_texture(texture, args::data(data.cast(), size, "data")?)))
 }
 
+/// The size of a texture, or of a back buffer as it was last given. Fails for a temporary target, which has none before
+/// the submit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_texture_size(
+    context: ScoriaContext,
+    texture: ScoriaTexture,
+    width: *mut u32,
+    height: *mut u32,
+) -> Status {
+    returning(width, || {
+        let (host, height) = (context.host()?, args::output(height)?.write(0));
+        let size = host.context.texture_size(&host.target(texture)?)?;
+        *height = size.1;
+        Ok(size.0)
+    })
+}
+
 /// Ends the handle. The texture lives on while a material, a global, a command or the GPU uses it.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_texture_release(texture: ScoriaTexture) -> Status {

@@ -46,8 +46,7 @@ impl Planner {
         let (data, program) = self.find_program(material, tag, inputs.scene)?;
         let instance = self.script.add_bytes(&(data.slot << OBJECT_BITS).to_ne_bytes(), size_of::<u32>())?;
         let source = Source::Procedural(Topology::Triangles, 3);
-        let geometry =
-            Geometry::Single(Single { source, instance, instances: 1, arguments: None });
+        let geometry = Geometry::Single(Single { source, instance, instances: 1, arguments: None });
         let state = RenderState { cull: CullMode::None, ..*data.shader.info().state_of(program) };
         // Whatever the view's winding, the triangle shows its front.
         let mirrored = self.views.is_clockwise(false);

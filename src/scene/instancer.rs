@@ -170,7 +170,8 @@ impl Scene {
         let &InstancerDesc { name, layout, layer, rendering_layers, shadows } = desc;
         check_layer(layer).map_err(|error| error.within(format_args!("instancer {name:?}")))?;
         let desc = InstancerDesc { name: "", layout, layer, rendering_layers, shadows };
-        let records = layout.map_or(usize::MAX, |layout| self.limits.buffer_size as usize / (layout.units() * 4 * UNIT));
+        let records =
+            layout.map_or(usize::MAX, |layout| self.limits.buffer_size as usize / (layout.units() * 4 * UNIT));
         let (limit, pending) = (records.min(self.limits.renderers as usize), Mutex::default());
         Ok(Instancer::new(&self.owner, InstancerInfo { name: name.into(), desc, limit, pending }))
     }

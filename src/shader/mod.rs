@@ -10,6 +10,8 @@ mod object_include;
 mod object_layout;
 mod spirv;
 mod state;
+#[cfg(feature = "serde")]
+mod stencil_table;
 mod value;
 
 pub(crate) use bundle::load_bundle;

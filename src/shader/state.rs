@@ -5,6 +5,7 @@ use bytemuck::CheckedBitPattern;
 /// When a fragment passes the depth test, by where it lies against the stored depth.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, CheckedBitPattern)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum DepthTest {
     /// Never.
     Never = 0,
@@ -27,6 +28,7 @@ pub enum DepthTest {
 /// How the stencil reference must compare with the stored value.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum StencilTest {
     /// Never passes.
     Never = 0,
@@ -49,6 +51,7 @@ pub enum StencilTest {
 /// What becomes of the stored stencil value.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum StencilOp {
     /// It stays.
     Keep = 0,
@@ -71,6 +74,7 @@ pub enum StencilOp {
 /// Which faces are not drawn.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, CheckedBitPattern)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum CullMode {
     /// Both sides are drawn.
     None = 0,
@@ -83,6 +87,7 @@ pub enum CullMode {
 /// What one side of a blend is multiplied by. The source is the fragment; the destination is the target.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum BlendFactor {
     /// 0.
     Zero = 0,
@@ -109,6 +114,7 @@ pub enum BlendFactor {
 /// How the two sides of a blend combine.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum BlendOp {
     /// Source plus destination.
     Add = 0,

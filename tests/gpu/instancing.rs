@@ -122,7 +122,8 @@ fn an_instance_in_the_slot_of_a_static_renderer_is_no_renderer() -> Result<()> {
     gpu.destroy_renderers(&scenery)?;
     submit(&instancer, (&gpu.quad, &material), &[0]);
     gpu.flush(&instancer)?;
-    let visible = gpu.request_visible_renderers(gpu.cull(&Camera::grid(1, 1).view())?, &FilteringSettings::default())?;
+    let visible =
+        gpu.request_visible_renderers(gpu.cull(&Camera::grid(1, 1).view())?, &FilteringSettings::default())?;
     assert_eq!((gpu.row(1), gpu.read_visible_renderers(&visible)?), (vec![100.0], vec![]));
     Ok(())
 }

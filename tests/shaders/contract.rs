@@ -135,7 +135,7 @@ fn a_fragment_input_needs_a_vertex_output_of_its_type() {
 #[test]
 fn attributes_are_floats_at_known_locations() {
     let gpu = Gpu::new();
-    for (location, ty) in [(3, "uvec4"), (0, "int"), (8, "vec4"), (15, "float"), (15, "uvec4")] {
+    for (location, ty) in [(3, "uvec4"), (0, "int"), (10, "vec4"), (15, "float"), (15, "uvec4")] {
         let reader = vertex(&format!("layout(location = {location}) in {ty} joints;"), "joints");
         assert_refused(load(&gpu, &reader, &fragment("", "1")), InvalidShader, &[MAIN, "vertex shader", "joints"]);
     }

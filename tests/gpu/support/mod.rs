@@ -19,7 +19,7 @@ use scoria::*;
 pub use camera::Camera;
 pub use gbuffer::{DepthMode, GBUFFER_FORMATS, GBuffer, Shot};
 pub use image::{Image, assert_near, from_srgb};
-pub use objects::numbered;
+pub use objects::{numbered, selecting};
 pub use shaders::{MAIN, Pass, compile};
 pub use vertices::{QUAD, QUAD_INDICES, attribute, encode};
 pub use windows::{Painter, quarters};

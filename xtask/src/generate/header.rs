@@ -1,4 +1,4 @@
-//! Produces `scoria.h`: cbindgen's output, plus a by-value form of each initialiser.
+//! Produces `scoria.h` and `scoria_deferred.h`: cbindgen's output, plus a by-value form of each initialiser.
 //!
 //! The by-value forms are inline so that the size they pass is that of the header the host was compiled with.
 
@@ -6,8 +6,31 @@ use anyhow::{Context, Result};
 use cbindgen::Bindings;
 use regex_lite::Regex;
 
-/// The header's text.
-pub fn generate(api: &Bindings) -> Result<String> {
+use crate::files;
+
+/// The text of `scoria.h`.
+pub fn core(mut api: Bindings) -> Result<String> {
+    keep(&mut api, false);
+    generate(&api)
+}
+
+/// The text of `scoria_deferred.h`.
+pub fn deferred(mut api: Bindings) -> Result<String> {
+    keep(&mut api, true);
+    api.config.header = Some(files::read(&files::root().join("src/ffi/deferred/preface.h"))?);
+    api.config.include_guard = Some("SCORIA_DEFERRED_H".into());
+    (api.config.sys_includes, api.config.includes) = (Vec::new(), vec!["scoria.h".into()]);
+    generate(&api)
+}
+
+/// Keeps either what is behind a Cargo feature, which only the deferred pipeline is, or all the rest.
+fn keep(api: &mut Bindings, optional: bool) {
+    api.constants.retain(|item| item.cfg.is_some() == optional);
+    api.items.retain(|item| item.deref().cfg().is_some() == optional);
+    api.functions.retain(|item| item.cfg.is_some() == optional);
+}
+
+fn generate(api: &Bindings) -> Result<String> {
     let guard = api.config.include_guard.as_ref().context("cbindgen.toml must set include_guard")?;
     let mut header = Vec::new();
     api.write(&mut header);

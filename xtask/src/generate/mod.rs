@@ -33,12 +33,16 @@ pub fn run(tools: &Tools, check: bool) -> Result<()> {
     }
 
     let api = c_api()?;
-    output.update(&files::root().join("include/scoria.h"), header::generate(&api)?.as_bytes())?;
+    output.update(&files::root().join("include/scoria.h"), header::core(c_api()?)?.as_bytes())?;
+    output.update(&files::root().join("include/scoria_deferred.h"), header::deferred(c_api()?)?.as_bytes())?;
     for (path, source) in csharp::generate(&api)? {
         output.update(&path, source.as_bytes())?;
     }
-    // This comes last, because it needs a library that compiles.
-    output.update(&files::root().join("shaders/spirv/standard.bundle"), &shaders::build_standard(tools)?)?;
+    // These come last, because they need a library that compiles.
+    for name in ["standard", "deferred"] {
+        let bundle = files::root().join(format!("shaders/spirv/{name}.bundle"));
+        output.update(&bundle, &shaders::build_bundle(tools, name)?)?;
+    }
 
     ensure!(output.stale.is_empty(), "stale files; run `cargo xtask generate`:\n  {}", output.stale.join("\n  "));
     Ok(())

@@ -1,4 +1,4 @@
-//! Compiles the built-in shaders: the standard one to a bundle, and the others to validated SPIR-V.
+//! Compiles the built-in shaders: the standard and the deferred one to bundles, and the others to validated SPIR-V.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -41,16 +41,16 @@ pub fn compile_all(tools: &Tools, folder: &Path) -> Result<BTreeMap<String, Vec<
     Ok(modules)
 }
 
-/// The standard shader's bundle. The program that builds it links the library, which embeds the last one; but it
-/// never reads that, so any will do.
-pub fn build_standard(tools: &Tools) -> Result<Vec<u8>> {
-    let bundle = Workspace::Root.target_folder()?.join("standard.bundle");
+/// The bundle of the shader in `shaders/NAME`. The program that builds it links the library, which embeds the last one;
+/// but it never reads that, so any will do.
+pub fn build_bundle(tools: &Tools, name: &str) -> Result<Vec<u8>> {
+    let bundle = Workspace::Root.target_folder()?.join(format!("{name}.bundle"));
     let mut scoria = Workspace::Root.cargo(&Environment::default(), "run");
     scoria.args(["--quiet", "--package=scoria-cli", "--", "shader", "build"]);
-    scoria.arg(files::root().join("shaders/standard/standard.toml")).arg("--output").arg(&bundle);
+    scoria.arg(files::root().join(format!("shaders/{name}/{name}.toml"))).arg("--output").arg(&bundle);
     scoria.arg("--glslc").arg(tools.command("glslc").get_program());
     scoria.arg("--spirv-val").arg(tools.command("spirv-val").get_program());
-    let inputs = ["cli/src", "src/shader/bundle", "shaders/include", "shaders/standard"];
+    let inputs = ["cli/src", "src/shader/bundle", "shaders/include", &format!("shaders/{name}")];
     let inputs = inputs.map(|folder| files::root().join(folder));
     Stamp::of(&scoria, &[&inputs[..], &[tools.prefix().join("conda-meta")]].concat())?
         .refresh(&bundle, || scoria.run())?;

@@ -33,7 +33,8 @@ pub fn check() -> Result<()> {
 fn check_file(path: &Path, source: &str) -> Result<Vec<String>> {
     let module = path.with_extension("");
     let module: Vec<_> = module.iter().map(|part| part.to_string_lossy()).filter(|part| part != "mod").collect();
-    if module == ["lib"] {
+    // The deferred pipeline names the crate root's exports and nothing else, which tests/public_api.rs checks.
+    if module == ["lib"] || module[0] == "deferred" {
         return Ok(Vec::new());
     }
     let layer = module.first().and_then(|folder| LAYERS.iter().position(|layer| layer == folder));

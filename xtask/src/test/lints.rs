@@ -15,17 +15,22 @@ pub fn rust(report: &mut Report, environment: &Environment) {
             cargo("clippy").args(["--workspace", "--all-targets", "--", "-D", "warnings"]).run()
         });
     }
+    report.step("clippy: the core alone", || {
+        let mut clippy = Workspace::Root.cargo(environment, "clippy");
+        clippy.args(["--no-default-features", "--", "-D", "warnings"]).run()
+    });
     report.step("rustdoc", || {
         let mut rustdoc = Workspace::Root.cargo(environment, "doc");
         rustdoc.args(["--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "-D warnings").run()
     });
 }
 
-/// Compiles a file that only includes `scoria.h`, in both languages. Hidden padding is an error too.
+/// Compiles a file that only includes the C headers, in both languages. Hidden padding is an error too.
 pub fn header(report: &mut Report, environment: &Environment) {
     for (language, name) in [(Language::C, "C99"), (Language::Cpp, "C++17")] {
-        report.step(&format!("scoria.h as {name}"), || {
-            language.compiler(environment).args(["-Wpadded", "-fsyntax-only", "-"]).feed(b"#include \"scoria.h\"\n")
+        report.step(&format!("the headers as {name}"), || {
+            let source = b"#include \"scoria_deferred.h\"\n";
+            language.compiler(environment).args(["-Wpadded", "-fsyntax-only", "-"]).feed(source)
         });
     }
 }

@@ -143,6 +143,13 @@ public static unsafe partial class Api
     public static extern Status scoria_view_init(ScoriaView* @out, nuint @size);
 
     /// <summary>
+    /// Writes the same view as shaders get it: in Vulkan's clip space, with reversed depth. <c>size</c> is <c>sizeof *out</c>.
+    /// Fails where a matrix is not finite or has no inverse.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_view_normalize(ScoriaView* @view, ScoriaView* @out, nuint @size);
+
+    /// <summary>
     /// Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
     /// <c>frames_in_flight</c> frames ahead of the GPU. A frame may hold many submits.
     /// </summary>
@@ -169,6 +176,12 @@ public static unsafe partial class Api
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_submit(ScoriaContext @context);
+
+    /// <summary>
+    /// Drops the commands given since the last submit, as a rejected submit does. The scene's changes stay.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_discard(ScoriaContext @context);
 
     /// <summary>
     /// The counts of the last submit that succeeded. <c>size</c> is <c>sizeof *out</c>.
@@ -521,6 +534,13 @@ public static unsafe partial class Api
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_texture_update(ScoriaTexture @texture, void* @data, nuint @size);
+
+    /// <summary>
+    /// The size of a texture, or of a back buffer as it was last given. Fails for a temporary target, which has none before
+    /// the submit.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_texture_size(ScoriaContext @context, ScoriaTexture @texture, uint* @width, uint* @height);
 
     /// <summary>
     /// Ends the handle. The texture lives on while a material, a global, a command or the GPU uses it.
@@ -1231,4 +1251,144 @@ public static unsafe partial class Api
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_texture_set_layouts(ScoriaTexture @texture, uint @entryLayout, uint @exitLayout);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_feature_desc_init(ScoriaFeatureDesc* @out, nuint @size);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_pipeline_asset_init(ScoriaPipelineAsset* @out, nuint @size);
+
+    /// <summary>
+    /// Creates a pipeline with the default environment, and no sky or lights; <c>asset</c> may be null. End the handle with
+    /// <c>scoria_deferred_release</c>.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_create(ScoriaContext @context, ScoriaPipelineAsset* @asset, ScoriaDeferredPipeline* @out);
+
+    /// <summary>
+    /// Ends the handle and disposes of the host's features, once any render that has begun is over.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_release(ScoriaDeferredPipeline @pipeline);
+
+    /// <summary>
+    /// Replaces the settings and the built-in features. The host's features, the materials and the lights stay.
+    /// Fails where a value is out of its range, or a feature's name is taken.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_set_asset(ScoriaDeferredPipeline @pipeline, ScoriaPipelineAsset* @asset);
+
+    /// <summary>
+    /// The same, from the bytes of a TOML file of at most 1 MiB. An unknown key or a bad value gives a message that starts
+    /// with <c>name</c> and the line.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_load_asset(ScoriaDeferredPipeline @pipeline, byte* @name, void* @bytes, nuint @size);
+
+    /// <summary>
+    /// Gives the material that assets know by this name, or with a null one lets go of it.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_set_material(ScoriaDeferredPipeline @pipeline, uint @name, ScoriaMaterial @material);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_camera_init(ScoriaCamera* @out, nuint @size);
+
+    /// <summary>
+    /// Records at most 256 cameras after the commands given so far, and submits them all. Features are called on this
+    /// thread. Where one fails, or the submit does, none of those commands run, and the next render starts afresh.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_render(ScoriaDeferredPipeline @pipeline, ScoriaCamera* @cameras, nuint @count, nuint @stride);
+
+    /// <summary>
+    /// Compiles what rendering these cameras could need, as <c>scoria_warm_up</c> does, and runs nothing. <c>compiled</c> gets the
+    /// number of pipelines.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_warm_up(ScoriaDeferredPipeline @pipeline, ScoriaCamera* @cameras, nuint @count, nuint @stride, uint* @compiled);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_environment_init(ScoriaEnvironment* @out, nuint @size);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_light_init(ScoriaLight* @out, nuint @size);
+
+    /// <summary>
+    /// Sets the sun and the ambient light. Fails where a colour is negative, or the direction is zero.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_set_environment(ScoriaDeferredPipeline @pipeline, ScoriaEnvironment* @environment);
+
+    /// <summary>
+    /// Sets the cube that is the background and the ambient light, or with a null one removes it. The next render filters
+    /// it, so call this again when its contents have changed, and not every frame.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_set_sky(ScoriaDeferredPipeline @pipeline, ScoriaTexture @cube);
+
+    /// <summary>
+    /// Replaces all lights, with at most 32,768. Fails where a value that a light's type reads is out of its range.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_set_lights(ScoriaDeferredPipeline @pipeline, ScoriaLight* @lights, nuint @count, nuint @stride);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_renderer_feature_init(ScoriaRendererFeature* @out, nuint @size);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_render_pass_init(ScoriaRenderPass* @out, nuint @size);
+
+    /// <summary>
+    /// Adds a feature of the host's. Where that fails, as for a name that is taken, <c>dispose</c> is not called.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_add_feature(ScoriaDeferredPipeline @pipeline, ScoriaRendererFeature* @feature);
+
+    /// <summary>
+    /// Disposes of a feature of the host's.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_remove_feature(ScoriaDeferredPipeline @pipeline, uint @name);
+
+    /// <summary>
+    /// Switches a feature. One of the asset's stays so until an asset is next set.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_set_feature_enabled(ScoriaDeferredPipeline @pipeline, uint @name, ScoriaBool @enabled);
+
+    /// <summary>
+    /// Adds a pass for the camera, from <c>add_passes</c>; a camera takes at most 1,024. The render fails where the pass names
+    /// something before it exists, and says which event to use.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_enqueue_pass(ScoriaDeferredPipeline @pipeline, ScoriaRenderPass* @pass);
+
+    /// <summary>
+    /// Declares a target for the camera's passes, of any feature, from <c>add_passes</c>. It lasts from the first that names it
+    /// to the last. The handle stands for the name, as that of any temporary target does.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_deferred_create_temporary(ScoriaDeferredPipeline @pipeline, uint @name, ScoriaTemporaryDesc* @desc, ScoriaTexture* @out);
 }

@@ -1540,3 +1540,561 @@ public unsafe struct ScoriaVulkanImage
     /// </summary>
     public uint ExitLayout;
 }
+
+/// <summary>
+/// A built-in feature. Each type reads the fields up to the masks, and those that name it.
+/// </summary>
+public unsafe struct ScoriaFeatureDesc
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// The default is Render Objects.
+    /// </summary>
+    public FeatureType FeatureType;
+
+    /// <summary>
+    /// For messages, and for switching it. It is unique, or 0.
+    /// </summary>
+    public uint Name;
+
+    /// <summary>
+    /// One that is off costs nothing. The default is on.
+    /// </summary>
+    public ScoriaBool Enabled;
+
+    /// <summary>
+    /// Bit <c>n</c> selects the cameras whose type is <c>n</c>. The default is all.
+    /// </summary>
+    public uint CameraTypes;
+
+    /// <summary>
+    /// Bit <c>n</c> chooses layer <c>n</c>, where the camera shows it. The default is all.
+    /// </summary>
+    public uint LayerMask;
+
+    /// <summary>
+    /// Chooses among those the renderers whose rendering layers share a bit with it. The default is all.
+    /// </summary>
+    public uint RenderingLayerMask;
+
+    /// <summary>
+    /// Render Objects: when it draws, from before the pre-passes on. The default is after the skybox.
+    /// </summary>
+    public RenderPassEvent Event;
+
+    /// <summary>
+    /// Render Objects: orders the passes of that event.
+    /// </summary>
+    public int Offset;
+
+    /// <summary>
+    /// Render Objects: the queues that it draws.
+    /// </summary>
+    public RenderQueueType Queue;
+
+    /// <summary>
+    /// Render Objects: LightMode tags, up to the first 0. With none, they are those that suit the event and the queue.
+    /// </summary>
+    public fixed uint PassTags[(int)16];
+
+    /// <summary>
+    /// Render Objects: the name of a material to draw everything with, from <c>scoria_deferred_set_material</c>, or 0.
+    /// </summary>
+    public uint OverrideMaterial;
+
+    /// <summary>
+    /// Render Objects: the tag of that material's pass. With 0 it is the first of the tags above.
+    /// </summary>
+    public uint OverridePassTag;
+
+    /// <summary>
+    /// Render Objects: whether the next two fields replace the passes' own.
+    /// </summary>
+    public ScoriaBool OverrideDepth;
+
+    /// <summary>
+    /// Render Objects: when a fragment passes.
+    /// </summary>
+    public DepthTest DepthTest;
+
+    /// <summary>
+    /// Render Objects: whether a fragment that passes stores its depth.
+    /// </summary>
+    public ScoriaBool DepthWrite;
+
+    /// <summary>
+    /// Render Objects: whether the next field replaces the passes' own.
+    /// </summary>
+    public ScoriaBool OverrideStencil;
+
+    /// <summary>
+    /// Render Objects: the stencil test, its operations and its reference.
+    /// </summary>
+    public StencilState Stencil;
+
+    /// <summary>
+    /// Render Objects: a vertical field of view for a perspective camera, from 1 to 179 degrees, or 0 for the camera's.
+    /// </summary>
+    public float FieldOfView;
+
+    /// <summary>
+    /// Render Objects: moves the camera, in its own view space.
+    /// </summary>
+    public Vector3 CameraOffset;
+
+    /// <summary>
+    /// Render Objects: without it, those two hold for the rest of the camera's frame. The default is on.
+    /// </summary>
+    public ScoriaBool RestoreCamera;
+
+    /// <summary>
+    /// Highlight and outline: blended over the image by its alpha, before post-processing.
+    /// </summary>
+    public Vector4 Color;
+
+    /// <summary>
+    /// Highlight: how far behind the visible surface a part must be, in world units. The default is 0.05.
+    /// </summary>
+    public float Bias;
+
+    /// <summary>
+    /// Outline: in pixels of the camera's target, from 1 to 64. The default is 4.
+    /// </summary>
+    public float Width;
+
+    /// <summary>
+    /// Outline: 2, the default, blurs at half the camera's size, and 4 at a quarter.
+    /// </summary>
+    public uint Downsample;
+}
+
+/// <summary>
+/// The settings of a pipeline.
+/// </summary>
+public unsafe struct ScoriaPipelineAsset
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// Whether opaque objects draw their depth first. The default is yes.
+    /// </summary>
+    public ScoriaBool PreZ;
+
+    /// <summary>
+    /// What each render sets on the context.
+    /// </summary>
+    public BatchingMode BatchingMode;
+
+    /// <summary>
+    /// Four targets, the default, or three.
+    /// </summary>
+    public GbufferLayout GbufferLayout;
+
+    /// <summary>
+    /// The side of each shadow cascade, from 64 to 8,192 texels. The default is 1,024.
+    /// </summary>
+    public uint ShadowSize;
+
+    /// <summary>
+    /// Up to 4, the default. With 0 there are no shadows.
+    /// </summary>
+    public uint ShadowCascades;
+
+    /// <summary>
+    /// How far from the camera shadows reach, in world units. The default is 100.
+    /// </summary>
+    public float ShadowDistance;
+
+    /// <summary>
+    /// What a camera's size is multiplied by until the final blit, from 0.1 to 2. The default is 1.
+    /// </summary>
+    public float RenderScale;
+
+    /// <summary>
+    /// The exposed brightness above which light blooms. The default is 1.
+    /// </summary>
+    public float BloomThreshold;
+
+    /// <summary>
+    /// The share of that light that is spread, from 0 to 10. The default is 0.2; with 0 there are no bloom passes.
+    /// </summary>
+    public float BloomIntensity;
+
+    /// <summary>
+    /// The default is neutral.
+    /// </summary>
+    public ToneMapping ToneMapping;
+
+    /// <summary>
+    /// The layers whose opaque objects the pipeline draws; by default all. Features can draw the others.
+    /// </summary>
+    public uint OpaqueLayerMask;
+
+    /// <summary>
+    /// The same for transparent objects.
+    /// </summary>
+    public uint TransparentLayerMask;
+
+    /// <summary>
+    /// At most 1,024.
+    /// </summary>
+    public uint FeatureCount;
+
+    /// <summary>
+    /// Their passes come before those of the host's features, where event and offset tie.
+    /// </summary>
+    public ScoriaFeatureDesc* Features;
+}
+
+/// <summary>
+/// An asset, features and lights, which render cameras.
+/// </summary>
+public unsafe struct ScoriaDeferredPipeline
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
+}
+
+/// <summary>
+/// One picture to render.
+/// </summary>
+public unsafe struct ScoriaCamera
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// Lower orders render first, and ties keep their place in the list.
+    /// </summary>
+    public int Order;
+
+    /// <summary>
+    /// Where it is, and its projection.
+    /// </summary>
+    public ScoriaView* View;
+
+    /// <summary>
+    /// What it draws to: a texture, a back buffer or a temporary target. An 8-bit one should be sRGB.
+    /// </summary>
+    public ScoriaSlice Target;
+
+    /// <summary>
+    /// The part of the target that it fills. All zeros, the default, is all of it; a temporary target needs a size.
+    /// </summary>
+    public Rect Viewport;
+
+    /// <summary>
+    /// For features to filter on.
+    /// </summary>
+    public CameraType CameraType;
+
+    /// <summary>
+    /// Bit <c>n</c> shows layer <c>n</c>, and its shadows. The default is all.
+    /// </summary>
+    public uint LayerMask;
+
+    /// <summary>
+    /// An overlay has no background, and is blended over what the target holds.
+    /// </summary>
+    public ScoriaBool Overlay;
+
+    /// <summary>
+    /// Whether the background is the sky, where the pipeline has one. The default is yes.
+    /// </summary>
+    public ScoriaBool Skybox;
+
+    /// <summary>
+    /// The background otherwise, with its alpha multiplied in; black by default. It is post-processed with the rest.
+    /// </summary>
+    public Vector4 Background;
+
+    /// <summary>
+    /// Whether the sun casts shadows in it. The default is yes.
+    /// </summary>
+    public ScoriaBool Shadows;
+
+    /// <summary>
+    /// Whether it has exposure, bloom and tone mapping. The default is yes.
+    /// </summary>
+    public ScoriaBool PostProcessing;
+
+    /// <summary>
+    /// What post-processing first multiplies its light by. The default is 1.
+    /// </summary>
+    public float Exposure;
+
+    /// <summary>
+    /// What it shows in place of the lit image.
+    /// </summary>
+    public DebugView DebugView;
+}
+
+/// <summary>
+/// The light that reaches everywhere.
+/// </summary>
+public unsafe struct ScoriaEnvironment
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// The way that the sun shines, of any length. The default is down, at a slant.
+    /// </summary>
+    public Vector3 SunDirection;
+
+    /// <summary>
+    /// The sun's illuminance. Pi, the default, lights a white surface to about 1; black turns off it and its shadows.
+    /// </summary>
+    public Vector3 SunColor;
+
+    /// <summary>
+    /// The light from all around, where there is no sky. A white surface shows this colour. The default is 0.2.
+    /// </summary>
+    public Vector3 AmbientColor;
+
+    /// <summary>
+    /// What the sky is multiplied by, where there is one. The default is 1.
+    /// </summary>
+    public Vector3 SkyTint;
+}
+
+/// <summary>
+/// A light that casts no shadow, as in KHR_lights_punctual.
+/// </summary>
+public unsafe struct ScoriaLight
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// The default is a point.
+    /// </summary>
+    public LightType LightType;
+
+    /// <summary>
+    /// In the world.
+    /// </summary>
+    public Vector3 Position;
+
+    /// <summary>
+    /// The way that it shines, of any length. The default is down.
+    /// </summary>
+    public Vector3 Direction;
+
+    /// <summary>
+    /// Its colour times its intensity: the illuminance at a distance of 1. The default is 1.
+    /// </summary>
+    public Vector3 Color;
+
+    /// <summary>
+    /// The distance at which it has faded out; 10 by default. Shorter ranges cost less.
+    /// </summary>
+    public float Range;
+
+    /// <summary>
+    /// The angle from a spot's axis at which it starts to fade, in radians. The default is 0.
+    /// </summary>
+    public float InnerAngle;
+
+    /// <summary>
+    /// The angle at which it has faded out, up to a right angle. The default is half that.
+    /// </summary>
+    public float OuterAngle;
+}
+
+/// <summary>
+/// What a feature's callback gets. It lasts for the call.
+/// </summary>
+public unsafe struct ScoriaPassContext
+{
+    /// <summary>
+    /// Its size in this version.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// The camera's place in the list that is being rendered.
+    /// </summary>
+    public uint CameraIndex;
+
+    /// <summary>
+    /// That element of the list.
+    /// </summary>
+    public ScoriaCamera* Camera;
+
+    /// <summary>
+    /// The context that is rendering.
+    /// </summary>
+    public ScoriaContext Context;
+
+    /// <summary>
+    /// The pipeline that is rendering.
+    /// </summary>
+    public ScoriaDeferredPipeline Pipeline;
+
+    /// <summary>
+    /// <c>_CameraColor</c>: the camera's light, as RGBA half floats. After post-processing it is tone-mapped, and linear.
+    /// </summary>
+    public ScoriaTexture Color;
+
+    /// <summary>
+    /// <c>_CameraDepth</c>: the camera's depth and stencil.
+    /// </summary>
+    public ScoriaTexture Depth;
+
+    /// <summary>
+    /// <c>_GBuffer0</c>: albedo.
+    /// </summary>
+    public ScoriaTexture Gbuffer0;
+
+    /// <summary>
+    /// <c>_GBuffer1</c>: the normal and the shading model.
+    /// </summary>
+    public ScoriaTexture Gbuffer1;
+
+    /// <summary>
+    /// <c>_GBuffer2</c>: roughness, metallic and occlusion.
+    /// </summary>
+    public ScoriaTexture Gbuffer2;
+
+    /// <summary>
+    /// <c>_GBuffer3</c>: emission. The compact layout has none.
+    /// </summary>
+    public ScoriaTexture Gbuffer3;
+
+    /// <summary>
+    /// What the camera sees. It is null while passes are being added.
+    /// </summary>
+    public ScoriaCullingResults Results;
+
+    /// <summary>
+    /// The width of those targets. It is 0 while passes are being added.
+    /// </summary>
+    public uint Width;
+
+    /// <summary>
+    /// Their height, likewise.
+    /// </summary>
+    public uint Height;
+}
+
+/// <summary>
+/// A feature of the host's. A callback that returns anything but SCORIA_STATUS_OK ends the render with that status,
+/// and with the message of its last failed call. None may unwind or jump out.
+/// </summary>
+public unsafe struct ScoriaRendererFeature
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// Unique in the pipeline.
+    /// </summary>
+    public uint Name;
+
+    /// <summary>
+    /// Bit <c>n</c> selects the cameras whose type is <c>n</c>. The default is all.
+    /// </summary>
+    public uint CameraTypes;
+
+    /// <summary>
+    /// The default is on.
+    /// </summary>
+    public ScoriaBool Enabled;
+
+    /// <summary>
+    /// Handed to the callbacks.
+    /// </summary>
+    public void* User;
+
+    /// <summary>
+    /// Called for each frame and camera, to call <c>scoria_deferred_enqueue_pass</c> any number of times.
+    /// </summary>
+    public nint AddPasses;
+
+    /// <summary>
+    /// Records the pass with this key, by <c>scoria_execute</c> and <c>scoria_draw_renderers</c>, and does not submit. The pass's
+    /// targets are set, and the camera's view is current.
+    /// </summary>
+    public nint Execute;
+
+    /// <summary>
+    /// Called once, when the feature is removed or its pipeline or context ends. It may be null.
+    /// </summary>
+    public nint Dispose;
+}
+
+/// <summary>
+/// A pass for one camera. Its inputs and targets go by the names that shaders know them by: those in
+/// <c>ScoriaPassContext</c>, <c>_ShadowMap</c>, and those from <c>scoria_deferred_create_temporary</c>.
+/// </summary>
+public unsafe struct ScoriaRenderPass
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// For messages and profilers. With 0 it is the feature's.
+    /// </summary>
+    public uint Name;
+
+    /// <summary>
+    /// Handed to <c>execute</c>, to tell the feature's passes apart.
+    /// </summary>
+    public nuint Key;
+
+    /// <summary>
+    /// When it runs. The default is after the transparent objects.
+    /// </summary>
+    public RenderPassEvent Event;
+
+    /// <summary>
+    /// Orders the passes of one event, lowest first. Ties keep the order in which they were enqueued.
+    /// </summary>
+    public int Offset;
+
+    /// <summary>
+    /// What it samples, up to the first 0. The camera's colour, if it is a target too, is read from a copy; depth is
+    /// then read-only.
+    /// </summary>
+    public fixed uint Inputs[(int)16];
+
+    /// <summary>
+    /// Its colour targets, up to the first 0. The default is <c>_CameraColor</c>.
+    /// </summary>
+    public fixed uint Colors[(int)8];
+
+    /// <summary>
+    /// Its depth target, or 0. The default is <c>_CameraDepth</c>.
+    /// </summary>
+    public uint Depth;
+
+    /// <summary>
+    /// SCORIA_CLEAR_ flags, for what is cleared first: depth to the far plane, and stencil to 0.
+    /// </summary>
+    public uint Clear;
+
+    /// <summary>
+    /// What colour targets are cleared to.
+    /// </summary>
+    public Vector4 ClearColor;
+}

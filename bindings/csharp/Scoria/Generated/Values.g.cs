@@ -898,6 +898,255 @@ public enum WindowSystem : uint
 }
 
 /// <summary>
+/// The features that need no code.
+/// </summary>
+public enum FeatureType : uint
+{
+    /// <summary>
+    /// Draws the chosen objects to what its event offers: to depth around Pre-Z, to the GBuffer from there until the
+    /// lighting, and to the camera's colour after it.
+    /// </summary>
+    RenderObjects = 0,
+
+    /// <summary>
+    /// Shows the hidden parts of the chosen objects in a colour. Only what is not chosen can hide them.
+    /// </summary>
+    OcclusionHighlight = 1,
+
+    /// <summary>
+    /// Draws a line round the silhouette of the chosen objects, hidden or not.
+    /// </summary>
+    Outline = 2,
+}
+
+/// <summary>
+/// The places in a camera's frame where passes run, in order.
+/// </summary>
+public enum RenderPassEvent : uint
+{
+    /// <summary>
+    /// Before the sun's shadow casters.
+    /// </summary>
+    BeforeShadows = 0,
+
+    /// <summary>
+    /// After the sun's shadow casters.
+    /// </summary>
+    AfterShadows = 1,
+
+    /// <summary>
+    /// Before Pre-Z.
+    /// </summary>
+    BeforePrePasses = 2,
+
+    /// <summary>
+    /// After Pre-Z.
+    /// </summary>
+    AfterPrePasses = 3,
+
+    /// <summary>
+    /// Before the GBuffer.
+    /// </summary>
+    BeforeOpaques = 4,
+
+    /// <summary>
+    /// After the GBuffer.
+    /// </summary>
+    AfterOpaques = 5,
+
+    /// <summary>
+    /// Before the lighting, and the opaque objects that light themselves.
+    /// </summary>
+    BeforeLighting = 6,
+
+    /// <summary>
+    /// After the lighting, and the opaque objects that light themselves.
+    /// </summary>
+    AfterLighting = 7,
+
+    /// <summary>
+    /// Before the background.
+    /// </summary>
+    BeforeSkybox = 8,
+
+    /// <summary>
+    /// After the background.
+    /// </summary>
+    AfterSkybox = 9,
+
+    /// <summary>
+    /// Before the transparent objects.
+    /// </summary>
+    BeforeTransparents = 10,
+
+    /// <summary>
+    /// After the transparent objects.
+    /// </summary>
+    AfterTransparents = 11,
+
+    /// <summary>
+    /// Before exposure, bloom and tone mapping.
+    /// </summary>
+    BeforePostProcessing = 12,
+
+    /// <summary>
+    /// After exposure, bloom and tone mapping.
+    /// </summary>
+    AfterPostProcessing = 13,
+}
+
+/// <summary>
+/// A range of render queues.
+/// </summary>
+public enum RenderQueueType : uint
+{
+    /// <summary>
+    /// Those up to 2500.
+    /// </summary>
+    Opaque = 0,
+
+    /// <summary>
+    /// Those after it.
+    /// </summary>
+    Transparent = 1,
+}
+
+/// <summary>
+/// Where the GBuffer keeps its channels. Both take the same shaders.
+/// </summary>
+public enum GbufferLayout : uint
+{
+    /// <summary>
+    /// Four targets, the last for emission.
+    /// </summary>
+    Full = 0,
+
+    /// <summary>
+    /// Three targets. Emission goes straight to the camera's colour, so passes cannot read it on its own.
+    /// </summary>
+    Compact = 1,
+}
+
+/// <summary>
+/// How light of any brightness is fitted between 0 and 1.
+/// </summary>
+public enum ToneMapping : uint
+{
+    /// <summary>
+    /// It is left as it is.
+    /// </summary>
+    None = 0,
+
+    /// <summary>
+    /// Khronos PBR Neutral, which keeps the hue and saturation of all but the brightest colours.
+    /// </summary>
+    Neutral = 1,
+
+    /// <summary>
+    /// Each channel <c>x</c> becomes <c>x / (1 + x)</c>.
+    /// </summary>
+    Reinhard = 2,
+}
+
+/// <summary>
+/// What a camera is for. The pipeline treats all alike, and features choose among them.
+/// </summary>
+public enum CameraType : uint
+{
+    /// <summary>
+    /// What the player sees.
+    /// </summary>
+    Game = 0,
+
+    /// <summary>
+    /// An editor's view of the scene.
+    /// </summary>
+    Editor = 1,
+
+    /// <summary>
+    /// A thumbnail, or an inspector's picture.
+    /// </summary>
+    Preview = 2,
+
+    /// <summary>
+    /// A mirror, or a face of a reflection probe.
+    /// </summary>
+    Reflection = 3,
+}
+
+/// <summary>
+/// What a camera shows in place of the lit image. Its frame then ends before the lighting.
+/// </summary>
+public enum DebugView : uint
+{
+    /// <summary>
+    /// The lit image.
+    /// </summary>
+    None = 0,
+
+    /// <summary>
+    /// The square root of the depth: 1 at the near plane, and 0 at the far plane.
+    /// </summary>
+    Depth = 1,
+
+    /// <summary>
+    /// The base colour.
+    /// </summary>
+    Albedo = 2,
+
+    /// <summary>
+    /// The world normal, with -1 to 1 as 0 to 1.
+    /// </summary>
+    Normal = 3,
+
+    /// <summary>
+    /// The roughness.
+    /// </summary>
+    Roughness = 4,
+
+    /// <summary>
+    /// How metallic the surface is.
+    /// </summary>
+    Metallic = 5,
+
+    /// <summary>
+    /// The ambient occlusion.
+    /// </summary>
+    Occlusion = 6,
+
+    /// <summary>
+    /// The emission.
+    /// </summary>
+    Emission = 7,
+
+    /// <summary>
+    /// Grey for standard, red for skin, green for hair, blue for eyes and white for unlit.
+    /// </summary>
+    ShadingModel = 8,
+}
+
+/// <summary>
+/// The kinds of KHR_lights_punctual.
+/// </summary>
+public enum LightType : uint
+{
+    /// <summary>
+    /// Shines from its position in every direction.
+    /// </summary>
+    Point = 0,
+
+    /// <summary>
+    /// Shines from its position in a cone.
+    /// </summary>
+    Spot = 1,
+
+    /// <summary>
+    /// Shines along its direction everywhere, like a second sun.
+    /// </summary>
+    Directional = 2,
+}
+
+/// <summary>
 /// What a context can hold. Passing a limit is a <c>LimitExceeded</c> error.
 /// </summary>
 public unsafe partial struct Limits

@@ -87,7 +87,8 @@ fn file_list(platform: Platform, package: &Path) -> Result<()> {
 
 fn symbols(platform: Platform, package: &Path) -> Result<()> {
     // The inline functions, whose lines start with `static`, are not the library's.
-    let header = files::read(&package.join("include/scoria.h"))?;
+    let read = |name| files::read(&package.join("include").join(name));
+    let header = read("scoria.h")? + &read("scoria_deferred.h")?;
     let declared = binary::captures(&header, r"^(?:[A-Z]|const |struct |uint|size_t |void )[^(]*\b(scoria_\w+)\(")?;
     expect_names("the shared library", &binary::exports(package, platform)?, &declared)?;
 

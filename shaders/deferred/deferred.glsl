@@ -1,0 +1,56 @@
+#version 450
+// The deferred pipeline's own passes. deferred.toml lists them, and each file below does one job.
+#include "scoria.glsl"
+
+// Each draw gives the few of these that it reads, so the pipeline takes no names from the host's globals.
+struct Settings {
+    vec4 _Color;
+    vec2 _Axis;
+    float _SourceScale;
+    float _Exposure;
+    float _Threshold;
+    float _BloomIntensity;
+    float _Roughness;
+    float _Bias;
+    float _Radius;
+    int _Face;
+    int _ToneMapping;
+    int _DebugView;
+};
+
+SCORIA_MATERIAL(Settings, 1);
+#define settings scoria_material(0)
+
+SCORIA_VARYING(0) vec2 uv;
+
+#if defined(SCORIA_VERTEX)
+void vertex() {
+    uv = scoria_fullscreen();
+}
+#elif defined(SCORIA_COMPUTE)
+#include "clusters.glsl"
+#else
+#include "scoria_lighting.glsl"
+
+SCORIA_GLOBALS { vec4 _CameraSize; };
+
+SCORIA_RESOURCE(0) uniform sampler2D _DeferredSource;
+SCORIA_RESOURCE(1) uniform sampler2D _DeferredSecondSource;
+SCORIA_RESOURCE(2) uniform samplerCube _DeferredSky;
+SCORIA_RESOURCE(3) uniform sampler2D _CameraDepth;
+
+layout(location = 0) out vec4 color;
+
+#define fetch(image) texelFetch(image, ivec2(gl_FragCoord.xy), 0)
+
+// Samples a scaled target, `offset` of its texels from this fragment.
+vec4 sample_scaled(sampler2D image, float scale, vec2 offset) {
+    vec2 at = uv + offset / ceil(scale * _CameraSize.xy);
+    return textureLod(image, scoria_scaled_uv(at, vec2(scale), _CameraSize, vec2(textureSize(image, 0))), 0.0);
+}
+
+#include "environment.glsl"
+#include "features.glsl"
+#include "gbuffer.glsl"
+#include "post.glsl"
+#endif

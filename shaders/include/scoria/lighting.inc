@@ -1,0 +1,109 @@
+// The deferred pipeline's lighting, in GLSL and in HLSL. Include scoria_lighting.glsl or .hlsl, not this file.
+
+#include "scoria/brdf.inc"
+#include "scoria/lights.inc"
+
+// The mip of _Environment that is filtered for a roughness of 1, and so for diffuse light too.
+#define SCORIA_ROUGHEST_MIP 4.0
+
+// How much of the sun reaches a point, by the first cascade that holds it. That of the last fades out at its edge.
+float scoria_sun_visibility(float3 position, float3 normal) {
+    for (uint cascade = 0u; cascade < scoria_cascade_count; cascade++) {
+        // A texel's side in the world and in the cascade; and the cascade's corner and size in the atlas.
+        float2 texel = scoria_shadow_row(cascade, 3u).xy;
+        float4 tile = scoria_shadow_row(cascade, 4u);
+        // The point moves off its surface by as far as the filter reaches, so that no surface shades itself.
+        float3 lift = 2.2 * length(cross(normal, scoria_to_sun)) * normal + 0.5 * scoria_to_sun;
+        float4 lifted = float4(position + texel.x * lift, 1.0);
+        float2 uv = float2(dot(scoria_shadow_row(cascade, 0u), lifted), dot(scoria_shadow_row(cascade, 1u), lifted));
+        float depth = dot(scoria_shadow_row(cascade, 2u), lifted);
+        float inside = 0.5 - max(abs(uv.x - 0.5), abs(uv.y - 0.5)) - 2.0 * texel.y;
+        if (inside > 0.0 && depth > 0.0) {
+            float lit = 0.0;
+            for (uint tap = 0u; tap < 4u; tap++) {
+                float2 offset = float2(float(tap & 1u), float(tap >> 1)) - 0.5;
+                lit += 0.25 * scoria_sample_shadow(tile.xy + tile.zw * (uv + offset * texel.y), min(depth, 1.0));
+            }
+            return 1.0 - (1.0 - lit) * (cascade + 1u < scoria_cascade_count ? 1.0 : min(inside * 40.0, 1.0));
+        }
+    }
+    return 1.0;
+}
+
+// One of the lights, with the falloff and the cone of KHR_lights_punctual. A directional one has no range.
+float3 scoria_light(uint light, ScoriaSurface s, float3 position, float3 to_eye) {
+    float3 to_light = -scoria_light_direction(light);
+    float share = 1.0, range = scoria_light_range(light);
+    if (range > 0.0) {
+        float3 offset = scoria_light_position(light) - position;
+        float square = max(dot(offset, offset), 1e-12), reach = square / (range * range);
+        float2 cone = scoria_light_cone(light);
+        float in_cone = clamp(dot(to_light, offset) / sqrt(square) * cone.x + cone.y, 0.0, 1.0);
+        share = max(1.0 - reach * reach, 0.0) / square * in_cone * in_cone;
+        to_light = offset / sqrt(square);
+    }
+    if (share <= 0.0) {
+        return float3(0.0, 0.0, 0.0);
+    }
+    return scoria_reflect(s, to_eye, to_light) * scoria_light_color(light) * share;
+}
+
+// The lights of the point's cluster. A pass with a view of its own can see outside them all, and then takes every light.
+float3 scoria_clustered_lights(ScoriaSurface s, float3 position, float3 to_eye) {
+    float4 place = float4(position, 1.0);
+    float w = dot(scoria_camera_row(3u), place);
+    float2 clip = float2(dot(scoria_camera_row(0u), place), dot(scoria_camera_row(1u), place));
+    bool is_inside = max(abs(clip.x), abs(clip.y)) < w * (1.0 + SCORIA_CLUSTER_MARGIN);
+    float2 cell = clamp((clip / max(w, 1e-20) * 0.5 + 0.5) * float(SCORIA_CLUSTER_SIDE), 0.0, 15.5);
+    float slice = min(scoria_slice_at(max(dot(scoria_slice_plane, place), 0.0)), float(SCORIA_CLUSTER_SLICES) - 0.5);
+    uint cluster = (uint(slice) * SCORIA_CLUSTER_SIDE + uint(cell.y)) * SCORIA_CLUSTER_SIDE + uint(cell.x);
+
+    uint count = scoria_light_count, words = scoria_words_for(count), groups = scoria_words_for(words);
+    uint first = cluster * (groups + words);
+    float3 sum = float3(0.0, 0.0, 0.0);
+    for (uint group = 0u; group < groups; group++) {
+        uint used = is_inside ? scoria_clusters[first + group] : ~0u >> (32u - min(words - 32u * group, 32u));
+        for (; used != 0u; used &= used - 1u) {
+            uint word = 32u * group + scoria_lowest_bit(used);
+            uint bits = is_inside ? scoria_clusters[first + groups + word] : ~0u >> (32u - min(count - 32u * word, 32u));
+            for (; bits != 0u; bits &= bits - 1u) {
+                sum += scoria_light(32u * word + scoria_lowest_bit(bits), s, position, to_eye);
+            }
+        }
+    }
+    return sum;
+}
+
+// The environment's light. Its integral is split in two: the filtered radiance, and a table of the reflectance.
+float3 scoria_ambient(ScoriaSurface s, float3 to_eye) {
+    float roughness = s.shading_model == SCORIA_SHADING_EYE ? min(s.roughness, 0.15) : s.roughness;
+    float2 table = scoria_sample_reflectance(float2(abs(dot(s.normal, to_eye)), roughness));
+    float3 glossy = scoria_sample_environment(reflect(-to_eye, s.normal), roughness * SCORIA_ROUGHEST_MIP);
+    float3 diffuse = scoria_sample_environment(s.normal, SCORIA_ROUGHEST_MIP);
+    float fresnel = 0.04 * table.x + table.y;
+    float3 dielectric = (1.0 - fresnel) * s.albedo * diffuse + fresnel * glossy;
+    float3 metal = (s.albedo * table.x + table.y) * glossy;
+    return ((1.0 - s.metallic) * dielectric + s.metallic * metal) * scoria_ambient_color * s.occlusion;
+}
+
+// The direction from a point to the eye, in a perspective or a parallel projection.
+float3 scoria_to_eye(float3 position) {
+    // In clip space the eye is the point that depth alone tells from the origin.
+    float4 eye = scoria_mul(scoria_view.inverse_view_projection, float4(0.0, 0.0, 1.0, 0.0));
+    return scoria_direction(eye.xyz - position * eye.w);
+}
+
+// All the light that a surface at this world position sends to the eye, but for its emission.
+float3 scoria_shade(ScoriaSurface s, float3 position) {
+    if (s.unlit) {
+        return s.albedo;
+    }
+    float3 to_eye = scoria_to_eye(position);
+    float3 sun = scoria_reflect(s, to_eye, scoria_to_sun) * scoria_sun_color;
+    if (dot(sun, sun) > 0.0) {
+        sun *= scoria_sun_visibility(position, s.normal);
+    }
+    // A half float must hold the result.
+    float3 light = sun + scoria_ambient(s, to_eye) + scoria_clustered_lights(s, position, to_eye);
+    return min(light, float3(6e4, 6e4, 6e4));
+}

@@ -1,0 +1,68 @@
+//! A ready deferred pipeline, which hosts extend with renderer features.
+//!
+//! It is written on the public API alone: `tests/public_api.rs` compiles it outside the library.
+//!
+//! ```no_run
+//! use scoria::deferred::{Camera, DeferredPipeline, PipelineAsset};
+//!
+//! fn run(context: &scoria::Context, view: scoria::View, target: &scoria::Texture) -> scoria::Result<()> {
+//!     let asset = PipelineAsset::from_toml("high.toml", b"shadow_size = 4096")?;
+//!     let mut pipeline = DeferredPipeline::new(context, &asset)?;
+//!     context.begin_frame(0.0)?;
+//!     pipeline.render(context, &[Camera::new(view, target)]).map(drop)
+//! }
+//! ```
+
+/// The id of a name, looked up once.
+macro_rules! id {
+    ($name:literal) => {{
+        static ID: std::sync::LazyLock<crate::Id> = std::sync::LazyLock::new(|| crate::Id::new($name));
+        *ID
+    }};
+}
+
+/// Returns an error with this status and message.
+macro_rules! refuse {
+    ($status:ident, $($message:tt)+) => {
+        return Err(crate::Error::new(crate::Status::$status, format_args!($($message)+)))
+    };
+}
+
+/// Returns an invalid-argument error unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {
+        match $condition {
+            true => {}
+            false => refuse!(InvalidArgument, $($message)+),
+        }
+    };
+}
+
+mod asset;
+mod asset_file;
+mod camera;
+mod environment;
+mod feature;
+mod frame;
+mod frustum;
+mod highlight;
+mod lighting;
+mod lights;
+mod outline;
+mod pipeline;
+mod post;
+mod queue;
+mod render_objects;
+mod screen;
+mod shadows;
+
+pub use asset::{BuiltInFeature, FeatureAsset, GbufferLayout, PipelineAsset, ToneMapping};
+pub use camera::{Camera, CameraType, DebugView};
+pub use environment::Environment;
+pub use feature::{PassContext, RenderPass, RenderPassEvent, RendererFeature, camera_color, camera_depth, gbuffer};
+pub use highlight::OcclusionHighlight;
+pub use lights::{Light, LightType};
+pub use outline::Outline;
+pub use pipeline::DeferredPipeline;
+pub use queue::PassQueue;
+pub use render_objects::{RenderObjects, RenderQueueType};

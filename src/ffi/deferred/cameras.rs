@@ -1,0 +1,146 @@
+//! Rendering cameras.
+
+use std::mem::MaybeUninit;
+
+use smallvec::SmallVec;
+
+use super::ScoriaDeferredPipeline;
+use super::callbacks::{Rendering, while_rendering};
+use crate::base::{Rect, Result, Status, View, ensure, lock, span};
+use crate::command::Target;
+use crate::deferred::{Camera, CameraType, DebugView, DeferredPipeline, camera_color};
+use crate::ffi::args::{checked, descriptor, initialise, returning};
+use crate::ffi::frame::{ScoriaView, read_view};
+use crate::ffi::guard::guard;
+use crate::ffi::handles::{ScoriaBool, ScoriaTexture};
+use crate::ffi::host::Host;
+use crate::ffi::targets::ScoriaSlice;
+
+/// Far above real use, and low enough to refuse garbage at once.
+const MAX_CAMERAS: usize = 256;
+
+/// One picture to render.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ScoriaCamera {
+    /// Set by the initialiser.
+    pub size: u32,
+    /// Lower orders render first, and ties keep their place in the list.
+    pub order: i32,
+    /// Where it is, and its projection.
+    pub view: *const ScoriaView,
+    /// What it draws to: a texture, a back buffer or a temporary target. An 8-bit one should be sRGB.
+    pub target: ScoriaSlice,
+    /// The part of the target that it fills. All zeros, the default, is all of it; a temporary target needs a size.
+    pub viewport: Rect,
+    /// For features to filter on.
+    pub camera_type: MaybeUninit<CameraType>,
+    /// Bit `n` shows layer `n`, and its shadows. The default is all.
+    pub layer_mask: u32,
+    /// An overlay has no background, and is blended over what the target holds.
+    pub overlay: ScoriaBool,
+    /// Whether the background is the sky, where the pipeline has one. The default is yes.
+    pub skybox: ScoriaBool,
+    /// The background otherwise, with its alpha multiplied in; black by default. It is post-processed with the rest.
+    pub background: [f32; 4],
+    /// Whether the sun casts shadows in it. The default is yes.
+    pub shadows: ScoriaBool,
+    /// Whether it has exposure, bloom and tone mapping. The default is yes.
+    pub post_processing: ScoriaBool,
+    /// What post-processing first multiplies its light by. The default is 1.
+    pub exposure: f32,
+    /// What it shows in place of the lit image.
+    pub debug_view: MaybeUninit<DebugView>,
+}
+
+unsafe fn read_camera(host: &Host, camera: *const ScoriaCamera) -> Result<Camera> {
+    let raw @ ScoriaCamera { order, viewport, layer_mask, background, exposure, .. } = descriptor(camera, "desc")?;
+    Ok(Camera {
+        view: read_view(raw.view)?,
+        target: host.slice(raw.target)?,
+        viewport: (viewport != Rect::default()).then_some(viewport),
+        order,
+        camera_type: checked(raw.camera_type, "camera_type")?,
+        layer_mask,
+        overlay: raw.overlay != 0,
+        skybox: raw.skybox != 0,
+        background,
+        shadows: raw.shadows != 0,
+        post_processing: raw.post_processing != 0,
+        exposure,
+        debug_view: checked(raw.debug_view, "debug_view")?,
+    })
+}
+
+/// Reads the cameras, and calls `record` with them while features can find the host's own.
+unsafe fn with_cameras<T>(
+    handle: ScoriaDeferredPipeline,
+    (first, count, stride): (*const ScoriaCamera, usize, usize),
+    record: impl FnOnce(&Host, &mut DeferredPipeline, &[Camera]) -> Result<T>,
+) -> Result<T> {
+    handle.enter(|host, pipeline| {
+        ensure!(count <= MAX_CAMERAS, LimitExceeded, "{count} cameras were given; the limit is {MAX_CAMERAS}");
+        let size = if count == 0 { 0 } else { descriptor(first, "camera 0")?.size as usize };
+        let (stride, mut cameras) = (span(size, count, stride)?.0, SmallVec::<[Camera; 4]>::new());
+        for index in 0..count {
+            let camera = read_camera(host, first.byte_add(index * stride));
+            cameras.push(camera.map_err(|error| error.within(format_args!("camera {index}")))?);
+        }
+        let rendering = Rendering { host, pipeline: handle, cameras: first, stride };
+        while_rendering(rendering, || record(host, pipeline, &cameras))
+    })
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_camera_init(out: *mut ScoriaCamera, size: usize) -> Status {
+    let camera = Camera::new(View::default(), Target::Temporary(camera_color()));
+    let defaults = ScoriaCamera {
+        size: 0,
+        order: camera.order,
+        view: std::ptr::null(),
+        target: ScoriaSlice { texture: ScoriaTexture::default(), mip: 0, layer: 0 },
+        viewport: Rect::default(),
+        camera_type: MaybeUninit::new(camera.camera_type),
+        layer_mask: camera.layer_mask,
+        overlay: camera.overlay.into(),
+        skybox: camera.skybox.into(),
+        background: camera.background,
+        shadows: camera.shadows.into(),
+        post_processing: camera.post_processing.into(),
+        exposure: camera.exposure,
+        debug_view: MaybeUninit::new(camera.debug_view),
+    };
+    initialise(out, size, defaults)
+}
+
+/// Records at most 256 cameras after the commands given so far, and submits them all. Features are called on this
+/// thread. Where one fails, or the submit does, none of those commands run, and the next render starts afresh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_deferred_render(
+    pipeline: ScoriaDeferredPipeline,
+    cameras: *const ScoriaCamera,
+    count: usize,
+    stride: usize,
+) -> Status {
+    guard(|| {
+        with_cameras(pipeline, (cameras, count, stride), |host, pipeline, cameras| {
+            pipeline.render(&host.context, cameras).map(|statistics| *lock(&host.statistics) = statistics)
+        })
+    })
+}
+
+/// Compiles what rendering these cameras could need, as `scoria_warm_up` does, and runs nothing. `compiled` gets the
+/// number of pipelines.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_deferred_warm_up(
+    pipeline: ScoriaDeferredPipeline,
+    cameras: *const ScoriaCamera,
+    count: usize,
+    stride: usize,
+    compiled: *mut u32,
+) -> Status {
+    let warm_up =
+        |host: &Host, pipeline: &mut DeferredPipeline, cameras: &[Camera]| pipeline.warm_up(&host.context, cameras);
+    returning(compiled, || with_cameras(pipeline, (cameras, count, stride), warm_up))
+}
