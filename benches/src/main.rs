@@ -8,6 +8,7 @@ mod frame;
 mod harness;
 mod hosts;
 mod per_object;
+mod pipeline;
 mod report;
 mod sorted;
 
@@ -72,6 +73,8 @@ enum Suite {
     PerObject,
     /// 2,000 and 100,000 skinned objects that play baked clips
     Crowd,
+    /// The ready pipeline over 1,000 and 100,000 objects, with lights, shadows and features
+    Pipeline,
 }
 
 /// What a suite has to choose from.
@@ -89,6 +92,7 @@ impl Suite {
             Self::Batching => batching::names(),
             Self::PerObject => per_object::names(),
             Self::Crowd => crowd::names(),
+            Self::Pipeline => pipeline::names(),
         }
     }
 
@@ -100,6 +104,7 @@ impl Suite {
             Self::Batching => batching::run(options),
             Self::PerObject => per_object::run(options),
             Self::Crowd => crowd::run(options),
+            Self::Pipeline => pipeline::run(options),
         }
     }
 

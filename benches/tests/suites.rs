@@ -58,3 +58,9 @@ fn a_crowd_moves_in_one_draw_with_no_uploads() {
     let value = run("crowd", "2k");
     assert_eq!([value("scoria", "draw_calls"), value("scoria", "upload_bytes")], [1.0, 0.0]);
 }
+
+#[test]
+fn the_pipeline_draws_shadows_and_features_without_encoding_them_again() {
+    let value = run("pipeline", "1k");
+    assert!(value("scoria", "vulkan_calls") < 4.0 && value("scoria", "draw_calls") > 20.0);
+}

@@ -122,3 +122,9 @@ pub(super) fn layers<'de, D: Deserializer<'de>>(source: D) -> Result<u32, D::Err
         None => Err(D::Error::custom(format_args!("there is no layer {layer}; they are 0 to 31"))),
     })
 }
+
+/// A list of just so many numbers. An array would leave any more of them unread.
+pub(super) fn numbers<'de, D: Deserializer<'de>, const N: usize>(source: D) -> Result<[f32; N], D::Error> {
+    let list = Vec::<f32>::deserialize(source)?;
+    list.try_into().map_err(|list: Vec<_>| D::Error::custom(format_args!("this needs {N} numbers, not {}", list.len())))
+}

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::asset::{Checked, ORANGE, expect_color, expect_in};
-use super::asset_file::layers;
+use super::asset_file::{layers, numbers};
 use super::frame::Frame;
 use super::{PassQueue, RenderPass, RenderPassEvent, camera_color, camera_depth};
 use crate::{Id, Result, Target};
@@ -20,6 +20,7 @@ pub struct OcclusionHighlight {
     #[serde(rename = "rendering_layers", deserialize_with = "layers")]
     pub rendering_layer_mask: u32,
     /// Blended over the image by its alpha, before post-processing.
+    #[serde(deserialize_with = "numbers")]
     pub color: [f32; 4],
     /// How far behind the visible surface a part must be, in world units.
     pub bias: f32,

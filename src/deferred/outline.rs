@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::asset::{Checked, ORANGE, expect, expect_color, expect_in};
-use super::asset_file::layers;
+use super::asset_file::{layers, numbers};
 use super::frame::Frame;
 use super::screen::{get_scaled, set_second_source};
 use super::{PassQueue, RenderPass, RenderPassEvent, camera_color};
@@ -20,6 +20,7 @@ pub struct Outline {
     #[serde(rename = "rendering_layers", deserialize_with = "layers")]
     pub rendering_layer_mask: u32,
     /// Blended over the image by its alpha, before post-processing.
+    #[serde(deserialize_with = "numbers")]
     pub color: [f32; 4],
     /// In pixels of the camera's target, from 1 to 64.
     pub width: f32,

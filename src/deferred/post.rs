@@ -2,9 +2,9 @@
 
 use std::array::from_fn;
 
-use super::screen::{Screen, get_scaled, set_second_source, set_source};
+use super::screen::{Screen, get_scaled, set_second_source};
 use super::{Camera, PipelineAsset, camera_color};
-use crate::{CommandBuffer, Format, Id, Target, Value};
+use crate::{CommandBuffer, Filter, Format, Id, Sampler, Target, Value, Wrap};
 
 /// The first is half the camera's size, and each of the others half of the one before.
 const BLOOM_LEVELS: usize = 5;
@@ -39,19 +39,21 @@ impl Grade {
     /// Applies it to the camera's colour itself, for later passes.
     pub fn apply_in_place(self, cmd: &mut CommandBuffer, screen: &Screen) {
         let graded = get_scaled(cmd, id!("_DeferredGraded"), 1.0, Format::Rgba16f);
-        self.draw(cmd.set_targets(std::slice::from_ref(&graded), None), screen, id!("Resolve"));
+        self.draw(cmd.set_targets(std::slice::from_ref(&graded), None), screen, id!("Resolve"), Filter::Nearest);
         cmd.copy_texture(&graded, None, Target::Temporary(camera_color()), (0, 0)).release_temporary(&graded);
     }
 
     /// Applies it on the way to the camera's target.
-    pub fn finish(self, cmd: &mut CommandBuffer, screen: &Screen, camera: &Camera) {
+    pub fn finish(self, cmd: &mut CommandBuffer, screen: &Screen, camera: &Camera, asset: &PipelineAsset) {
         cmd.set_target_slices(std::slice::from_ref(&camera.target), None, false).set_viewport(camera.viewport);
-        self.draw(cmd, screen, if camera.overlay { id!("Overlay") } else { id!("Resolve") });
+        let filter = if asset.render_scale == 1.0 { Filter::Nearest } else { Filter::Linear };
+        self.draw(cmd, screen, if camera.overlay { id!("Overlay") } else { id!("Resolve") }, filter);
     }
 
-    fn draw(self, cmd: &mut CommandBuffer, screen: &Screen, tag: Id) {
+    fn draw(self, cmd: &mut CommandBuffer, screen: &Screen, tag: Id, filter: Filter) {
         let color = Target::Temporary(camera_color());
-        set_second_source(set_source(cmd, &color), self.bloom.as_ref().unwrap_or(&color));
+        cmd.set_global_texture(id!("_DeferredSource"), &color, Some(Sampler::new(filter, Wrap::Clamp)));
+        set_second_source(cmd, self.bloom.as_ref().unwrap_or(&color));
         screen.draw(cmd, tag, &self.values);
         if let Some(bloom) = &self.bloom {
             cmd.release_temporary(bloom);

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::RenderPassEvent::{self, *};
 use super::asset::{Checked, expect, expect_in};
-use super::asset_file::layers;
+use super::asset_file::{layers, numbers};
 use super::frame::Frame;
 use super::{PassQueue, RenderPass, camera_color, camera_depth, gbuffer};
 use crate::glam::{Mat4, Vec3};
@@ -58,6 +58,7 @@ pub struct RenderObjects {
     /// A vertical field of view for a perspective camera, from 1 to 179 degrees.
     pub field_of_view: Option<f32>,
     /// Moves the camera, in its own view space.
+    #[serde(deserialize_with = "numbers")]
     pub camera_offset: [f32; 3],
     /// Without it, those two hold for the rest of the camera's frame.
     pub restore_camera: bool,

@@ -30,13 +30,10 @@ impl Screen {
 
     /// Draws a pass over all of `destination`, from `source`.
     pub fn blit(&self, cmd: &mut CommandBuffer, [source, destination]: [&Target; 2], tag: Id, values: &[(Id, Value)]) {
-        set_source(cmd, source).set_targets(std::slice::from_ref(destination), None);
+        cmd.set_global_texture(id!("_DeferredSource"), source, None)
+            .set_targets(std::slice::from_ref(destination), None);
         self.draw(cmd, tag, values);
     }
-}
-
-pub(super) fn set_source<'a>(cmd: &'a mut CommandBuffer, source: &Target) -> &'a mut CommandBuffer {
-    cmd.set_global_texture(id!("_DeferredSource"), source, None)
 }
 
 pub(super) fn set_second_source<'a>(cmd: &'a mut CommandBuffer, source: &Target) -> &'a mut CommandBuffer {

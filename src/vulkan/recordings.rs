@@ -132,7 +132,9 @@ impl Recordings {
             let suits = old.key.is_none() && old.uniforms.as_ref().is_none_or(|old| Some(old.size) == uniforms);
             old.used <= queue.recyclable() && (suits || old.used + PATIENCE < queue.submitted)
         };
-        let at = match others().find(|&at| is_spare(&self.all[at])) {
+        // One that last served the same purpose has the memory for it.
+        let is_unlike = |old: &Recording| old.key.is_some() || old.uniforms.as_ref().map(|old| old.size) != uniforms;
+        let at = match others().filter(|&at| is_spare(&self.all[at])).min_by_key(|&at| is_unlike(&self.all[at])) {
             Some(at) => at,
             None if self.all.len() < MAX_RECORDINGS => {
                 self.all.push(Recording::default());

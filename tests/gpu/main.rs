@@ -12,6 +12,8 @@ mod commands;
 mod compute;
 mod copies;
 mod culling;
+#[cfg(feature = "deferred")]
+mod deferred;
 mod filtering;
 mod instancing;
 mod lifetime;

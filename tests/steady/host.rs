@@ -99,6 +99,8 @@ pub struct Host {
     renderers: Vec<ScoriaRenderer>,
     transforms: Vec<Mat4>,
     frames: u32,
+    #[cfg(feature = "deferred")]
+    pipeline: (ScoriaDeferredPipeline, ScoriaTexture),
 }
 
 impl Host {
@@ -217,8 +219,12 @@ impl Host {
     }
 
     fn submit(&self) -> Statistics {
-        let mut statistics = Statistics::default();
         call!(scoria_submit(self.context));
+        self.statistics()
+    }
+
+    fn statistics(&self) -> Statistics {
+        let mut statistics = Statistics::default();
         call!(scoria_context_statistics(self.context, &mut statistics, size_of::<Statistics>()));
         statistics
     }
@@ -251,11 +257,15 @@ impl Host {
         lit
     }
 
-    fn record_camera(&self, lit: ScoriaTexture) {
+    fn view(&self) -> ScoriaView {
         let mut view = defaults(scoria_view_init);
         view.view = Mat4::from_rotation_y((self.frames as f32).sin() * 0.3).to_cols_array();
         view.projection = directx::perspective(1.0, 1.0, 0.1, 100.0).to_cols_array();
-        let results = get!(scoria_cull(self.context, &view));
+        view
+    }
+
+    fn record_camera(&self, lit: ScoriaTexture) {
+        let results = get!(scoria_cull(self.context, &self.view()));
 
         let depth = self.commands(c"Pre-Z", |cmd| {
             let depth = self.temporary(cmd, c"_Depth", Format::Depth);
@@ -285,6 +295,29 @@ impl Host {
                 call!(scoria_cmd_release_temporary(cmd, target));
             }
         });
+    }
+}
+
+#[cfg(feature = "deferred")]
+impl Host {
+    pub fn use_pipeline(&mut self, asset: &str) {
+        let desc = ScoriaTextureDesc { width: 64, height: 64, target: 1, ..defaults(scoria_texture_desc_init) };
+        self.pipeline =
+            (get!(scoria_deferred_create(self.context, null())), get!(scoria_texture_create(self.context, &desc)));
+        let asset = format!("shadow_size = 64\n{asset}");
+        call!(scoria_deferred_load_asset(self.pipeline.0, null(), asset.as_ptr().cast(), asset.len()));
+        call!(scoria_deferred_set_lights(self.pipeline.0, [defaults(scoria_light_init); 40].as_ptr(), 40, 0));
+    }
+
+    /// Draws a frame with that pipeline, for up to two cameras.
+    pub fn render(&mut self) -> Statistics {
+        self.frames += 1;
+        let (view, mut camera) = (self.view(), defaults(scoria_camera_init));
+        (camera.view, camera.target.texture) = (&view, self.pipeline.1);
+        (camera.viewport.width, camera.viewport.height) = self.size;
+        call!(scoria_begin_frame(self.context, f64::from(self.frames) / 60.0));
+        call!(scoria_deferred_render(self.pipeline.0, [camera; 2].as_ptr(), self.cameras, 0));
+        self.statistics()
     }
 }
 

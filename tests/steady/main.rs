@@ -118,6 +118,27 @@ fn sorting_and_the_other_batching_modes_allocate_nothing() {
 }
 
 #[test]
+#[cfg(feature = "deferred")]
+fn a_frame_of_the_pipeline_allocates_nothing_and_creates_no_vulkan_object() {
+    let mut host = Host::new(1000);
+    host.use_pipeline(include_str!("../../samples/features/pipeline.toml"));
+    host.cameras = 2;
+    let frame = |host: &mut Host| {
+        host.wait_idle();
+        host.move_objects(10);
+        host.render()
+    };
+    let frames: Vec<_> = (0..WARM_UP + 8).map(|_| Allocations::of(|| frame(&mut host))).collect();
+    for (allocations, statistics) in &frames[WARM_UP..] {
+        // That is the one call that submits.
+        assert_eq!((*allocations, statistics.vulkan_calls), (Allocations::NONE, 1));
+        assert_eq!(statistics.memory_bytes, frames[WARM_UP].1.memory_bytes);
+    }
+    host.size.0 *= 2;
+    assert!(frame(&mut host).vulkan_calls > 100, "a new size is encoded afresh");
+}
+
+#[test]
 fn memory_levels_off_while_things_are_created_destroyed_and_resized() {
     const STRETCH: u32 = 50;
     let mut host = Host::new(100);

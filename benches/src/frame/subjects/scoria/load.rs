@@ -55,7 +55,7 @@ fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> 
     get!(scoria_shader_create(context, &raw const desc))
 }
 
-fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh, weights_per_vertex: usize) -> Result<ScoriaMesh> {
+pub fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh, weights_per_vertex: usize) -> Result<ScoriaMesh> {
     let joints = Vec::from_iter((0..4 * weights_per_vertex).map(|at| ((at + at / 4) % super::crowd::BONES) as u16));
     let weights = vec![1.0; joints.len()];
     let attributes = [(Semantic::Position, &mesh.positions), (Semantic::Normal, &mesh.normals)];

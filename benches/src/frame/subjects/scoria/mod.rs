@@ -5,6 +5,7 @@ mod calls;
 pub mod crowd;
 mod load;
 pub mod painter;
+pub mod pipeline;
 
 use std::mem::MaybeUninit;
 use std::ptr::null;

@@ -1,0 +1,144 @@
+//! Render Objects, the occlusion highlight and the outline.
+
+use super::*;
+
+const HIGHLIGHT: &str = "[[feature]]\ntype = 'occlusion_highlight'\nlayers = [1]\ncolor = [16, 0, 0, 0.5]\n";
+const RENDER_OBJECTS: &str = "[[feature]]\ntype = 'render_objects'\n";
+
+#[test]
+fn exactly_the_hidden_part_is_highlighted() {
+    let mut studio = Studio::new(7, 1);
+    // The chosen object has a front and a back. Walls hide it from two distances, and one stands behind it.
+    studio.strip(2.0, 1, 1..6, 8.0);
+    studio.strip(3.0, 1, 1..6, 9.0);
+    studio.strip(4.0, 0, 0..2, 4.0);
+    studio.strip(6.0, 0, 2..3, 7.75);
+    studio.strip(1.0, 0, 4..7, 12.0);
+    for (settings, bias, near_wall) in [("", 0.0, 11.0), ("pre_z = false", 0.2, 11.0), ("", 0.3, 6.0)] {
+        studio.load(&format!("{settings}\n{HIGHLIGHT}bias = {bias:?}"));
+        assert_eq!(studio.reds(), [4.0, 10.0, near_wall, 2.0, 2.0, 2.0, 1.0], "with a bias of {bias}");
+    }
+}
+
+#[test]
+fn the_highlights_bias_is_a_length_in_every_projection() {
+    let mut studio = Studio::new(48, 32);
+    studio.add(&studio.glow(0.0), 0, square(100.0, 0.0));
+    studio.add(&studio.glow(0.0), 1, square(100.0, -1.0));
+    studio.load(&format!("{HIGHLIGHT}bias = 1.1"));
+    for camera in slanted_cameras() {
+        for (pixel, red) in studio.render(&[studio.camera(&camera)]).reds().into_iter().enumerate() {
+            let gap = seen_at(&camera, pixel, 0.0).0.distance(seen_at(&camera, pixel, -1.0).0);
+            assert!((gap - 1.1).abs() < 0.002 || red == if gap > 1.1 { 8.0 } else { 0.0 }, "{red} at a gap of {gap}");
+        }
+    }
+}
+
+#[test]
+fn an_outline_has_its_width_all_round_and_is_tone_mapped() {
+    let mut studio = Studio::new(64, 64);
+    studio.add(&studio.glow(3.0), 1, place(20, 43, 8.0) * Mat4::from_scale(Vec3::splat(24.0)));
+    studio.add(&studio.glow(0.0), 0, place(0, 63, 9.0) * Mat4::from_scale(Vec3::splat(64.0)));
+    for (width, downsample) in [(4, 2), (8, 2), (8, 4)] {
+        let feature =
+            format!("[[feature]]\ntype = 'outline'\nlayers = [1]\nwidth = {width}\ndownsample = {downsample}");
+        let asset = PipelineAsset::from_toml("", feature.as_bytes()).unwrap();
+        studio.set_asset(PipelineAsset { tone_mapping: ToneMapping::Reinhard, bloom_intensity: 0.0, ..asset });
+        let reds = studio.reds();
+        for (along, pixel) in (0..64_usize).flat_map(|along| [(along, 32 * 64 + along), (along, 64 * along + 32)]) {
+            let outside = (along as f32 - 31.5).abs() - 12.0;
+            let expected = if outside < 0.0 { 0.75 } else { 0.5 * f32::from(outside < width as f32) };
+            let is_rim = (outside / width as f32 - 1.1).abs() < 0.3;
+            assert!(is_rim || (reds[pixel] - expected).abs() < 0.01, "{} at {outside} of {width}", reds[pixel]);
+        }
+    }
+}
+
+#[test]
+fn render_objects_draws_to_what_its_event_offers() {
+    let mut studio = Studio::new(3, 1);
+    studio.strip(1.0, 0, 0..2, 8.0);
+    studio.strip(2.0, 1, 1..3, 4.0);
+    for (event, expected) in [
+        ("after_pre_passes", [1.0, 0.0, 0.0]),
+        ("before_opaques", [1.0, 2.0, 2.0]),
+        ("before_lighting", [1.0, 2.0, 2.0]),
+        ("after_lighting", [1.0, 2.0, 2.0]),
+        ("after_post_processing", [1.0, 2.0, 2.0]),
+    ] {
+        for layout in ["full", "compact"] {
+            studio.load(&format!(
+                "gbuffer_layout = '{layout}'\nopaque_layers = [0]\n{RENDER_OBJECTS}layers = [1]\nevent = '{event}'"
+            ));
+            assert_eq!(studio.reds(), expected, "{event}, {layout}");
+        }
+    }
+    assert_eq!(studio.render(&[deferred::Camera { layer_mask: 1, ..studio.grid() }]).reds(), [1.0, 1.0, 0.0]);
+}
+
+#[test]
+fn render_objects_overrides_the_material_and_the_depth_test() {
+    let mut studio = Studio::new(3, 1);
+    studio.strip(1.0, 0, 0..2, 4.0);
+    studio.strip(2.0, 1, 1..3, 8.0);
+    let x_ray = "layers = [1]\noverride_material = 'x-ray'\noverride_pass = 'Main'\ndepth_test = 'farther'";
+    studio.load(&format!("{RENDER_OBJECTS}{x_ray}"));
+    assert_fails(studio.try_render(&[studio.grid()]), Status::InvalidArgument, "material named \"x-ray\"");
+    let material = studio.gpu.paint(&studio.gpu.shader(&[Pass::paint()]), 5.0);
+    studio.pipeline.set_material("x-ray", Some(&material));
+    assert_eq!(studio.reds(), [1.0, 5.0, 2.0]);
+    for (filter, expected) in
+        [("queue = 'transparent'", 1.0), ("passes = ['None']", 1.0), ("passes = ['GBuffer']", 5.0)]
+    {
+        studio.load(&format!("{RENDER_OBJECTS}{x_ray}\n{filter}"));
+        assert_eq!(studio.reds()[1], expected, "{filter}");
+    }
+}
+
+#[test]
+fn a_stencil_portal_shows_a_layer_through_its_opening_alone() {
+    let mut studio = Studio::new(4, 1);
+    studio.strip(1.0, 0, 0..2, 2.0);
+    studio.strip(2.0, 1, 1..3, 4.0);
+    studio.strip(3.0, 2, 0..4, 8.0);
+    studio.load(&format!(
+        "opaque_layers = [0]
+        {RENDER_OBJECTS}layers = [2]\noffset = 1\nstencil = {{ reference = 5, test = 'equal' }}
+        {RENDER_OBJECTS}layers = [1]\ndepth_write = false\nstencil = {{ reference = 5, pass = 'replace' }}"
+    ));
+    assert_eq!(studio.reds(), [1.0, 1.0, 3.0, 0.0]);
+}
+
+#[test]
+fn a_camera_offset_is_culled_afresh_and_can_be_kept() {
+    let mut studio = Studio::new(3, 1);
+    studio.strip(1.0, 1, 5..6, 8.0);
+    studio.strip(2.0, 2, 1..2, 8.0);
+    for (restore, expected) in [(true, [1.0, 2.0, 0.0]), (false, [1.0, 0.0, 0.0])] {
+        studio.load(&format!(
+            "opaque_layers = []
+            {RENDER_OBJECTS}layers = [1]\ncamera_offset = [5, 0, 0]\nrestore_camera = {restore}
+            {RENDER_OBJECTS}layers = [2]"
+        ));
+        assert_eq!([studio.reds(), studio.reds()], [expected; 2], "{restore}");
+    }
+}
+
+#[test]
+fn a_feature_that_is_off_or_for_other_cameras_costs_nothing() -> Result<()> {
+    let mut studio = Studio::new(2, 1);
+    studio.strip(1.0, 1, 0..1, 8.0);
+    let mut counts = |features: &str| {
+        studio.load(features);
+        studio.reds();
+        studio
+            .try_render(&[studio.grid()])
+            .map(|counts| [counts.batches, counts.render_passes, counts.barriers, counts.uniform_bytes])
+    };
+    let none = counts("")?;
+    for feature in [HIGHLIGHT, RENDER_OBJECTS, "[[feature]]\ntype = 'outline'\n"] {
+        assert_ne!(counts(feature)?, none);
+        assert_eq!(counts(&format!("{feature}enabled = false\n{feature}cameras = ['editor']"))?, none);
+    }
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! Exposure, bloom, tone mapping and the debug views.
+
+use scoria::deferred::{DebugView, GbufferLayout};
+
+use super::*;
+
+#[test]
+fn exposure_comes_before_each_curve() {
+    let mut studio = Studio::new(3, 1);
+    let lights = [vec3(0.02, 0.1, 0.2), vec3(0.3, 0.2, 0.1), vec3(4.0, 1.0, 0.25)];
+    for (column, light) in (0..).zip(lights) {
+        let material = studio.glow(0.0);
+        studio.gpu.set_value(&material, "_EmissionColor", light).unwrap();
+        studio.gpu.tile(column, &material);
+    }
+    // As the Khronos PBR Neutral specification states it.
+    let neutral = |light: Vec3| {
+        let least = light.min_element();
+        let light = light - if least <= 0.08 { least - least * least / 0.16 } else { 0.04 };
+        let peak = light.max_element();
+        let eased = 1.0 - 0.24 * 0.24 / (peak + 1.0 - 2.0 * 0.76);
+        let kept = 1.0 / (0.15 * (peak - eased) + 1.0);
+        if peak <= 0.76 { light } else { light * eased / peak * kept + eased * (1.0 - kept) }
+    };
+    let curves: [(_, fn(Vec3) -> Vec3); 3] = [
+        (ToneMapping::None, |light| light),
+        (ToneMapping::Neutral, neutral),
+        (ToneMapping::Reinhard, |light| light / (1.0 + light)),
+    ];
+    for (tone_mapping, curve) in curves {
+        studio.set_asset(PipelineAsset { tone_mapping, gbuffer_layout: GbufferLayout::Compact, ..plain() });
+        let image = studio.render(&[deferred::Camera { exposure: 2.0, ..studio.grid() }]);
+        for (texel, light) in image.texels.iter().zip(lights) {
+            assert_near(texel.truncate().to_array(), curve(2.0 * light).to_array(), 2e-3, &format!("{tone_mapping:?}"));
+        }
+    }
+    let raw = deferred::Camera { exposure: 2.0, post_processing: false, ..studio.grid() };
+    assert_eq!(studio.render(&[raw]).reds()[2], 4.0);
+}
+
+#[test]
+fn bloom_spreads_its_share_of_what_is_above_the_threshold() {
+    let mut studio = Studio::new(192, 192);
+    let lamp = studio.glow(0.75);
+    studio.add(&lamp, 0, place(88, 103, 8.0) * Mat4::from_scale(Vec3::splat(16.0)));
+    studio.set_asset(PipelineAsset { bloom_intensity: 0.5, ..plain() });
+    assert_eq!(studio.reds().iter().sum::<f32>(), 0.75 * 256.0);
+
+    studio.gpu.set_value(&lamp, "_EmissionColor", [64.0, 0.0, 0.0]).unwrap();
+    let reds = studio.reds();
+    assert_near([reds.iter().sum::<f32>() / 256.0], [64.0 + 0.5 * 63.0], 1.0, "the light in all");
+    let (right, left): (Vec<_>, Vec<_>) = (104..150).map(|x| (reds[96 * 192 + x], reds[96 * 192 + 191 - x])).unzip();
+    assert!(right.is_sorted_by(|near, far| near > far), "{right:?}");
+    assert_near(left, right, 0.02, "the two sides");
+}
+
+#[test]
+fn each_debug_view_shows_its_channel() -> Result<()> {
+    let mut studio = Studio::new(2, 1);
+    let material = studio.gpu.standard([1.0, 0.0, 1.0, 1.0]);
+    for (name, value) in [("_Roughness", 0.2.into()), ("_Metallic", 0.6.into()), ("_ShadingModel", Value::Int(2))] {
+        studio.gpu.set_value(&material, name, value)?;
+    }
+    studio.gpu.set_value(&material, "_EmissionColor", [0.0, 3.0, 0.5])?;
+    studio.add(&material, 0, place(0, 0, 12.0));
+    for gbuffer_layout in [GbufferLayout::Full, GbufferLayout::Compact] {
+        studio.set_asset(PipelineAsset { gbuffer_layout, ..PipelineAsset::default() });
+        for (debug_view, expected) in [
+            (DebugView::Depth, [0.5; 3]),
+            (DebugView::Albedo, [1.0, 0.0, 1.0]),
+            (DebugView::Normal, [0.5, 0.5, 1.0]),
+            (DebugView::Roughness, [0.2; 3]),
+            (DebugView::Metallic, [0.6; 3]),
+            (DebugView::Occlusion, [1.0; 3]),
+            (DebugView::Emission, [0.0, 3.0, 0.5]),
+            (DebugView::ShadingModel, [0.0, 1.0, 0.0]),
+        ] {
+            let texels = studio.render(&[deferred::Camera { debug_view, ..studio.grid() }]).texels;
+            assert_near(texels[0].truncate().to_array(), expected, 2e-3, &format!("{debug_view:?}"));
+            assert_eq!(texels[1], glam::Vec4::W, "{debug_view:?}");
+        }
+    }
+    Ok(())
+}

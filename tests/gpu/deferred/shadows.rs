@@ -1,0 +1,81 @@
+//! The sun's shadows, against the geometry.
+
+use super::*;
+
+/// A white wall at Z = 0 under a slanted sun, and a square of side 4 that floats before it and is not seen.
+fn shaded_wall(sun: Vec3, height: f32) -> Studio {
+    let mut studio = Studio::new(48, 32);
+    let white = studio.gpu.standard([1.0; 4]);
+    studio.pipeline.set_environment(&Environment { sun_direction: sun.into(), sun_color: [3.0; 3], ..DARK }).unwrap();
+    studio.add(&white, 0, square(400.0, 0.0));
+    let above_origin = Mat4::from_translation(sun / sun.z * height);
+    let caster = studio.add(&white, 1, above_origin * square(4.0, 0.0));
+    studio.gpu.set_shadow_casting(&[caster], ShadowCasting::Only).unwrap();
+    studio
+}
+
+/// Away from its edge, the shadow is the square about the origin, and all else is as lit as without shadows.
+#[track_caller]
+fn assert_shadow(studio: &mut Studio, camera: &Camera, blur: f32) {
+    let lit = studio.render(&[deferred::Camera { shadows: false, ..studio.camera(camera) }]).reds();
+    let mut counts = [0; 2];
+    for (pixel, red) in studio.render(&[studio.camera(camera)]).reds().into_iter().enumerate() {
+        let point = seen_at(camera, pixel, 0.0).0;
+        let outside = point.abs().max_element() - 2.0;
+        if outside.abs() > blur && lit[pixel] > 0.0 {
+            assert_eq!(red, if outside > 0.0 { lit[pixel] } else { 0.0 }, "at {point}, in {camera:?}");
+            counts[usize::from(outside > 0.0)] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
+}
+
+#[test]
+fn a_shadow_falls_where_the_geometry_says_in_every_convention() {
+    let mut studio = shaded_wall(vec3(0.5, 0.3, -1.0), 3.0);
+    for (number, camera) in slanted_cameras().enumerate() {
+        let shadow_cascades = [4, 1, 2, 3, 4][number];
+        studio.set_asset(PipelineAsset { shadow_cascades, shadow_distance: 25.0, shadow_size: 512, ..plain() });
+        assert_shadow(&mut studio, &camera, 0.4);
+    }
+}
+
+#[test]
+fn a_mirrored_camera_sees_the_same_shadow() {
+    let (mut studio, camera) = (shaded_wall(vec3(0.5, 0.3, -1.0), 3.0), slanted_cameras().next().unwrap());
+    let world_to_view = Mat4::from_scale(vec3(-1.0, 1.0, 1.0)) * camera.world_to_view;
+    assert_shadow(&mut studio, &Camera { world_to_view, front_face: Winding::Clockwise, ..camera }, 0.6);
+}
+
+#[test]
+fn a_low_sun_leaves_no_acne_and_a_far_caster_still_counts() {
+    let mut studio = shaded_wall(vec3(1.0, 0.2, -0.25), 100.0);
+    studio.set_asset(PipelineAsset { shadow_size: 1024, ..plain() });
+    assert_shadow(&mut studio, &slanted_cameras().next().unwrap(), 0.6);
+}
+
+#[test]
+fn hidden_layers_and_an_asset_without_cascades_cast_none() {
+    let (mut studio, camera) = (shaded_wall(-Vec3::Z, 3.0), slanted_cameras().next().unwrap());
+    let is_all_lit = |image: Image| image.reds().iter().all(|&red| red > 0.5);
+    assert!(!is_all_lit(studio.render(&[studio.camera(&camera)])));
+    assert!(is_all_lit(studio.render(&[deferred::Camera { layer_mask: 1, ..studio.camera(&camera) }])));
+    studio.load("shadow_cascades = 0");
+    assert!(is_all_lit(studio.render(&[studio.camera(&camera)])));
+}
+
+#[test]
+fn the_edge_of_a_shadow_stays_put_as_the_camera_moves() {
+    let mut studio = shaded_wall(vec3(0.5, 0.3, -1.0), 3.0);
+    studio.set_asset(PipelineAsset { shadow_size: 64, shadow_cascades: 1, ..plain() });
+    // Each step is one pixel, which is no whole number of the shadow's texels.
+    let [still, moved] = [0.0, 0.25].map(|step| {
+        let world_to_view = Mat4::from_translation(vec3(-step, 0.0, -8.0));
+        let camera = Camera { world_to_view, window: [-6.0, 6.0, -4.0, 4.0], ..Camera::grid(48, 32) };
+        studio.render(&[studio.camera(&camera)]).reds()
+    });
+    assert!(still.iter().any(|red| (0.2..0.6).contains(red)), "the edge must be soft");
+    for (still, moved) in still.chunks(48).zip(moved.chunks(48)) {
+        assert_near(&still[1..], &moved[..47], 0.01, "a row");
+    }
+}
