@@ -65,6 +65,11 @@ impl<'a> Camera<'a> {
         self.zoom = (self.zoom * ZOOM_STEP.powf(notches)).clamp(1e-3, 1e2);
     }
 
+    /// A distance that takes in all of the model, from where the camera starts or from anywhere inside it.
+    pub fn reach(&self) -> f32 {
+        self.first_eye(self.options.size).distance(self.center).max(self.radius) + self.radius
+    }
+
     pub fn view(&self, size: Size) -> View {
         let &Self { options, center, radius, target, forward, .. } = self;
         let is_vertical = forward.cross(Vec3::Y).length() < 1e-6;

@@ -1,29 +1,35 @@
-//! Shows a glTF model in a window, or writes its GBuffer as PNG files.
+//! Shows a glTF model through the deferred pipeline, in a window or as PNG files.
 //!
-//! `scene` hands the model to Scoria, `player` poses it, `frame` scripts the passes, and `window` puts them on the
-//! screen. The rest makes no calls into Scoria: `model` turns a glTF file into plain data, `camera` makes the view, and
-//! `pictures` decodes what comes back.
+//! `scene` hands the model to Scoria, `player` poses it, and `lighting` lights it, with its own lamps or in the
+//! `studio`. `window` renders it to the screen, and `capture` to files. The rest makes no calls into Scoria: `model`
+//! turns a glTF file into plain data, `camera` makes the view, `meter` finds the exposure, and `pictures` decodes what
+//! comes back.
 
 mod camera;
-mod frame;
+mod capture;
+mod lighting;
+mod meter;
 mod model;
 mod options;
 mod pictures;
 mod player;
 mod scene;
+mod studio;
 mod window;
 
-use std::path::Path;
+use std::fs;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
 use clap::Parser;
+use scoria::deferred::{DeferredPipeline, GbufferLayout, PipelineAsset};
 use scoria::{Context, ContextDesc};
 
 use camera::Camera;
+use lighting::Lighting;
 use model::Model;
-use options::{Options, Size};
-use pictures::GBuffer;
+use options::Options;
+use player::Player;
 
 fn main() -> ExitCode {
     let Err(error) = run(&Options::parse()) else { return ExitCode::SUCCESS };
@@ -34,19 +40,31 @@ fn main() -> ExitCode {
 fn run(options: &Options) -> Result<()> {
     let path = || options.model.display().to_string();
     let model = Model::load(&options.model, options.clip()).with_context(path)?;
-    let camera = Camera::new(options, model.bounds(options.time))?;
+    let bounds = model.bounds(options.time);
+    let camera = Camera::new(options, bounds)?;
+    let asset = pipeline_asset(options, &camera)?;
+    let Model { images, surfaces, parts, lamps, nodes } = model;
+    let lighting = Lighting::new(lamps, &nodes, bounds, options);
 
     let device = options.device.as_deref().unwrap_or_default();
     let context = Context::new(&ContextDesc { device, validation: options.validate, ..ContextDesc::default() })?;
-    let mut player = scene::create(&context, model).with_context(path)?;
-    player.pose(&context, options.time).with_context(path)?;
-    match &options.out {
+    let mut pipeline = DeferredPipeline::new(&context, &asset)?;
+    let is_lit = options.gbuffer.is_none();
+    if is_lit && lighting.sky > 0.0 {
+        pipeline.set_sky(&context, Some(&studio::create_sky(&context)?))?;
+    }
+    let actors = scene::create(&context, images, &surfaces, parts).with_context(path)?;
+    let mut player = Player { nodes, actors, lighting };
+    player.pose(&context, &mut pipeline, options.time).with_context(path)?;
+
+    match options.folder() {
         Some(folder) => {
-            let draw_calls = save_gbuffer(&context, &camera, options.size, folder)?;
+            let draw_calls =
+                capture::save(&context, pipeline, camera.view(options.size), options.size, is_lit, folder)?;
             let (renderers, device, folder) = (player.renderer_count(), context.device_name(), folder.display());
             println!("{renderers} renderers in {draw_calls} draw calls on {device}; the pictures are in {folder}");
         }
-        None => window::show(&context, player, camera, options)?,
+        None => window::show(&context, pipeline, player, camera, options)?,
     }
     if let Some(message) = context.diagnostics().next_message() {
         bail!("the validation layer says: {message}");
@@ -54,22 +72,17 @@ fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Draws one frame without a window, and returns the number of its draw calls.
-fn save_gbuffer(context: &Context, camera: &Camera, size: Size, folder: &Path) -> Result<u64> {
-    context.begin_frame(0.0)?;
-    let targets = frame::draw_gbuffer(context, &camera.view(size), size)?;
-
-    // A readback takes its place in the frame like any command. `read` waits for it; a game would poll `is_ready`.
-    let [albedo, normal, surface, emission] = targets.map(|target| context.request_texture_readback(target, 0, 0));
-    let statistics = context.submit()?;
-    let gbuffer = GBuffer {
-        width: size.width,
-        height: size.height,
-        albedo: context.read(&albedo?)?,
-        normal: context.read(&normal?)?,
-        surface: context.read(&surface?)?,
-        emission: context.read(&emission?)?,
+/// The settings from `--pipeline`, or else ones whose shadows fit the model.
+fn pipeline_asset(options: &Options, camera: &Camera) -> Result<PipelineAsset> {
+    let Some(path) = &options.pipeline else {
+        let shadow_distance = camera.reach().clamp(1e-6, 1e9);
+        return Ok(PipelineAsset { shadow_size: 2048, shadow_cascades: 2, shadow_distance, ..Default::default() });
     };
-    gbuffer.save(folder)?;
-    Ok(statistics.draw_calls)
+    let name = path.display().to_string();
+    let mut asset = PipelineAsset::from_toml(&name, &fs::read(path).with_context(|| format!("cannot read {name}"))?)?;
+    if options.folder().is_some() {
+        // The compact layout has no target for emission.png.
+        asset.gbuffer_layout = GbufferLayout::Full;
+    }
+    Ok(asset)
 }

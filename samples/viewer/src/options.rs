@@ -1,35 +1,49 @@
 //! The command line.
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
+use scoria::deferred::DebugView;
 use scoria::glam::Vec3;
 
 use crate::model::Choice;
 
 /// Shows a glTF model and plays its animation. +Y is up, and camera options that are left out frame the model.
 ///
-/// In the window, dragging orbits, the wheel zooms, the keys 1 to 5 choose what is shown, and Escape quits.
+/// In the window, dragging orbits, the wheel zooms, the keys 1 to 8 choose what is shown, and Escape quits.
 #[derive(Parser)]
-#[command(name = "viewer")]
+#[command(name = "viewer", args_override_self = true)]
 pub struct Options {
     /// A .gltf or .glb file
     pub model: PathBuf,
-    /// Open no window, and write the GBuffer to DIR as albedo.png, normal.png, surface.png and emission.png
-    #[arg(long, visible_alias = "gbuffer", value_name = "DIR")]
+    /// Open no window, and write lit.png to DIR, with the GBuffer as albedo.png, normal.png, surface.png and
+    /// emission.png
+    #[arg(long, value_name = "DIR", group = "folder")]
     pub out: Option<PathBuf>,
+    /// The same without lit.png, which is quicker
+    #[arg(long, value_name = "DIR", group = "folder")]
+    pub gbuffer: Option<PathBuf>,
+    /// A pipeline asset to render with. Without one, the shadows are fitted to the model
+    #[arg(long, value_name = "FILE.toml")]
+    pub pipeline: Option<PathBuf>,
+    /// What the file's lights are multiplied by. Without it, they are scaled so that the model is well exposed
+    #[arg(long, value_name = "FACTOR", value_parser = not_negative)]
+    pub light_scale: Option<f32>,
+    /// The brightness of the sky. Without it, that is 1, or 0.2 where the file has lights
+    #[arg(long, value_name = "FACTOR", value_parser = not_negative)]
+    pub sky: Option<f32>,
     /// The animation to show, counted from 0. Without it, a window plays the first, and --out shows the rest pose
     #[arg(long, value_name = "INDEX")]
     pub clip: Option<u32>,
     /// The time in the clip that --out shows, or from which a window plays it in a loop
-    #[arg(long, value_name = "SECONDS", default_value = "0", requires = "clip", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "0", requires = "clip", value_parser = not_negative)]
     pub time: f32,
     /// What the window shows at first
-    #[arg(long, value_enum, default_value_t = Channel::Lit, conflicts_with = "out")]
+    #[arg(long, value_enum, default_value_t = Channel::Lit, conflicts_with = "folder")]
     pub show: Channel,
     /// Close the window after this many frames
-    #[arg(long, value_name = "N", conflicts_with = "out")]
+    #[arg(long, value_name = "N", conflicts_with = "folder")]
     pub frames: Option<NonZeroU32>,
     /// The size of the window or the pictures, in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
@@ -58,25 +72,43 @@ pub struct Options {
 }
 
 impl Options {
+    /// Where the pictures go, when there is to be no window.
+    pub fn folder(&self) -> Option<&Path> {
+        self.out.as_deref().or(self.gbuffer.as_deref())
+    }
+
     pub fn clip(&self) -> Choice {
-        let unnamed = if self.out.is_some() { Choice::RestPose } else { Choice::FirstIfAny };
+        let unnamed = if self.folder().is_some() { Choice::RestPose } else { Choice::FirstIfAny };
         self.clip.map_or(unnamed, Choice::Number)
     }
 }
 
-/// What the window shows. `shaders/lighting.frag` knows these by their numbers, which are also their keys.
+/// What the window shows. Their numbers are their keys.
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Channel {
-    /// The model, lit from beside the camera
     Lit = 1,
-    /// Base colour
     Albedo,
-    /// World-space normals
     Normal,
-    /// Roughness, metallic and occlusion, as red, green and blue
-    Surface,
-    /// Emitted light
+    Roughness,
+    Metallic,
+    Occlusion,
     Emission,
+    Depth,
+}
+
+impl From<Channel> for DebugView {
+    fn from(channel: Channel) -> Self {
+        match channel {
+            Channel::Lit => Self::None,
+            Channel::Albedo => Self::Albedo,
+            Channel::Normal => Self::Normal,
+            Channel::Roughness => Self::Roughness,
+            Channel::Metallic => Self::Metallic,
+            Channel::Occlusion => Self::Occlusion,
+            Channel::Emission => Self::Emission,
+            Channel::Depth => Self::Depth,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -112,8 +144,8 @@ fn angle(text: &str) -> Result<f32, &'static str> {
     number(text).filter(|&degrees| degrees > 0.0 && degrees < 180.0).ok_or("expected a number between 0 and 180")
 }
 
-fn seconds(text: &str) -> Result<f32, &'static str> {
-    number(text).filter(|&seconds| seconds >= 0.0).ok_or("expected a number that is 0 or more")
+fn not_negative(text: &str) -> Result<f32, &'static str> {
+    number(text).filter(|&number| number >= 0.0).ok_or("expected a number that is 0 or more")
 }
 
 fn distance(text: &str) -> Result<f32, &'static str> {

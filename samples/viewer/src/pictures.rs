@@ -7,10 +7,11 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use scoria::glam::{Vec2Swizzles, vec2};
 
+use crate::options::Size;
+
 /// The four targets as they were read back: four bytes a pixel, top row first.
 pub struct GBuffer {
-    pub width: u32,
-    pub height: u32,
+    pub size: Size,
     pub albedo: Vec<u8>,
     pub normal: Vec<u8>,
     pub surface: Vec<u8>,
@@ -35,11 +36,15 @@ impl GBuffer {
                     let [red, green, blue] = if alpha == 0 { [0; 3] } else { decode(texel) };
                     [red, green, blue, alpha]
                 });
-            let (pixels, path) = (pixels.collect::<Vec<_>>(), folder.join(name));
-            image::save_buffer(&path, pixels.as_flattened(), self.width, self.height, image::ColorType::Rgba8)
-                .with_context(|| format!("cannot write {}", path.display()))
+            save(&folder.join(name), pixels.collect::<Vec<_>>().as_flattened(), self.size)
         })
     }
+}
+
+/// Writes RGBA bytes, top row first.
+pub fn save(path: &Path, pixels: &[u8], Size { width, height }: Size) -> Result<()> {
+    image::save_buffer(path, pixels, width, height, image::ColorType::Rgba8)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn as_stored([red, green, blue, _]: [u8; 4]) -> [u8; 3] {

@@ -1,9 +1,11 @@
-//! Poses Scoria's scene for a time of the clip: transforms for nodes, bones for skins, and vertices for morph targets.
+//! Poses Scoria's scene for a time of the clip: the lamps, and the transforms, bones and morphed vertices of meshes.
 
 use anyhow::{Context as _, Result};
+use scoria::deferred::DeferredPipeline;
 use scoria::glam::Mat4;
 use scoria::{Context, Indices, Mesh, Renderer, Semantic};
 
+use crate::lighting::Lighting;
 use crate::model::{Nodes, Rig};
 use crate::scene::attributes;
 
@@ -13,6 +15,7 @@ const MORPHED: [Semantic; 3] = [Semantic::Position, Semantic::Normal, Semantic::
 pub struct Player {
     pub nodes: Nodes,
     pub actors: Vec<Actor>,
+    pub lighting: Lighting,
 }
 
 /// A part of the model, as Scoria holds it.
@@ -30,16 +33,16 @@ impl Player {
     }
 
     /// Shows the clip at a time. Its last pose holds after its end.
-    pub fn pose(&mut self, context: &Context, time: f32) -> Result<()> {
+    pub fn pose(&mut self, context: &Context, pipeline: &mut DeferredPipeline, time: f32) -> Result<()> {
         let world = self.nodes.world(time);
+        self.lighting.place(context, pipeline, &world)?;
         let pose = |actor: &mut Actor| actor.pose(context, &world, time).with_context(|| actor.name.clone());
         self.actors.iter_mut().try_for_each(pose)
     }
 
     /// Shows the clip after it has played in a loop for so long. One that takes no time is left as it was posed.
-    pub fn play(&mut self, context: &Context, seconds: f64) -> Result<()> {
-        let duration = f64::from(self.nodes.clip.duration);
-        if duration > 0.0 { self.pose(context, (seconds % duration) as f32) } else { Ok(()) }
+    pub fn play(&mut self, context: &Context, pipeline: &mut DeferredPipeline, seconds: f64) -> Result<()> {
+        self.nodes.clip.looped(seconds).map_or(Ok(()), |time| self.pose(context, pipeline, time))
     }
 }
 

@@ -7,26 +7,26 @@ use scoria::{
     TextureDesc, VertexAttribute, VertexFormat,
 };
 
-use crate::model::{Alpha, Geometry, Image, Model, Part, Surface};
-use crate::player::{Actor, Player};
+use crate::model::{Alpha, Geometry, Image, Part, Surface};
+use crate::player::Actor;
 
-// Unity's render queues. `FilteringSettings::OPAQUE` takes the first two.
+// Unity's render queues. The pipeline draws the first two into the GBuffer, and blends the third over the lit image.
 const OPAQUE_QUEUE: i32 = 2000;
 const CUT_OUT_QUEUE: i32 = 2450;
 const TRANSPARENT_QUEUE: i32 = 3000;
 
-/// Hands the model to Scoria, and returns the player that will pose it.
+/// Hands the model to Scoria, and returns what the player will pose.
 ///
 /// Only what changes needs a handle: a renderer keeps its mesh and materials alive, and a material its textures.
-pub fn create(context: &Context, model: Model) -> Result<Player> {
+pub fn create(context: &Context, images: Vec<Image>, surfaces: &[Surface], parts: Vec<Part>) -> Result<Vec<Actor>> {
     let shader = context.standard_shader()?;
-    let textures = model.images.into_iter().map(|image| create_texture(context, &image)).collect::<Result<Vec<_>>>()?;
-    let materials = model.surfaces.iter().map(|surface| create_material(context, &shader, surface, &textures));
+    let textures = images.into_iter().map(|image| create_texture(context, &image)).collect::<Result<Vec<_>>>()?;
+    let materials = surfaces.iter().map(|surface| create_material(context, &shader, surface, &textures));
     let materials = materials.collect::<Result<Vec<_>>>()?;
 
     // Scoria copies what it is given, so each image and each geometry is freed as soon as it has been handed over.
     let mut actors = Vec::new();
-    for Part { name, geometry, surface, rig } in model.parts {
+    for Part { name, geometry, surface, rig } in parts {
         let mesh = create_mesh(context, &name, &geometry)?;
 
         // A renderer is a mesh, a material for each submesh, and a transform. Scoria finds what can share a draw call.
@@ -34,7 +34,7 @@ pub fn create(context: &Context, model: Model) -> Result<Player> {
         let renderers = context.create_renderers(&rig.placements.iter().map(desc).collect::<Vec<_>>())?;
         actors.push(Actor { name, mesh, renderers, rig });
     }
-    Ok(Player { nodes: model.nodes, actors })
+    Ok(actors)
 }
 
 fn create_texture(context: &Context, image: &Image) -> Result<Texture> {

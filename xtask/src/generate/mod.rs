@@ -19,16 +19,15 @@ pub fn run(tools: &Tools, check: bool) -> Result<()> {
     let mut output = Output { check, stale: Vec::new() };
 
     // Shaders come first, so that a library that does not parse still gets its SPIR-V.
-    for folder in ["shaders", "samples/viewer/shaders"].map(|folder| files::root().join(folder)) {
-        let spirv = folder.join("spirv");
-        let modules = shaders::compile_all(tools, &folder)?;
-        for (name, module) in &modules {
-            output.update(&spirv.join(name), module)?;
-        }
-        for path in files::find(&spirv, &["spv"])? {
-            if !modules.contains_key(&files::name(&path)) {
-                output.change(&path, "Removed", || files::remove(&path))?;
-            }
+    let folder = files::root().join("shaders");
+    let spirv = folder.join("spirv");
+    let modules = shaders::compile_all(tools, &folder)?;
+    for (name, module) in &modules {
+        output.update(&spirv.join(name), module)?;
+    }
+    for path in files::find(&spirv, &["spv"])? {
+        if !modules.contains_key(&files::name(&path)) {
+            output.change(&path, "Removed", || files::remove(&path))?;
         }
     }
 

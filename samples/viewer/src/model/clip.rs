@@ -48,6 +48,11 @@ impl Clip {
         Self::new(document, animation).with_context(|| label(index, &animation.name))
     }
 
+    /// The time in the clip after it has played in a loop for so long, unless it takes no time.
+    pub fn looped(&self, seconds: f64) -> Option<f32> {
+        (self.duration > 0.0).then(|| (seconds % f64::from(self.duration)) as f32)
+    }
+
     fn new(document: &Document, Animation { channels, samplers, .. }: &Animation) -> Result<Self> {
         let (mut clip, mut left_out) = (Self::default(), 0);
         for (number, channel) in channels.iter().enumerate() {
@@ -91,4 +96,17 @@ fn target_count(document: &Document, node: &Node) -> Result<usize> {
     let mesh = node.mesh.map(|mesh| at(&document.json.meshes, mesh)).transpose()?;
     let primitives = mesh.into_iter().flat_map(|mesh| &mesh.primitives);
     Ok(primitives.filter_map(|primitive| primitive.targets.as_ref().map(Vec::len)).max().unwrap_or(0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clip_loops_as_finely_after_a_year_as_at_first() {
+        let clip = Clip { duration: 2.5, ..Clip::default() };
+        let times = [1.0, 2.5, 6.0, 365.0 * 86_400.0 + 0.125].map(|seconds| clip.looped(seconds));
+        assert_eq!(times, [1.0, 0.0, 1.0, 0.125].map(Some));
+        assert_eq!(Clip::default().looped(1.0), None);
+    }
 }

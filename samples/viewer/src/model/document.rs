@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 
 use super::uri;
 
-/// The starts of the names of extensions that are honoured, or that the GBuffer can do without.
+/// The starts of the names of extensions that are honoured, or that a picture can do without.
 const ACCEPTED_EXTENSIONS: &[&str] = &[
     "EXT_lights_",
     "EXT_materials_",
@@ -40,6 +40,7 @@ pub struct Json {
     pub accessors: Vec<json::Accessor>,
     pub animations: Vec<Animation>,
     pub buffer_views: Vec<buffer::View>,
+    pub extensions: Extensions,
     pub images: Vec<json::Image>,
     pub materials: Vec<json::Material>,
     pub meshes: Vec<json::Mesh>,

@@ -1,4 +1,4 @@
-//! Turns a glTF file into plain data: images, surfaces, triangles, and the nodes and joints that place them.
+//! Turns a glTF file into plain data: images, surfaces, triangles, lamps, and the nodes and joints that place them.
 //!
 //! Only what the scene shows is decoded, once however many nodes use it, and on every core. Nothing in the file is
 //! trusted: each index and length is checked where it is used.
@@ -10,6 +10,7 @@ mod curve;
 mod document;
 mod geometry;
 mod images;
+mod lamps;
 mod morph;
 mod nodes;
 mod primitive;
@@ -32,6 +33,7 @@ use document::{Document, at, label};
 pub use geometry::Geometry;
 pub use images::Image;
 use images::ImageList;
+pub use lamps::Lamp;
 use morph::Morph;
 pub use nodes::Nodes;
 use nodes::{Placement, Shape};
@@ -43,6 +45,7 @@ pub struct Model {
     pub images: Vec<Image>,
     pub surfaces: Vec<Surface>,
     pub parts: Vec<Part>,
+    pub lamps: Vec<Lamp>,
     pub nodes: Nodes,
 }
 
@@ -68,6 +71,7 @@ impl Model {
         let document = &Document::open(path)?;
         let nodes = Nodes::new(document, Clip::read(document, clip)?)?;
         let shapes = nodes.placements(document)?;
+        let lamps = Lamp::read_all(document, &nodes)?;
 
         let mut materials = IndexSet::new();
         let mut primitives = Vec::new();
@@ -90,7 +94,7 @@ impl Model {
             Ok(part.with_context(|| name.clone())?.map(|(geometry, rig)| Part { name, geometry, surface, rig }))
         });
         let (parts, images) = rayon::join(|| in_order(parts), || images.decode(document));
-        Ok(Self { parts: parts?.into_iter().flatten().collect(), images: images?, surfaces, nodes })
+        Ok(Self { parts: parts?.into_iter().flatten().collect(), images: images?, surfaces, lamps, nodes })
     }
 }
 

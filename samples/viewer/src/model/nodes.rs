@@ -96,10 +96,14 @@ impl Nodes {
     /// Each shape in the scene, with its copies.
     pub fn placements(&self, document: &Document) -> Result<IndexMap<Shape, Vec<Placement>>> {
         let mut placements = IndexMap::new();
-        for number in (0..self.all.len()).filter(|&number| self.is_shown[number]) {
-            self.place(document, number, &mut placements).with_context(|| name(&self.all, number))?;
-        }
+        self.visit_shown(|number, _| self.place(document, number, &mut placements))?;
         Ok(placements)
+    }
+
+    /// Visits each node that the scene shows. An error is given the node's name.
+    pub fn visit_shown(&self, mut visit: impl FnMut(usize, &Node) -> Result<()>) -> Result<()> {
+        let mut shown = self.all.iter().enumerate().filter(|&(number, _)| self.is_shown[number]);
+        shown.try_for_each(|(number, node)| visit(number, node).with_context(|| name(&self.all, number)))
     }
 
     fn place(&self, document: &Document, number: usize, shapes: &mut IndexMap<Shape, Vec<Placement>>) -> Result<()> {

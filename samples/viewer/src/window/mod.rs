@@ -6,6 +6,7 @@ mod controls;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use scoria::deferred::{self, DeferredPipeline};
 use scoria::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use scoria::{Context, NativeWindow, Status, WindowDesc};
 use winit::application::ApplicationHandler;
@@ -15,7 +16,6 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::camera::Camera;
-use crate::frame::{self, Lighting};
 use crate::options::{Options, Size};
 use crate::player::Player;
 use clock::Clock;
@@ -26,7 +26,13 @@ const TITLE: &str = "Scoria viewer";
 const RETRY: Duration = Duration::from_millis(100);
 
 /// Draws the context's scene in a window, until that is closed.
-pub fn show(context: &Context, player: Player, camera: Camera, options: &Options) -> Result<()> {
+pub fn show(
+    context: &Context,
+    pipeline: DeferredPipeline,
+    player: Player,
+    camera: Camera,
+    options: &Options,
+) -> Result<()> {
     let events = EventLoop::new().map_err(|error| {
         // winit puts its own source file before the cause.
         let message = error.to_string();
@@ -37,7 +43,7 @@ pub fn show(context: &Context, player: Player, camera: Camera, options: &Options
         context,
         options,
         player,
-        lighting: Lighting::new(context)?,
+        pipeline,
         controls: Controls::new(camera, options.show),
         clock: Clock::start(),
         screen: None,
@@ -51,7 +57,7 @@ struct Viewer<'a> {
     context: &'a Context,
     options: &'a Options,
     player: Player,
-    lighting: Lighting,
+    pipeline: DeferredPipeline,
     controls: Controls<'a>,
     clock: Clock,
     screen: Option<Screen>,
@@ -82,17 +88,15 @@ impl Screen {
 }
 
 impl Viewer<'_> {
-    /// One frame. The back buffer follows the window's size, and the temporary targets follow the back buffer's.
+    /// One frame. The back buffer follows the window's size, and the pipeline's targets follow the back buffer's.
     fn draw(&mut self) -> Result<()> {
-        let Self { context, options, player, lighting, controls, clock, screen, .. } = self;
+        let Self { context, options, player, pipeline, controls, clock, screen, .. } = self;
         let (Some(Screen { window, .. }), seconds) = (screen, clock.seconds()) else { return Ok(()) };
         context.begin_frame(seconds)?;
         let (back_buffer, width, height) = context.back_buffer(window)?;
-        let size = Size { width, height };
-        player.play(context, f64::from(options.time) + seconds)?;
-        frame::draw_gbuffer(context, &controls.camera.view(size), size)?;
-        lighting.draw(context, controls.channel, back_buffer)?;
-        context.submit()?;
+        player.play(context, pipeline, f64::from(options.time) + seconds)?;
+        let camera = deferred::Camera::new(controls.camera.view(Size { width, height }), back_buffer);
+        pipeline.render(context, &[deferred::Camera { debug_view: controls.channel.into(), ..camera }])?;
         Ok(context.present(window)?)
     }
 

@@ -4,6 +4,7 @@
 mod clips;
 mod files;
 mod geometry;
+mod lights;
 mod materials;
 mod morphs;
 mod skins;

@@ -133,9 +133,13 @@ impl File {
     }
 
     pub fn run(&self, contents: &[u8], arguments: &[&str]) -> Output {
+        self.run_with("--gbuffer=.", contents, arguments)
+    }
+
+    fn run_with(&self, out: &str, contents: &[u8], arguments: &[&str]) -> Output {
         fs::write(self.folder.path().join("model.gltf"), contents).unwrap();
         let mut viewer = Command::new(env!("CARGO_BIN_EXE_scoria-viewer"));
-        viewer.args(["model.gltf", "--out=.", "--validate", &format!("--size={SIZE}x{SIZE}")]).args(arguments);
+        viewer.args(["model.gltf", out, "--validate", &format!("--size={SIZE}x{SIZE}")]).args(arguments);
         viewer.current_dir(&self.folder).output().unwrap()
     }
 
@@ -157,6 +161,14 @@ impl File {
         let open = |name| Picture::open(&self.folder.path().join(name));
         let [albedo, normal, surface, emission] = ["albedo.png", "normal.png", "surface.png", "emission.png"].map(open);
         Pictures { albedo, normal, surface, emission, warnings: String::from_utf8_lossy(&output.stderr).into() }
+    }
+
+    /// The lit picture. These arguments may replace the camera's.
+    #[track_caller]
+    pub fn draw_lit(&self, arguments: &[&str]) -> Picture {
+        let output = self.run_with("--out=.", &self.text(), &[&CAMERA, arguments].concat());
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Picture::open(&self.folder.path().join("lit.png"))
     }
 
     /// Checks that the viewer refuses these contents with one line that holds `cause`.
@@ -233,11 +245,16 @@ impl Picture {
         Self(image::open(path).unwrap().into_rgba8())
     }
 
-    /// Checks, to two levels, the pixel that shows this point of the plane Z = 0.
+    /// The pixel that shows this point of the plane Z = 0.
+    pub fn at(&self, [x, y]: [f32; 2]) -> [u8; 4] {
+        let [column, row] = [x, -y].map(|axis| ((axis + 2.0) / 4.0 * SIZE as f32) as u32);
+        self.0.get_pixel(column, row).0
+    }
+
+    /// Checks that pixel, to two levels.
     #[track_caller]
     pub fn assert(&self, [x, y]: [f32; 2], expected: [u8; 3]) {
-        let [column, row] = [x, -y].map(|axis| ((axis + 2.0) / 4.0 * SIZE as f32) as u32);
-        let found = self.0.get_pixel(column, row).0;
+        let found = self.at([x, y]);
         let is_close = found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 2);
         assert!(is_close && found[3] == 255, "at ({x}, {y}): expected {expected:?}, but found {found:?}");
     }

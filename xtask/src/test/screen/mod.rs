@@ -123,20 +123,19 @@ fn names_the_way_out(sample: &Windowed) -> Result<()> {
     Ok(())
 }
 
-/// Each key shows its channel. Lighting changes a side's brightness, but not which of its colours is the stronger.
+/// Each key shows its channel.
 fn viewer_keys(viewer: &Windowed) -> Result<()> {
-    let hues = |[red, green, blue]: [u8; 3]| [red > green, green > blue, blue > red].map(|is| u8::from(is) * 200);
-    let albedo_hues = Expected::new(viewer.picture(SIZES[0], "albedo.png")?.map(hues), 0.0)?;
-    let albedo = viewer.expected(SIZES[0])?;
-    let normal = Expected::new(viewer.picture(SIZES[0], "normal.png")?, 0.0)?;
+    // The window shows the cube's normals, whose parts are 0 and 1, as the light 0.5 and 1. In sRGB a half is 188.
+    let as_light = |pixel: [u8; 3]| pixel.map(|value| if matches!(value, 127 | 128) { 188 } else { value });
+    let normal = Expected::new(viewer.picture(SIZES[0], "normal.png")?.map(as_light), 0.0)?;
+    let lit = Expected::new(viewer.picture(SIZES[0], "lit.png")?, 0.0)?;
     let desktop = Desktop::start()?;
     viewer.run("keys", &desktop, &mut viewer.on(&desktop, SIZES[0]), |album| {
         let window = desktop.window()?;
         window.type_key('3'.into())?;
         album.await_picture(&window, |found| normal.accept(found)).context("normals")?;
         window.type_key('1'.into())?;
-        let is_lit = |found: &_| albedo.accept_other(found).and_then(|()| albedo_hues.accept(&found.map(hues)));
-        album.await_picture(&window, is_lit).context("the lit model")?;
+        album.await_picture(&window, |found| lit.accept(found)).context("the lit model")?;
         window.type_key(ESCAPE)
     })
 }

@@ -12,8 +12,6 @@ use crate::files;
 /// A width and a height.
 pub type Size = (u16, u16);
 
-/// What the viewer shows where its pictures are transparent.
-const BACKDROP: [u8; 3] = [48, 53, 60];
 /// How far a channel may be off in a pixel that counts as the same.
 const ROUNDING: u8 = 2;
 
@@ -33,7 +31,7 @@ impl Picture {
         let mut reader = decoder.read_info()?;
         let mut bytes = vec![0; reader.output_buffer_size().context("the picture is too large")?];
         let frame = reader.next_frame(&mut bytes)?;
-        let pixel = |&[red, green, blue, alpha]: &[u8; 4]| if alpha == 0 { BACKDROP } else { [red, green, blue] };
+        let pixel = |&[red, green, blue, _]: &[u8; 4]| [red, green, blue];
         let size = (frame.width.try_into()?, frame.height.try_into()?);
         Ok(Self { size, pixels: bytes.as_chunks().0.iter().map(pixel).collect() })
     }
