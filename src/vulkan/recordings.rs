@@ -62,9 +62,11 @@ impl Recording {
         self.buffers[self.length - 1]
     }
 
-    pub fn keep(&mut self, key: Key, script: &Script) {
-        if script.steps.len() <= MAX_STEPS {
-            self.key = Some(key);
+    /// With no key it cannot be submitted again. Its first script is copied all the same, so that the memory for a
+    /// later one is taken with the rest of it, and not in a steady frame.
+    pub fn keep(&mut self, key: Option<Key>, script: &Script) {
+        if script.steps.len() <= MAX_STEPS && (key.is_some() || self.script.steps.is_empty()) {
+            self.key = key;
             self.script.copy_shape_from(script);
         }
     }
@@ -132,9 +134,7 @@ impl Recordings {
             let suits = old.key.is_none() && old.uniforms.as_ref().is_none_or(|old| Some(old.size) == uniforms);
             old.used <= queue.recyclable() && (suits || old.used + PATIENCE < queue.submitted)
         };
-        // One that last served the same purpose has the memory for it.
-        let is_unlike = |old: &Recording| old.key.is_some() || old.uniforms.as_ref().map(|old| old.size) != uniforms;
-        let at = match others().filter(|&at| is_spare(&self.all[at])).min_by_key(|&at| is_unlike(&self.all[at])) {
+        let at = match others().find(|&at| is_spare(&self.all[at])) {
             Some(at) => at,
             None if self.all.len() < MAX_RECORDINGS => {
                 self.all.push(Recording::default());

@@ -146,9 +146,8 @@ impl Gpu {
         let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made").raw;
         self.record(at, |gpu, recorder| gpu.encode(recorder, &Frame { scene, script, key, uniforms, recording: at }))?;
         // A readback lands in a buffer of its own.
-        if !(self.readbacks.has_work() || script.lists.are_fleeting) {
-            self.recordings.all[at].keep(key, script);
-        }
+        let is_fleeting = self.readbacks.has_work() || script.lists.are_fleeting;
+        self.recordings.all[at].keep((!is_fleeting).then_some(key), script);
         Ok(at)
     }
 
