@@ -33,6 +33,14 @@ const X11_LIBRARIES: [Package; 3] = [
     },
 ];
 
+/// What desktops give GLFW for a window's frame. Without it, GLFW draws borders of its own, even round a window that the
+/// compositor has made full-screen, and Weston ends the connection.
+const LIBDECOR: Package = Package {
+    what: "libdecor",
+    debian: "libdecor-0-plugin-1-cairo",
+    is_present: || has_library("libdecor/plugins-1/libdecor-cairo.so"),
+};
+
 /// A window opens at the first size, and a storm of resizes leaves it at the second.
 const SIZES: [Size; 2] = [(320, 180), (281, 203)];
 
@@ -42,7 +50,7 @@ const WHEEL_DOWN: u8 = 5;
 const ESCAPE: u32 = 0xff1b;
 
 pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Result<()> {
-    system::require(&[WESTON])?;
+    system::require(&[WESTON, LIBDECOR])?;
     system::require(&X11_LIBRARIES)?;
     for name in ["viewer", "deferred", "deferred-cs"] {
         let Some(built) = report.step(&format!("build the sample {name}"), || Built::new(name, environment)) else {
