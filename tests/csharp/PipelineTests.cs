@@ -62,6 +62,23 @@ internal static class PipelineTests
         Same(asset.Created.Count, 2);
     }
 
+    public static void DiscardedCommandsNeverRun(Stage s)
+    {
+        s.Cmd.SetRenderTarget(s.Target);
+        s.Cmd.ClearRenderTarget(RTClearFlags.Color, Stage.Cyan);
+        s.Flush();
+        s.Context.Discard();
+        Same(s.Picture(), "........");
+    }
+
+    public static void ANormalisedViewHasYDownAndOneAtTheNearPlane(Stage _)
+    {
+        Matrix4x4 projection = new ScriptableCullingParameters(Matrix4x4.Identity, Stage.Projection)
+            .Normalized().ProjectionMatrix;
+        Same(Vector3.Transform(new(0, 1, 0), projection), new(-1, -1, 1));
+        Same(Vector3.Transform(new(Stage.Cells, 0, 1), projection), new(1, 1, 0));
+    }
+
     public static void ThePoolKnowsTheDeviceOnlyWhileAPipelineRenders(Stage s)
     {
         var asset = new StripAsset { BeforeDraw = cmd => throw new FormatException(cmd.Name) };

@@ -60,7 +60,7 @@ fn rust_program(structs: &[&Struct]) -> String {
 }
 
 fn c_program(structs: &[&Struct]) -> String {
-    let mut source = String::from("#include <stdio.h>\n#include \"scoria.h\"\nint main(void) {\n");
+    let mut source = String::from("#include <stdio.h>\n#include \"scoria_deferred.h\"\nint main(void) {\n");
     for item in structs {
         source += &format!("{{ typedef {} T; printf(\"%zu\", sizeof(T));\n", item.export_name);
         for name in item.fields.iter().map(|field| &field.name) {

@@ -9,7 +9,7 @@ public static class CommandBufferPool
     /// <exception cref="InvalidOperationException">No pipeline is rendering on this thread.</exception>
     public static CommandBuffer Get(string? name = null)
     {
-        GraphicsDevice device = RenderPipelineManager.RenderingDevice ?? throw new InvalidOperationException(
+        GraphicsDevice device = DeviceScope.Current ?? throw new InvalidOperationException(
             "no pipeline is rendering on this thread, so name the device: CommandBufferPool.Get(device, name)");
         return Get(device, name);
     }

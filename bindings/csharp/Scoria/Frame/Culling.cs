@@ -34,6 +34,15 @@ public unsafe struct ScriptableCullingParameters
 
     /// <inheritdoc cref="ScoriaView.FrontFace"/>
     public Winding FrontFace { readonly get => View.FrontFace; set => View.FrontFace = value; }
+
+    /// <summary>The same view as shaders get it: in Vulkan's clip space, with reversed depth.</summary>
+    /// <exception cref="ScoriaException">A matrix is not finite, or has no inverse.</exception>
+    public readonly ScriptableCullingParameters Normalized()
+    {
+        ScriptableCullingParameters given = this, normalized;
+        Check(scoria_view_normalize(&given.View, &normalized.View, SizeOf<ScoriaView>()));
+        return normalized;
+    }
 }
 
 /// <inheritdoc cref="ScoriaCullingResults"/>

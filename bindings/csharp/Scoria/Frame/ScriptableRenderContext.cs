@@ -63,6 +63,9 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
     /// <inheritdoc cref="scoria_submit"/>
     public void Submit() => Check(scoria_submit(Device.Handle), device);
 
+    /// <inheritdoc cref="scoria_discard"/>
+    public void Discard() => Check(scoria_discard(Device.Handle), device);
+
     /// <summary>Compiles every pipeline that some commands could need, and runs none of them.</summary>
     /// <param name="buffer">
     /// Commands for what is not in the scene yet. With null it takes the work queued since the last submit, so script a

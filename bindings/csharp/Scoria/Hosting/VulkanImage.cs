@@ -63,7 +63,7 @@ public unsafe partial class Texture
             native.Name = text;
             Check(scoria_texture_import(device.Handle, &native, &handle));
         }
-        texture.Assign(handle, native.Width, native.Height);
+        texture.Assign(handle);
         return texture;
     }
 

@@ -63,7 +63,7 @@ public sealed unsafe class Window : GraphicsResource
     {
         ScoriaBackBuffer native;
         target = IsPresentable(scoria_window_back_buffer(Handle, &native)) ? backBuffer : null;
-        target?.Assign(native.Texture, native.Width, native.Height);
+        target?.Assign(native.Texture);
         return target is not null;
     }
 

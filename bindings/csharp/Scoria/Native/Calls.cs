@@ -55,6 +55,18 @@ internal static unsafe class Calls
     /// <summary>A span of one item, which must not outlive it.</summary>
     public static ReadOnlySpan<T> One<T>(ref T item) => MemoryMarshal.CreateSpan(ref item, 1);
 
+    /// <summary>Fills a descriptor's array of ids, which ends at the first 0, with names or tags.</summary>
+    public static void SetIds<T>(ref uint first, int capacity, ReadOnlySpan<T> ids, string parameter) where T : struct
+    {
+        if (ids.Length > capacity)
+        {
+            throw new ArgumentException($"{ids.Length} names were given; the limit is {capacity}", parameter);
+        }
+        Span<uint> room = MemoryMarshal.CreateSpan(ref first, capacity);
+        room.Clear();
+        MemoryMarshal.Cast<T, uint>(ids.Items()).CopyTo(room);
+    }
+
     public static nuint SizeOf<T>(int count = 1) where T : unmanaged => (nuint)sizeof(T) * (nuint)count;
 
     /// <summary>Checks what the library cannot, such as the length of a span.</summary>

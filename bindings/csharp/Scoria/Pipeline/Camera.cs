@@ -3,9 +3,18 @@
 namespace Scoria;
 
 /// <summary>A view, and the target to draw it to. It is plain data, which only a pipeline gives a meaning.</summary>
-public class Camera
+public unsafe class Camera
 {
     private ScriptableCullingParameters view = new();
+    private ScoriaCamera desc;
+
+    /// <summary>Starts from the defaults, with identity matrices and no target.</summary>
+    public Camera()
+    {
+        ScoriaCamera defaults;
+        Check(scoria_camera_init(&defaults, SizeOf<ScoriaCamera>()));
+        desc = defaults;
+    }
 
     /// <summary>For the host and the pipeline to tell cameras apart.</summary>
     public string Name { get; set; } = "Camera";
@@ -26,13 +35,46 @@ public class Camera
     public Winding FrontFace { get => view.FrontFace; set => view.FrontFace = value; }
 
     /// <summary>The layers to draw, for <see cref="FilteringSettings.LayerMask"/>. The default is all.</summary>
-    public int CullingMask { get; set; } = -1;
+    public int CullingMask { get => (int)desc.LayerMask; set => desc.LayerMask = (uint)value; }
 
     /// <summary>The linear colour to clear to.</summary>
-    public Vector4 BackgroundColor { get; set; }
+    public Vector4 BackgroundColor { get => desc.Background; set => desc.Background = value; }
 
     /// <summary>A render texture, or a window's back buffer of this frame. With null, nothing is drawn.</summary>
     public Texture? TargetTexture { get; set; }
+
+    /// <summary>The mip of the target to draw to.</summary>
+    public int TargetMipLevel { get => (int)desc.Target.Mip; set => desc.Target.Mip = (uint)value; }
+
+    /// <summary>The layer of the target to draw to, or its <see cref="CubemapFace"/>.</summary>
+    public int TargetDepthSlice { get => (int)desc.Target.Layer; set => desc.Target.Layer = (uint)value; }
+
+    /// <summary>The part of the target that it fills, from the top left. The default, all zeros, is all.</summary>
+    public Rect PixelRect { get => desc.Viewport; set => desc.Viewport = value; }
+
+    /// <inheritdoc cref="ScoriaCamera.Order"/>
+    public int Order { get => desc.Order; set => desc.Order = value; }
+
+    /// <inheritdoc cref="ScoriaCamera.CameraType"/>
+    public CameraType CameraType { get => desc.CameraType; set => desc.CameraType = value; }
+
+    /// <inheritdoc cref="ScoriaCamera.Overlay"/>
+    public bool IsOverlay { get => desc.Overlay; set => desc.Overlay = value; }
+
+    /// <inheritdoc cref="ScoriaCamera.Skybox"/>
+    public bool RenderSkybox { get => desc.Skybox; set => desc.Skybox = value; }
+
+    /// <inheritdoc cref="ScoriaCamera.Shadows"/>
+    public bool RenderShadows { get => desc.Shadows; set => desc.Shadows = value; }
+
+    /// <inheritdoc cref="ScoriaCamera.PostProcessing"/>
+    public bool RenderPostProcessing { get => desc.PostProcessing; set => desc.PostProcessing = value; }
+
+    /// <inheritdoc cref="ScoriaCamera.Exposure"/>
+    public float Exposure { get => desc.Exposure; set => desc.Exposure = value; }
+
+    /// <inheritdoc cref="ScoriaCamera.DebugView"/>
+    public DebugView DebugView { get => desc.DebugView; set => desc.DebugView = value; }
 
     /// <summary>The width of the target, or 0.</summary>
     public int PixelWidth => TargetTexture?.Width ?? 0;
@@ -45,5 +87,12 @@ public class Camera
     {
         parameters = view;
         return TargetTexture is not null;
+    }
+
+    /// <summary>The native form, given room for the view that it points to.</summary>
+    internal ScoriaCamera ToNative(ScoriaView* room)
+    {
+        *room = view.View;
+        return desc with { View = room, Target = desc.Target with { Texture = TargetTexture?.Handle ?? default } };
     }
 }

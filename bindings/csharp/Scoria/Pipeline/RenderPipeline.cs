@@ -24,6 +24,10 @@ public abstract class RenderPipeline : IDisposable
     /// <summary>Draws the cameras, and calls <see cref="ScriptableRenderContext.Submit"/> at least once.</summary>
     protected abstract void Render(ScriptableRenderContext context, Camera[] cameras);
 
+    /// <summary>Takes on a changed asset, or another one, in place.</summary>
+    /// <returns>False, the default, to be disposed of and replaced by a new pipeline from that asset.</returns>
+    protected internal virtual bool TryUpdate(RenderPipelineAsset asset) => false;
+
     /// <summary>Disposes of what the pipeline created.</summary>
     protected virtual void Dispose(bool disposing)
     {

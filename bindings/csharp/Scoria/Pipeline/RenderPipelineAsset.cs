@@ -4,7 +4,7 @@ using System.Threading;
 
 namespace Scoria;
 
-/// <summary>Pipeline settings. After a change, the next frame disposes of the pipeline and creates another.</summary>
+/// <summary>Pipeline settings. After a change, the next frame updates the pipeline, or else replaces it.</summary>
 public abstract class RenderPipelineAsset
 {
     private int version;

@@ -7,9 +7,6 @@ namespace Scoria;
 /// <param name="asset">The first asset.</param>
 public sealed class RenderPipelineManager(GraphicsDevice device, RenderPipelineAsset asset) : IDisposable
 {
-    [ThreadStatic]
-    private static GraphicsDevice? renderingDevice;
-
     private readonly GraphicsDevice device = NotNull(device, nameof(device));
     private (RenderPipelineAsset Asset, int Version) source;
     private bool disposed;
@@ -20,28 +17,22 @@ public sealed class RenderPipelineManager(GraphicsDevice device, RenderPipelineA
     /// <summary>The pipeline that drew the last frame.</summary>
     public RenderPipeline? CurrentPipeline { get; private set; }
 
-    internal static GraphicsDevice? RenderingDevice => renderingDevice;
-
     /// <summary>Begins a frame, and has the pipeline render it.</summary>
     /// <param name="time">The time that shaders see, in seconds.</param>
     /// <param name="cameras">What to draw. Keep the array, so that a frame allocates nothing.</param>
     public void Render(double time, Camera[] cameras)
     {
-        if (disposed)
-        {
-            throw new ObjectDisposedException(nameof(RenderPipelineManager));
-        }
         NotNull(cameras, nameof(cameras));
-        GraphicsDevice? outer = renderingDevice;
-        renderingDevice = device;
-        try
-        {
-            UpToDatePipeline().RenderFrame(device.BeginFrame(time), cameras);
-        }
-        finally
-        {
-            renderingDevice = outer;
-        }
+        using var scope = new DeviceScope(device);
+        UpToDatePipeline().RenderFrame(device.BeginFrame(time), cameras);
+    }
+
+    /// <summary>The pipeline that will draw the next frame. It is created or updated now, where that is due.</summary>
+    /// <exception cref="InvalidCastException">The asset creates another kind of pipeline.</exception>
+    public T GetPipeline<T>() where T : RenderPipeline
+    {
+        using var scope = new DeviceScope(device);
+        return (T)UpToDatePipeline();
     }
 
     /// <summary>Disposes of the pipeline.</summary>
@@ -53,13 +44,22 @@ public sealed class RenderPipelineManager(GraphicsDevice device, RenderPipelineA
 
     private RenderPipeline UpToDatePipeline()
     {
+        if (disposed)
+        {
+            throw new ObjectDisposedException(nameof(RenderPipelineManager));
+        }
         RenderPipelineAsset asset = NotNull(Asset, nameof(Asset));
         int version = asset.Version;
-        if (CurrentPipeline is not { Disposed: false } || source.Asset != asset || source.Version != version)
+        bool isStale = source.Asset != asset || source.Version != version;
+
+        // An update that throws may be half done, so the next frame tries again whatever the asset is by then.
+        source = default;
+        if (CurrentPipeline is not { Disposed: false } || (isStale && !CurrentPipeline.TryUpdate(asset)))
         {
             DisposePipeline();
-            (CurrentPipeline, source) = (asset.Create(), (asset, version));
+            CurrentPipeline = asset.Create();
         }
+        source = (asset, version);
         return CurrentPipeline;
     }
 

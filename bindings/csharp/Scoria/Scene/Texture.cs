@@ -23,7 +23,7 @@ public unsafe partial class Texture : GraphicsResource
             desc.DataSize = (nuint)data.Length;
             Check(scoria_texture_create(device.Handle, &desc, &handle));
         }
-        Assign(handle, desc.Width, desc.Height);
+        Assign(handle);
     }
 
     private protected Texture(GraphicsDevice device) : base(device)
@@ -51,8 +51,13 @@ public unsafe partial class Texture : GraphicsResource
     /// <inheritdoc cref="scoria_texture_update"/>
     public void SetPixelData<T>(T[] data) where T : unmanaged => SetPixelData<T>(data.AsSpan());
 
-    internal void Assign(ScoriaTexture handle, uint width, uint height) =>
-        (Id, Width, Height) = (handle.Id, (int)width, (int)height);
+    internal void Assign(ScoriaTexture handle)
+    {
+        Id = handle.Id;
+        uint width, height;
+        Check(scoria_texture_size(Device.Handle, handle, &width, &height), this);
+        (Width, Height) = ((int)width, (int)height);
+    }
 
     private protected override Status ReleaseHandle(ulong id) => scoria_texture_release(new() { Id = id });
 }
