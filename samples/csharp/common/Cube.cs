@@ -1,6 +1,6 @@
 // A cube around the origin, with flat faces.
 
-namespace PerObjectColor;
+namespace Samples;
 
 internal static class Cube
 {
