@@ -13,5 +13,6 @@ mod support;
 mod descriptions;
 mod drawing;
 mod includes;
+mod lighting;
 mod objects;
 mod sources;
