@@ -73,6 +73,8 @@ struct ContextRef : Ref<ScoriaContext> {
         check(scoria_draw_renderers(*this, visible, &resolved, detail::or_null(filtering)));
     }
     void submit() const { check(scoria_submit(*this)); }
+    /// Drops the commands given since the last submit.
+    void discard() const { check(scoria_discard(*this)); }
     void wait_idle() const { check(scoria_context_wait_idle(*this)); }
 
     // Compiling ahead
@@ -136,6 +138,12 @@ struct ContextRef : Ref<ScoriaContext> {
 
     const char *device_name() const { return detail::get<const char *>(scoria_context_device_name, *this); }
     ScoriaLimits limits() const { return detail::get_sized<ScoriaLimits>(scoria_context_limits, *this); }
+    /// The width and height of a texture or a back buffer.
+    std::pair<uint32_t, uint32_t> texture_size(ScoriaTexture texture) const {
+        std::pair<uint32_t, uint32_t> size;
+        check(scoria_texture_size(*this, texture, &size.first, &size.second));
+        return size;
+    }
     ScoriaStatistics statistics() const {
         return detail::get_sized<ScoriaStatistics>(scoria_context_statistics, *this);
     }

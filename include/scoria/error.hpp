@@ -13,6 +13,10 @@
 
 #include "../scoria.h"
 
+#if (defined(__cpp_exceptions) || defined(_CPPUNWIND)) && !defined(SCORIA_NO_EXCEPTIONS)
+#define SCORIA_THROWS
+#endif
+
 namespace scoria {
 
 /// Why a call failed.
@@ -55,7 +59,7 @@ inline void report(ScoriaStatus status, const char *message) noexcept {
 
 inline void fail(ScoriaStatus status, const char *message) {
     const bool is_attempted = Attempt::innermost() != nullptr;
-#if (defined(__cpp_exceptions) || defined(_CPPUNWIND)) && !defined(SCORIA_NO_EXCEPTIONS)
+#ifdef SCORIA_THROWS
     if (!is_attempted) throw Error(status, message);
 #endif
     report(status, message);

@@ -12,6 +12,9 @@ struct View : detail::Defaulted<ScoriaView, scoria_view_init> {
         world_to_view.copy_to(view);
         view_to_clip.copy_to(projection);
     }
+
+    /// The same view as shaders get it: in Vulkan's clip space, with reversed depth.
+    View normalized() const { return detail::get_sized<View>(scoria_view_normalize, this); }
 };
 
 /// State that replaces that of every pass, for `DrawingSettings::state_block`. Each function switches one part on.

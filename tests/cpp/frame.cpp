@@ -176,3 +176,20 @@ TEST(the_context_answers_questions) {
     SAME_TEXT(s.draw(), "R.......");
     CHECK(fragments.read<uint64_t>().at(0) > 0);
 }
+
+TEST(discarded_commands_do_not_run) {
+    const scoria::Renderer renderer = s.put(s.red, 1);
+    SAME_TEXT(s.draw(), ".R......");
+    s.clear();
+    s.flush();
+    s.context.discard();
+    SAME_TEXT(s.picture_of(s.color), ".R......");
+    CHECK(s.context.texture_size(s.color) == std::pair(CELLS, 1u));
+}
+
+TEST(a_normalized_view_has_y_down_and_depth_reversed) {
+    const scoria::View view = strip_view().normalized();
+    const Matrix expected = {2.0f / CELLS, 0, 0, 0, 0, -2, 0, 0, 0, 0, -1, 0, -1, 1, 1, 1};
+    CHECK(std::equal(expected.begin(), expected.end(), view.projection));
+    CHECK(view.clip_space == SCORIA_CLIP_SPACE_VULKAN);
+}

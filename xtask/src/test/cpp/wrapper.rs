@@ -1,4 +1,4 @@
-//! `scoria.hpp`: that it compiles wherever hosts are, that it reaches all of the C API, and `tests/cpp/`.
+//! The C++ wrapper: that it compiles wherever hosts are, that it reaches all of both C headers, and `tests/cpp/`.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -23,8 +23,8 @@ const MORE_WARNINGS: [&str; 5] = ["-Wshadow", "-Wconversion", "-Wsign-conversion
 /// Runs the steps, with the library in this folder.
 pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Path) -> Result<()> {
     system::require(&[system::XLIB, system::MINGW])?;
-    report.step("scoria.hpp after X11/Xlib.h", || compiles_after(Language::Cpp.compiler(first), "X11/Xlib.h"));
-    report.step("scoria.hpp after windows.h", || {
+    report.step("the wrapper after X11/Xlib.h", || compiles_after(Language::Cpp.compiler(first), "X11/Xlib.h"));
+    report.step("the wrapper after windows.h", || {
         compiles_after(Language::Cpp.configure(Command::new(system::MINGW_CPP)), "windows.h")
     });
 
@@ -32,7 +32,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Pa
     for (name, flags) in BUILDS {
         let build = || Program::cpp_tests(name, flags)?.build(first, library);
         let Some(program) = report.step(&format!("build tests/cpp, {name}"), build) else { continue };
-        report.step(&format!("scoria.hpp reaches every function, {name}"), || reaches_everything(&program, library));
+        report.step(&format!("the wrapper reaches every function, {name}"), || reaches_everything(&program, library));
         for driver in Driver::all(tools)? {
             for (strict, mode) in Environment::MODES {
                 let mut tests = Environment::for_tests(tools, driver, strict)?.command(&program);
@@ -50,15 +50,16 @@ fn compiles_after(mut compiler: Command, header: &str) -> Result<()> {
     let headers =
         files::walk(&native::include_folder())?.iter().map(|file| files::read(file)).collect::<Result<String>>()?;
     let standard: String = captures(&headers, "^(#include <.*>)$")?.into_iter().map(|line| line + "\n").collect();
-    let source =
-        format!("{standard}#include <{header}>\n#define min(a, b) ;\n#define max(a, b) ;\n#include <scoria.hpp>\n");
+    let ours = "#include <scoria.hpp>\n#include <scoria_deferred.hpp>\n";
+    let source = format!("{standard}#include <{header}>\n#define min(a, b) ;\n#define max(a, b) ;\n{ours}");
     compiler.args(MORE_WARNINGS).args(["-fsyntax-only", "-"]).feed(source.as_bytes())
 }
 
 /// The tests name no C function themselves, so they import one only by using it through the wrapper.
 fn reaches_everything(tests: &Path, library: &Path) -> Result<()> {
     for source in files::walk(&files::root().join("tests/cpp"))? {
-        ensure!(!files::read(&source)?.contains("scoria_"), "{} names a C function", files::shown(&source));
+        let text = files::read(&source)?.replace("<scoria_deferred.hpp>", "");
+        ensure!(!text.contains("scoria_"), "{} names a C function", files::shown(&source));
     }
     let (exported, imported) = (functions(&library.join("libscoria.so"), "T")?, functions(tests, "U")?);
     ensure!(!exported.is_empty(), "the library exports nothing");
