@@ -11,6 +11,7 @@ use scoria::{Context, Readback, Target, TextureDesc, View};
 
 use crate::options::Size;
 use crate::pictures::{self, GBuffer};
+use crate::studio;
 
 /// Asks for the four targets once they are drawn, and sends the requests out with their size.
 struct ReadGBuffer(Sender<([Readback; 4], (u32, u32))>);
@@ -48,7 +49,7 @@ pub fn save(
     let debug_view = if is_lit { DebugView::None } else { DebugView::Albedo };
     context.begin_frame(0.0)?;
     let statistics =
-        pipeline.render(context, &[Camera { debug_view, shadows: is_lit, ..Camera::new(view, &target) }])?;
+        pipeline.render(context, &[Camera { debug_view, shadows: is_lit, ..studio::camera(view, &target) }])?;
 
     // `read` waits for the data; a game would poll `is_ready`.
     let (readbacks, (width, height)) = requests.try_recv().context("the GBuffer's pass did not run")?;

@@ -30,7 +30,7 @@ pub struct Options {
     /// What the file's lights are multiplied by. Without it, they are scaled so that the model is well exposed
     #[arg(long, value_name = "FACTOR", value_parser = not_negative)]
     pub light_scale: Option<f32>,
-    /// The brightness of the sky. Without it, that is 1, or 0.2 where the file has lights
+    /// The brightness of the light from all around. Without it, that is 1, or 0.2 where the file has lights
     #[arg(long, value_name = "FACTOR", value_parser = not_negative)]
     pub sky: Option<f32>,
     /// The animation to show, counted from 0. Without it, a window plays the first, and --out shows the rest pose

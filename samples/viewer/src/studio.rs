@@ -1,10 +1,11 @@
-//! The surroundings that a model is shown in: a sky with a floor and three soft boxes, and a sun.
+//! The surroundings that a model is shown in: a sky with three soft boxes, a sun, and a plain backdrop.
 
 use half::f16;
-use scoria::deferred::Light;
+use scoria::deferred::{Camera, Light};
 use scoria::glam::{FloatExt, Vec3, vec3};
-use scoria::{Context, Format, Result, Texture, TextureDesc, TextureKind};
+use scoria::{Context, Format, Result, Slice, Texture, TextureDesc, TextureKind, View};
 
+const BACKDROP: [f32; 4] = [0.06, 0.065, 0.075, 1.0];
 const SIDE: u32 = 64;
 const FLOOR: Vec3 = vec3(0.10, 0.10, 0.11);
 const WALL: Vec3 = vec3(0.26, 0.27, 0.30);
@@ -18,6 +19,11 @@ const SOFT_BOXES: [(Vec3, f32, Vec3); 3] = [
 ];
 /// Above the first camera's left shoulder, so that it sees both the lit sides and the shadows.
 const TOWARDS_SUN: Vec3 = vec3(-0.45, 0.8, 0.7);
+
+/// It shows the backdrop in place of the sky, against which a metal or a grey model would be lost.
+pub fn camera(view: View, target: impl Into<Slice>) -> Camera {
+    Camera { skybox: false, background: BACKDROP, ..Camera::new(view, target) }
+}
 
 pub fn sun() -> Light {
     Light { direction: (-TOWARDS_SUN).into(), color: [1.9, 1.85, 1.75], ..Light::default() }

@@ -18,6 +18,7 @@ use winit::window::{Window, WindowId};
 use crate::camera::Camera;
 use crate::options::{Options, Size};
 use crate::player::Player;
+use crate::studio;
 use clock::Clock;
 use controls::Controls;
 
@@ -95,7 +96,7 @@ impl Viewer<'_> {
         context.begin_frame(seconds)?;
         let (back_buffer, width, height) = context.back_buffer(window)?;
         player.play(context, pipeline, f64::from(options.time) + seconds)?;
-        let camera = deferred::Camera::new(controls.camera.view(Size { width, height }), back_buffer);
+        let camera = studio::camera(controls.camera.view(Size { width, height }), back_buffer);
         pipeline.render(context, &[deferred::Camera { debug_view: controls.channel.into(), ..camera }])?;
         Ok(context.present(window)?)
     }

@@ -139,13 +139,13 @@ fn transparents_are_lit_and_blend_from_back_to_front() {
     });
     add_square(&mut file, pane.clone(), json!({"translation": [0, 0, 0.5]}));
     let mut backdrop = pane;
-    backdrop["pbrMetallicRoughness"]["baseColorFactor"] = json!([0, 1, 0, 0.75]);
+    backdrop["pbrMetallicRoughness"]["baseColorFactor"] = json!([0, 1, 0, 1]);
     add_square(&mut file, backdrop, json!({"translation": [0, 0, -0.5], "scale": [2, 2, 1]}));
     file.material()["alphaMode"] = "BLEND".into();
     file.material()["pbrMetallicRoughness"]["baseColorFactor"][3] = 0.5.into();
     let picture = draw_plain(&file, &[AS_GIVEN]);
     for place in PLACES {
-        let behind_pane = (0.75 * Vec3::Y).lerp(2.0 * reflected(place, Vec3::Z), 0.5);
+        let behind_pane = Vec3::Y.lerp(2.0 * reflected(place, Vec3::Z), 0.5);
         assert_light(&picture, place, behind_pane.lerp(Vec3::Z, 0.25));
     }
 }
