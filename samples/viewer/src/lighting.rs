@@ -6,9 +6,8 @@ use scoria::deferred::{DeferredPipeline, Environment, Light, LightType};
 use scoria::glam::{Mat4, Vec3};
 use scoria::{Context, Result};
 
-use crate::model::{Corners, Lamp, Nodes};
-use crate::options::Options;
-use crate::{meter, studio};
+use crate::model::Lamp;
+use crate::studio;
 
 /// The sky's brightness beside a file's own lights. It keeps what they miss from being black.
 const DIM_SKY: f32 = 0.2;
@@ -24,12 +23,8 @@ pub struct Lighting {
 }
 
 impl Lighting {
-    /// Meters the lamps where the clip starts, so that the exposure holds still as they move.
-    pub fn new(lamps: Vec<Lamp>, nodes: &Nodes, bounds: Option<Corners>, options: &Options) -> Self {
-        let world = nodes.world(0.0);
-        let lights: Vec<_> = lamps.iter().map(|lamp| lamp.placed(&world)).collect();
-        let scale = options.light_scale.or_else(|| Some(meter::light_scale(&lights, bounds?))).unwrap_or(1.0);
-        let sky = options.sky.unwrap_or(if lamps.is_empty() { 1.0 } else { DIM_SKY });
+    pub fn new(lamps: Vec<Lamp>, scale: f32, sky: Option<f32>) -> Self {
+        let sky = sky.unwrap_or(if lamps.is_empty() { 1.0 } else { DIM_SKY });
         Self { lamps, scale, sky }
     }
 

@@ -40,11 +40,11 @@ fn main() -> ExitCode {
 fn run(options: &Options) -> Result<()> {
     let path = || options.model.display().to_string();
     let model = Model::load(&options.model, options.clip()).with_context(path)?;
-    let bounds = model.bounds(options.time);
-    let camera = Camera::new(options, bounds)?;
+    let camera = Camera::new(options, model.bounds(options.time))?;
     let asset = pipeline_asset(options, &camera)?;
+    let light_scale = options.light_scale.unwrap_or_else(|| meter::light_scale(&model));
     let Model { images, surfaces, parts, lamps, nodes } = model;
-    let lighting = Lighting::new(lamps, &nodes, bounds, options);
+    let lighting = Lighting::new(lamps, light_scale, options.sky);
 
     let device = options.device.as_deref().unwrap_or_default();
     let context = Context::new(&ContextDesc { device, validation: options.validate, ..ContextDesc::default() })?;

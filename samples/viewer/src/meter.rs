@@ -5,19 +5,23 @@ use std::f32::consts::PI;
 use scoria::deferred::{Light, LightType};
 use scoria::glam::Vec3;
 
-use crate::model::Corners;
+use crate::model::Model;
 
-/// The light is measured at this many points along each side of the model's box.
-const SIDE: u32 = 8;
 /// One in this many of the lit points may be brighter than white, such as those right beside a lamp.
-const OVEREXPOSED: usize = 10;
+const OVEREXPOSED: usize = 100;
 
-/// The factor for these lights that shows a white surface, in the brighter parts of the box, at about 1.
-pub fn light_scale(lights: &[Light], Corners { min, max }: Corners) -> f32 {
-    let cells = (0..SIDE.pow(3)).map(|cell| [1, SIDE, SIDE * SIDE].map(|step| (cell / step % SIDE) as f32));
-    let points = cells.map(|cell| min + (max - min) * (Vec3::from(cell) + 0.5) / SIDE as f32);
-    let readings = points.map(|point| lights.iter().map(|light| illuminance(light, point)).sum::<Vec3>().max_element());
-    let mut readings: Vec<_> = readings.filter(|reading| reading.is_normal()).collect();
+/// The factor for a model's lamps that shows a white surface, in its brightest parts, at about 1.
+///
+/// It is measured where the clip starts, so that it holds still as the lamps move.
+pub fn light_scale(model: &Model) -> f32 {
+    if model.lamps.is_empty() {
+        return 1.0;
+    }
+    let world = model.nodes.world(0.0);
+    let lights: Vec<_> = model.lamps.iter().map(|lamp| lamp.placed(&world)).collect();
+    let read = |point| lights.iter().map(|light| illuminance(light, point)).sum::<Vec3>().max_element();
+    let mut readings: Vec<_> =
+        model.scatter(&world).into_iter().map(read).filter(|reading| reading.is_normal()).collect();
     readings.sort_by(|a, b| b.total_cmp(a));
     readings.get(readings.len() / OVEREXPOSED).map_or(1.0, |reading| PI / reading)
 }

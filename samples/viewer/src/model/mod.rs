@@ -14,6 +14,7 @@ mod lamps;
 mod morph;
 mod nodes;
 mod primitive;
+mod scatter;
 mod skin;
 mod surface;
 mod tangents;

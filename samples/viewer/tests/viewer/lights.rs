@@ -129,6 +129,16 @@ fn a_lamp_of_any_power_is_exposed_for_the_model_and_emission_is_left_as_it_is() 
 }
 
 #[test]
+fn a_lamp_inside_a_large_model_is_exposed_for_the_surfaces_near_it() {
+    let (mut file, lamp) = (matt_square(), vec3(0.0, 0.0, 1.5));
+    add_light(&mut file, json!({"type": "point", "intensity": 700}), json!({"translation": lamp.to_array()}));
+    add_square(&mut file, json!({}), json!({"translation": [300, 200, -100], "scale": [3, 3, 3]}));
+    // The square is a tenth of the model's area, and the nearest tenth of it is a disc with an area of 0.4.
+    let square_of_distance = lamp.length_squared() + 0.4 / PI;
+    assert_light(&draw_plain(&file, &[]), PLACES[0], PI * square_of_distance * reflected_from(lamp, PLACES[0]));
+}
+
+#[test]
 fn transparents_are_lit_and_blend_from_back_to_front() {
     let mut file = matt_square();
     add_light(&mut file, json!({"type": "directional", "intensity": 2}), json!({}));
