@@ -109,6 +109,33 @@ internal static class DeferredTests
         Throws<ObjectDisposedException>("DeferredRenderPipeline", () => first.SetLights([]));
     }
 
+    public static void AChangedAssetLetsGoOfWhatItNoLongerNames(Stage s)
+    {
+        const int Side = 1024, TextureBytes = 4 * Side * Side;
+        var d = new DeferredStage(s);
+        long SettledBytes()
+        {
+            for (int frame = 0; frame < 3; frame++)
+            {
+                s.Device.WaitIdle();
+                d.Manager.Render(frame, [s.Camera]);
+            }
+            return (long)s.Device.Statistics.MemoryBytes;
+        }
+
+        long before = SettledBytes();
+        using (Material material = d.Glowing(0, 0, 0))
+        using (var map = new RenderTexture(s.Device, Side, Side))
+        {
+            material.SetTexture("_BaseMap", map);
+            d.Asset.BuiltInFeatures.Add(new RenderObjectsFeature { OverrideMaterial = material });
+            d.Draw();
+        }
+        Holds(SettledBytes() - before >= TextureBytes);
+        d.Asset.BuiltInFeatures.Clear();
+        Holds(SettledBytes() - before < TextureBytes);
+    }
+
     public static void AFileIsReadAgainAndAFaultHasItsLine(Stage s)
     {
         var d = new DeferredStage(s);

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use cbindgen::Bindings;
 
 use super::report::Report;
-use super::{csharp_colors, csharp_layouts, csharp_sample};
+use super::{csharp_colors, csharp_features, csharp_layouts, csharp_sample};
 use crate::cargo::Workspace;
 use crate::dotnet::{self, Dotnet};
 use crate::environment::{Driver, Environment};
@@ -54,6 +54,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
         }
     }
     csharp_colors::run(report, tools, first, library)?;
+    csharp_features::run(report, first, library);
     csharp_sample::run(report, tools, first, library)
 }
 

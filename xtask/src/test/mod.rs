@@ -5,6 +5,7 @@
 mod cpp;
 mod csharp;
 mod csharp_colors;
+mod csharp_features;
 mod csharp_layouts;
 mod csharp_sample;
 mod imports;
