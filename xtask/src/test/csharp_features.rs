@@ -52,7 +52,7 @@ fn shows_each_feature(environment: &Environment, sample: &Path) -> Result<()> {
     // The front is 11.2 units from the eye, and its glow reaches 2.5 back.
     let gain = |place| color_at(&pulse, place)[GREEN].saturating_sub(color_at(&plain, place)[GREEN]);
     let gains = [-2.0, 0.05, 5.0].map(|z| gain(in_world([1.5, 0.0, z])));
-    ensure!(matches!(gains, [0..=1, 30.., 0..=1]), "the pulse adds {gains:?} before, at and behind it; see {see}");
+    ensure!(matches!(gains, [0..=1, 30..=255, 0..=1]), "around its front, the pulse adds {gains:?}; see {see}");
     Ok(())
 }
 
