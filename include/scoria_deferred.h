@@ -271,6 +271,7 @@ typedef struct ScoriaFeatureDesc {
     // Render Objects: moves the camera, in its own view space.
     float camera_offset[3];
     // Render Objects: without it, those two hold for the rest of the camera's frame. The default is on.
+    // Before the lighting, which takes one view, they must be kept in that way from before the pre-passes.
     ScoriaBool restore_camera;
     // Highlight and outline: blended over the image by its alpha, before post-processing.
     float color[4];
@@ -507,7 +508,8 @@ ScoriaStatus scoria_deferred_set_material(struct ScoriaDeferredPipeline pipeline
 ScoriaStatus scoria_camera_init(struct ScoriaCamera *out, size_t size);
 
 // Records at most 256 cameras after the commands given so far, and submits them all. Features are called on this
-// thread. Where one fails, or the submit does, none of those commands run, and the next render starts afresh.
+// thread. Where a camera, a feature or the submit fails, none of those commands run, and the next
+// render starts afresh.
 ScoriaStatus scoria_deferred_render(struct ScoriaDeferredPipeline pipeline,
                                     const struct ScoriaCamera *cameras,
                                     size_t count,

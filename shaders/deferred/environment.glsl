@@ -63,6 +63,9 @@ void filter_sky() {
 }
 
 void skybox() {
-    vec3 direction = -scoria_to_eye(scoria_world_from_depth(uv, 0.01));
+    // From the eye to a point of this pixel, neither divided by its w: either may be infinitely far.
+    vec4 eye = scoria_view.inverse_view_projection[2];
+    vec4 point = scoria_view.inverse_view_projection * scoria_uv_to_clip(uv);
+    vec3 direction = scoria_direction(point.xyz * eye.w - eye.xyz * point.w);
     color = settings._Color * vec4(min(texture(_DeferredSky, direction).rgb, 6e4), 1.0);
 }

@@ -7,10 +7,10 @@
 SCORIA_RESOURCE(1000) StructuredBuffer<float4> _CameraLighting;
 SCORIA_RESOURCE(1001) StructuredBuffer<float4> _Lights;
 SCORIA_RESOURCE(1002) StructuredBuffer<uint> _LightClusters;
-SCORIA_RESOURCE(1003) Texture2D _ShadowMap;
+SCORIA_RESOURCE(1003) Texture2D _SunShadows;
 SCORIA_RESOURCE(1004) TextureCube _Environment;
 SCORIA_RESOURCE(1005) Texture2D _Reflectance;
-SCORIA_RESOURCE(1006) SamplerComparisonState sampler_ShadowMap;
+SCORIA_RESOURCE(1006) SamplerComparisonState sampler_SunShadows;
 SCORIA_RESOURCE(1007) SamplerState sampler_Environment;
 SCORIA_RESOURCE(1008) SamplerState sampler_Reflectance;
 
@@ -18,7 +18,7 @@ SCORIA_RESOURCE(1008) SamplerState sampler_Reflectance;
 #define scoria_light_rows _Lights
 #define scoria_clusters _LightClusters
 #define scoria_lowest_bit firstbitlow
-#define scoria_sample_shadow(uv, depth) _ShadowMap.SampleCmpLevelZero(sampler_ShadowMap, uv, depth)
+#define scoria_sample_shadow(uv, depth) _SunShadows.SampleCmpLevelZero(sampler_SunShadows, uv, depth)
 #define scoria_sample_environment(direction, mip) _Environment.SampleLevel(sampler_Environment, direction, mip).rgb
 #define scoria_sample_reflectance(uv) _Reflectance.SampleLevel(sampler_Reflectance, uv, 0.0).rg
 

@@ -1,18 +1,17 @@
 //! The shape of what a camera sees, for every kind of projection and either handedness.
 
-use crate::glam::{Mat4, Vec3, Vec4, vec3};
+use crate::glam::{Mat2, Mat4, Vec3, Vec4, Vec4Swizzles, vec2, vec4};
 use crate::{Result, View};
 
 pub(super) struct Frustum {
     /// With depth from 1, near, to 0, far.
     pub view: View,
     pub is_perspective: bool,
-    /// Distances ahead of the camera, in view space. The far plane may be infinitely far.
+    /// Distances ahead of the camera, in view space. One that the projection does not set is infinite.
     pub near: f32,
     pub far: f32,
     /// The sign of Z ahead of the camera, in view space.
     ahead: f32,
-    from_clip: Mat4,
 }
 
 impl Frustum {
@@ -22,8 +21,12 @@ impl Frustum {
         // Ahead, w grows in a perspective projection, and depth falls in a parallel one.
         let is_perspective = along_z.w != 0.0;
         let ahead = if is_perspective { along_z.w } else { -along_z.z }.signum();
-        let [near, far] = [Vec3::Z, Vec3::ZERO].map(|clip| from_clip.project_point3(clip).z * ahead);
-        Ok(Self { view, is_perspective, near, far: if far > near { far } else { f32::INFINITY }, ahead, from_clip })
+        let [mut near, mut far] = [Vec3::Z, Vec3::ZERO].map(|clip| from_clip.project_point3(clip).z * ahead);
+        // A mirror's camera has the mirror for its near plane, and neither plane then lies at any one distance.
+        if view.projection.row(2).xy() != vec2(0.0, 0.0) {
+            (near, far) = (if is_perspective { 0.0 } else { f32::NEG_INFINITY }, f32::INFINITY);
+        }
+        Ok(Self { view, is_perspective, near, far: if far > near { far } else { f32::INFINITY }, ahead })
     }
 
     pub fn world_to_clip(&self) -> Mat4 {
@@ -37,9 +40,12 @@ impl Frustum {
 
     /// The corners of the image at a distance, in view space.
     pub fn corners(&self, distance: f32) -> [Vec3; 4] {
+        let ([across, down, _, w], z) = ([0, 1, 2, 3].map(|row| self.view.projection.row(row)), distance * self.ahead);
         [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|(x, y)| {
-            let [first, second] = [1.0, 0.5].map(|depth| self.from_clip.project_point3(vec3(x, y, depth)));
-            first.lerp(second, (distance * self.ahead - first.z) / (second.z - first.z))
+            // Where the planes of two of the image's edges meet.
+            let ([side, end], on_axis) = ([across - w * x, down - w * y], vec4(0.0, 0.0, z, 1.0));
+            let slopes = Mat2::from_cols(side.xy(), end.xy()).transpose();
+            (slopes.inverse() * -vec2(side.dot(on_axis), end.dot(on_axis))).extend(z)
         })
     }
 }

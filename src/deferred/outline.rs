@@ -49,8 +49,8 @@ impl Outline {
         let chosen = frame.depth_of(self.layer_mask, self.rendering_layer_mask)?;
         let (cmd, screen, scale) = (&mut *frame.cmd, &frame.shared.screen, (self.downsample as f32).recip());
         let [mask, blurred] =
-            [id!("_DeferredMask"), id!("_DeferredBlurred")].map(|name| get_scaled(cmd, name, scale, Format::R8));
-        let radius = 2.0 * self.width * frame.shared.asset.render_scale * scale;
+            [id!("_DeferredMask"), id!("_DeferredBlurred")].map(|name| get_scaled(cmd, name, scale, Format::R16f));
+        let radius = self.width * frame.shared.asset.render_scale * scale;
         let values = |axis: [f32; 2]| {
             [
                 (id!("_SourceScale"), scale.into()),

@@ -60,7 +60,8 @@ pub struct RenderObjects {
     /// Moves the camera, in its own view space.
     #[serde(deserialize_with = "numbers")]
     pub camera_offset: [f32; 3],
-    /// Without it, those two hold for the rest of the camera's frame.
+    /// Without it, those two hold for the rest of the camera's frame. Before the lighting, which takes one view, they
+    /// must be kept in that way from `BeforePrePasses`.
     pub restore_camera: bool,
 }
 
@@ -91,6 +92,11 @@ impl RenderObjects {
         expect(self.passes.len() <= 16, "passes", || "has more than 16 tags".into())?;
         let has_material = self.override_pass.is_empty() || !self.override_material.is_empty();
         expect(has_material, "override_pass", || "needs an `override_material`".into())?;
+        // The lighting finds each pixel's position with one view.
+        let is_one_view = self.event >= AfterLighting || (self.event == BeforePrePasses && !self.restore_camera);
+        let problem = || "needs an event from `after_lighting` on, or a camera kept from `before_pre_passes`".into();
+        expect(is_one_view || self.field_of_view.is_none(), "field_of_view", problem)?;
+        expect(is_one_view || self.camera_offset == [0.0; 3], "camera_offset", problem)?;
         self.field_of_view.map_or(Ok(()), |degrees| expect_in("field_of_view", degrees, 1.0..=179.0))?;
         self.camera_offset.into_iter().try_for_each(|length| expect_in("camera_offset", length, -1e9..=1e9))
     }
@@ -118,7 +124,7 @@ impl RenderObjects {
 
     /// The view that takes the camera's place, if any does.
     fn view(&self, frame: &Frame) -> Option<View> {
-        let (mut view, offset) = (frame.frustum.view, Vec3::from(self.camera_offset));
+        let (mut view, offset) = (frame.kept_view.unwrap_or(frame.frustum.view), Vec3::from(self.camera_offset));
         let degrees = self.field_of_view.filter(|_| frame.frustum.is_perspective);
         if let Some(degrees) = degrees {
             let present = (view.projection.y_axis.y / view.projection.z_axis.w).abs();
@@ -149,7 +155,9 @@ impl RenderObjects {
         if let Some(view) = self.view(frame) {
             results = frame.pass.context.cull(&view)?;
             frame.cmd.set_view(Some(&view));
-            frame.kept_view = if self.restore_camera { frame.kept_view } else { Some(view) };
+            if !self.restore_camera {
+                (frame.kept_view, frame.pass.results) = (Some(view), results);
+            }
         }
         let &Self { layer_mask, rendering_layer_mask, .. } = self;
         let queues = match self.queue {

@@ -10,7 +10,8 @@ use super::feature::shadow_map;
 use super::frustum::Frustum;
 use crate::glam::{Mat4, Vec3, Vec4, vec4};
 use crate::{
-    Clear, ClipSpace, CommandBuffer, Context, DrawingSettings, FilteringSettings, Format, Rect, Result, View, Winding,
+    Clear, ClipSpace, CommandBuffer, Context, DepthTest, DrawingSettings, Filter, FilteringSettings, Format, Rect,
+    Result, Sampler, View, Winding, Wrap,
 };
 
 /// How far towards the sun casters are found, in multiples of the shadow distance.
@@ -41,7 +42,9 @@ impl Cascades {
         let scale = view_to_world.z_axis.length();
         let world_to_sun =
             Mat4::from_cols(across.extend(0.0), up.extend(0.0), direction.extend(0.0), Vec4::W).transpose();
-        let (near, length) = (frustum.near, (frustum.far - frustum.near).min(shadow_distance / scale));
+        let near = frustum.near.max(-shadow_distance / scale);
+        let length = frustum.far.min(shadow_distance / scale) - near;
+        let count = if length > 0.0 { count } else { 0 };
         // In perspective, each cascade ends three times as far off as the one before.
         let split = |number: u32| match number {
             1.. if frustum.is_perspective => near + length / 3_f32.powi((count - number) as i32),
@@ -92,6 +95,9 @@ impl Cascades {
     pub fn draw(&self, context: &Context, cmd: &mut CommandBuffer, layer_mask: u32) -> Result<()> {
         let (width, height) = self.atlas_size();
         let atlas = cmd.get_temporary(shadow_map(), width, height, Format::Depth);
+        // Under its own name, passes read it as plain depth.
+        let sampler = Sampler { compare: Some(DepthTest::NearerOrEqual), ..Sampler::new(Filter::Linear, Wrap::Clamp) };
+        cmd.set_global_texture(id!("_SunShadows"), &atlas, Some(sampler));
         cmd.set_targets(&[], Some(&atlas)).clear(Clear::DEPTH);
         let casters = FilteringSettings { layer_mask, shadow_casters: true, ..FilteringSettings::OPAQUE };
         for Cascade { view, tile, .. } in &self.0 {

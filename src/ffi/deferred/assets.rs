@@ -75,6 +75,7 @@ pub struct ScoriaFeatureDesc {
     /// Render Objects: moves the camera, in its own view space.
     pub camera_offset: [f32; 3],
     /// Render Objects: without it, those two hold for the rest of the camera's frame. The default is on.
+    /// Before the lighting, which takes one view, they must be kept in that way from before the pre-passes.
     pub restore_camera: ScoriaBool,
     /// Highlight and outline: blended over the image by its alpha, before post-processing.
     pub color: [f32; 4],

@@ -72,21 +72,29 @@ unsafe fn read_camera(host: &Host, camera: *const ScoriaCamera) -> Result<Camera
     })
 }
 
+/// The host's list: its first element, its length and its stride.
+type List = (*const ScoriaCamera, usize, usize);
+
+/// Gives the list's true stride too.
+unsafe fn read_cameras(host: &Host, (first, count, stride): List) -> Result<(SmallVec<[Camera; 4]>, usize)> {
+    ensure!(count <= MAX_CAMERAS, LimitExceeded, "{count} cameras were given; the limit is {MAX_CAMERAS}");
+    let size = if count == 0 { 0 } else { descriptor(first, "camera 0")?.size as usize };
+    let (stride, _) = span(size, count, stride)?;
+    let read = |index| {
+        read_camera(host, first.byte_add(index * stride)).map_err(|error| error.within(format_args!("camera {index}")))
+    };
+    Ok(((0..count).map(read).collect::<Result<_>>()?, stride))
+}
+
 /// Reads the cameras, and calls `record` with them while features can find the host's own.
 unsafe fn with_cameras<T>(
     handle: ScoriaDeferredPipeline,
-    (first, count, stride): (*const ScoriaCamera, usize, usize),
+    list: List,
     record: impl FnOnce(&Host, &mut DeferredPipeline, &[Camera]) -> Result<T>,
 ) -> Result<T> {
     handle.enter(|host, pipeline| {
-        ensure!(count <= MAX_CAMERAS, LimitExceeded, "{count} cameras were given; the limit is {MAX_CAMERAS}");
-        let size = if count == 0 { 0 } else { descriptor(first, "camera 0")?.size as usize };
-        let (stride, mut cameras) = (span(size, count, stride)?.0, SmallVec::<[Camera; 4]>::new());
-        for index in 0..count {
-            let camera = read_camera(host, first.byte_add(index * stride));
-            cameras.push(camera.map_err(|error| error.within(format_args!("camera {index}")))?);
-        }
-        let rendering = Rendering { host, pipeline: handle, cameras: first, stride };
+        let (cameras, stride) = read_cameras(host, list).inspect_err(|_| host.context.discard())?;
+        let rendering = Rendering { host, pipeline: handle, cameras: list.0, stride };
         while_rendering(rendering, || record(host, pipeline, &cameras))
     })
 }
@@ -115,7 +123,8 @@ pub unsafe extern "C" fn scoria_camera_init(out: *mut ScoriaCamera, size: usize)
 }
 
 /// Records at most 256 cameras after the commands given so far, and submits them all. Features are called on this
-/// thread. Where one fails, or the submit does, none of those commands run, and the next render starts afresh.
+/// thread. Where a camera, a feature or the submit fails, none of those commands run, and the next
+/// render starts afresh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_deferred_render(
     pipeline: ScoriaDeferredPipeline,

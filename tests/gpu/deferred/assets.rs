@@ -135,6 +135,8 @@ fn a_fault_has_its_line() {
         assert_fails(result.clone(), Status::InvalidArgument, &format!("a.toml:{line}: "));
         assert_fails(result, Status::InvalidArgument, cause);
     }
+    let early = EVERYTHING.replace("before_post_processing", "after_opaques");
+    assert_fails(PipelineAsset::from_toml("a", early.as_bytes()), Status::InvalidArgument, "`field_of_view` needs");
     assert_fails(PipelineAsset::from_toml("a", b"[feature]"), Status::InvalidArgument, "a:1: write each feature as");
     assert_fails(PipelineAsset::from_toml("a", b"\n[[feature]]\nname = '\xe9'"), Status::InvalidArgument, "a:3: ");
     assert_fails(PipelineAsset::from_toml("a", b"\nversion = 2\nnew = 1"), Status::Unsupported, "a:2: ");

@@ -48,9 +48,20 @@ fn an_outline_has_its_width_all_round_and_is_tone_mapped() {
         for (along, pixel) in (0..64_usize).flat_map(|along| [(along, 32 * 64 + along), (along, 64 * along + 32)]) {
             let outside = (along as f32 - 31.5).abs() - 12.0;
             let expected = if outside < 0.0 { 0.75 } else { 0.5 * f32::from(outside < width as f32) };
-            let is_rim = (outside / width as f32 - 1.1).abs() < 0.3;
+            let is_rim = (outside - width as f32).abs() < 1.0;
             assert!(is_rim || (reds[pixel] - expected).abs() < 0.01, "{} at {outside} of {width}", reds[pixel]);
         }
+    }
+}
+
+#[test]
+fn a_single_pixel_has_a_round_outline() {
+    let mut studio = Studio::new(64, 64);
+    studio.add(&studio.glow(1.0), 0, place(32, 32, 8.0));
+    studio.load("[[feature]]\ntype = 'outline'\nwidth = 20");
+    for (pixel, red) in studio.reds().into_iter().enumerate() {
+        let distance = ((pixel % 64) as f32 - 32.0).hypot((pixel / 64) as f32 - 32.0);
+        assert!((16.0..20.0).contains(&distance) || red == f32::from(distance < 18.0), "{red} at {distance}");
     }
 }
 
@@ -114,7 +125,8 @@ fn a_camera_offset_is_culled_afresh_and_can_be_kept() {
     let mut studio = Studio::new(3, 1);
     studio.strip(1.0, 1, 5..6, 8.0);
     studio.strip(2.0, 2, 1..2, 8.0);
-    for (restore, expected) in [(true, [1.0, 2.0, 0.0]), (false, [1.0, 0.0, 0.0])] {
+    studio.strip(3.0, 2, 7..8, 8.0);
+    for (restore, expected) in [(true, [1.0, 2.0, 0.0]), (false, [1.0, 0.0, 3.0])] {
         studio.load(&format!(
             "opaque_layers = []
             {RENDER_OBJECTS}layers = [1]\ncamera_offset = [5, 0, 0]\nrestore_camera = {restore}

@@ -74,8 +74,44 @@ fn the_edge_of_a_shadow_stays_put_as_the_camera_moves() {
         let camera = Camera { world_to_view, window: [-6.0, 6.0, -4.0, 4.0], ..Camera::grid(48, 32) };
         studio.render(&[studio.camera(&camera)]).reds()
     });
-    assert!(still.iter().any(|red| (0.2..0.6).contains(red)), "the edge must be soft");
+    let levels = std::collections::BTreeSet::from_iter(still.iter().map(|red| red.to_bits()));
+    assert!(levels.len() > 10, "the edge must be soft, not in steps");
     for (still, moved) in still.chunks(48).zip(moved.chunks(48)) {
         assert_near(&still[1..], &moved[..47], 0.01, "a row");
     }
+}
+
+#[test]
+fn an_orthographic_camera_that_sees_far_behind_itself_has_shadows() {
+    let mut studio = shaded_wall(vec3(0.5, 0.3, -1.0), 3.0);
+    let camera = slanted_cameras().find(|camera| camera.orthographic).unwrap();
+    assert_shadow(&mut studio, &Camera { near: -1000.0, far: 1000.0, ..camera }, 0.8);
+}
+
+#[test]
+fn a_slanted_near_plane_changes_neither_shadows_nor_lights_nor_sky() -> Result<()> {
+    let mut studio = shaded_wall(vec3(0.5, 0.3, -1.0), 3.0);
+    let lamp = deferred::Light { position: [1.0, 1.0, 1.0], range: 3.0, ..Default::default() };
+    studio.pipeline.set_lights(&studio.gpu, &[lamp])?;
+    let faces: Vec<_> = (0..6 * 16).map(|texel| [texel as f32 / 96.0; 4]).collect();
+    let desc =
+        TextureDesc { kind: TextureKind::Cube, ..flat_texture(Format::Rgba32f, 4, 4, bytemuck::cast_slice(&faces)) };
+    studio.pipeline.set_sky(&studio.gpu, Some(&studio.gpu.create_texture(&desc)?))?;
+    let camera =
+        Camera { near: 0.01, far: f32::INFINITY, window: [-0.6, 0.6, -0.9, -0.1], ..Camera::at(vec3(0.0, 4.0, 9.0)) };
+    let plain = View { view: Mat4::from_translation(vec3(0.0, -4.0, -9.0)), ..camera.view().normalized()? };
+    // As a lake's mirror does, each keeps what lies below a plane that runs under the eye, along its axis or nearly.
+    for (tilt, layer_mask) in [(0.0, u32::MAX), (0.02, u32::MAX), (-0.02, u32::MAX), (0.0, 0)] {
+        let mut rows = plain.projection.transpose();
+        rows.z_axis = rows.w_axis + 0.5 * glam::vec4(0.0, 1.0, tilt, 0.5);
+        let [expected, found] = [plain.projection, rows.transpose()].map(|projection| {
+            studio
+                .render(&[deferred::Camera { view: View { projection, ..plain }, layer_mask, ..studio.grid() }])
+                .reds()
+        });
+        let differing =
+            found.iter().zip(&expected).filter(|(found, expected)| (*found - *expected).abs() > 0.1).count();
+        assert!(differing < 30, "{differing} pixels differ at a tilt of {tilt}, more than a shadow's edge");
+    }
+    Ok(())
 }

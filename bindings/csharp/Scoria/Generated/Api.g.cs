@@ -1305,7 +1305,8 @@ public static unsafe partial class Api
 
     /// <summary>
     /// Records at most 256 cameras after the commands given so far, and submits them all. Features are called on this
-    /// thread. Where one fails, or the submit does, none of those commands run, and the next render starts afresh.
+    /// thread. Where a camera, a feature or the submit fails, none of those commands run, and the next
+    /// render starts afresh.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_deferred_render(ScoriaDeferredPipeline @pipeline, ScoriaCamera* @cameras, nuint @count, nuint @stride);

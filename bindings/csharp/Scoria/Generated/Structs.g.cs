@@ -1648,6 +1648,7 @@ public unsafe struct ScoriaFeatureDesc
 
     /// <summary>
     /// Render Objects: without it, those two hold for the rest of the camera's frame. The default is on.
+    /// Before the lighting, which takes one view, they must be kept in that way from before the pre-passes.
     /// </summary>
     public ScoriaBool RestoreCamera;
 
