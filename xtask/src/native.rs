@@ -54,6 +54,9 @@ pub struct Program {
     shaders: Vec<PathBuf>,
     /// Its own folders of headers and shader includes.
     folders: Vec<PathBuf>,
+    /// The folder of files that it shares with its twin in C#, which its sources know as `SHARED_FOLDER`. They include
+    /// each shader there, a `.glsl` with a `.toml`, as `<name>.bundle.inc`.
+    shared: Option<PathBuf>,
     /// What it adds to the compiler's command, after the sources.
     flags: Vec<&'static str>,
     /// The libraries that no other program needs, which are installed when it is built.
@@ -71,6 +74,7 @@ impl Program {
             sources: vec![source],
             shaders: shaders.clone(),
             folders: vec![folder.to_owned()],
+            shared: None,
             flags: Vec::new(),
             packages: &[],
         };
@@ -92,6 +96,7 @@ impl Program {
             sources: [files::find(&folder, &["cpp"])?, files::find(&common, &["cpp"])?].concat(),
             shaders: files::find(&folder, &shaders::STAGES)?,
             folders: vec![folder.clone(), common, city::sources()],
+            shared: Some(files::root().join("samples").join(files::name(&folder))).filter(|shared| shared.is_dir()),
             flags: ["-lglfw", "-lvulkan"].into_iter().chain(reads_gltf.then_some("-ltinygltf")).collect(),
             packages: if reads_gltf { &[system::TINYGLTF] } else { &[] },
             origin: folder,
@@ -117,6 +122,7 @@ impl Program {
             sources: files::find(&folder, &["cpp"])?,
             shaders: files::find(&shaders, &shaders::STAGES)?,
             folders: vec![folder, shaders],
+            shared: None,
             flags: [flags, &["-lX11", "-lvulkan"]].concat(),
             packages: &[],
         })
@@ -125,6 +131,12 @@ impl Program {
     /// The name of its file or folder.
     pub fn name(&self) -> String {
         files::name(&self.origin)
+    }
+
+    /// The descriptions of the shaders that it embeds as bundles. The `scoria` program beside the library builds them.
+    pub fn bundles(&self) -> Result<Vec<PathBuf>> {
+        let sources = self.shared.as_ref().map_or(Ok(Vec::new()), |shared| files::find(shared, &["glsl"]))?;
+        Ok(sources.iter().map(|source| source.with_extension("toml")).collect())
     }
 
     /// Brings the program up to date, linked to the library in `library_folder`, and returns its path.
@@ -139,16 +151,19 @@ impl Program {
         for include in self.folders.iter().chain([&folder]) {
             compiler.arg("-I").arg(include);
         }
+        compiler.args(self.shared.iter().map(|shared| format!("-DSHARED_FOLDER={shared:?}")));
         compiler.args(&self.sources).arg("-o").arg(&program).arg("-L").arg(library_folder).args(["-lscoria", "-lm"]);
         compiler.arg("-Wl,--as-needed").args(&self.flags);
         // Unlike a RUNPATH, an RPATH outranks LD_LIBRARY_PATH, where `cargo run` has put the debug library's folder.
         compiler.args(["-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker"]).arg(library_folder);
 
-        let inputs = [&self.folders[..], &[include_folder(), shaders::include_folder()]].concat();
+        let inputs =
+            [&self.folders[..], self.shared.as_slice(), &[include_folder(), shaders::include_folder()]].concat();
         Stamp::of(&compiler, &inputs)?.refresh(&program, || {
             system::require(self.packages)?;
             eprintln!("Compiling {}", files::shown(&self.origin));
             self.compile_shaders(environment, &folder)?;
+            self.build_bundles(environment, library_folder, &folder)?;
             compiler.run()
         })?;
         Ok(program)
@@ -161,6 +176,17 @@ impl Program {
         for shader in &self.shaders {
             let words = shaders::configure(environment.command("glslc")).arg("-mfmt=c").arg(shader).read()?;
             files::write(&folder.join(format!("{}.inc", files::name(shader))), words)?;
+        }
+        Ok(())
+    }
+
+    fn build_bundles(&self, environment: &Environment, library_folder: &Path, folder: &Path) -> Result<()> {
+        for description in self.bundles()? {
+            let bundle = folder.join(files::name(&description.with_extension("bundle")));
+            let mut scoria = environment.command(library_folder.join("scoria"));
+            scoria.args(["shader", "build"]).arg(&description).arg("--output").arg(&bundle).run()?;
+            let bytes: String = std::fs::read(&bundle)?.iter().map(|byte| format!("{byte},")).collect();
+            files::write(&bundle.with_added_extension("inc"), format!("{{{bytes}}}\n"))?;
         }
         Ok(())
     }

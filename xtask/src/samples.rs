@@ -43,8 +43,10 @@ impl Host {
 
     /// Whether its build runs the `scoria` program, which must then lie beside the library.
     fn builds_shaders(&self) -> Result<bool> {
-        let Self::Managed(project) = self else { return Ok(false) };
-        Ok(files::read(project)?.contains("<ScoriaShader "))
+        Ok(match self {
+            Self::Compiled(program) => !program.bundles()?.is_empty(),
+            Self::Managed(project) => files::read(project)?.contains("<ScoriaShader "),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod crowd;
 pub mod deferred;
 mod embed;
+mod features;
 mod wrapper;
 
 use anyhow::Result;
@@ -16,7 +17,7 @@ use crate::{city, files};
 
 /// Runs the group. `first` is the environment of the newer lavapipe in normal mode.
 pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()> {
-    let built = Workspace::Root.build(first, &["--package", "scoria-render"])?;
+    let built = Workspace::Root.build(first, &["--package=scoria-render", "--package=scoria-cli"])?;
     let library = built.library_folder()?;
     wrapper::run(report, tools, first, library)?;
 
@@ -36,5 +37,6 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
     if let Some(program) = &deferred {
         report.step("deferred refuses a bad city file", || deferred::refuses_bad_files(first, program));
     }
+    features::run(report, tools, first, library)?;
     crowd::run(report, tools, first, library)
 }

@@ -1,0 +1,73 @@
+//! The sample `features` without a window: that each feature of its asset shows, and what it says of a bad asset.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::deferred::{fails_with, without_display};
+use crate::environment::{Driver, Environment};
+use crate::setup::Tools;
+use crate::test::programs::{build_sample, run_validated};
+use crate::test::report::Report;
+use crate::test::screen::picture::Picture;
+use crate::{files, samples};
+
+/// Something, and a test for a colour that nothing else in its picture has.
+type Mark = (&'static str, fn([u8; 3]) -> bool);
+
+const BUILT_IN: [Mark; 4] = [
+    ("the highlight", |[red, green, blue]| red < 110 && (150..200).contains(&green) && blue > 210),
+    ("the outline", |[red, green, blue]| red > 235 && (150..185).contains(&green) && blue < 65),
+    ("the portal", |[red, green, blue]| red > 55 && green < 25 && blue > 105),
+    ("the wand", |[red, green, blue]| red > 245 && (140..185).contains(&green) && blue > green + 10),
+];
+const PULSE: Mark = ("the pulse", |[red, green, blue]| red < 130 && green > 200 && (170..green).contains(&blue));
+const SHADING_MODELS: [Mark; 3] = [
+    ("skin", |pixel| pixel == [255, 0, 0]),
+    ("hair", |pixel| pixel == [0, 255, 0]),
+    ("the eye", |pixel| pixel == [0, 0, 255]),
+];
+
+/// Runs the steps, with the library and the `scoria` program in this folder.
+pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Path) -> Result<()> {
+    let Some(program) = build_sample(report, first, library, "features") else { return Ok(()) };
+    for driver in Driver::all(tools)? {
+        let environment = Environment::for_tests(tools, driver, false)?;
+        let out = files::root().join("out/test").join(driver.name()).join("features");
+        report.step(&format!("{}: features", driver.name()), || draws(&environment, &program, &out, None));
+    }
+    report.step("features, with other assets", || takes_other_assets(first, &program));
+    Ok(())
+}
+
+/// Only the sample's own asset has the built-in features.
+fn draws(environment: &Environment, program: &Path, out: &Path, asset: Option<&Path>) -> Result<()> {
+    files::remove(out)?;
+    let mut features = without_display(environment, program);
+    features.arg(samples::out_argument(out)?).arg("--size=480x270").args(asset);
+    run_validated(&mut features, &out.join("features.log"))?;
+    shows(&out.join("features.png"), &BUILT_IN, asset.is_none())?;
+    shows(&out.join("features.png"), &[PULSE], true)?;
+    shows(&out.join("shading_models.png"), &SHADING_MODELS, true)
+}
+
+fn shows(path: &Path, marks: &[Mark], is_expected: bool) -> Result<()> {
+    let Picture { pixels, .. } = Picture::open(path)?;
+    for (name, matches) in marks {
+        let count = pixels.iter().filter(|&&pixel| matches(pixel)).count();
+        ensure!((count > 30) == is_expected, "{}: {count} pixels look like {name}", files::shown(path));
+    }
+    Ok(())
+}
+
+fn takes_other_assets(environment: &Environment, program: &Path) -> Result<()> {
+    let (asset, out) = (files::root().join("out/test/plain.toml"), files::root().join("out/test/plain-features"));
+    files::write(&asset, "opaque_layers = [0, 1, 2]\n")?;
+    draws(environment, program, &out, Some(&asset))?;
+
+    let mut features = without_display(environment, program);
+    files::write(&asset, "pre_z = true\npre_y = true\n")?;
+    fails_with(features.arg(&asset), "plain.toml:2")?;
+    files::remove(&asset)?;
+    fails_with(&mut features, "plain.toml cannot be read")
+}
