@@ -19,7 +19,9 @@ const BUILT_IN: [Mark; 4] = [
     ("the highlight", |[red, green, blue]| red < 110 && (150..200).contains(&green) && blue > 210),
     ("the outline", |[red, green, blue]| red > 235 && (150..185).contains(&green) && blue < 65),
     ("the portal", |[red, green, blue]| red > 55 && green < 25 && blue > 105),
-    ("the wand", |[red, green, blue]| red > 245 && (140..185).contains(&green) && blue > green + 10),
+    ("the wand", |[red, green, blue]| {
+        red > 245 && (160..185).contains(&green) && (green + 1..green + 22).contains(&blue)
+    }),
 ];
 const PULSE: Mark = ("the pulse", |[red, green, blue]| red < 130 && green > 200 && (170..green).contains(&blue));
 const SHADING_MODELS: [Mark; 3] = [
