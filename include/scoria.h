@@ -996,7 +996,7 @@ typedef struct ScoriaBlend {
     ScoriaBlendOp op;
 } ScoriaBlend;
 
-// State that replaces that of every pass. Each of its four parts has a switch, which is off by default; the other
+// State that replaces that of every pass. Each of its five parts has a switch, which is off by default; the other
 // defaults are those of a pass.
 typedef struct ScoriaRenderStateBlock {
     // Set by the initialiser.
@@ -1019,10 +1019,12 @@ typedef struct ScoriaRenderStateBlock {
     struct ScoriaBlend alpha_blend;
     // The channels written: 1 is red, 2 green, 4 blue and 8 alpha.
     uint32_t color_mask;
-    // Whether the next three fields apply.
-    ScoriaBool override_raster;
+    // Whether the next field applies.
+    ScoriaBool override_cull;
     // The faces left out, whatever the material says.
     ScoriaCullMode cull;
+    // Whether the next two fields apply.
+    ScoriaBool override_bias;
     // Moves depth away from the camera by this many of the smallest steps that the target can show.
     float depth_bias;
     // Moves depth away from the camera by this multiple of the triangle's depth slope.

@@ -49,9 +49,9 @@ mod vulkan;
 
 pub use base::{ClipSpace, Error, Format, Id, Limits, Rect, Result, Status, Strided, View, Winding};
 pub use command::{
-    BackBuffer, BlendState, Clear, CommandBuffer, CullingResults, DepthOrder, DrawDesc, DrawingSettings,
-    FilteringSettings, RasterState, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Target,
-    TemporaryDesc, TemporarySize,
+    BackBuffer, BlendState, Clear, CommandBuffer, CullingResults, DepthBias, DepthOrder, DrawDesc, DrawingSettings,
+    FilteringSettings, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Target, TemporaryDesc,
+    TemporarySize,
 };
 pub use context::{Context, ContextDesc, Window, WindowDesc};
 pub use scene::{

@@ -39,9 +39,13 @@ struct RenderStateBlock : detail::Defaulted<ScoriaRenderStateBlock, scoria_rende
         alpha_blend = alpha;
     }
 
-    void set_raster(ScoriaCullMode mode, float bias = 0, float slope = 0) {
-        override_raster = true;
+    void set_cull(ScoriaCullMode mode) {
+        override_cull = true;
         cull = mode;
+    }
+
+    void set_bias(float bias, float slope) {
+        override_bias = true;
         depth_bias = bias;
         slope_bias = slope;
     }

@@ -14,15 +14,13 @@ pub struct BlendState {
     pub color_mask: u32,
 }
 
-/// How triangles become fragments.
+/// Moves depth away from the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RasterState {
-    /// The faces left out, whatever the material says.
-    pub cull: CullMode,
-    /// Moves depth away from the camera by this many of the smallest steps that the target can show.
-    pub depth_bias: f32,
-    /// Moves depth away from the camera by this multiple of the triangle's depth slope.
-    pub slope_bias: f32,
+pub struct DepthBias {
+    /// By this many of the smallest steps that the target can show.
+    pub steps: f32,
+    /// By this multiple of the triangle's depth slope.
+    pub slope: f32,
 }
 
 /// Each part that is given replaces that of every pass. The default replaces nothing.
@@ -34,8 +32,10 @@ pub struct RenderStateBlock {
     pub stencil: Option<StencilState>,
     /// Blending and the colour mask.
     pub blend: Option<BlendState>,
-    /// Culling and depth bias.
-    pub raster: Option<RasterState>,
+    /// The faces left out, whatever the material says.
+    pub cull: Option<CullMode>,
+    /// The depth bias.
+    pub bias: Option<DepthBias>,
 }
 
 impl RenderStateBlock {
@@ -43,7 +43,7 @@ impl RenderStateBlock {
         if let Some(BlendState { color_mask, .. }) = self.blend {
             ensure!(color_mask <= 0xF, InvalidArgument, "the state block's colour mask is {color_mask:#x}, past 0xf");
         }
-        let is_finite = self.raster.is_none_or(|raster| raster.depth_bias.is_finite() && raster.slope_bias.is_finite());
+        let is_finite = self.bias.is_none_or(|bias| bias.steps.is_finite() && bias.slope.is_finite());
         ensure!(is_finite, InvalidArgument, "the state block's bias is not finite");
         Ok(())
     }
@@ -54,8 +54,9 @@ impl RenderStateBlock {
         if let Some(BlendState { color, alpha, color_mask }) = self.blend {
             (state.color_blend, state.alpha_blend, state.color_mask) = (color, alpha, color_mask);
         }
-        if let Some(RasterState { cull, depth_bias, slope_bias }) = self.raster {
-            (state.cull, state.depth_bias, state.slope_bias) = (cull, depth_bias, slope_bias);
+        state.cull = self.cull.unwrap_or(state.cull);
+        if let Some(DepthBias { steps, slope }) = self.bias {
+            (state.depth_bias, state.slope_bias) = (steps, slope);
         }
         state
     }

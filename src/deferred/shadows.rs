@@ -10,14 +10,16 @@ use super::feature::shadow_map;
 use super::frustum::Frustum;
 use crate::glam::{Mat4, Vec3, Vec4, vec4};
 use crate::{
-    Clear, ClipSpace, CommandBuffer, Context, DepthTest, DrawingSettings, Filter, FilteringSettings, Format, Rect,
-    Result, Sampler, View, Winding, Wrap,
+    Clear, ClipSpace, CommandBuffer, Context, DepthBias, DepthTest, DrawingSettings, Filter, FilteringSettings, Format,
+    Rect, RenderStateBlock, Result, Sampler, View, Winding, Wrap,
 };
 
 /// How far towards the sun casters are found, in multiples of the shadow distance.
 const REACH: f32 = 100.0;
 /// The texels round a cascade's sphere, for its filter and for its moves by whole texels.
 const BORDER: f32 = 6.0;
+/// Casters move away from the sun by their slope over the filter's reach, so that none shades itself.
+const SLOPE_BIAS: f32 = 2.5;
 
 struct Cascade {
     view: View,
@@ -100,10 +102,13 @@ impl Cascades {
         cmd.set_global_texture(id!("_SunShadows"), &atlas, Some(sampler));
         cmd.set_targets(&[], Some(&atlas)).clear(Clear::DEPTH);
         let casters = FilteringSettings { layer_mask, shadow_casters: true, ..FilteringSettings::OPAQUE };
+        let (tags, bias) = ([id!("ShadowCaster")], Some(DepthBias { steps: 0.0, slope: SLOPE_BIAS }));
+        let state = RenderStateBlock { bias, ..RenderStateBlock::default() };
+        let drawing = DrawingSettings { state, ..DrawingSettings::new(&tags) };
         for Cascade { view, tile, .. } in &self.0 {
             context.execute(cmd.set_viewport(Some(*tile)))?;
             cmd.reset();
-            context.draw_renderers(context.cull(view)?, &DrawingSettings::new(&[id!("ShadowCaster")]), &casters)?;
+            context.draw_renderers(context.cull(view)?, &drawing, &casters)?;
         }
         Ok(())
     }

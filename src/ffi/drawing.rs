@@ -8,8 +8,8 @@ use super::handles::*;
 use super::host::Resource;
 use crate::base::{Handle, Id, Result, Status, ensure};
 use crate::command::{
-    BlendState, CullingResults, DepthOrder, DrawingSettings, FilteringSettings, PassTags, RasterState,
-    RenderStateBlock, SortingCriteria,
+    BlendState, CullingResults, DepthBias, DepthOrder, DrawingSettings, FilteringSettings, PassTags, RenderStateBlock,
+    SortingCriteria,
 };
 use crate::shader::{Blend, CullMode, DepthState, DepthTest, RenderState, StencilState};
 
@@ -32,7 +32,7 @@ pub const SCORIA_SORT_OPAQUE: u32 = 17;
 /// By queue and priority, and then back to front.
 pub const SCORIA_SORT_TRANSPARENT: u32 = 11;
 
-/// State that replaces that of every pass. Each of its four parts has a switch, which is off by default; the other
+/// State that replaces that of every pass. Each of its five parts has a switch, which is off by default; the other
 /// defaults are those of a pass.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -57,10 +57,12 @@ pub struct ScoriaRenderStateBlock {
     pub alpha_blend: MaybeUninit<Blend>,
     /// The channels written: 1 is red, 2 green, 4 blue and 8 alpha.
     pub color_mask: u32,
-    /// Whether the next three fields apply.
-    pub override_raster: ScoriaBool,
+    /// Whether the next field applies.
+    pub override_cull: ScoriaBool,
     /// The faces left out, whatever the material says.
     pub cull: MaybeUninit<CullMode>,
+    /// Whether the next two fields apply.
+    pub override_bias: ScoriaBool,
     /// Moves depth away from the camera by this many of the smallest steps that the target can show.
     pub depth_bias: f32,
     /// Moves depth away from the camera by this multiple of the triangle's depth slope.
@@ -126,12 +128,12 @@ unsafe fn read_state_block(block: *const ScoriaRenderStateBlock) -> Result<Rende
     let raw @ ScoriaRenderStateBlock { color_mask, depth_bias, slope_bias, .. } = descriptor(block, "state_block")?;
     let depth = DepthState { test: checked(raw.depth_test, "depth_test")?, write: raw.depth_write != 0 };
     let (color, alpha) = (checked(raw.color_blend, "color_blend")?, checked(raw.alpha_blend, "alpha_blend")?);
-    let raster = RasterState { cull: checked(raw.cull, "cull")?, depth_bias, slope_bias };
     Ok(RenderStateBlock {
         depth: (raw.override_depth != 0).then_some(depth),
         stencil: (raw.override_stencil != 0).then_some(checked(raw.stencil, "stencil")?),
         blend: (raw.override_blend != 0).then_some(BlendState { color, alpha, color_mask }),
-        raster: (raw.override_raster != 0).then_some(raster),
+        cull: (raw.override_cull != 0).then_some(checked(raw.cull, "cull")?),
+        bias: (raw.override_bias != 0).then_some(DepthBias { steps: depth_bias, slope: slope_bias }),
     })
 }
 
@@ -159,8 +161,9 @@ pub unsafe extern "C" fn scoria_render_state_block_init(out: *mut ScoriaRenderSt
         color_blend: MaybeUninit::new(state.color_blend),
         alpha_blend: MaybeUninit::new(state.alpha_blend),
         color_mask: state.color_mask,
-        override_raster: 0,
+        override_cull: 0,
         cull: MaybeUninit::new(state.cull),
+        override_bias: 0,
         depth_bias: state.depth_bias,
         slope_bias: state.slope_bias,
     };

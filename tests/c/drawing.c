@@ -91,7 +91,7 @@ static void a_material_and_each_switch_of_a_state_block_override(Stage *s) {
     REFUSES("not an id", scoria_draw_renderers(s->context, cull(s, strip_view()), &drawing, NULL));
     drawing.override_pass_tag = tag;
     SAME_TEXT(draw_with(s, &drawing), "B.......");
-    block.override_raster = true;
+    block.override_cull = true;
     SAME_TEXT(draw_with(s, &drawing), "........");
     block.override_stencil = true;
     clear_strip(s);

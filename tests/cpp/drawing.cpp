@@ -29,7 +29,7 @@ TEST(a_material_the_blend_and_the_raster_state_are_overridden) {
     SAME_TEXT(s.draw(drawing), "YR......");
     drawing.set_override_material(s.blue, "Paint");
     SAME_TEXT(s.draw(drawing), "BB......");
-    block.set_raster(SCORIA_CULL_MODE_FRONT);
+    block.set_cull(SCORIA_CULL_MODE_FRONT);
     SAME_TEXT(s.draw(drawing), "........");
 }
 

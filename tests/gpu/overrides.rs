@@ -50,13 +50,13 @@ fn each_part_of_a_state_block_replaces_that_part_alone() -> Result<()> {
     let none = RenderStateBlock::default();
     let adding =
         BlendState { color: Blend { dst: BlendFactor::One, ..Blend::OFF }, alpha: Blend::OFF, color_mask: 0xF };
-    let raster = RasterState { cull: CullMode::None, depth_bias: 0.0, slope_bias: 0.0 };
     for (state, expected) in [
         (none, [1.0, 0.0]),
         (RenderStateBlock { depth: Some(DepthState::OFF), ..none }, [2.0, 0.0]),
         (RenderStateBlock { depth: Some(DepthState::OFF), blend: Some(adding), ..none }, [3.0, 0.0]),
         (RenderStateBlock { blend: Some(BlendState { color_mask: 0xE, ..adding }), ..none }, [0.0, 0.0]),
-        (RenderStateBlock { raster: Some(raster), ..none }, [1.0, 4.0]),
+        (RenderStateBlock { cull: Some(CullMode::None), ..none }, [1.0, 4.0]),
+        (RenderStateBlock { bias: Some(DepthBias { steps: 1.0, slope: 0.0 }), ..none }, [1.0, 0.0]),
     ] {
         let drawing = DrawingSettings { state, ..DrawingSettings::new(&tags) };
         assert_eq!(gpu.row_in_every_mode(2, &drawing, &ALL), expected, "{state:?}");
@@ -65,7 +65,7 @@ fn each_part_of_a_state_block_replaces_that_part_alone() -> Result<()> {
     let results = gpu.cull(&Camera::grid(2, 1).view())?;
     for (state, cause) in [
         (RenderStateBlock { blend: Some(BlendState { color_mask: 16, ..adding }), ..none }, "colour mask"),
-        (RenderStateBlock { raster: Some(RasterState { slope_bias: f32::NAN, ..raster }), ..none }, "bias"),
+        (RenderStateBlock { bias: Some(DepthBias { steps: 0.0, slope: f32::NAN }), ..none }, "bias"),
     ] {
         let drawing = DrawingSettings { state, ..DrawingSettings::new(&tags) };
         assert_fails(gpu.draw_renderers(results, &drawing, &ALL), Status::InvalidArgument, cause);
@@ -83,14 +83,14 @@ fn a_state_block_writes_and_tests_stencil_and_biases_depth() -> Result<()> {
         let stencil = StencilState { front: face, back: face, reference, read_mask: 0xFF, write_mask: 0xFF };
         RenderStateBlock { stencil: Some(stencil), ..RenderStateBlock::default() }
     };
-    let raster = Some(RasterState { cull: CullMode::Back, depth_bias: 100.0, slope_bias: 0.0 });
+    let bias = Some(DepthBias { steps: 100.0, slope: 0.0 });
     let (canvas, results) = (gpu.canvas(3, 1), gpu.cull(&Camera::grid(3, 1).view())?);
     for (level, layer_mask, state) in [
         (1.0, 0b001, stencil(StencilTest::Always, StencilOp::Replace, 5)),
         (1.0, 0b010, stencil(StencilTest::Always, StencilOp::Replace, 6)),
         (10.0, 0b111, stencil(StencilTest::Equal, StencilOp::Keep, 6)),
         // It lies behind wherever something was drawn.
-        (100.0, 0b111, RenderStateBlock { raster, ..RenderStateBlock::default() }),
+        (100.0, 0b111, RenderStateBlock { bias, ..RenderStateBlock::default() }),
     ] {
         gpu.record(|cmd| cmd.set_global("_Level", level));
         let drawing = DrawingSettings { state, ..DrawingSettings::new(&tags) };

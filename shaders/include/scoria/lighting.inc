@@ -12,8 +12,8 @@ float scoria_sun_visibility(float3 position, float3 normal) {
         // A texel's side in the world and in the cascade; and the cascade's corner and size in the atlas.
         float2 texel = scoria_shadow_row(cascade, 3u).xy;
         float4 tile = scoria_shadow_row(cascade, 4u);
-        // The point moves off its surface by as far as the filter reaches, so that no surface shades itself.
-        float3 lift = 2.2 * length(cross(normal, scoria_to_sun)) * normal + 0.5 * scoria_to_sun;
+        // The casters' bias covers flat surfaces. Moving off the surface covers their creases, and rounding.
+        float3 lift = length(cross(normal, scoria_to_sun)) * normal + 0.5 * scoria_to_sun;
         float4 lifted = float4(position + texel.x * lift, 1.0);
         float2 uv = float2(dot(scoria_shadow_row(cascade, 0u), lifted), dot(scoria_shadow_row(cascade, 1u), lifted));
         float depth = dot(scoria_shadow_row(cascade, 2u), lifted);

@@ -115,3 +115,17 @@ fn a_slanted_near_plane_changes_neither_shadows_nor_lights_nor_sky() -> Result<(
     }
     Ok(())
 }
+
+#[test]
+fn a_normal_that_leans_from_its_surface_causes_no_acne() -> Result<()> {
+    let (mut studio, sun) = (Studio::new(48, 32), vec3(1.0, 0.0, -0.6).normalize());
+    studio.pipeline.set_environment(&Environment { sun_direction: sun.into(), sun_color: [3.0; 3], ..DARK })?;
+    let wall = studio.gpu.quad_with(&[attribute(Semantic::Normal, &[(-sun).to_array(); 4])]);
+    let placed = Mat4::from_translation(vec3(-50.0, -50.0, 0.0)) * Mat4::from_scale(Vec3::splat(100.0));
+    studio.gpu.add(&wall, &studio.gpu.standard([1.0; 4]), placed);
+    let camera = studio.camera(&slanted_cameras().next().unwrap());
+    let lit = studio.render(&[deferred::Camera { shadows: false, ..camera.clone() }]).reds();
+    assert!(lit.iter().all(|&red| red > 0.5));
+    assert_near(studio.render(&[camera]).reds(), lit, 0.01, "the wall");
+    Ok(())
+}

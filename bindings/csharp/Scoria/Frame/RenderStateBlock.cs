@@ -52,7 +52,8 @@ public unsafe struct RenderStateBlock
         OverrideDepth = (Mask & RenderStateMask.Depth) != 0,
         OverrideStencil = (Mask & RenderStateMask.Stencil) != 0,
         OverrideBlend = (Mask & RenderStateMask.Blend) != 0,
-        OverrideRaster = (Mask & RenderStateMask.Raster) != 0,
+        OverrideCull = (Mask & RenderStateMask.Cull) != 0,
+        OverrideBias = (Mask & RenderStateMask.Bias) != 0,
     };
 }
 
@@ -67,7 +68,13 @@ public enum RenderStateMask
     Blend = 1,
 
     /// <summary><see cref="RenderStateBlock.RasterState"/>.</summary>
-    Raster = 2,
+    Raster = Cull | Bias,
+
+    /// <summary>Its culling mode alone.</summary>
+    Cull = 2,
+
+    /// <summary>Its depth bias alone.</summary>
+    Bias = 16,
 
     /// <summary><see cref="RenderStateBlock.DepthState"/>.</summary>
     Depth = 4,
@@ -75,7 +82,7 @@ public enum RenderStateMask
     /// <summary><see cref="RenderStateBlock.StencilState"/>.</summary>
     Stencil = 8,
 
-    /// <summary>All four.</summary>
+    /// <summary>All of them.</summary>
     Everything = Blend | Raster | Depth | Stencil,
 }
 

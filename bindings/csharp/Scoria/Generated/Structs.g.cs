@@ -166,7 +166,7 @@ public unsafe struct ScoriaCommandBuffer
 }
 
 /// <summary>
-/// State that replaces that of every pass. Each of its four parts has a switch, which is off by default; the other
+/// State that replaces that of every pass. Each of its five parts has a switch, which is off by default; the other
 /// defaults are those of a pass.
 /// </summary>
 public unsafe struct ScoriaRenderStateBlock
@@ -222,14 +222,19 @@ public unsafe struct ScoriaRenderStateBlock
     public uint ColorMask;
 
     /// <summary>
-    /// Whether the next three fields apply.
+    /// Whether the next field applies.
     /// </summary>
-    public ScoriaBool OverrideRaster;
+    public ScoriaBool OverrideCull;
 
     /// <summary>
     /// The faces left out, whatever the material says.
     /// </summary>
     public CullMode Cull;
+
+    /// <summary>
+    /// Whether the next two fields apply.
+    /// </summary>
+    public ScoriaBool OverrideBias;
 
     /// <summary>
     /// Moves depth away from the camera by this many of the smallest steps that the target can show.
