@@ -421,28 +421,6 @@ typedef struct ScoriaPassContext {
     uint32_t height;
 } ScoriaPassContext;
 
-// A feature of the host's. A callback that returns anything but SCORIA_STATUS_OK ends the render with that status,
-// and with the message of its last failed call. None may unwind or jump out.
-typedef struct ScoriaRendererFeature {
-    // Set by the initialiser.
-    uint32_t size;
-    // Unique in the pipeline.
-    ScoriaId name;
-    // Bit `n` selects the cameras whose type is `n`. The default is all.
-    uint32_t camera_types;
-    // The default is on.
-    ScoriaBool enabled;
-    // Handed to the callbacks.
-    void *user;
-    // Called for each frame and camera, to call `scoria_deferred_enqueue_pass` any number of times.
-    ScoriaStatus (*add_passes)(void *user, const struct ScoriaPassContext *frame);
-    // Records the pass with this key, by `scoria_execute` and `scoria_draw_renderers`, and does not submit. The pass's
-    // targets are set, and the camera's view is current.
-    ScoriaStatus (*execute)(void *user, size_t key, const struct ScoriaPassContext *frame);
-    // Called once, when the feature is removed or its pipeline or context ends. It may be null.
-    void (*dispose)(void *user);
-} ScoriaRendererFeature;
-
 // A pass for one camera. Its inputs and targets go by the names that shaders know them by: those in
 // `ScoriaPassContext`, `_ShadowMap`, and those from `scoria_deferred_create_temporary`.
 typedef struct ScoriaRenderPass {
@@ -468,6 +446,32 @@ typedef struct ScoriaRenderPass {
     // What colour targets are cleared to.
     float clear_color[4];
 } ScoriaRenderPass;
+
+// A feature of the host's. A callback that returns anything but SCORIA_STATUS_OK ends the render with that status,
+// and with the message of its last failed call. None may unwind or jump out.
+typedef struct ScoriaRendererFeature {
+    // Set by the initialiser.
+    uint32_t size;
+    // Unique in the pipeline.
+    ScoriaId name;
+    // Bit `n` selects the cameras whose type is `n`. The default is all.
+    uint32_t camera_types;
+    // The default is on.
+    ScoriaBool enabled;
+    // Handed to the callbacks.
+    void *user;
+    // Called for each frame and camera, to call `scoria_deferred_enqueue_pass` any number of times.
+    ScoriaStatus (*add_passes)(void *user, const struct ScoriaPassContext *frame);
+    // Records the pass with this key, by `scoria_execute` and `scoria_draw_renderers`, and does not submit. The pass's
+    // targets are set, and the camera's view is current.
+    ScoriaStatus (*execute)(void *user, size_t key, const struct ScoriaPassContext *frame);
+    // Called once, when the feature is removed or its pipeline or context ends. It may be null.
+    void (*dispose)(void *user);
+    // In place of `add_passes`, for a host that takes no callbacks: the one pass of every frame. It is copied.
+    const struct ScoriaRenderPass *pass;
+    // In place of `execute`: what that pass executes, as it is at each render. Keep the handle until then.
+    struct ScoriaCommandBuffer commands;
+} ScoriaRendererFeature;
 
 #ifdef __cplusplus
 extern "C" {

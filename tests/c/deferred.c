@@ -515,6 +515,23 @@ static void run_with_pipeline(Stage *s, void (*test)(Stage *), const char *name)
     conclude(name);
 }
 
+static void a_feature_can_be_a_pass_and_commands_with_no_callback(Stage *s) {
+    const float blue[4] = {0, 0, 1, 1};
+    ScoriaRenderPass pass = scoria_render_pass();
+    ScoriaRendererFeature feature = scoria_renderer_feature();
+    pass.event = SCORIA_RENDER_PASS_EVENT_AFTER_POST_PROCESSING;
+    feature.name = ID(Flood);
+    feature.pass = &pass;
+    FAILS(INVALID_ARGUMENT, "execute is null", scoria_deferred_add_feature(pipeline, &feature));
+    OK(scoria_cmd_acquire(s->context, "flood", &feature.commands));
+    OK(scoria_deferred_add_feature(pipeline, &feature));
+    OK(scoria_cmd_clear(feature.commands, SCORIA_CLEAR_COLOR, blue, 0, 0));
+    RENDERS(s, "BBBBBBBB");
+    OK(scoria_cmd_release(feature.commands));
+    FAILS(INVALID_HANDLE, "Flood|stale", render(s));
+    OK(scoria_deferred_remove_feature(pipeline, ID(Flood)));
+}
+
 int main(void) {
     Stage s = open_stage();
     put(&s, s.red, 1);
@@ -528,6 +545,7 @@ int main(void) {
     RUN_WITH_PIPELINE(&s, calls_in_the_wrong_place_are_refused_and_the_frame_goes_on);
     RUN_WITH_PIPELINE(&s, a_failing_callback_gives_its_status_and_message_and_runs_nothing);
     RUN_WITH_PIPELINE(&s, a_feature_is_disposed_once_and_only_if_it_was_added);
+    RUN_WITH_PIPELINE(&s, a_feature_can_be_a_pass_and_commands_with_no_callback);
     RUN_WITH_PIPELINE(&s, a_warm_up_and_a_discard_run_nothing);
     RUN_WITH_PIPELINE(&s, a_normalized_view_draws_the_same_picture);
     RUN_WITH_PIPELINE(&s, a_texture_has_a_size_and_a_temporary_target_has_none);

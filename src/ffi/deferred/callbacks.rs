@@ -9,10 +9,12 @@ use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{ScoriaCamera, ScoriaDeferredPipeline, ScoriaPassContext, ScoriaRendererFeature};
+use super::features::enqueue;
+use super::{ScoriaCamera, ScoriaDeferredPipeline, ScoriaPassContext, ScoriaRenderPass, ScoriaRendererFeature};
 use crate::base::{Error, Result, Status, ensure, fail};
 use crate::deferred::{Camera, PassContext, PassQueue, RendererFeature, camera_color, camera_depth, gbuffer};
 use crate::ffi::args::checked;
+use crate::ffi::frame::scoria_execute;
 use crate::ffi::guard::{FAILURES, LAST_ERROR};
 use crate::ffi::handles::{ScoriaCullingResults, ScoriaId};
 use crate::ffi::host::Host;
@@ -64,6 +66,8 @@ fn call_fallible(call: impl FnOnce() -> MaybeUninit<Status>) -> Result<()> {
 
 pub(super) struct HostFeature {
     pub raw: ScoriaRendererFeature,
+    /// The copy of `raw.pass`.
+    pub pass: Option<ScoriaRenderPass>,
     /// One that could not be added is not disposed of.
     pub is_added: Arc<AtomicBool>,
 }
@@ -105,6 +109,10 @@ fn describe(camera_index: usize) -> Result<ScoriaPassContext> {
 
 impl RendererFeature for HostFeature {
     fn add_passes(&mut self, _: &Camera, camera_index: usize, queue: &mut PassQueue) -> Result<()> {
+        if let Some(pass) = &self.pass {
+            // SAFETY: it holds no pointers.
+            return unsafe { enqueue(queue, pass, self.raw.name) };
+        }
         let (frame, add_passes) = (describe(camera_index)?, self.raw.add_passes.expect("it was checked"));
         QUEUE.set((queue, self.raw.name));
         // SAFETY: the host gave the two together.
@@ -116,8 +124,11 @@ impl RendererFeature for HostFeature {
     fn execute(&mut self, key: usize, pass: &PassContext) -> Result<()> {
         let ((width, height), results) = (pass.size, ScoriaCullingResults { id: pass.results.0.0 });
         let frame = ScoriaPassContext { results, width, height, ..describe(pass.camera_index)? };
-        // SAFETY: the host gave the two together.
-        call_fallible(|| unsafe { self.raw.execute.expect("it was checked")(self.raw.user, key, &frame) })
+        call_fallible(|| match self.raw.execute {
+            // SAFETY: the host gave the two together.
+            Some(execute) => unsafe { execute(self.raw.user, key, &frame) },
+            None => MaybeUninit::new(scoria_execute(frame.context, self.raw.commands)),
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use super::assets::ids;
 use super::callbacks::{HostFeature, open_queue};
 use super::{ScoriaCamera, ScoriaDeferredPipeline};
 use crate::base::{Id, Result, Status, ensure};
-use crate::deferred::{RenderPass, RenderPassEvent, camera_color, camera_depth};
+use crate::deferred::{PassQueue, RenderPass, RenderPassEvent, camera_color, camera_depth};
 use crate::ffi::args::{checked, descriptor, initialise, returning};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::*;
@@ -76,6 +76,10 @@ pub struct ScoriaRendererFeature {
     >,
     /// Called once, when the feature is removed or its pipeline or context ends. It may be null.
     pub dispose: Option<unsafe extern "C" fn(user: *mut c_void)>,
+    /// In place of `add_passes`, for a host that takes no callbacks: the one pass of every frame. It is copied.
+    pub pass: *const ScoriaRenderPass,
+    /// In place of `execute`: what that pass executes, as it is at each render. Keep the handle until then.
+    pub commands: ScoriaCommandBuffer,
 }
 
 /// A pass for one camera. Its inputs and targets go by the names that shaders know them by: those in
@@ -106,6 +110,20 @@ pub struct ScoriaRenderPass {
     pub clear_color: [f32; 4],
 }
 
+pub(super) unsafe fn enqueue(queue: &mut PassQueue, raw: &ScoriaRenderPass, feature: ScoriaId) -> Result<()> {
+    let read = |list| ids(list).collect::<Result<SmallVec<[Id; 16]>>>();
+    queue.enqueue(&RenderPass {
+        name: Id::from_number(if raw.name == 0 { feature } else { raw.name })?,
+        event: checked(raw.event, "event")?,
+        offset: raw.offset,
+        inputs: &read(&raw.inputs)?,
+        colors: &read(&raw.colors)?,
+        depth: ids(&[raw.depth]).next().transpose()?,
+        clear: read_clear(raw.clear, raw.clear_color, 0.0, 0)?,
+        key: raw.key,
+    })
+}
+
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_renderer_feature_init(out: *mut ScoriaRendererFeature, size: usize) -> Status {
@@ -128,10 +146,16 @@ pub unsafe extern "C" fn scoria_deferred_add_feature(
 ) -> Status {
     guard(|| {
         let (raw, is_added) = (descriptor(feature, "feature")?, Arc::<AtomicBool>::default());
-        ensure!(raw.add_passes.is_some() && raw.execute.is_some(), InvalidArgument, "add_passes or execute is null");
+        let pass = (!raw.pass.is_null()).then(|| descriptor(raw.pass, "pass")).transpose()?;
+        let has_one = raw.add_passes.is_some() != pass.is_some() && raw.execute.is_some() != (raw.commands.id != 0);
+        ensure!(has_one, InvalidArgument, "add_passes or execute is null, or is given beside what stands in for it");
         let name = Id::from_number(raw.name).map_err(|error| error.within("the feature's name"))?.name();
         pipeline.enter(|_, pipeline| {
-            pipeline.add_feature(name, raw.camera_types, Box::new(HostFeature { raw, is_added: is_added.clone() }))?;
+            pipeline.add_feature(
+                name,
+                raw.camera_types,
+                Box::new(HostFeature { raw, pass, is_added: is_added.clone() }),
+            )?;
             is_added.store(true, Relaxed);
             pipeline.set_feature_enabled(name, raw.enabled != 0)
         })
@@ -162,18 +186,8 @@ pub unsafe extern "C" fn scoria_deferred_enqueue_pass(
     pass: *const ScoriaRenderPass,
 ) -> Status {
     guard(|| {
-        let ((queue, _, feature), raw) = (open_queue(pipeline)?, descriptor(pass, "pass")?);
-        let read = |list| ids(list).collect::<Result<SmallVec<[Id; 16]>>>();
-        queue.enqueue(&RenderPass {
-            name: Id::from_number(if raw.name == 0 { feature } else { raw.name })?,
-            event: checked(raw.event, "event")?,
-            offset: raw.offset,
-            inputs: &read(&raw.inputs)?,
-            colors: &read(&raw.colors)?,
-            depth: ids(&[raw.depth]).next().transpose()?,
-            clear: read_clear(raw.clear, raw.clear_color, 0.0, 0)?,
-            key: raw.key,
-        })
+        let (queue, _, feature) = open_queue(pipeline)?;
+        enqueue(queue, &descriptor(pass, "pass")?, feature)
     })
 }
 

@@ -2000,54 +2000,6 @@ public unsafe struct ScoriaPassContext
 }
 
 /// <summary>
-/// A feature of the host's. A callback that returns anything but SCORIA_STATUS_OK ends the render with that status,
-/// and with the message of its last failed call. None may unwind or jump out.
-/// </summary>
-public unsafe struct ScoriaRendererFeature
-{
-    /// <summary>
-    /// Set by the initialiser.
-    /// </summary>
-    public uint Size;
-
-    /// <summary>
-    /// Unique in the pipeline.
-    /// </summary>
-    public uint Name;
-
-    /// <summary>
-    /// Bit <c>n</c> selects the cameras whose type is <c>n</c>. The default is all.
-    /// </summary>
-    public uint CameraTypes;
-
-    /// <summary>
-    /// The default is on.
-    /// </summary>
-    public ScoriaBool Enabled;
-
-    /// <summary>
-    /// Handed to the callbacks.
-    /// </summary>
-    public void* User;
-
-    /// <summary>
-    /// Called for each frame and camera, to call <c>scoria_deferred_enqueue_pass</c> any number of times.
-    /// </summary>
-    public nint AddPasses;
-
-    /// <summary>
-    /// Records the pass with this key, by <c>scoria_execute</c> and <c>scoria_draw_renderers</c>, and does not submit. The pass's
-    /// targets are set, and the camera's view is current.
-    /// </summary>
-    public nint Execute;
-
-    /// <summary>
-    /// Called once, when the feature is removed or its pipeline or context ends. It may be null.
-    /// </summary>
-    public nint Dispose;
-}
-
-/// <summary>
 /// A pass for one camera. Its inputs and targets go by the names that shaders know them by: those in
 /// <c>ScoriaPassContext</c>, <c>_ShadowMap</c>, and those from <c>scoria_deferred_create_temporary</c>.
 /// </summary>
@@ -2103,4 +2055,62 @@ public unsafe struct ScoriaRenderPass
     /// What colour targets are cleared to.
     /// </summary>
     public Vector4 ClearColor;
+}
+
+/// <summary>
+/// A feature of the host's. A callback that returns anything but SCORIA_STATUS_OK ends the render with that status,
+/// and with the message of its last failed call. None may unwind or jump out.
+/// </summary>
+public unsafe struct ScoriaRendererFeature
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// Unique in the pipeline.
+    /// </summary>
+    public uint Name;
+
+    /// <summary>
+    /// Bit <c>n</c> selects the cameras whose type is <c>n</c>. The default is all.
+    /// </summary>
+    public uint CameraTypes;
+
+    /// <summary>
+    /// The default is on.
+    /// </summary>
+    public ScoriaBool Enabled;
+
+    /// <summary>
+    /// Handed to the callbacks.
+    /// </summary>
+    public void* User;
+
+    /// <summary>
+    /// Called for each frame and camera, to call <c>scoria_deferred_enqueue_pass</c> any number of times.
+    /// </summary>
+    public nint AddPasses;
+
+    /// <summary>
+    /// Records the pass with this key, by <c>scoria_execute</c> and <c>scoria_draw_renderers</c>, and does not submit. The pass's
+    /// targets are set, and the camera's view is current.
+    /// </summary>
+    public nint Execute;
+
+    /// <summary>
+    /// Called once, when the feature is removed or its pipeline or context ends. It may be null.
+    /// </summary>
+    public nint Dispose;
+
+    /// <summary>
+    /// In place of <c>add_passes</c>, for a host that takes no callbacks: the one pass of every frame. It is copied.
+    /// </summary>
+    public ScoriaRenderPass* Pass;
+
+    /// <summary>
+    /// In place of <c>execute</c>: what that pass executes, as it is at each render. Keep the handle until then.
+    /// </summary>
+    public ScoriaCommandBuffer Commands;
 }
