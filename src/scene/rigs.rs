@@ -136,22 +136,23 @@ impl Scene {
         self.check_handles(renderers)?;
         renderers.expect_as_many(playbacks.len(), "renderers", "playbacks")?;
         let plays = renderers.iter().map(|renderer| renderer.0.index()).zip(playbacks);
-        let mut named = FxHashSet::default();
-        if let Some(place) = plays.clone().position(|(slot, _)| !named.insert(slot)) {
-            fail!(InvalidArgument, "renderer {place} is named twice, but plays one clip at a time");
-        }
         let checked = plays.clone().enumerate().map(|(place, (slot, playback))| {
             self.check_playback(slot, playback).map_err(|error| error.within(format_args!("renderer {place}")))
         });
-        let tracks = checked.collect::<Result<Vec<_>>>()?;
+        let mut plays: Vec<_> = plays.zip(checked.collect::<Result<Vec<_>>>()?).collect();
+        // Of a renderer that is named twice, only the last playback ever shows.
+        let mut named = FxHashSet::default();
+        plays.reverse();
+        plays.retain(|&((slot, _), _)| named.insert(slot));
+        plays.reverse();
 
-        let needs = plays.clone().flat_map(|(slot, playback)| {
+        let needs = plays.iter().flat_map(|&((slot, playback), _)| {
             let interrupted =
                 self.rigs.of(slot).filter(|rig| playback.fade >= LEAST_FADE && rig.fade_at(now).is_some());
             [self.rigs.pose_units(slot), interrupted.map_or(0, |rig| rig.track.frames.bones * BONE)]
         });
         let ranges = self.data.allocate_all(needs)?;
-        for (((slot, playback), track), [pose, units]) in plays.zip(tracks).zip(ranges.as_chunks().0.iter().cloned()) {
+        for (((slot, playback), track), [pose, units]) in plays.into_iter().zip(ranges.as_chunks().0.iter().cloned()) {
             let (held, bones) = (Frames { units, bones: track.frames.bones }, track.frames.bones);
             self.set_tracks(slot, pose, track, |old, data| {
                 if playback.fade < LEAST_FADE {
