@@ -404,6 +404,30 @@ typedef uint32_t ScoriaCullMode;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A part of what a cull found in its frustum. Where nothing is known of occlusion, as for results with no history and
+// for draws that the CPU culls or that are sorted exactly, `Late` is empty and the others are whole.
+enum ScoriaSubset
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // All of it, hidden or not.
+    SCORIA_SUBSET_FRUSTUM = 0,
+    // What the history has seen. Draw its depth before resolving occlusion.
+    SCORIA_SUBSET_EARLY = 1,
+    // What the resolve found in sight, and is not early.
+    SCORIA_SUBSET_LATE = 2,
+    // All that the resolve found in sight.
+    SCORIA_SUBSET_UNOCCLUDED = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaSubset ScoriaSubset;
+#else
+typedef uint32_t ScoriaSubset;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How neighbouring texels, or mips, are combined.
 enum ScoriaFilter
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -1070,6 +1094,8 @@ typedef struct ScoriaFilteringSettings {
     uint32_t rendering_layer_mask;
     // Selects the renderers that cast shadows, in place of those that are seen.
     ScoriaBool shadow_casters;
+    // For occlusion culling. The default is all in the frustum.
+    ScoriaSubset subset;
 } ScoriaFilteringSettings;
 
 // Data on its way back from the GPU.
@@ -1083,6 +1109,12 @@ typedef struct ScoriaRenderer {
     // 0 is null.
     uint64_t id;
 } ScoriaRenderer;
+
+// What one view saw when its occlusion was last resolved. If that is out of date it costs time, and never pixels.
+typedef struct ScoriaOcclusionHistory {
+    // 0 is null.
+    uint64_t id;
+} ScoriaOcclusionHistory;
 
 // A texture or render target. Commands and readbacks also take the handle of a temporary target or back buffer.
 typedef struct ScoriaTexture {
@@ -1764,6 +1796,23 @@ ScoriaStatus scoria_readback_read_visible_renderers(struct ScoriaReadback readba
                                                     struct ScoriaRenderer *renderers,
                                                     size_t capacity,
                                                     size_t *count);
+
+// Creates the history of one view, which has seen nothing. End the handle with `scoria_occlusion_history_release`.
+ScoriaStatus scoria_occlusion_history_create(struct ScoriaContext context, struct ScoriaOcclusionHistory *out);
+
+// Ends the handle. A cull that has used the history keeps it until its submit.
+ScoriaStatus scoria_occlusion_history_release(struct ScoriaOcclusionHistory history);
+
+// As `scoria_cull`, for results that have subsets. Fails where the history already serves a cull of this submit.
+ScoriaStatus scoria_cull_with_history(struct ScoriaContext context,
+                                      const struct ScoriaView *view,
+                                      struct ScoriaOcclusionHistory history,
+                                      struct ScoriaCullingResults *out);
+
+// Tests all in these results' frustum against the current depth target, within the viewport. That gives their late and
+// unoccluded subsets, and updates their history. For results with no history it does nothing. The submit fails unless
+// the target is 2D, with one mip and one sample.
+ScoriaStatus scoria_resolve_occlusion(struct ScoriaContext context, struct ScoriaCullingResults results);
 
 // Takes an empty command buffer from the context's pool; `name` is shown in messages. Give it back with
 // `scoria_cmd_release`. Recording checks handles and arguments, and the submit checks the rest.

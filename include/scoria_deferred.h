@@ -289,6 +289,8 @@ typedef struct ScoriaPipelineAsset {
     uint32_t size;
     // Whether opaque objects draw their depth first. The default is yes.
     ScoriaBool pre_z;
+    // Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is no.
+    ScoriaBool occlusion_culling;
     // What each render sets on the context.
     ScoriaBatchingMode batching_mode;
     // Four targets, the default, or three.
@@ -311,6 +313,8 @@ typedef struct ScoriaPipelineAsset {
     uint32_t opaque_layer_mask;
     // The same for transparent objects.
     uint32_t transparent_layer_mask;
+    // 0.
+    uint32_t reserved;
     // At most 1,024.
     uint32_t feature_count;
     // Their passes come before those of the host's features, where event and offset tie.

@@ -50,8 +50,8 @@ mod vulkan;
 pub use base::{ClipSpace, Error, Format, Id, Limits, Rect, Result, Status, Strided, View, Winding};
 pub use command::{
     BackBuffer, BlendState, Clear, CommandBuffer, CullingResults, DepthBias, DepthOrder, DrawDesc, DrawingSettings,
-    FilteringSettings, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Target, TemporaryDesc,
-    TemporarySize,
+    FilteringSettings, OcclusionHistory, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Subset,
+    Target, TemporaryDesc, TemporarySize,
 };
 pub use context::{Context, ContextDesc, Window, WindowDesc};
 pub use scene::{

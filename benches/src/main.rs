@@ -7,6 +7,7 @@ mod crowd;
 mod frame;
 mod harness;
 mod hosts;
+mod occlusion;
 mod per_object;
 mod pipeline;
 mod report;
@@ -75,6 +76,8 @@ enum Suite {
     Crowd,
     /// The ready pipeline over 1,000 and 100,000 objects, with lights, shadows and features
     Pipeline,
+    /// A town of 100,000 houses, with and without occlusion culling
+    Occlusion,
 }
 
 /// What a suite has to choose from.
@@ -93,6 +96,7 @@ impl Suite {
             Self::PerObject => per_object::names(),
             Self::Crowd => crowd::names(),
             Self::Pipeline => pipeline::names(),
+            Self::Occlusion => occlusion::names(),
         }
     }
 
@@ -105,6 +109,7 @@ impl Suite {
             Self::PerObject => per_object::run(options),
             Self::Crowd => crowd::run(options),
             Self::Pipeline => pipeline::run(options),
+            Self::Occlusion => occlusion::run(options),
         }
     }
 

@@ -66,6 +66,14 @@ struct ContextRef : Ref<ScoriaContext> {
     TextureRef temporary(Id name) const { return make<TextureRef>(scoria_temporary, name); }
     void begin_frame(double time) const { check(scoria_begin_frame(*this, time)); }
     CullingResults cull(const View &view) const { return make<CullingResults>(scoria_cull, &view); }
+    [[nodiscard]] OcclusionHistory create_occlusion_history() const {
+        return make<OcclusionHistory>(scoria_occlusion_history_create);
+    }
+    /// Gives results that have subsets.
+    CullingResults cull(const View &view, ScoriaOcclusionHistory history) const {
+        return make<CullingResults>(scoria_cull_with_history, &view, history);
+    }
+    void resolve_occlusion(ScoriaCullingResults visible) const { check(scoria_resolve_occlusion(*this, visible)); }
     void execute(ScoriaCommandBuffer cmd) const { check(scoria_execute(*this, cmd)); }
     void draw_renderers(ScoriaCullingResults visible, const DrawingSettings &drawing,
                         const std::optional<ScoriaFilteringSettings> &filtering = {}) const {

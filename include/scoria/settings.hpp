@@ -2,6 +2,7 @@
 #pragma once
 
 #include "descriptors.hpp"
+#include "handle.hpp"
 
 namespace scoria {
 
@@ -94,7 +95,18 @@ struct FilteringSettings : detail::Defaulted<ScoriaFilteringSettings, scoria_fil
     /// Unity's two ranges of render queues.
     static FilteringSettings opaque(uint32_t layers = UINT32_MAX) { return {0, 2500, layers}; }
     static FilteringSettings transparent(uint32_t layers = UINT32_MAX) { return {2501, 5000, layers}; }
+
+    /// The same, for one subset of results that have a history.
+    FilteringSettings of(ScoriaSubset part) const {
+        FilteringSettings narrowed = *this;
+        narrowed.subset = part;
+        return narrowed;
+    }
 };
+
+/// What one view saw when its occlusion was last resolved.
+using OcclusionHistoryRef = Ref<ScoriaOcclusionHistory>;
+using OcclusionHistory = Owner<OcclusionHistoryRef, scoria_occlusion_history_release>;
 
 /// How a mesh or procedural vertices are drawn. It holds the matrix that it is made from.
 class DrawDesc : public detail::Defaulted<ScoriaDrawDesc, scoria_draw_desc_init> {

@@ -3,26 +3,21 @@
 // Members are counted in groups of 128. The rank of a member is the number of visible members before it, and is where
 // it goes in the instance list. A bucket's instances therefore run from the rank of its start to the rank of its end.
 
-#define GROUP 128u
+#include "objects.glsl"
+
 #define VACANT 0xFFFFFFFFu
 #define OBJECT_MASK 0x3FFFFFu
+#define NO_SIEVE 0xFFFFFFFFu
 
-layout(local_size_x = GROUP) in;
-
-struct Object { uint layer_bit; uint rendering_layers; uint flags; uint bounds; };
-struct Bounds { vec4 center; vec4 extents; };
 struct Bucket { uint index_count; uint first_index; uint base_vertex; uint first_member; uint member_count; };
 
-layout(binding = 0, std430) readonly buffer Transforms { mat3x4 transforms[]; };
-layout(binding = 1, std430) readonly buffer Objects { Object objects[]; };
-layout(binding = 2, std430) readonly buffer AllBounds { Bounds bounds[]; };
 layout(binding = 3, std430) readonly buffer Members { uint members[]; };
 layout(binding = 4, std430) readonly buffer Buckets { Bucket buckets[]; };
 // In order: an indirect command per bucket, the instance list, four mask words per group, a count per group, and
 // each object's flags where it is visible, or else 0.
 layout(binding = 5, std430) buffer Results { uint results[]; };
-
-layout(binding = 6, std140) uniform View { layout(offset = 128) mat4 view_projection; };
+// Holds a bit for each object slot that is in the cull's subset.
+layout(binding = 7, std430) readonly buffer Sieve { uint sieve[]; };
 
 layout(push_constant) uniform Job {
     uint layer_mask;
@@ -38,32 +33,11 @@ layout(push_constant) uniform Job {
     uint masks_at;
     uint counts_at;
     uint visibility_at;
+    uint sieve_at;
     uint list_at; // This and the rest are for sort.glsl.
     uint width;
     float depth_sign;
 };
-
-// Groups are dispatched in rows where they do not fit one axis.
-uint invocation_index() {
-    return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GROUP + gl_LocalInvocationIndex;
-}
-
-// src/plan/culler.rs makes the same test.
-bool is_in_frustum(mat3x4 rows, Bounds box) {
-    // The planes are positive inside the frustum. They need not be of unit length, so an infinite far plane works.
-    mat4 clip = transpose(view_projection);
-    vec4 planes[6] = vec4[](clip[3] + clip[0], clip[3] - clip[0], clip[3] + clip[1], clip[3] - clip[1], clip[2],
-                            clip[3] - clip[2]);
-    vec4 center = vec4(vec4(box.center.xyz, 1.0) * rows, 1.0);
-    bool outside = false;
-    for (int i = 0; i < 6; i++) {
-        // How far the oriented box reaches along the plane's normal, plus room for rounding in the sums.
-        float reach = dot(abs(mat3(rows) * planes[i].xyz), box.extents.xyz);
-        float slack = 1e-6 * (dot(abs(planes[i]), abs(center)) + reach);
-        outside = dot(planes[i], center) + reach + slack < 0.0 || outside;
-    }
-    return !outside;
-}
 
 shared uint mask[4];
 

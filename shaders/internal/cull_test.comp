@@ -8,6 +8,7 @@ void main() {
         Object object = objects[slot];
         bool visible = (object.layer_bit & layer_mask) != 0u && (object.rendering_layers & rendering_layer_mask) != 0u
                        && (object.flags & required_flags) == required_flags
+                       && (sieve_at == NO_SIEVE || (sieve[sieve_at + slot / 32u] >> slot % 32u & 1u) != 0u)
                        && is_in_frustum(transforms[slot], bounds[object.bounds]);
         results[visibility_at + slot] = visible ? object.flags : 0u;
     }

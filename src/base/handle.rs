@@ -24,6 +24,7 @@ pub(crate) enum Kind {
     ObjectLayout,
     ObjectProperty,
     ObjectBlock,
+    OcclusionHistory,
     #[cfg(feature = "deferred")]
     DeferredPipeline,
     Readback,
@@ -48,6 +49,7 @@ impl fmt::Display for Kind {
             Self::Instancer => "instancer",
             Self::ObjectLayout => "layout",
             Self::ObjectProperty => "property",
+            Self::OcclusionHistory => "occlusion history",
             Self::ObjectBlock => "block",
             #[cfg(feature = "deferred")]
             Self::DeferredPipeline => "pipeline",

@@ -107,6 +107,8 @@ pub(crate) enum Command {
     EndScope,
     /// Makes the camera at this place in the stream current.
     Cull(usize),
+    /// The place of its camera in the stream.
+    ResolveOcclusion(usize),
     /// The place of its request in the stream.
     DrawRenderers(usize),
     Readback(Readback, Source),
@@ -141,6 +143,7 @@ impl Command {
             Self::BeginScope(_) => "begin_scope",
             Self::EndScope => "end_scope",
             Self::Cull(_) => "cull",
+            Self::ResolveOcclusion(_) => "resolve_occlusion",
             Self::DrawRenderers(_) => "draw_renderers",
             Self::Readback(..) => "request_readback",
             Self::Present(..) => "present",

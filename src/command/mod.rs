@@ -2,6 +2,7 @@
 
 mod buffer;
 mod list;
+mod occlusion;
 mod readback;
 mod settings;
 mod sorting;
@@ -11,6 +12,7 @@ mod target;
 
 pub use buffer::{Clear, CommandBuffer, DrawDesc};
 pub(crate) use list::{BufferPlace, ColorTargets, Command, Global, Groups, SingleDraw, Vertices};
+pub use occlusion::{OcclusionHistory, Subset};
 pub use readback::{Readback, ReadbackLayout};
 pub(crate) use readback::{ReadbackInfo, Source};
 pub(crate) use settings::{DrawRequest, PassTags};

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 
-use super::{RenderStateBlock, SortingCriteria};
+use super::{RenderStateBlock, SortingCriteria, Subset};
 use crate::base::{Id, MAX_PASS_TAGS, Result, ensure};
 use crate::scene::{LAST_OPAQUE_QUEUE, Material, Selection};
 
@@ -40,6 +40,8 @@ pub struct FilteringSettings {
     pub rendering_layer_mask: u32,
     /// Selects the renderers that cast shadows, in place of those that are seen.
     pub shadow_casters: bool,
+    /// For occlusion culling.
+    pub subset: Subset,
 }
 
 impl FilteringSettings {
@@ -49,7 +51,13 @@ impl FilteringSettings {
     pub const TRANSPARENT: Self = Self::of_queues(LAST_OPAQUE_QUEUE + 1..=i32::MAX);
 
     const fn of_queues(queues: RangeInclusive<i32>) -> Self {
-        Self { queues, layer_mask: u32::MAX, rendering_layer_mask: u32::MAX, shadow_casters: false }
+        Self {
+            queues,
+            layer_mask: u32::MAX,
+            rendering_layer_mask: u32::MAX,
+            shadow_casters: false,
+            subset: Subset::Frustum,
+        }
     }
 
     pub(crate) fn selection(&self, chunks: bool) -> Selection {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::list::List;
-use super::{Command, CommandBuffer, DrawRequest, DrawingSettings, FilteringSettings};
+use super::{Command, CommandBuffer, DrawRequest, DrawingSettings, FilteringSettings, OcclusionHistory};
 use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, MAX_SUBMIT_BYTES, Result, View, ensure};
 
 /// The renderers that one view sees. They are found during the submit, and they last until it ends.
@@ -33,6 +33,8 @@ pub(crate) struct Stream {
     pub number: u64,
     pub list: List,
     pub cameras: Vec<Camera>,
+    /// Each with the place of its camera.
+    histories: Vec<(usize, OcclusionHistory)>,
     pub requests: Vec<DrawRequest>,
     /// Then no draw uses static chunks, whose rounding differs, so that all passes agree in depth.
     pub sorts_opaque_queues: bool,
@@ -76,6 +78,27 @@ impl Stream {
         Ok(CullingResults(Handle::new(Kind::CullingResults, owner, self.generation(), place as u32)))
     }
 
+    pub fn cull_with_history(&mut self, owner: u32, view: &View, history: &OcclusionHistory) -> Result<CullingResults> {
+        // Every early cull runs before the first resolve, so a second would not know what the first had drawn.
+        let is_new = self.histories.iter().all(|(_, other)| other != history);
+        ensure!(
+            is_new,
+            InvalidArgument,
+            "the occlusion history already serves a cull of this submit; each view needs its own"
+        );
+        let results = self.cull(owner, view)?;
+        self.histories.push((results.0.index(), history.clone()));
+        Ok(results)
+    }
+
+    pub fn history_of(&self, camera: usize) -> Option<&OcclusionHistory> {
+        self.histories.iter().find(|(place, _)| *place == camera).map(|(_, history)| history)
+    }
+
+    pub fn resolve_occlusion(&mut self, owner: u32, results: CullingResults) -> Result<()> {
+        self.push(Command::ResolveOcclusion(self.camera_of(owner, results)?))
+    }
+
     pub fn draw_renderers(
         &mut self,
         owner: u32,
@@ -116,6 +139,7 @@ impl Stream {
     pub fn clear(&mut self) {
         self.list.clear();
         self.cameras.clear();
+        self.histories.clear();
         self.requests.clear();
         self.sorts_opaque_queues = false;
         self.waits.0.clear();

@@ -11,6 +11,7 @@ mod frame;
 mod interop;
 mod materials;
 mod objects;
+mod occlusion;
 mod pipelines;
 mod readback;
 mod renderers;

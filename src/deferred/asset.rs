@@ -43,6 +43,8 @@ pub enum ToneMapping {
 pub struct PipelineAsset {
     /// Whether opaque objects draw their depth first.
     pub pre_z: bool,
+    /// Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z.
+    pub occlusion_culling: bool,
     /// What each render sets on the context.
     pub batching_mode: BatchingMode,
     /// Four targets, or three.
@@ -76,6 +78,7 @@ impl Default for PipelineAsset {
     fn default() -> Self {
         Self {
             pre_z: true,
+            occlusion_culling: false,
             batching_mode: BatchingMode::default(),
             gbuffer_layout: GbufferLayout::Full,
             shadow_size: 1024,
@@ -163,6 +166,7 @@ pub(super) fn expect_color([red, green, blue, alpha]: [f32; 4]) -> Checked {
 
 impl PipelineAsset {
     pub(super) fn check(&self) -> Checked {
+        expect(self.pre_z || !self.occlusion_culling, "occlusion_culling", || "needs `pre_z`".into())?;
         expect_in("shadow_size", self.shadow_size, 64..=8192)?;
         expect_in("shadow_cascades", self.shadow_cascades, 0..=4)?;
         expect_in("shadow_distance", self.shadow_distance, 1e-6..=1e9)?;

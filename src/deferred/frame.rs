@@ -13,7 +13,7 @@ use super::shadows::Cascades;
 use super::{DebugView, GbufferLayout, PassContext, PassQueue, camera_color, camera_depth, gbuffer};
 use crate::{
     Clear, CommandBuffer, CullingResults, DrawingSettings, FilteringSettings, Format, Id, Result, Slice,
-    SortingCriteria, Target, View,
+    SortingCriteria, Subset, Target, View,
 };
 
 const GBUFFER_FORMATS: [Format; 4] = [Format::Rgba8Srgb, Format::Rgb10a2, Format::Rgba8, Format::R11g11b10f];
@@ -90,7 +90,12 @@ impl Frame<'_> {
             return Ok(());
         }
         self.set_targets(&[], Some(camera_depth()), false);
-        self.draw_opaques(id!("DepthOnly"))
+        self.draw_opaques(id!("DepthOnly"), Subset::Early)?;
+        if self.shared.asset.occlusion_culling {
+            self.pass.context.resolve_occlusion(self.pass.results)?;
+            self.draw_opaques(id!("DepthOnly"), Subset::Late)?;
+        }
+        Ok(())
     }
 
     fn get_gbuffer(&mut self) {
@@ -111,7 +116,7 @@ impl Frame<'_> {
 
     fn draw_gbuffer(&mut self) -> Result<()> {
         self.set_targets(&gbuffer(), Some(camera_depth()), false);
-        self.draw_opaques(id!("GBuffer"))
+        self.draw_opaques(id!("GBuffer"), Subset::Unoccluded)
     }
 
     fn draw_debug_view(&mut self) {
@@ -128,7 +133,7 @@ impl Frame<'_> {
             (&self.shared.screen, if self.is_compact() { id!("CompactLighting") } else { id!("Lighting") });
         screen.draw(self.set_targets(&[camera_color()], None, false), tag, &[]);
         self.set_targets(&[camera_color()], Some(camera_depth()), false);
-        self.draw_opaques(id!("Forward"))
+        self.draw_opaques(id!("Forward"), Subset::Unoccluded)
     }
 
     fn draw_background(&mut self) -> Result<()> {
@@ -233,8 +238,9 @@ impl Frame<'_> {
         self.cmd.set_target_slices(&colors, depth.map(|name| Target::Temporary(name).into()).as_ref(), read_only)
     }
 
-    fn draw_opaques(&mut self, tag: Id) -> Result<()> {
-        let filter = FilteringSettings { layer_mask: self.shared.asset.opaque_layer_mask, ..FilteringSettings::OPAQUE };
+    fn draw_opaques(&mut self, tag: Id, subset: Subset) -> Result<()> {
+        let filter =
+            FilteringSettings { layer_mask: self.shared.asset.opaque_layer_mask, subset, ..FilteringSettings::OPAQUE };
         self.draw(self.pass.results, &DrawingSettings::new(&[tag]), filter)
     }
 

@@ -8,7 +8,7 @@ use super::lighting::Lighting;
 use super::screen::Screen;
 use super::shadows::atlas_size;
 use super::{BuiltInFeature, Camera, Environment, Light, PassContext, PassQueue, PipelineAsset, RendererFeature};
-use crate::{CommandBuffer, Context, Error, Id, Material, Result, Statistics, Texture, View};
+use crate::{CommandBuffer, Context, Error, Id, Material, OcclusionHistory, Result, Statistics, Texture, View};
 
 /// Renders cameras: shadows, Pre-Z, GBuffer, lighting, skybox, transparents and post-processing.
 ///
@@ -17,6 +17,8 @@ pub struct DeferredPipeline {
     shared: Shared,
     /// The asset's, and then the host's.
     features: Vec<Feature>,
+    /// For occlusion culling, by the place of a camera in its list.
+    histories: FxHashMap<usize, OcclusionHistory>,
     // The rest is kept for its memory.
     queue: PassQueue,
     cmd: CommandBuffer,
@@ -51,7 +53,8 @@ impl DeferredPipeline {
         let (screen, lighting) = (Screen::new(context, &shader)?, Lighting::new(context, &shader)?);
         let shared = Shared { asset: PipelineAsset::default(), screen, lighting, materials: FxHashMap::default() };
         let (queue, cmd) = (PassQueue::default(), CommandBuffer::new("deferred pipeline"));
-        let mut pipeline = Self { shared, features: Vec::new(), queue, cmd, order: Vec::new() };
+        let mut pipeline =
+            Self { shared, features: Vec::new(), histories: FxHashMap::default(), queue, cmd, order: Vec::new() };
         pipeline.set_asset(context, asset).map(|()| pipeline)
     }
 
@@ -71,6 +74,7 @@ impl DeferredPipeline {
             code: Code::BuiltIn(feature.pass_name(), Box::new(feature.settings.clone())),
         });
         self.features.splice(..replaced, built_in);
+        self.histories.retain(|_, _| asset.occlusion_culling);
         self.shared.asset = asset.clone();
         Ok(())
     }
@@ -161,7 +165,7 @@ impl DeferredPipeline {
     }
 
     fn record_camera(&mut self, context: &Context, camera: &Camera, camera_index: usize) -> Result<()> {
-        let Self { shared, features, queue, cmd, .. } = self;
+        let Self { shared, features, histories, queue, cmd, .. } = self;
         let (frustum, size) = (Frustum::new(&camera.view)?, camera.render_size(context, shared.asset.render_scale)?);
         queue.clear();
         for (place, feature) in features.iter_mut().enumerate() {
@@ -174,7 +178,14 @@ impl DeferredPipeline {
         for (place, pass) in queue.passes.iter().enumerate() {
             queue.check(place, &shared.asset).map_err(|error| features[pass.feature].blame(error, Some(pass.name)))?;
         }
-        let pass = PassContext { context, camera, camera_index, results: context.cull(&frustum.view)?, size };
+        if shared.asset.occlusion_culling && !histories.contains_key(&camera_index) {
+            histories.insert(camera_index, context.create_occlusion_history()?);
+        }
+        let results = match histories.get(&camera_index) {
+            Some(history) => context.cull_with_history(&frustum.view, history)?,
+            None => context.cull(&frustum.view)?,
+        };
+        let pass = PassContext { context, camera, camera_index, results, size };
         Frame { pass, shared, frustum, cmd, kept_view: None }.render(&mut Passes { queue, features, next: 0 })
     }
 }

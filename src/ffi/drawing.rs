@@ -9,7 +9,7 @@ use super::host::Resource;
 use crate::base::{Handle, Id, Result, Status, ensure};
 use crate::command::{
     BlendState, CullingResults, DepthBias, DepthOrder, DrawingSettings, FilteringSettings, PassTags, RenderStateBlock,
-    SortingCriteria,
+    SortingCriteria, Subset,
 };
 use crate::shader::{Blend, CullMode, DepthState, DepthTest, RenderState, StencilState};
 
@@ -106,6 +106,8 @@ pub struct ScoriaFilteringSettings {
     pub rendering_layer_mask: u32,
     /// Selects the renderers that cast shadows, in place of those that are seen.
     pub shadow_casters: ScoriaBool,
+    /// For occlusion culling. The default is all in the frustum.
+    pub subset: MaybeUninit<Subset>,
 }
 
 fn read_sorting(flags: u32) -> Result<Option<SortingCriteria>> {
@@ -143,7 +145,13 @@ unsafe fn read_filtering(filtering: *const ScoriaFilteringSettings) -> Result<Fi
     }
     let raw @ ScoriaFilteringSettings { layer_mask, rendering_layer_mask, .. } = descriptor(filtering, "filtering")?;
     let (queues, shadow_casters) = (raw.min_queue..=raw.max_queue, raw.shadow_casters != 0);
-    Ok(FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters })
+    Ok(FilteringSettings {
+        queues,
+        layer_mask,
+        rendering_layer_mask,
+        shadow_casters,
+        subset: checked(raw.subset, "subset")?,
+    })
 }
 
 /// Fills in the defaults.
@@ -188,10 +196,18 @@ pub unsafe extern "C" fn scoria_drawing_settings_init(out: *mut ScoriaDrawingSet
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_filtering_settings_init(out: *mut ScoriaFilteringSettings, size: usize) -> Status {
-    let FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters } = FilteringSettings::default();
+    let FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters, subset } =
+        FilteringSettings::default();
     let ((min_queue, max_queue), shadow_casters) = (queues.into_inner(), shadow_casters.into());
-    let defaults =
-        ScoriaFilteringSettings { size: 0, min_queue, max_queue, layer_mask, rendering_layer_mask, shadow_casters };
+    let defaults = ScoriaFilteringSettings {
+        size: 0,
+        min_queue,
+        max_queue,
+        layer_mask,
+        rendering_layer_mask,
+        shadow_casters,
+        subset: MaybeUninit::new(subset),
+    };
     initialise(out, size, defaults)
 }
 

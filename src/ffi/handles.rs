@@ -133,3 +133,11 @@ pub struct ScoriaAnimationClip {
     /// 0 is null.
     pub id: u64,
 }
+
+/// What one view saw when its occlusion was last resolved. If that is out of date it costs time, and never pixels.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaOcclusionHistory {
+    /// 0 is null.
+    pub id: u64,
+}

@@ -14,7 +14,7 @@ use super::feature_chain::FeatureChain;
 use super::guard::guard;
 use super::handles::*;
 use crate::base::{Handle, HandleTable, Id, Kind, Result, Slots, Status, c_string, ensure, fail, lock, unpoisoned};
-use crate::command::{CommandBuffer, Readback, Target};
+use crate::command::{CommandBuffer, OcclusionHistory, Readback, Target};
 use crate::context::Context;
 use crate::scene::{AnimationClip, Buffer, Instancer, Material, Mesh, Texture};
 use crate::shader::Shader;
@@ -104,6 +104,7 @@ tables! {
     readbacks: ScoriaReadback => Readback,
     windows: ScoriaWindow => Window,
     instancers: ScoriaInstancer => Instancer,
+    histories: ScoriaOcclusionHistory => OcclusionHistory,
     clips: ScoriaAnimationClip => AnimationClip,
     #[cfg(feature = "deferred")]
     pipelines: ScoriaDeferredPipeline => DeferredPipeline,

@@ -18,6 +18,7 @@ mod context;
 mod frame;
 
 mod drawing;
+mod occlusion;
 
 mod commands;
 mod targets;
@@ -58,6 +59,6 @@ mod deferred;
 pub use deferred::*;
 pub use {
     animation::*, batching::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*, instancer::*,
-    interop::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, pipelines::*, readback::*, renderers::*,
-    shaders::*, shared_images::*, targets::*, textures::*, transfers::*, windows::*,
+    interop::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*, pipelines::*, readback::*,
+    renderers::*, shaders::*, shared_images::*, targets::*, textures::*, transfers::*, windows::*,
 };

@@ -13,6 +13,7 @@ mod globals;
 mod hazards;
 mod listed;
 mod lists;
+mod occlusion;
 mod renderers;
 mod runs;
 mod scopes;
@@ -29,7 +30,8 @@ pub(crate) use geometry::{Geometry, Listed, Single, Source};
 pub(crate) use hazards::{Barrier, Sharing, Usage};
 pub(crate) use listed::{ListMemory, ListTotals, ListedCommand};
 pub(crate) use script::{
-    Area, Attachment, Bound, Call, Cull, Draw, Groups, Page, Plane, Read, Region, Scope, Script, Sort, Step,
+    Area, Attachment, Bound, Call, Cull, Draw, Groups, Page, Plane, Read, Region, Resolve, Scope, Script, Sieve, Sort,
+    Step,
 };
 
 use crate::base::{Error, Id, Result, SplitTime, Status, ensure, fail};
@@ -154,6 +156,7 @@ impl Planner {
                 Ok(())
             }
             Command::Cull(camera) => self.add_camera(&stream.cameras[*camera]),
+            Command::ResolveOcclusion(camera) => self.resolve_occlusion(*camera, inputs),
             Command::DrawRenderers(request) => self.draw_renderers(&stream.requests[*request], inputs),
             Command::Draw(draw) => self.draw_single(draw, inputs),
             Command::DrawFullscreen { material, pass_tag } => self.draw_fullscreen(material, *pass_tag, inputs),
@@ -180,7 +183,7 @@ impl Planner {
                 self.script.steps.push(Step::EndLabel);
                 Ok(())
             }
-            Command::Readback(readback, source) => self.readback(readback, source, scene),
+            Command::Readback(readback, source) => self.readback(readback, source, inputs),
             Command::Present(back_buffer, image) => self.present(back_buffer, image, scene),
         }
     }

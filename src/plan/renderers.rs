@@ -8,9 +8,9 @@ use super::draws::Shape;
 use super::listed::Scratch;
 use super::lists::List;
 use super::runs::Run;
-use super::{Area, Cull, Geometry, Inputs, Page, Plane, Planner, Read, Step};
+use super::{Area, Cull, Geometry, Inputs, Page, Plane, Planner, Read, Sieve, Step};
 use crate::base::{OBJECT_BITS, Result, ensure};
-use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria};
+use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria, Subset};
 use crate::scene::{BatchingMode, MaterialData, Scene, Selection};
 use crate::shader::{CullMode, DepthState, DepthTest, RenderState};
 
@@ -40,8 +40,8 @@ pub(super) struct Renderers {
     /// The place of each in the script.
     culls: FxHashMap<Cull, usize>,
     pub scratch: Scratch,
-    /// The layers that a Pre-Z pass has drawn since its target's clear.
-    primed: FxHashMap<Surfaces, u32>,
+    /// The layers that a Pre-Z pass has drawn since its target's clear: of the early subset, and of the late one.
+    primed: FxHashMap<Surfaces, [u32; 2]>,
 }
 
 impl Renderers {
@@ -57,6 +57,7 @@ impl Renderers {
 }
 
 /// A request, resolved against the scene.
+#[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub request: &'a DrawRequest,
     selection: Selection,
@@ -64,6 +65,7 @@ pub(super) struct Pass<'a> {
     replacement: Option<(u32, usize)>,
     /// See `Cull`.
     pub instance_bits: [u32; 2],
+    sieve: Sieve,
 }
 
 impl Pass<'_> {
@@ -87,7 +89,8 @@ impl Pass<'_> {
 impl Planner {
     pub(super) fn draw_renderers(&mut self, request: &DrawRequest, inputs: &mut Inputs) -> Result<()> {
         let (scene, selection) = (inputs.scene, request.filter.selection(!inputs.stream.sorts_opaque_queues));
-        let mut pass = Pass { request, selection, replacement: None, instance_bits: OWN_MATERIALS };
+        let sieve = self.sieve(request.camera, request.filter.subset, inputs.stream)?.unwrap_or(Sieve::None);
+        let mut pass = Pass { request, selection, replacement: None, instance_bits: OWN_MATERIALS, sieve };
         if let Some((material, tag)) = &request.material {
             let (data, program) = self.find_program(material, *tag, scene)?;
             pass.replacement = Some((material.index(), program));
@@ -107,10 +110,16 @@ impl Planner {
         pass: &Pass,
         inputs: &mut Inputs,
     ) -> Result<()> {
+        let is_listed = sorting.is_culled_on_cpu(inputs.scene.batching);
+        let pass = &Pass { sieve: if is_listed { Sieve::None } else { pass.sieve }, ..*pass };
+        // With no sieve, the early subset has drawn it all.
+        if pass.request.filter.subset == Subset::Late && pass.sieve == Sieve::None {
+            return Ok(());
+        }
         let mut plans = std::mem::take(&mut self.plans);
         let plan = plans.get(pass.request, queues, &self.globals.keywords, inputs.scene, self.clock);
         // A warm-up needs every run, seen or not.
-        let result = match sorting.is_culled_on_cpu(inputs.scene.batching) && !self.is_warming_up {
+        let result = match is_listed && !self.is_warming_up {
             true => self.draw_list(plan.list(pass.selection, sorting, inputs.scene), pass, inputs),
             false => plan.runs.iter().try_for_each(|run| self.draw_from_gpu(run, pass, inputs)),
         };
@@ -127,7 +136,8 @@ impl Planner {
     }
 
     fn draw_from_gpu(&mut self, run: &Run, pass: &Pass, inputs: &mut Inputs) -> Result<()> {
-        let (batch, cull) = (&run.batch, self.add_cull(pass.request.camera, pass.selection, pass.instance_bits)?);
+        let (batch, cull) =
+            (&run.batch, self.add_cull(pass.request.camera, pass.selection, pass.instance_bits, pass.sieve)?);
         let (arena, index_type, buckets) = (batch.arena, batch.index_type, batch.buckets.clone());
         let (bindings, scene) = (self.script.bindings.len(), inputs.scene);
         self.draw_run(run, (Geometry::Run { cull, arena, index_type, buckets }, None), pass, inputs).or_else(|error| {
@@ -138,8 +148,14 @@ impl Planner {
         })
     }
 
-    fn add_cull(&mut self, camera: usize, selection: Selection, instance_bits: [u32; 2]) -> Result<usize> {
-        let cull = Cull { view: self.views.cameras[camera].offset, selection, instance_bits };
+    fn add_cull(
+        &mut self,
+        camera: usize,
+        selection: Selection,
+        instance_bits: [u32; 2],
+        sieve: Sieve,
+    ) -> Result<usize> {
+        let cull = Cull { view: self.views.cameras[camera].offset, selection, instance_bits, sieve };
         let number = *self.renderers.culls.entry(cull).or_insert_with(|| {
             self.script.culls.push(cull);
             self.script.culls.len() - 1
@@ -158,13 +174,13 @@ impl Planner {
         readback: u32,
         camera: usize,
         filter: &FilteringSettings,
-        scene: &Scene,
+        &Inputs { scene, stream, .. }: &Inputs,
     ) -> Result<()> {
         self.close_scope();
         // Only chunks make the selections differ, so without them this shares the cull of a draw.
         let selection = filter.selection(scene.statics.chunk_count == 0);
-        let cull =
-            (scene.order.bucket_count() > 0).then(|| self.add_cull(camera, selection, OWN_MATERIALS)).transpose()?;
+        let sieve = self.sieve(camera, filter.subset, stream)?.filter(|_| scene.order.bucket_count() > 0);
+        let cull = sieve.map(|sieve| self.add_cull(camera, selection, OWN_MATERIALS, sieve)).transpose()?;
         let slots = cull.map_or(0, |_| scene.renderers.identities.slot_count());
         let layout = ReadbackLayout { size: (slots * size_of::<u32>()) as u64, image: None };
         self.script.steps.push(Step::Read { readback, from: Read::Visible(cull), layout });
@@ -183,7 +199,7 @@ impl Planner {
         let data = &inputs.scene.materials.data[material];
         let own = data.shader.info().state_of(program);
         let mut state = pass.request.state.apply(RenderState { cull: data.cull.unwrap_or(own.cull), ..*own });
-        state.depth = self.depth_state((data, program), &state, pass.request);
+        state.depth = self.depth_state((data, program), &state, pass);
         let page = page.unwrap_or(Page::Resident(data.page));
         self.add_draw(material, Shape { program, state, mirrored: run.batch.mirrored, page, geometry }, inputs)
     }
@@ -194,7 +210,7 @@ impl Planner {
         &mut self,
         (material, program): (&MaterialData, usize),
         state: &RenderState,
-        request: &DrawRequest,
+        &Pass { request, sieve, .. }: &Pass,
     ) -> DepthState {
         let (depth, &FilteringSettings { layer_mask, rendering_layer_mask, shadow_casters, .. }) =
             (state.depth, &request.filter);
@@ -217,14 +233,25 @@ impl Planner {
                 && request.state.stencil.is_none()
                 && material.shader.info().programs[program].color_outputs == 0
         };
+        // What neither half holds is hidden, so together they stand for all.
+        let halves = match sieve {
+            Sieve::Early(_) => [layer_mask, 0],
+            Sieve::Late(_) => [0, layer_mask],
+            Sieve::None | Sieve::Unoccluded(_) => [layer_mask; 2],
+        };
         match (depth.test, key) {
             (DepthTest::Nearer | DepthTest::NearerOrEqual, Some(key)) if is_pre_z() => {
-                *self.renderers.primed.entry(key).or_default() |= layer_mask;
+                let [early, late] = self.renderers.primed.entry(key).or_default();
+                (*early, *late) = (*early | halves[0], *late | halves[1]);
                 depth
             }
             (DepthTest::Equal, _) if request.state.depth.is_none() => {
-                let covers =
-                    |key: Surfaces| self.renderers.primed.get(&key).is_some_and(|primed| layer_mask & !primed == 0);
+                let covers = |key: Surfaces| {
+                    self.renderers
+                        .primed
+                        .get(&key)
+                        .is_some_and(|[early, late]| halves[0] & !early | halves[1] & !late == 0)
+                };
                 let is_primed =
                     key.is_some_and(|key| covers(key) || covers(Surfaces { rendering_layer_mask: u32::MAX, ..key }));
                 if is_primed { depth } else { self.targets.depth_without_pre_z() }

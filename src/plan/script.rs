@@ -10,9 +10,10 @@ use crate::shader::RenderState;
 
 #[derive(Default)]
 pub(crate) struct Script {
-    /// These all run before the first step.
+    /// These all run before the first step, but for the culls that wait for a resolve.
     pub culls: Vec<Cull>,
     pub sorts: Vec<Sort>,
+    pub resolves: Vec<Resolve>,
     pub steps: Vec<Step>,
     pub attachments: Vec<Attachment>,
     pub barriers: Vec<Barrier>,
@@ -35,6 +36,37 @@ pub(crate) struct Cull {
     pub selection: Selection,
     /// The bits of each instance that are kept, and those that are then set. An override material replaces its slot.
     pub instance_bits: [u32; 2],
+    pub sieve: Sieve,
+}
+
+/// Where a cull finds a bit for each object slot that is in its subset.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Sieve {
+    None,
+    /// A history's buffer.
+    Early(u32),
+    /// These two have the place of their resolve.
+    Late(usize),
+    Unoccluded(usize),
+}
+
+impl Sieve {
+    pub fn resolve(self) -> Option<usize> {
+        if let Self::Late(resolve) | Self::Unoccluded(resolve) = self { Some(resolve) } else { None }
+    }
+}
+
+/// One test of all objects against a depth target.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Resolve {
+    /// As a cull's.
+    pub view: u32,
+    /// A buffer and a texture.
+    pub history: u32,
+    pub depth: u32,
+    pub viewport: Rect,
+    /// The part of that which lies in the texture.
+    pub area: Rect,
 }
 
 /// One list that the GPU culls and sorts by depth.
@@ -63,6 +95,8 @@ pub(crate) enum Step {
     Clear(Rect, Clear),
     Draw(Draw),
     Dispatch(Call, Groups),
+    /// The resolve at this place, and then the culls that wait for it.
+    ResolveOcclusion(usize),
     Blit {
         source: Region,
         destination: Region,
@@ -261,6 +295,7 @@ impl Script {
     pub fn has_shape_of(&self, other: &Self) -> bool {
         (&self.steps, &self.culls, &self.attachments) == (&other.steps, &other.culls, &other.attachments)
             && (&self.barriers, &self.bindings, &self.sorts) == (&other.barriers, &other.bindings, &other.sorts)
+            && self.resolves == other.resolves
     }
 
     pub fn copy_shape_from(&mut self, other: &Self) {
@@ -270,6 +305,7 @@ impl Script {
         self.steps.extend_from_slice(&other.steps);
         self.culls.clone_from(&other.culls);
         self.sorts.clone_from(&other.sorts);
+        self.resolves.clone_from(&other.resolves);
         self.attachments.clone_from(&other.attachments);
         self.barriers.clone_from(&other.barriers);
         self.bindings.clone_from(&other.bindings);
@@ -278,6 +314,7 @@ impl Script {
     pub(super) fn clear(&mut self) {
         self.culls.clear();
         self.sorts.clear();
+        self.resolves.clear();
         self.steps.clear();
         self.attachments.clear();
         self.barriers.clear();

@@ -1,7 +1,7 @@
 //! Blits, copies, mips, presents and readbacks. All run outside a rendering scope.
 
 use super::targets::{Attached, expect_target};
-use super::{Planner, Read, Region, Step, Usage};
+use super::{Inputs, Planner, Read, Region, Step, Usage};
 use crate::base::{Rect, Result, ensure};
 use crate::command::{Readback, ReadbackLayout, Slice, Source, Target};
 use crate::scene::{Scene, Texture};
@@ -112,10 +112,10 @@ impl Planner {
         self.transfer(texture, Usage::CopyDestination, Step::Zero(texture.index()))
     }
 
-    pub(super) fn readback(&mut self, readback: &Readback, source: &Source, scene: &Scene) -> Result<()> {
-        let readback = readback.index();
+    pub(super) fn readback(&mut self, readback: &Readback, source: &Source, inputs: &Inputs) -> Result<()> {
+        let (readback, scene) = (readback.index(), inputs.scene);
         match *source {
-            Source::VisibleRenderers { camera, ref filter } => self.read_visible(readback, camera, filter, scene),
+            Source::VisibleRenderers { camera, ref filter } => self.read_visible(readback, camera, filter, inputs),
             Source::FragmentCount => {
                 let earlier = self.counter.replace(readback);
                 ensure!(earlier.is_none(), InvalidCommand, "an earlier fragment count still waits for a draw");

@@ -25,6 +25,10 @@ impl Views {
         self.replacement.or(self.cameras.get(self.last).copied())
     }
 
+    pub fn is_replaced(&self) -> bool {
+        self.replacement.is_some()
+    }
+
     /// Whether front faces are clockwise, for an object that is `mirrored` or not.
     pub fn is_clockwise(&self, mirrored: bool) -> bool {
         self.current().is_some_and(|view| view.front_face == Winding::Clockwise) != mirrored

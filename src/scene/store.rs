@@ -27,7 +27,8 @@ pub(crate) enum Store {
         location: u32,
     },
     Buffer(u32),
-    /// The indirect commands and instances of a submit's nth cull, with its sorts counted after its culls. Only the GPU writes it.
+    /// The indirect commands and instances of a submit's nth cull. Its sorts are counted after its culls, and its
+    /// resolves of occlusion after those. Only the GPU writes it.
     CullResults(usize),
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags2 as A, DescriptorType as Type, PipelineStageFlags2 as S};
+use bytemuck::Pod;
 
 use super::compiler::{compute_pipeline, shader_module};
 use super::convert::Access;
@@ -21,7 +22,7 @@ pub(super) const GROUP: u32 = 128;
 /// Pipelines that share a layout.
 pub(super) struct Kernels {
     pub set: SetLayout,
-    pub layout: Owned<vk::PipelineLayout>,
+    layout: Owned<vk::PipelineLayout>,
     pipelines: Vec<Owned<vk::Pipeline>>,
 }
 
@@ -54,12 +55,25 @@ impl Kernels {
         // SAFETY: the set has this layout's one set layout, and there is an offset for each of its uniforms.
         unsafe { recorder.api().cmd_bind_descriptor_sets(recorder.commands, point, *self.layout, 0, &[set], offsets) }
     }
+
+    /// Runs the bound kernel, in rows of groups where they do not fit one axis.
+    pub fn dispatch(&self, recorder: &Recorder, job: &impl Pod, groups: u32) {
+        let (rows, commands) = (groups.div_ceil(recorder.device.adapter.groups_per_axis), recorder.commands);
+        let stage = vk::ShaderStageFlags::COMPUTE;
+        // SAFETY: the pipeline and its set are bound, and each shader ignores the groups that it does not need.
+        unsafe {
+            recorder.api().cmd_push_constants(commands, *self.layout, stage, 0, bytemuck::bytes_of(job));
+            recorder.api().cmd_dispatch(commands, groups.div_ceil(rows), rows, 1);
+        }
+    }
 }
 
 pub(super) struct Compute {
     logs: Kernels,
     /// In the order of `culls::Kernel`.
     pub cull: Kernels,
+    /// A level of the pyramid, and then the test.
+    pub occlusion: Kernels,
 }
 
 impl Compute {
@@ -78,7 +92,16 @@ impl Compute {
         ];
         Ok(Self {
             logs: Kernels::new(device, &[storage; 2], &[built_in!("apply_moves.comp"), built_in!("copy_ranges.comp")])?,
-            cull: Kernels::new(device, &[storage, storage, storage, storage, storage, storage, uniform], &cull)?,
+            cull: Kernels::new(
+                device,
+                &[storage, storage, storage, storage, storage, storage, uniform, storage],
+                &cull,
+            )?,
+            occlusion: Kernels::new(
+                device,
+                &[storage, storage, storage, storage, storage, Type::COMBINED_IMAGE_SAMPLER, uniform],
+                &[built_in!("occlusion_reduce.comp"), built_in!("occlusion_test.comp")],
+            )?,
         })
     }
 }

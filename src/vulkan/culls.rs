@@ -8,15 +8,18 @@ use super::compute::{GROUP, WRITING};
 use super::convert::Access;
 use super::descriptors::Descriptor;
 use super::encode::Frame;
+use super::occlusion::{mask_words, results_of};
 use super::recorder::Recorder;
 use crate::base::{Result, ensure};
 use crate::command::DepthOrder;
-use crate::plan::{Cull, Sort};
+use crate::plan::{Cull, Sieve, Sort};
 use crate::scene::{Scene, Selection, Store};
 use crate::shader::VIEW_BYTES;
 
 const COMMAND_WORDS: u32 = (size_of::<vk::DrawIndexedIndirectCommand>() / 4) as u32;
-const NEXT_STAGE: Access = (S::COMPUTE_SHADER, A::from_raw(A::SHADER_READ.as_raw() | A::SHADER_WRITE.as_raw()));
+const NO_SIEVE: u32 = u32::MAX;
+pub(super) const NEXT_STAGE: Access =
+    (S::COMPUTE_SHADER, A::from_raw(A::SHADER_READ.as_raw() | A::SHADER_WRITE.as_raw()));
 
 #[derive(Clone, Copy)]
 enum Kernel {
@@ -37,7 +40,7 @@ enum Kernel {
 pub(super) struct CullJob {
     selection: Selection,
     instance_bits: [u32; 2],
-    object_count: u32,
+    pub object_count: u32,
     member_count: u32,
     bucket_count: u32,
     group_count: u32,
@@ -45,6 +48,7 @@ pub(super) struct CullJob {
     masks_at: u32,
     counts_at: u32,
     visibility_at: u32,
+    sieve_at: u32,
     list_at: u32,
     width: u32,
     depth_sign: f32,
@@ -103,8 +107,18 @@ impl CullJob {
 }
 
 impl Gpu {
-    pub(super) fn record_culls(&mut self, recorder: &mut Recorder, frame: &Frame) -> Result<()> {
-        let (culls, sorts) = (&frame.script.culls, &frame.script.sorts);
+    /// Records the culls that wait for a resolve; or with none, all the others and the sorts.
+    pub(super) fn record_culls(
+        &mut self,
+        recorder: &mut Recorder,
+        frame: &Frame,
+        resolve: Option<usize>,
+    ) -> Result<()> {
+        let culls = frame.script.culls.iter().enumerate().filter(|(_, cull)| cull.sieve.resolve() == resolve);
+        let sorts = if resolve.is_none() { &frame.script.sorts[..] } else { &[] };
+        if culls.clone().next().is_none() && sorts.is_empty() {
+            return Ok(());
+        }
         let drawing = (
             S::DRAW_INDIRECT | S::VERTEX_INPUT | S::COPY,
             A::INDIRECT_COMMAND_READ | A::VERTEX_ATTRIBUTE_READ | A::TRANSFER_READ,
@@ -117,17 +131,25 @@ impl Gpu {
         };
 
         // Each stage runs for all culls at once, so that the barriers do not grow with the cameras.
-        for kernel in
-            [Kernel::Test, Kernel::Count, Kernel::Scan, Kernel::Scatter].into_iter().filter(|_| !culls.is_empty())
+        for kernel in [Kernel::Test, Kernel::Count, Kernel::Scan, Kernel::Scatter]
+            .into_iter()
+            .filter(|_| culls.clone().next().is_some())
         {
             begin(self, recorder, kernel);
-            for (number, &Cull { view, selection, instance_bits }) in culls.iter().enumerate() {
-                self.bind_cull(recorder, frame, (self.stores.descriptor(Store::Members, &self.device), number), view)?;
-                self.dispatch(recorder, kernel, CullJob { selection, instance_bits, ..frame.key.job });
+            for (number, &Cull { view, selection, instance_bits, sieve }) in culls.clone() {
+                let (store, sieve_at) = match sieve {
+                    Sieve::None => (Store::Objects, NO_SIEVE),
+                    Sieve::Early(history) => (Store::Buffer(history), 0),
+                    Sieve::Late(resolve) => (results_of(frame.script, resolve), 0),
+                    Sieve::Unoccluded(resolve) => (results_of(frame.script, resolve), mask_words(&frame.key.job)),
+                };
+                let members = self.stores.descriptor(Store::Members, &self.device);
+                self.bind_cull(recorder, frame, (members, number), view, store)?;
+                self.dispatch(recorder, kernel, CullJob { selection, instance_bits, sieve_at, ..frame.key.job });
             }
         }
-        for (number, sort) in (culls.len()..).zip(sorts) {
-            self.bind_cull(recorder, frame, (frame.key.lists, number), sort.view)?;
+        for (number, sort) in (frame.script.culls.len()..).zip(sorts) {
+            self.bind_cull(recorder, frame, (frame.key.lists, number), sort.view, Store::Objects)?;
             let passes = sort.count.next_power_of_two().ilog2();
             let before = [Kernel::SortTest, Kernel::Scan, Kernel::Gather].map(|kernel| (kernel, 1));
             let after = [Kernel::Divide, Kernel::Scan, Kernel::Draw].map(|kernel| (kernel, 1 << passes));
@@ -148,10 +170,13 @@ impl Gpu {
         frame: &Frame,
         (members, number): (Descriptor, usize),
         view: u32,
+        sieve: Store,
     ) -> Result<()> {
-        let stores = [Store::Transforms, Store::Objects, Store::Bounds, Store::Buckets, Store::CullResults(number)];
-        let [a, b, c, buckets, results] = stores.map(|store| self.stores.descriptor(store, &self.device));
-        let contents = [a, b, c, members, buckets, results, Descriptor::uniform(frame.uniforms, VIEW_BYTES as u64)];
+        let stores =
+            [Store::Transforms, Store::Objects, Store::Bounds, Store::Buckets, Store::CullResults(number), sieve];
+        let [a, b, c, buckets, results, sieve] = stores.map(|store| self.stores.descriptor(store, &self.device));
+        let contents =
+            [a, b, c, members, buckets, results, Descriptor::uniform(frame.uniforms, VIEW_BYTES as u64), sieve];
         let kernels = &self.compute.cull;
         kernels.bind_set(recorder, self.descriptors.get(&self.device, &kernels.set, &contents)?, &[view]);
         Ok(())
@@ -164,12 +189,6 @@ impl Gpu {
             // Every bucket has a member, so the groups that cover the members cover the buckets too.
             _ => job.group_count,
         };
-        let (rows, layout) = (groups.div_ceil(self.device.adapter.groups_per_axis), *self.compute.cull.layout);
-        let (commands, stage) = (recorder.commands, vk::ShaderStageFlags::COMPUTE);
-        // SAFETY: the pipeline and its set are bound, and each shader ignores the groups that it does not need.
-        unsafe {
-            recorder.api().cmd_push_constants(commands, layout, stage, 0, bytemuck::bytes_of(&job));
-            recorder.api().cmd_dispatch(commands, groups.div_ceil(rows), rows, 1);
-        }
+        self.compute.cull.dispatch(recorder, &job, groups);
     }
 }

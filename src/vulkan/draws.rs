@@ -34,6 +34,11 @@ impl DrawState {
         self.graphics.dynamic_binds + self.compute.dynamic_binds
     }
 
+    /// A built-in kernel binds its own set.
+    pub fn forget_compute(&mut self) {
+        self.graphics.dynamic_binds += std::mem::replace(&mut self.compute, Self::new().compute).dynamic_binds;
+    }
+
     /// A new command buffer has nothing bound.
     pub fn forget_bindings(&mut self) {
         *self = Self { targets: self.targets, area: self.area, ..Self::new() };

@@ -35,9 +35,7 @@ impl Gpu {
         for (store, log) in [(Store::Transforms, frame.key.moves), (Store::ObjectData, frame.key.ranges)] {
             log.map_or(Ok(()), |log| self.record_log(recorder, store, log))?;
         }
-        if !(frame.script.culls.is_empty() && frame.script.sorts.is_empty()) {
-            self.record_culls(recorder, frame)?;
-        }
+        self.record_culls(recorder, frame, None)?;
         let (mut state, mut is_counting) = (DrawState::new(), false);
         for (at, step) in frame.script.steps.iter().enumerate() {
             let has_room = state.dynamic_binds() < 2 * MAX_DYNAMIC_BINDS;
@@ -81,6 +79,10 @@ impl Gpu {
             Step::Clear(part, clear) => clear_part(recorder, &state.targets, part, clear),
             Step::Draw(ref draw) => self.record_draw(recorder, frame, state, draw)?,
             Step::Dispatch(ref call, groups) => self.record_dispatch(recorder, frame, state, (call, groups))?,
+            Step::ResolveOcclusion(place) => {
+                state.forget_compute();
+                self.record_resolve(recorder, frame, place)?;
+            }
             Step::Blit { source, destination, flip } => {
                 image(source).blit(recorder, source, image(destination), destination, flip)
             }

@@ -23,6 +23,7 @@ mod mapped;
 mod memory;
 mod moves;
 mod object;
+mod occlusion;
 mod pipelines;
 mod pool;
 mod queue;

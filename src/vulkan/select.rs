@@ -12,7 +12,7 @@ use crate::base::{
 };
 
 /// The storage buffers that the culling shaders bind.
-const CULL_BUFFERS: u32 = 6;
+const CULL_BUFFERS: u32 = 7;
 const NVIDIA: u32 = 0x10DE;
 
 /// A device that fits, and the figures that we work within on it.

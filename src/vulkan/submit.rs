@@ -10,7 +10,7 @@ use super::encode::Frame;
 use super::memory::{Buffer, Place};
 use super::recorder::Recorder;
 use super::recordings::Key;
-use super::{Gpu, QueueGuard, Retired, Statistics};
+use super::{Gpu, QueueGuard, Retired, Statistics, occlusion};
 use crate::base::{Result, UNIFORM_RANGE};
 use crate::command::Stream;
 use crate::plan::Script;
@@ -39,7 +39,7 @@ impl Gpu {
             self.ranges.0.finish(self.queue.submitted);
             self.lists.finish(self.queue.submitted);
             scene.mark_uploaded();
-            self.most_culls = self.most_culls.max(script.culls.len() + script.sorts.len());
+            self.most_culls = self.most_culls.max(script.culls.len() + script.sorts.len() + script.resolves.len());
             if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
                 self.trim();
             }
@@ -130,8 +130,9 @@ impl Gpu {
     #[inline(never)]
     fn record_frame(&mut self, scene: &Scene, script: &Script, key: Key) -> Result<usize> {
         let jobs = script.culls.iter().map(|_| key.job).chain(script.sorts.iter().map(CullJob::sorting));
-        for (number, job) in jobs.enumerate() {
-            self.stores.reserve(&self.device, Store::CullResults(number), job.results_size())?;
+        let resolves = script.resolves.iter().map(|resolve| occlusion::results_size(resolve, &key.job));
+        for (number, size) in jobs.map(|job| job.results_size()).chain(resolves).enumerate() {
+            self.stores.reserve(&self.device, Store::CullResults(number), size)?;
         }
         if self.stores.has_grown() {
             self.recordings.invalidate();

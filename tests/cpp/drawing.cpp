@@ -81,6 +81,24 @@ TEST(the_visible_renderers_are_counted_and_listed) {
     CHECK(some.read_visible_renderers(handles) == 1 && handles[0].id == renderers[2].id && handles[1].id == 0);
 }
 
+TEST(occlusion_culling_drops_what_a_wall_hides) {
+    const scoria::Renderer renderers[] = {s.context.create_renderer({s.new_quad(CELLS), s.red, in_cell(0, 0.2f)}),
+                                          s.context.create_renderer({s.quad, s.green, in_cell(3, 0.8f)})};
+    const scoria::OcclusionHistory history = s.context.create_occlusion_history();
+    const scoria::FilteringSettings all;
+    for (size_t in_sight : {2, 1}) {
+        const auto visible = s.context.cull(strip_view(), history);
+        s.cmd.set_targets(s.color, s.cmd.get_temporary("_Depth", CELLS, 1, SCORIA_FORMAT_DEPTH));
+        s.flush();
+        s.context.draw_renderers(visible, {"Paint"}, all.of(SCORIA_SUBSET_EARLY));
+        s.context.resolve_occlusion(visible);
+        s.context.draw_renderers(visible, {"Paint"}, all.of(SCORIA_SUBSET_LATE));
+        const scoria::Readback list = s.context.request_visible_renderers(visible, all.of(SCORIA_SUBSET_UNOCCLUDED));
+        SAME_TEXT(s.picture_of(s.color), "RRRRRRRR");
+        CHECK(list.visible_count() == in_sight);
+    }
+}
+
 TEST(batching_changes_the_number_of_draw_calls_and_not_the_picture) {
     const scoria::Renderer renderers[] = {s.put(s.red, 0), s.put(s.red, 1), s.put(s.red, 2), s.put(s.green, 3)};
     const auto draw_calls = [&] {

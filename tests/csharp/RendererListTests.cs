@@ -33,6 +33,29 @@ internal static class RendererListTests
         Same(Last(SortingCriteria.RendererPriority), 'R');
     }
 
+    public static void OcclusionCullingDropsWhatAWallHides(Stage s)
+    {
+        for (int cell = 0; cell < Stage.Cells; cell++)
+        {
+            s.Put(s.Red, cell, z: 0.2f);
+        }
+        s.Put(s.Green, 3, z: 0.8f);
+        using var history = new OcclusionHistory(s.Device);
+        s.Camera.TryGetCullingParameters(out ScriptableCullingParameters view);
+        foreach (int inSight in new[] { Stage.Cells + 1, Stage.Cells })
+        {
+            s.Begin();
+            CullingResults visible = s.Context.Cull(view, history);
+            s.Context.DrawRenderers(visible, new(Stage.PaintPass), new() { Subset = Subset.Early });
+            s.Context.ResolveOcclusion(visible);
+            s.Context.DrawRenderers(visible, new(Stage.PaintPass), new() { Subset = Subset.Late });
+            FilteringSettings unoccluded = new() { Subset = Subset.Unoccluded };
+            using AsyncGPUReadbackRequest list = s.Context.RequestVisibleRenderers(visible, unoccluded);
+            Same(s.Picture(), "RRRRRRRR");
+            Same(list.GetVisibleRenderers([]), inSight);
+        }
+    }
+
     public static void AnOverrideMaterialDrawsEverything(Stage s)
     {
         s.Put(s.Red, 0);

@@ -22,6 +22,7 @@ mod meshes;
 mod multisampling;
 mod object_layouts;
 mod object_values;
+mod occlusion;
 mod overrides;
 mod pre_z;
 mod random_scenes;

@@ -304,7 +304,7 @@ impl Host {
         let desc = ScoriaTextureDesc { width: 64, height: 64, target: 1, ..defaults(scoria_texture_desc_init) };
         self.pipeline =
             (get!(scoria_deferred_create(self.context, null())), get!(scoria_texture_create(self.context, &desc)));
-        let asset = format!("shadow_size = 64\n{asset}");
+        let asset = format!("shadow_size = 64\nocclusion_culling = true\n{asset}");
         call!(scoria_deferred_load_asset(self.pipeline.0, null(), asset.as_ptr().cast(), asset.len()));
         call!(scoria_deferred_set_lights(self.pipeline.0, [defaults(scoria_light_init); 40].as_ptr(), 40, 0));
     }

@@ -9,7 +9,7 @@ use crate::deferred::{
     BuiltInFeature, FeatureAsset, GbufferLayout, OcclusionHighlight, Outline, PipelineAsset, RenderObjects,
     RenderPassEvent, RenderQueueType, ToneMapping,
 };
-use crate::ffi::args::{checked, descriptor, descriptors, initialise};
+use crate::ffi::args::{checked, descriptor, descriptors, initialise, reserved};
 use crate::ffi::handles::{ScoriaBool, ScoriaId};
 use crate::scene::BatchingMode;
 use crate::shader::{DepthTest, RenderState, StencilState};
@@ -95,6 +95,8 @@ pub struct ScoriaPipelineAsset {
     pub size: u32,
     /// Whether opaque objects draw their depth first. The default is yes.
     pub pre_z: ScoriaBool,
+    /// Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is no.
+    pub occlusion_culling: ScoriaBool,
     /// What each render sets on the context.
     pub batching_mode: MaybeUninit<BatchingMode>,
     /// Four targets, the default, or three.
@@ -117,6 +119,8 @@ pub struct ScoriaPipelineAsset {
     pub opaque_layer_mask: u32,
     /// The same for transparent objects.
     pub transparent_layer_mask: u32,
+    /// 0.
+    pub reserved: u32,
     /// At most 1,024.
     pub feature_count: u32,
     /// Their passes come before those of the host's features, where event and offset tie.
@@ -164,10 +168,12 @@ unsafe fn read_feature(raw: &ScoriaFeatureDesc) -> Result<FeatureAsset> {
 pub(super) unsafe fn read_asset(asset: *const ScoriaPipelineAsset) -> Result<PipelineAsset> {
     let raw @ ScoriaPipelineAsset { feature_count: count, .. } = descriptor(asset, "asset")?;
     ensure!(count <= MAX_FEATURES, LimitExceeded, "{count} features were given; the limit is {MAX_FEATURES}");
+    reserved(raw.reserved)?;
     let features = descriptors(raw.features, count as usize, 0, "feature")?;
     let read = |(place, raw)| read_feature(raw).map_err(|error| error.within(format_args!("feature {place}")));
     Ok(PipelineAsset {
         pre_z: raw.pre_z != 0,
+        occlusion_culling: raw.occlusion_culling != 0,
         batching_mode: checked(raw.batching_mode, "batching_mode")?,
         gbuffer_layout: checked(raw.gbuffer_layout, "gbuffer_layout")?,
         shadow_size: raw.shadow_size,
@@ -212,6 +218,8 @@ pub unsafe extern "C" fn scoria_pipeline_asset_init(out: *mut ScoriaPipelineAsse
     let defaults = ScoriaPipelineAsset {
         size: 0,
         pre_z: asset.pre_z.into(),
+        occlusion_culling: asset.occlusion_culling.into(),
+        reserved: 0,
         batching_mode: MaybeUninit::new(asset.batching_mode),
         gbuffer_layout: MaybeUninit::new(asset.gbuffer_layout),
         shadow_size: asset.shadow_size,

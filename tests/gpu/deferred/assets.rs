@@ -8,6 +8,7 @@ use crate::support::assert_fails;
 /// Every key of version 1. Later versions must read it alike.
 const EVERYTHING: &str = r#"version = 1
 pre_z = false
+occlusion_culling = false
 batching_mode = "persistent"
 gbuffer_layout = "compact"
 shadow_size = 2048
@@ -82,6 +83,7 @@ fn a_file_gives_the_struct_however_it_was_saved() {
         Outline { layer_mask: 32, rendering_layer_mask: 64, color: [0.0, 1.0, 0.0, 1.0], width: 9.0, downsample: 4 };
     let expected = PipelineAsset {
         pre_z: false,
+        occlusion_culling: false,
         batching_mode: BatchingMode::Persistent,
         gbuffer_layout: GbufferLayout::Compact,
         shadow_size: 2048,
@@ -112,6 +114,7 @@ fn a_fault_has_its_line() {
     for (old, new, cause) in [
         ("pre_z", "prez", "unknown field `prez`"),
         ("\"compact\"", "\"tiny\"", "`full` or `compact`"),
+        ("culling = false", "culling = true", "needs `pre_z`"),
         ("2048", "-1", "u32"),
         ("2048", "16", "`shadow_size` is 16, not 64 to 8192"),
         ("0.75", "nan", "`render_scale` is NaN"),

@@ -21,6 +21,32 @@ fn exactly_the_hidden_part_is_highlighted() {
 }
 
 #[test]
+fn the_highlight_sees_what_occlusion_culling_leaves_out() -> Result<()> {
+    struct Lister(std::sync::mpsc::Sender<Readback>);
+    impl deferred::RendererFeature for Lister {
+        fn add_passes(&mut self, _: &deferred::Camera, _: usize, queue: &mut deferred::PassQueue) -> Result<()> {
+            queue.enqueue(&deferred::RenderPass::new("list", deferred::RenderPassEvent::AfterOpaques))
+        }
+
+        fn execute(&mut self, _: usize, pass: &deferred::PassContext) -> Result<()> {
+            let filter = FilteringSettings { subset: Subset::Unoccluded, ..FilteringSettings::default() };
+            pass.context.request_visible_renderers(pass.results, &filter).map(|list| self.0.send(list).unwrap())
+        }
+    }
+
+    let (mut studio, (sender, lists)) = (Studio::new(3, 1), std::sync::mpsc::channel());
+    let wall = studio.strip(4.0, 0, 0..3, 4.0);
+    studio.strip(2.0, 1, 1..2, 8.0);
+    studio.pipeline.add_feature("list", u32::MAX, Box::new(Lister(sender)))?;
+    studio.load(&format!("occlusion_culling = true\n{HIGHLIGHT}"));
+    (0..3).for_each(|_| assert_eq!(studio.reds(), [4.0, 10.0, 4.0]));
+    assert_eq!(studio.gpu.read_visible_renderers(&lists.try_iter().last().unwrap())?, [wall]);
+    studio.gpu.destroy_renderers(&[wall])?;
+    assert_eq!(studio.reds(), [0.0, 2.0, 0.0]);
+    Ok(())
+}
+
+#[test]
 fn the_highlights_bias_is_a_length_in_every_projection() {
     let mut studio = Studio::new(48, 32);
     studio.add(&studio.glow(0.0), 0, square(100.0, 0.0));

@@ -63,7 +63,7 @@ fn a_bad_camera_is_named_and_nothing_of_its_frame_runs() {
 fn a_shader_of_the_hosts_draws_with_its_forward_pass() {
     let mut studio = Studio::new(2, 1);
     let forward = Pass { tag: "Forward", ..Pass::paint() };
-    let shader = studio.gpu.shader(&[Pass::depth_only(), forward]);
+    let shader = studio.gpu.shader(&[Pass { tag: "DepthOnly", ..Pass::depth_only() }, forward]);
     studio.strip(1.0, 0, 0..2, 9.0);
     studio.gpu.tile(1, &studio.gpu.paint(&shader, 3.0));
     for text in ["", "pre_z = false", "batching_mode = 'none'", "batching_mode = 'persistent'"] {

@@ -179,7 +179,8 @@ impl<'a> World<'a> {
         let camera = rng.choice(Camera::at(eye).in_every_convention()).unwrap();
         let (rendering_layer_mask, shadow_casters) =
             (rng.choice([u32::MAX, u32::MAX, 0b101]).unwrap(), rng.u32(..4) == 0);
-        let filter = FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters };
+        let filter =
+            FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters, ..Default::default() };
         let exact = [FRONT_TO_BACK, SortingCriteria::TRANSPARENT, SortingCriteria::OPAQUE];
         let sorting = [(); 2].map(|()| exact.get(rng.usize(..10)).copied());
         Shot { camera, mode: rng.choice(DepthMode::ALL).unwrap(), filter, sorting }

@@ -23,6 +23,9 @@ public sealed unsafe class DeferredRenderPipelineAsset : DeferredAssetBase
     /// <inheritdoc cref="ScoriaPipelineAsset.PreZ"/>
     public bool PreZ { get => desc.PreZ; set => SetProperty(ref desc.PreZ, value); }
 
+    /// <inheritdoc cref="ScoriaPipelineAsset.OcclusionCulling"/>
+    public bool OcclusionCulling { get => desc.OcclusionCulling; set => SetProperty(ref desc.OcclusionCulling, value); }
+
     /// <inheritdoc cref="ScoriaPipelineAsset.BatchingMode"/>
     public BatchingMode BatchingMode { get => desc.BatchingMode; set => SetProperty(ref desc.BatchingMode, value); }
 

@@ -7,11 +7,13 @@ namespace Scoria;
 /// <param name="LayerMask">Bit <c>n</c> selects layer <c>n</c>.</param>
 /// <param name="RenderingLayerMask">Selects the renderers whose own mask shares a bit with it.</param>
 /// <param name="ShadowCasters">Selects the renderers that cast shadows, in place of those that are seen.</param>
+/// <param name="Subset">For occlusion culling.</param>
 public record struct FilteringSettings(
     RenderQueueRange RenderQueueRange,
     int LayerMask = -1,
     uint RenderingLayerMask = uint.MaxValue,
-    bool ShadowCasters = false)
+    bool ShadowCasters = false,
+    Subset Subset = Subset.Frustum)
 {
     /// <summary>Draws everything that is visible.</summary>
     public FilteringSettings() : this(RenderQueueRange.All)
@@ -26,6 +28,7 @@ public record struct FilteringSettings(
         native.LayerMask = (uint)LayerMask;
         native.RenderingLayerMask = RenderingLayerMask;
         native.ShadowCasters = ShadowCasters;
+        native.Subset = Subset;
         return native;
     }
 }

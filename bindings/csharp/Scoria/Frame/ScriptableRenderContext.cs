@@ -23,6 +23,19 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
     /// <inheritdoc cref="Cull(ScriptableCullingParameters)"/>
     public CullingResults Cull(ref ScriptableCullingParameters parameters) => Cull(parameters);
 
+    /// <inheritdoc cref="scoria_cull_with_history"/>
+    public CullingResults Cull(ScriptableCullingParameters parameters, OcclusionHistory history)
+    {
+        ScoriaCullingResults results;
+        ScoriaOcclusionHistory seen = NotNull(history, nameof(history)).Handle;
+        Check(scoria_cull_with_history(Device.Handle, &parameters.View, seen, &results), device, history);
+        return new(results);
+    }
+
+    /// <inheritdoc cref="scoria_resolve_occlusion"/>
+    public void ResolveOcclusion(CullingResults results) =>
+        Check(scoria_resolve_occlusion(Device.Handle, results.Handle), device);
+
     /// <inheritdoc cref="scoria_execute"/>
     public void ExecuteCommandBuffer(CommandBuffer buffer) =>
         Check(scoria_execute(Device.Handle, NotNull(buffer, nameof(buffer)).Handle), device, buffer);

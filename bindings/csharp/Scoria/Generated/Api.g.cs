@@ -236,6 +236,32 @@ public static unsafe partial class Api
     public static extern Status scoria_readback_read_visible_renderers(ScoriaReadback @readback, ScoriaRenderer* @renderers, nuint @capacity, nuint* @count);
 
     /// <summary>
+    /// Creates the history of one view, which has seen nothing. End the handle with <c>scoria_occlusion_history_release</c>.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_occlusion_history_create(ScoriaContext @context, ScoriaOcclusionHistory* @out);
+
+    /// <summary>
+    /// Ends the handle. A cull that has used the history keeps it until its submit.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_occlusion_history_release(ScoriaOcclusionHistory @history);
+
+    /// <summary>
+    /// As <c>scoria_cull</c>, for results that have subsets. Fails where the history already serves a cull of this submit.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_cull_with_history(ScoriaContext @context, ScoriaView* @view, ScoriaOcclusionHistory @history, ScoriaCullingResults* @out);
+
+    /// <summary>
+    /// Tests all in these results' frustum against the current depth target, within the viewport. That gives their late and
+    /// unoccluded subsets, and updates their history. For results with no history it does nothing. The submit fails unless
+    /// the target is 2D, with one mip and one sample.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_resolve_occlusion(ScoriaContext @context, ScoriaCullingResults @results);
+
+    /// <summary>
     /// Takes an empty command buffer from the context's pool; <c>name</c> is shown in messages. Give it back with
     /// <c>scoria_cmd_release</c>. Recording checks handles and arguments, and the submit checks the rest.
     /// </summary>

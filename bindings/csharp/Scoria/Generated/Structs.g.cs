@@ -334,6 +334,11 @@ public unsafe struct ScoriaFilteringSettings
     /// Selects the renderers that cast shadows, in place of those that are seen.
     /// </summary>
     public ScoriaBool ShadowCasters;
+
+    /// <summary>
+    /// For occlusion culling. The default is all in the frustum.
+    /// </summary>
+    public Subset Subset;
 }
 
 /// <summary>
@@ -351,6 +356,17 @@ public unsafe struct ScoriaReadback
 /// One mesh in the scene, with its materials and its transform.
 /// </summary>
 public unsafe struct ScoriaRenderer
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
+}
+
+/// <summary>
+/// What one view saw when its occlusion was last resolved. If that is out of date it costs time, and never pixels.
+/// </summary>
+public unsafe struct ScoriaOcclusionHistory
 {
     /// <summary>
     /// 0 is null.
@@ -1694,6 +1710,11 @@ public unsafe struct ScoriaPipelineAsset
     public ScoriaBool PreZ;
 
     /// <summary>
+    /// Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is no.
+    /// </summary>
+    public ScoriaBool OcclusionCulling;
+
+    /// <summary>
     /// What each render sets on the context.
     /// </summary>
     public BatchingMode BatchingMode;
@@ -1747,6 +1768,11 @@ public unsafe struct ScoriaPipelineAsset
     /// The same for transparent objects.
     /// </summary>
     public uint TransparentLayerMask;
+
+    /// <summary>
+    /// 0.
+    /// </summary>
+    public uint Reserved;
 
     /// <summary>
     /// At most 1,024.

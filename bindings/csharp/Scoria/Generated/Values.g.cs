@@ -363,6 +363,33 @@ public enum CullMode : uint
 }
 
 /// <summary>
+/// A part of what a cull found in its frustum. Where nothing is known of occlusion, as for results with no history and
+/// for draws that the CPU culls or that are sorted exactly, <c>Late</c> is empty and the others are whole.
+/// </summary>
+public enum Subset : uint
+{
+    /// <summary>
+    /// All of it, hidden or not.
+    /// </summary>
+    Frustum = 0,
+
+    /// <summary>
+    /// What the history has seen. Draw its depth before resolving occlusion.
+    /// </summary>
+    Early = 1,
+
+    /// <summary>
+    /// What the resolve found in sight, and is not early.
+    /// </summary>
+    Late = 2,
+
+    /// <summary>
+    /// All that the resolve found in sight.
+    /// </summary>
+    Unoccluded = 3,
+}
+
+/// <summary>
 /// How neighbouring texels, or mips, are combined.
 /// </summary>
 public enum FilterMode : uint

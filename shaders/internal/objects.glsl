@@ -1,0 +1,35 @@
+// What every test of the scene's objects reads: their boxes, and a view.
+
+#define GROUP 128u
+
+layout(local_size_x = GROUP) in;
+
+struct Object { uint layer_bit; uint rendering_layers; uint flags; uint bounds; };
+struct Bounds { vec4 center; vec4 extents; };
+
+layout(binding = 0, std430) readonly buffer Transforms { mat3x4 transforms[]; };
+layout(binding = 1, std430) readonly buffer Objects { Object objects[]; };
+layout(binding = 2, std430) readonly buffer AllBounds { Bounds bounds[]; };
+layout(binding = 6, std140) uniform View { layout(offset = 128) mat4 view_projection; };
+
+// Groups are dispatched in rows where they do not fit one axis.
+uint invocation_index() {
+    return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GROUP + gl_LocalInvocationIndex;
+}
+
+// src/plan/culler.rs makes the same test.
+bool is_in_frustum(mat3x4 rows, Bounds box) {
+    // The planes are positive inside the frustum. They need not be of unit length, so an infinite far plane works.
+    mat4 clip = transpose(view_projection);
+    vec4 planes[6] = vec4[](clip[3] + clip[0], clip[3] - clip[0], clip[3] + clip[1], clip[3] - clip[1], clip[2],
+                            clip[3] - clip[2]);
+    vec4 center = vec4(vec4(box.center.xyz, 1.0) * rows, 1.0);
+    bool outside = false;
+    for (int i = 0; i < 6; i++) {
+        // How far the oriented box reaches along the plane's normal, plus room for rounding in the sums.
+        float reach = dot(abs(mat3(rows) * planes[i].xyz), box.extents.xyz);
+        float slack = 1e-6 * (dot(abs(planes[i]), abs(center)) + reach);
+        outside = dot(planes[i], center) + reach + slack < 0.0 || outside;
+    }
+    return !outside;
+}
