@@ -148,7 +148,7 @@ impl DeferredPipeline {
         let unfinished = Unfinished(context);
         context.set_batching_mode(self.shared.asset.batching_mode)?;
         // The sky's passes need some view, and take none of a camera's.
-        context.cull(&View::default())?;
+        let first = context.cull(&View::default())?;
         self.shared.lighting.bind(self.cmd.reset().set_view(None), &self.shared.screen);
         self.order.clear();
         self.order.extend(cameras.iter().map(|camera| camera.order).zip(0..));
@@ -158,6 +158,8 @@ impl DeferredPipeline {
             let recorded = self.record_camera(context, &cameras[index], index);
             recorded.map_err(|error| error.within(format_args!("camera {index}")))?;
         }
+        // With no history this does nothing, but it finds stale results.
+        require!(context.resolve_occlusion(first).is_ok(), "something submitted or discarded a part of the frame");
         Lighting::unbind(&mut self.cmd);
         context.execute(&self.cmd)?;
         std::mem::forget(unfinished);

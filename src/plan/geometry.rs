@@ -42,6 +42,8 @@ pub(crate) struct Single {
     /// which stand in for the scene's transforms.
     pub instance: u32,
     pub instances: u32,
+    /// Such a pass never has more instances.
+    pub is_fullscreen: bool,
     /// A buffer and an offset, where the counts are instead.
     pub arguments: Option<(u32, u64)>,
 }

@@ -36,7 +36,7 @@ impl Planner {
             let words = if matches!(source, Source::Mesh { .. }) { 5 } else { 4 };
             let arguments =
                 draw.arguments.as_ref().map(|place| planner.read_arguments(place, words, scene)).transpose()?;
-            let single = Single { source, instance, instances: draw.instances, arguments };
+            let single = Single { source, instance, instances: draw.instances, is_fullscreen: false, arguments };
             let shape = Shape { program, state, mirrored, page, geometry: Geometry::Single(single) };
             planner.add_draw(draw.material.index(), shape, inputs)
         })
@@ -46,7 +46,8 @@ impl Planner {
         let (data, program) = self.find_program(material, tag, inputs.scene)?;
         let instance = self.script.add_bytes(&(data.slot << OBJECT_BITS).to_ne_bytes(), size_of::<u32>())?;
         let source = Source::Procedural(Topology::Triangles, 3);
-        let geometry = Geometry::Single(Single { source, instance, instances: 1, arguments: None });
+        let geometry =
+            Geometry::Single(Single { source, instance, instances: 1, is_fullscreen: true, arguments: None });
         let state = RenderState { cull: CullMode::None, ..*data.shader.info().state_of(program) };
         // Whatever the view's winding, the triangle shows its front.
         let mirrored = self.views.is_clockwise(false);

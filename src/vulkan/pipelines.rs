@@ -11,7 +11,7 @@ use super::descriptors::SetLayout;
 use super::object::Owned;
 use super::{Compiler, Gpu};
 use crate::base::{MAX_COLOR_TARGETS, Result};
-use crate::plan::{Attachment, Call, Draw, Script, Step};
+use crate::plan::{Attachment, Call, Draw, Geometry, Script, Step};
 use crate::scene::{Scene, Topology, VertexLayout};
 use crate::shader::{Blend, INSTANCE_LOCATION, Program, ResourceKind, Shader};
 
@@ -211,7 +211,8 @@ impl Gpu {
                 Some(Some(Fixed { vertices: scene.statics.merged_layout(fixed.vertices, fixed.topology)?, ..fixed }))
             });
             // A mesh that is drawn once here may be drawn many times over, or as a renderer.
-            let is_single = matches!(step, Step::Draw(draw) if draw.geometry.has_own_transform());
+            let is_single =
+                matches!(step, Step::Draw(Draw { geometry: Geometry::Single(single), .. }) if !single.is_fullscreen);
             let recounted = fixed
                 .filter(|_| is_single)
                 .map(|fixed| Some(Fixed { shares_instance: !fixed.shares_instance, ..fixed }));

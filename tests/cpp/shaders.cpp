@@ -35,7 +35,7 @@ TEST(after_a_warm_up_a_frame_compiles_nothing) {
     CHECK(s.context.warm_up() == 2); // With _INVERT and without.
     s.cmd.set_targets(s.color);
     s.cmd.draw_fullscreen(screen, "Screen");
-    CHECK(s.context.warm_up(s.cmd) == 2); // For one instance, and for many.
+    CHECK(s.context.warm_up(s.cmd) == 1);
     s.cmd.reset();
 
     SAME_TEXT(s.draw(), "R.......");

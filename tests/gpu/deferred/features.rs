@@ -65,7 +65,10 @@ fn passes_run_by_event_and_offset_and_ties_keep_their_order() {
     for (name, passes) in [("first", first), ("second", second)] {
         let (ran, pass) =
             (ran.clone(), |&(event, offset, key): &_| RenderPass { offset, key, ..RenderPass::new("pass", event) });
-        let note = move |key, _: &PassContext| Ok(ran.lock().unwrap().push(key));
+        let note = move |key, _: &PassContext| {
+            ran.lock().unwrap().push(key);
+            Ok(())
+        };
         studio.add_feature(name, move |queue| passes.iter().try_for_each(|one| queue.enqueue(&pass(one))), note);
     }
     studio.reds();
@@ -224,10 +227,28 @@ fn a_feature_that_fails_or_panics_does_not_spoil_the_next_frame() {
 }
 
 #[test]
+fn a_feature_that_discards_a_part_of_the_frame_fails_it() {
+    let mut studio = Studio::new(1, 1);
+    studio.add_feature(
+        "rash",
+        |queue| recolor(queue, AfterPostProcessing, 0, 0),
+        |_, pass| {
+            pass.context.discard();
+            Ok(())
+        },
+    );
+    assert!(studio.try_render(&[studio.grid()]).unwrap_err().message().contains("discarded a part"));
+}
+
+#[test]
 fn a_feature_is_asked_for_its_cameras_while_it_is_on_and_dropped_once() -> Result<()> {
     let (mut studio, asked) = (Studio::new(1, 1), Arc::new(Mutex::new(0)));
     let feature = |asked: Arc<Mutex<u32>>| {
-        Box::new(Closures(move |_: &mut PassQueue| Ok(*asked.lock().unwrap() += 1), |_, _: &PassContext| Ok(())))
+        let count = move |_: &mut PassQueue| {
+            *asked.lock().unwrap() += 1;
+            Ok(())
+        };
+        Box::new(Closures(count, |_, _: &PassContext| Ok(())))
     };
     studio.pipeline.add_feature(
         "count",

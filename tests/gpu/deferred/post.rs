@@ -22,7 +22,8 @@ fn exposure_comes_before_each_curve() {
         let kept = 1.0 / (0.15 * (peak - eased) + 1.0);
         if peak <= 0.76 { light } else { light * eased / peak * kept + eased * (1.0 - kept) }
     };
-    let curves: [(_, fn(Vec3) -> Vec3); 3] = [
+    type Curve = fn(Vec3) -> Vec3;
+    let curves: [(_, Curve); 3] = [
         (ToneMapping::None, |light| light),
         (ToneMapping::Neutral, neutral),
         (ToneMapping::Reinhard, |light| light / (1.0 + light)),
