@@ -404,8 +404,9 @@ typedef uint32_t ScoriaCullMode;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// A part of what a cull found in its frustum. Where nothing is known of occlusion, as for results with no history and
-// for draws that the CPU culls or that are sorted exactly, `Late` is empty and the others are whole.
+// A part of what a cull found in its frustum. Where nothing is known of occlusion, `Late` is empty and the others
+// are whole: for results with no history, for draws that the CPU culls or that are sorted exactly, and for passes that
+// use stencil or can pass behind a surface.
 enum ScoriaSubset
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -1860,8 +1861,8 @@ ScoriaStatus scoria_cmd_set_global_keyword(struct ScoriaCommandBuffer cmd, Scori
 // and its order, stay the same.
 ScoriaStatus scoria_cmd_set_view(struct ScoriaCommandBuffer cmd, const struct ScoriaView *view);
 
-// Names the commands up to the matching `scoria_cmd_end_scope`, for profilers such as RenderDoc and for error messages.
-// Scopes nest, may span command buffers, and end within their submit.
+// Names the commands up to the matching `scoria_cmd_end_scope`, for profilers such as RenderDoc and for error
+// messages. Scopes nest, may span command buffers, and end within their submit.
 ScoriaStatus scoria_cmd_begin_scope(struct ScoriaCommandBuffer cmd, ScoriaId name);
 
 // Ends the innermost scope.
@@ -1903,8 +1904,8 @@ ScoriaStatus scoria_cmd_set_targets(struct ScoriaCommandBuffer cmd,
                                     size_t color_count,
                                     const struct ScoriaTexture *depth);
 
-// The same, for any mip, layer or cube face. Depth that is `read_only` can be sampled meanwhile, and then neither it nor
-// its stencil may be written.
+// The same, for any mip, layer or cube face. Depth that is `read_only` can be sampled meanwhile, and then neither it
+// nor its stencil may be written.
 ScoriaStatus scoria_cmd_set_target_slices(struct ScoriaCommandBuffer cmd,
                                           const struct ScoriaSlice *colors,
                                           size_t color_count,
@@ -1974,8 +1975,9 @@ ScoriaStatus scoria_cmd_blit(struct ScoriaCommandBuffer cmd,
                              struct ScoriaTexture destination,
                              ScoriaBool flip);
 
-// Draws a pass over all of `destination`, with `source` as the global _BlitTexture. The global _BlitScale holds what to
-// multiply a UV by, and then the greatest UV, which matter for a scaled source. The current targets stay as they are.
+// Draws a pass over all of `destination`, with `source` as the global _BlitTexture. The global _BlitScale holds what
+// to multiply a UV by, and then the greatest UV, which matter for a scaled source. The current targets stay as they
+// are.
 ScoriaStatus scoria_cmd_blit_with(struct ScoriaCommandBuffer cmd,
                                   struct ScoriaTexture source,
                                   const struct ScoriaSlice *destination,

@@ -17,8 +17,8 @@
 //
 // THREADS
 //
-//   The rules of scoria.h hold here too. Calls on one pipeline take turns. A feature's callbacks run on the thread whose
-//   call causes them. They cannot destroy a context, and of the calls on a pipeline they can make only
+//   The rules of scoria.h hold here too. Calls on one pipeline take turns. A feature's callbacks run on the thread
+//   whose call causes them. They cannot destroy a context, and of the calls on a pipeline they can make only
 //   scoria_deferred_enqueue_pass, scoria_deferred_create_temporary and scoria_deferred_release.
 
 
@@ -289,7 +289,8 @@ typedef struct ScoriaPipelineAsset {
     uint32_t size;
     // Whether opaque objects draw their depth first. The default is yes.
     ScoriaBool pre_z;
-    // Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is no.
+    // Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is
+    // no.
     ScoriaBool occlusion_culling;
     // What each render sets on the context.
     ScoriaBatchingMode batching_mode;
@@ -305,7 +306,7 @@ typedef struct ScoriaPipelineAsset {
     float render_scale;
     // The exposed brightness above which light blooms. The default is 1.
     float bloom_threshold;
-    // The share of that light that is spread, from 0 to 10. The default is 0.2; with 0 there are no bloom passes.
+    // The share of that light that is spread, from 0 to 10. The default is 0.5; with 0 there are no bloom passes.
     float bloom_intensity;
     // The default is neutral.
     ScoriaToneMapping tone_mapping;

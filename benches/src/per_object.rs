@@ -1,4 +1,5 @@
-//! The `per-object` suite: the `frame` suite's two passes, with a colour for each object that the host writes each frame.
+//! The `per-object` suite: the `frame` suite's two passes, with a colour for each object that the host writes each
+//! frame.
 //!
 //! In an `unchanged` case it writes the same colours again. All subjects that draw must show the same pixels.
 

@@ -52,7 +52,8 @@ impl Description {
         each.collect()
     }
 
-    /// Every combination of the keywords, and each again with each set that is listed. They are counted before they are made.
+    /// Every combination of the keywords, and each again with each set that is listed. They are counted before they are
+    /// made.
     fn keyword_sets<'a>(&'a self, pass: &'a Pass, room: usize) -> Result<Vec<BTreeSet<&'a str>>> {
         let too_many = || {
             let advice = "list keywords that exclude each other together, like [\"_LOW\", \"_HIGH\"]";

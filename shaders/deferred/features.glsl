@@ -8,7 +8,8 @@ vec4 tint(float coverage) {
 // that the bias is a length.
 void highlight() {
     float chosen = fetch(_DeferredSource).r, scene = fetch(_CameraDepth).r;
-    vec3 gap = mat3(scoria_view.inverse_view) * (scoria_view_from_depth(uv, chosen) - scoria_view_from_depth(uv, scene));
+    vec3 in_view = scoria_view_from_depth(uv, chosen) - scoria_view_from_depth(uv, scene);
+    vec3 gap = mat3(scoria_view.inverse_view) * in_view;
     color = tint(chosen > 0.0 && scene > chosen && length(gap) > settings._Bias ? 1.0 : 0.0);
 }
 

@@ -1,4 +1,5 @@
-// Frustum culling in four dispatches: test, count, scan, scatter. Visible members keep their order, so frames are steady.
+// Frustum culling in four dispatches: test, count, scan, scatter. Visible members keep their order, so frames are
+// steady.
 //
 // Members are counted in groups of 128. The rank of a member is the number of visible members before it, and is where
 // it goes in the instance list. A bucket's instances therefore run from the rank of its start to the rank of its end.

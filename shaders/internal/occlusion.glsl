@@ -1,6 +1,7 @@
 // Occlusion culling: a pyramid of the farthest depths, and a test of each object's box against it.
 //
-// A cell of level 0 covers 4×4 pixels, and one of each further level 2×2 cells. Sizes round up, so no pixel is left out.
+// A cell of level 0 covers 4×4 pixels, and one of each further level 2×2 cells. Sizes round up, so no pixel is left
+// out.
 
 #include "objects.glsl"
 

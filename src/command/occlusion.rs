@@ -9,8 +9,9 @@ pub struct OcclusionHistory {
     pub(crate) seen: Buffer,
 }
 
-/// A part of what a cull found in its frustum. Where nothing is known of occlusion, as for results with no history and
-/// for draws that the CPU culls or that are sorted exactly, `Late` is empty and the others are whole.
+/// A part of what a cull found in its frustum. Where nothing is known of occlusion, `Late` is empty and the others
+/// are whole: for results with no history, for draws that the CPU culls or that are sorted exactly, and for passes that
+/// use stencil or can pass behind a surface.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::CheckedBitPattern)]
 pub enum Subset {

@@ -86,7 +86,7 @@ impl Default for PipelineAsset {
             shadow_distance: 100.0,
             render_scale: 1.0,
             bloom_threshold: 1.0,
-            bloom_intensity: 0.2,
+            bloom_intensity: 0.5,
             tone_mapping: ToneMapping::Neutral,
             opaque_layer_mask: u32::MAX,
             transparent_layer_mask: u32::MAX,

@@ -26,6 +26,8 @@ pub(super) struct Frame<'a> {
     pub cmd: &'a mut CommandBuffer,
     /// A view that a feature has left in the camera's place.
     pub kept_view: Option<View>,
+    /// What the opaque stages after Pre-Z draw.
+    pub opaques: Subset,
 }
 
 /// The passes that are still to run.
@@ -116,7 +118,7 @@ impl Frame<'_> {
 
     fn draw_gbuffer(&mut self) -> Result<()> {
         self.set_targets(&gbuffer(), Some(camera_depth()), false);
-        self.draw_opaques(id!("GBuffer"), Subset::Unoccluded)
+        self.draw_opaques(id!("GBuffer"), self.opaques)
     }
 
     fn draw_debug_view(&mut self) {
@@ -133,7 +135,7 @@ impl Frame<'_> {
             (&self.shared.screen, if self.is_compact() { id!("CompactLighting") } else { id!("Lighting") });
         screen.draw(self.set_targets(&[camera_color()], None, false), tag, &[]);
         self.set_targets(&[camera_color()], Some(camera_depth()), false);
-        self.draw_opaques(id!("Forward"), Subset::Unoccluded)
+        self.draw_opaques(id!("Forward"), self.opaques)
     }
 
     fn draw_background(&mut self) -> Result<()> {
@@ -210,6 +212,11 @@ impl Frame<'_> {
         });
         if !pass.colors.is_empty() || pass.depth.is_some() {
             self.set_targets(&pass.colors, pass.depth, pass.depth.is_some_and(|depth| pass.inputs.contains(&depth)));
+        }
+        // It may uncover what Pre-Z found hidden.
+        if pass.event >= AfterPrePasses && pass.depth == Some(camera_depth()) && !pass.inputs.contains(&camera_depth())
+        {
+            self.opaques = Subset::Frustum;
         }
         if pass.clear != Clear::default() {
             self.cmd.clear(pass.clear);

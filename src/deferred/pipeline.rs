@@ -8,7 +8,7 @@ use super::lighting::Lighting;
 use super::screen::Screen;
 use super::shadows::atlas_size;
 use super::{BuiltInFeature, Camera, Environment, Light, PassContext, PassQueue, PipelineAsset, RendererFeature};
-use crate::{CommandBuffer, Context, Error, Id, Material, OcclusionHistory, Result, Statistics, Texture, View};
+use crate::{CommandBuffer, Context, Error, Id, Material, OcclusionHistory, Result, Statistics, Subset, Texture, View};
 
 /// Renders cameras: shadows, Pre-Z, GBuffer, lighting, skybox, transparents and post-processing.
 ///
@@ -188,7 +188,11 @@ impl DeferredPipeline {
             None => context.cull(&frustum.view)?,
         };
         let pass = PassContext { context, camera, camera_index, results, size };
-        Frame { pass, shared, frustum, cmd, kept_view: None }.render(&mut Passes { queue, features, next: 0 })
+        Frame { pass, shared, frustum, cmd, kept_view: None, opaques: Subset::Unoccluded }.render(&mut Passes {
+            queue,
+            features,
+            next: 0,
+        })
     }
 }
 

@@ -137,8 +137,8 @@ pub unsafe extern "C" fn scoria_cmd_set_view(cmd: ScoriaCommandBuffer, view: *co
     cmd.record(|_, commands| Ok(commands.set_view((!view.is_null()).then(|| read_view(view)).transpose()?.as_ref())))
 }
 
-/// Names the commands up to the matching `scoria_cmd_end_scope`, for profilers such as RenderDoc and for error messages.
-/// Scopes nest, may span command buffers, and end within their submit.
+/// Names the commands up to the matching `scoria_cmd_end_scope`, for profilers such as RenderDoc and for error
+/// messages. Scopes nest, may span command buffers, and end within their submit.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_cmd_begin_scope(cmd: ScoriaCommandBuffer, name: ScoriaId) -> Status {
     cmd.record(|_, commands| Ok(commands.begin_scope(Id::from_number(name)?)))

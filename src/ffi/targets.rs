@@ -187,8 +187,8 @@ pub unsafe extern "C" fn scoria_cmd_set_targets(
     cmd.set_targets((colors, color_count), depth, false, |texture| ScoriaSlice { texture, mip: 0, layer: 0 })
 }
 
-/// The same, for any mip, layer or cube face. Depth that is `read_only` can be sampled meanwhile, and then neither it nor
-/// its stencil may be written.
+/// The same, for any mip, layer or cube face. Depth that is `read_only` can be sampled meanwhile, and then neither it
+/// nor its stencil may be written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_cmd_set_target_slices(
     cmd: ScoriaCommandBuffer,

@@ -19,8 +19,9 @@ pub extern "C" fn scoria_cmd_blit(
     cmd.record(|host, commands| Ok(commands.blit(host.target(source)?, host.target(destination)?, flip != 0)))
 }
 
-/// Draws a pass over all of `destination`, with `source` as the global _BlitTexture. The global _BlitScale holds what to
-/// multiply a UV by, and then the greatest UV, which matter for a scaled source. The current targets stay as they are.
+/// Draws a pass over all of `destination`, with `source` as the global _BlitTexture. The global _BlitScale holds what
+/// to multiply a UV by, and then the greatest UV, which matter for a scaled source. The current targets stay as they
+/// are.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_cmd_blit_with(
     cmd: ScoriaCommandBuffer,

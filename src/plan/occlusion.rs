@@ -25,6 +25,7 @@ impl Planner {
         self.begin_drawing()?;
         self.begin_outside_scope();
         self.hazards.prepare(&texture, Usage::Sampled, &mut self.script)?;
+        self.renderers.resolved.push(texture.index());
         // An empty scene has no arrays on the GPU, and no culls.
         if inputs.scene.order.bucket_count() > 0 {
             self.script.steps.push(Step::ResolveOcclusion(self.script.resolves.len()));

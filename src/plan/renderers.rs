@@ -40,19 +40,24 @@ pub(super) struct Renderers {
     /// The place of each in the script.
     culls: FxHashMap<Cull, usize>,
     pub scratch: Scratch,
-    /// The layers that a Pre-Z pass has drawn since its target's clear: of the early subset, and of the late one.
-    primed: FxHashMap<Surfaces, [u32; 2]>,
+    /// The layers that a Pre-Z pass has drawn since its target's clear: of the early subset, of the late one, and of
+    /// what is hidden.
+    primed: FxHashMap<Surfaces, [u32; 3]>,
+    /// The textures that still hold the depth that occlusion was resolved against.
+    pub resolved: Vec<u32>,
 }
 
 impl Renderers {
     /// The depth that this texture held is being replaced.
     pub fn forget_depth(&mut self, texture: u32) {
         self.primed.retain(|key, _| key.target.texture != texture);
+        self.resolved.retain(|&other| other != texture);
     }
 
     pub fn reset(&mut self) {
         self.culls.clear();
         self.primed.clear();
+        self.resolved.clear();
     }
 }
 
@@ -76,6 +81,19 @@ impl Pass<'_> {
     /// The material and the program that draw a run.
     fn program_of(&self, run: &Run) -> (u32, usize) {
         self.replacement.unwrap_or((run.batch.material, run.program))
+    }
+
+    fn state_of(&self, run: &Run, scene: &Scene) -> RenderState {
+        let (material, program) = self.program_of(run);
+        let data = &scene.materials.data[material];
+        let own = data.shader.info().state_of(program);
+        self.request.state.apply(RenderState { cull: data.cull.unwrap_or(own.cull), ..*own })
+    }
+
+    /// The same, with no sieve unless one `applies`. With none the early subset is whole, so the late one is nothing.
+    fn sieved_if(&self, applies: bool) -> Option<Self> {
+        let sieve = if applies { self.sieve } else { Sieve::None };
+        (self.request.filter.subset != Subset::Late || sieve != Sieve::None).then_some(Self { sieve, ..*self })
     }
 
     /// The slots of a page, where each of a run's draws is to upload its material.
@@ -111,11 +129,7 @@ impl Planner {
         inputs: &mut Inputs,
     ) -> Result<()> {
         let is_listed = sorting.is_culled_on_cpu(inputs.scene.batching);
-        let pass = &Pass { sieve: if is_listed { Sieve::None } else { pass.sieve }, ..*pass };
-        // With no sieve, the early subset has drawn it all.
-        if pass.request.filter.subset == Subset::Late && pass.sieve == Sieve::None {
-            return Ok(());
-        }
+        let Some(pass) = &pass.sieved_if(!is_listed) else { return Ok(()) };
         let mut plans = std::mem::take(&mut self.plans);
         let plan = plans.get(pass.request, queues, &self.globals.keywords, inputs.scene, self.clock);
         // A warm-up needs every run, seen or not.
@@ -136,6 +150,10 @@ impl Planner {
     }
 
     fn draw_from_gpu(&mut self, run: &Run, pass: &Pass, inputs: &mut Inputs) -> Result<()> {
+        // A pass that can show, or leave a mark, where its object is hidden takes them all.
+        let RenderState { depth, stencil, .. } = pass.state_of(run, inputs.scene);
+        let hides = matches!(depth.test, DepthTest::Nearer | DepthTest::NearerOrEqual | DepthTest::Equal);
+        let Some(pass) = &pass.sieved_if(hides && !stencil.is_on()) else { return Ok(()) };
         let (batch, cull) =
             (&run.batch, self.add_cull(pass.request.camera, pass.selection, pass.instance_bits, pass.sieve)?);
         let (arena, index_type, buckets) = (batch.arena, batch.index_type, batch.buckets.clone());
@@ -197,8 +215,7 @@ impl Planner {
     ) -> Result<()> {
         let (material, program) = pass.program_of(run);
         let data = &inputs.scene.materials.data[material];
-        let own = data.shader.info().state_of(program);
-        let mut state = pass.request.state.apply(RenderState { cull: data.cull.unwrap_or(own.cull), ..*own });
+        let mut state = pass.state_of(run, inputs.scene);
         state.depth = self.depth_state((data, program), &state, pass);
         let page = page.unwrap_or(Page::Resident(data.page));
         self.add_draw(material, Shape { program, state, mirrored: run.batch.mirrored, page, geometry }, inputs)
@@ -233,25 +250,23 @@ impl Planner {
                 && request.state.stencil.is_none()
                 && material.shader.info().programs[program].color_outputs == 0
         };
-        // What neither half holds is hidden, so together they stand for all.
-        let halves = match sieve {
-            Sieve::Early(_) => [layer_mask, 0],
-            Sieve::Late(_) => [0, layer_mask],
-            Sieve::None | Sieve::Unoccluded(_) => [layer_mask; 2],
+        let parts = match sieve {
+            Sieve::Early(_) => [layer_mask, 0, 0],
+            Sieve::Late(_) => [0, layer_mask, 0],
+            Sieve::Unoccluded(_) => [layer_mask, layer_mask, 0],
+            Sieve::None => [layer_mask; 3],
         };
         match (depth.test, key) {
             (DepthTest::Nearer | DepthTest::NearerOrEqual, Some(key)) if is_pre_z() => {
-                let [early, late] = self.renderers.primed.entry(key).or_default();
-                (*early, *late) = (*early | halves[0], *late | halves[1]);
+                let primed = self.renderers.primed.entry(key).or_default();
+                primed.iter_mut().zip(parts).for_each(|(primed, part)| *primed |= part);
                 depth
             }
             (DepthTest::Equal, _) if request.state.depth.is_none() => {
-                let covers = |key: Surfaces| {
-                    self.renderers
-                        .primed
-                        .get(&key)
-                        .is_some_and(|[early, late]| halves[0] & !early | halves[1] & !late == 0)
-                };
+                // What is hidden fails the test anyway, while the depth that hides it lasts.
+                let needed = &parts[..3 - usize::from(self.renderers.resolved.contains(&target.plane.texture))];
+                let holds = |primed: &[u32; 3]| needed.iter().zip(primed).all(|(part, primed)| part & !primed == 0);
+                let covers = |key: Surfaces| self.renderers.primed.get(&key).is_some_and(holds);
                 let is_primed =
                     key.is_some_and(|key| covers(key) || covers(Surfaces { rendering_layer_mask: u32::MAX, ..key }));
                 if is_primed { depth } else { self.targets.depth_without_pre_z() }

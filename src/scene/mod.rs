@@ -120,7 +120,8 @@ impl Scene {
         }
     }
 
-    /// Whether anything but moves and object data waits to be uploaded. A new object slot always comes with such a write.
+    /// Whether anything but moves and object data waits to be uploaded. A new object slot always comes with such a
+    /// write.
     pub fn has_writes(&self) -> bool {
         let mirrors = [
             self.renderers.objects.is_dirty(),

@@ -1,8 +1,8 @@
 //! A mesh's skin: the bones that move each vertex, and a box for each bone around the vertices that it moves.
 //!
 //! Every skin becomes the same two streams, so meshes with one, two and four weights share an arena and a draw. A
-//! vertex's weights add up to exactly 1. A posed vertex is then a mean of points in the posed boxes, and so is any blend
-//! of frames or clips: the box around those boxes holds the whole animation.
+//! vertex's weights add up to exactly 1. A posed vertex is then a mean of points in the posed boxes, and so is any
+//! blend of frames or clips: the box around those boxes holds the whole animation.
 
 use glam::{Vec3, Vec4Swizzles};
 

@@ -17,6 +17,11 @@ use crate::scene::{Scene, Selection, Store};
 use crate::shader::VIEW_BYTES;
 
 const COMMAND_WORDS: u32 = (size_of::<vk::DrawIndexedIndirectCommand>() / 4) as u32;
+/// What reads a cull's results.
+pub(super) const DRAWING: Access = (
+    S::from_raw(S::DRAW_INDIRECT.as_raw() | S::VERTEX_INPUT.as_raw() | S::COPY.as_raw()),
+    A::from_raw(A::INDIRECT_COMMAND_READ.as_raw() | A::VERTEX_ATTRIBUTE_READ.as_raw() | A::TRANSFER_READ.as_raw()),
+);
 const NO_SIEVE: u32 = u32::MAX;
 pub(super) const NEXT_STAGE: Access =
     (S::COMPUTE_SHADER, A::from_raw(A::SHADER_READ.as_raw() | A::SHADER_WRITE.as_raw()));
@@ -119,12 +124,8 @@ impl Gpu {
         if culls.clone().next().is_none() && sorts.is_empty() {
             return Ok(());
         }
-        let drawing = (
-            S::DRAW_INDIRECT | S::VERTEX_INPUT | S::COPY,
-            A::INDIRECT_COMMAND_READ | A::VERTEX_ATTRIBUTE_READ | A::TRANSFER_READ,
-        );
         // Every submit writes the same results, so the last one must have drawn them.
-        let mut earlier = (drawing.0 | WRITING.0, WRITING.1);
+        let mut earlier = (DRAWING.0 | WRITING.0, WRITING.1);
         let mut begin = |gpu: &Self, recorder: &mut Recorder, kernel: Kernel| {
             recorder.memory_barrier(std::mem::replace(&mut earlier, WRITING), NEXT_STAGE);
             gpu.compute.cull.bind(recorder, kernel as usize);
@@ -160,7 +161,7 @@ impl Gpu {
                 self.dispatch(recorder, kernel, CullJob { width, ..CullJob::sorting(sort) });
             }
         }
-        recorder.memory_barrier(WRITING, drawing);
+        recorder.memory_barrier(WRITING, DRAWING);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Gpu;
 use super::compute::{GROUP, WRITING};
-use super::culls::{CullJob, NEXT_STAGE};
+use super::culls::{CullJob, DRAWING, NEXT_STAGE};
 use super::descriptors::Descriptor;
 use super::encode::Frame;
 use super::recorder::Recorder;
@@ -72,7 +72,8 @@ impl Gpu {
         let job = Job { viewport, area: corner_and_size, object_count, mask_words, level: 0 };
         let reductions = (0..).zip(levels(area)).map(|(level, cells)| (0, Job { level, ..job }, cells));
         for (kernel, job, threads) in reductions.chain([(1, job, object_count)]) {
-            recorder.memory_barrier(WRITING, NEXT_STAGE);
+            // The last submit may have drawn or copied from this buffer, as that of a cull.
+            recorder.memory_barrier((WRITING.0 | DRAWING.0, WRITING.1), NEXT_STAGE);
             kernels.bind(recorder, kernel);
             kernels.dispatch(recorder, &job, threads.div_ceil(GROUP));
         }

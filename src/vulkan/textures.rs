@@ -1,6 +1,7 @@
 //! The textures' images, and their first contents.
 //!
-//! Every image that we create is uploaded or zeroed at the start of the next submit, which leaves it ready to be sampled.
+//! Every image that we create is uploaded or zeroed at the start of the next submit, which leaves it ready to be
+//! sampled.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

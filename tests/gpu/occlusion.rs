@@ -140,17 +140,21 @@ fn instances_and_posed_meshes_are_hidden_and_shown_by_their_own_boxes() -> Resul
     };
     let posed = gpu.add(&gpu.create_mesh(&desc)?, &white, place(4, 4, 8.0));
     gpu.add(&gpu.quad, &white, wall(16, 8, 4.0));
-    let (instancer, paint) = (gpu.create_instancer(&InstancerDesc::default())?, gpu.material(Pass::append_digit()));
-    for (shift, expected) in [(0.0, 0.0), (0.0, 0.0), (20.0, 1.0), (0.0, 0.0)] {
+    let (instancer, paint) = (gpu.create_instancer(&InstancerDesc::default())?, gpu.material(Pass::paint()));
+    for (shift, expected) in [(0.0, 1.0), (0.0, 0.0), (20.0, 1.0), (0.0, 0.0)] {
         let moved = Mat4::from_translation(Vec3::X * shift);
         gpu.set_bones(&[posed], &[moved])?;
         instancer.begin();
         instancer.submit(&gpu.quad, std::slice::from_ref(&paint), &[moved * place(4, 2, 8.0)], None)?;
         gpu.flush(&instancer)?;
-        // The instance does not test depth, so it shows wherever it is drawn. The first frame draws everything.
-        let (image, [early, _, unoccluded, _]) = frame(&gpu, &camera, Some(&history))?;
-        let found = [image.reds().iter().sum::<f32>(), f32::from(unoccluded.contains(&posed))];
-        assert_eq!(found, [if early.is_empty() { 1.0 } else { expected }; 2], "at a shift of {shift}");
+        // With the wall's depth gone, the instance shows wherever it is drawn.
+        let (canvas, results) = (gpu.canvas(32, 8), draw(&gpu, &camera.view(), Some(&history))?);
+        gpu.record(|cmd| cmd.clear(Clear::DEPTH));
+        draw_part(&gpu, results, MAIN, Subset::Unoccluded)?;
+        let list = gpu.request_visible_renderers(results, &part(Subset::Unoccluded))?;
+        let drawn = gpu.finish(canvas).reds().iter().sum::<f32>();
+        let is_listed = gpu.read_visible_renderers(&list)?.contains(&posed);
+        assert_eq!([drawn, is_listed.into()], [expected; 2], "at a shift of {shift}");
     }
     Ok(())
 }
@@ -200,6 +204,37 @@ fn the_two_halves_of_pre_z_keep_an_equal_pass_and_one_half_does_not() -> Result<
     draw_part(&gpu, results, "DepthOnly", Subset::Early)?;
     draw_part(&gpu, results, MAIN, Subset::Frustum)?;
     assert_eq!(gpu.finish(canvas).reds(), [2.0]);
+    Ok(())
+}
+
+#[test]
+fn what_can_show_while_it_is_hidden_is_drawn() -> Result<()> {
+    let gpu = Gpu::new();
+    let (history, view) = (gpu.create_occlusion_history()?, Camera::grid(1, 1).view());
+    let shader = two_pass_shader(&gpu);
+    let wall = gpu.add(&gpu.quad, &gpu.paint(&shader, 1.0), place(0, 0, 4.0));
+    gpu.set_layer(&[wall], 1)?;
+    gpu.add(&gpu.quad, &gpu.paint(&shader, 2.0), place(0, 0, 8.0));
+    let behind = |subset| FilteringSettings { layer_mask: 1, ..part(subset) };
+    let (main, depth_only) = (&[MAIN.into()], &["DepthOnly".into()]);
+    let shown = |after: &dyn Fn(CullingResults) -> Result<()>| {
+        let canvas = gpu.canvas(1, 1);
+        draw(&gpu, &view, Some(&history)).and_then(after).map(|()| gpu.finish(canvas).reds()[0])
+    };
+    (0..2).try_for_each(|_| shown(&|_| Ok(())).map(|red| assert_eq!(red, 1.0)))?;
+
+    let state =
+        RenderStateBlock { depth: Some(DepthState { test: DepthTest::Farther, write: false }), ..Default::default() };
+    let x_ray = DrawingSettings { state, ..DrawingSettings::new(main) };
+    assert_eq!(shown(&|results| gpu.draw_renderers(results, &x_ray, &behind(Subset::Unoccluded)))?, 2.0);
+
+    // After a clear, a Pre-Z pass of what was in sight no longer stands for all.
+    let afresh = |results| {
+        gpu.record(|cmd| cmd.clear(Clear::DEPTH));
+        gpu.draw_renderers(results, &DrawingSettings::new(depth_only), &behind(Subset::Unoccluded))?;
+        gpu.draw_renderers(results, &DrawingSettings::new(main), &behind(Subset::Frustum))
+    };
+    assert_eq!(shown(&afresh)?, 2.0);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! `cargo xtask run` and `demo`: find a sample by name, build it in release mode, and hand over to it.
 //!
-//! A sample is `samples/c/NAME.c`, the folder `samples/cpp/NAME/`, the project `samples/csharp/NAME/NAME.csproj`, or the
-//! Cargo package `scoria-NAME` in `samples/NAME/`.
+//! A sample is `samples/c/NAME.c`, the folder `samples/cpp/NAME/`, the project `samples/csharp/NAME/NAME.csproj`, or
+//! the Cargo package `scoria-NAME` in `samples/NAME/`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

@@ -48,7 +48,12 @@ float3 scoria_light(uint light, ScoriaSurface s, float3 position, float3 to_eye)
     return scoria_reflect(s, to_eye, to_light) * scoria_light_color(light) * share;
 }
 
-// The lights of the point's cluster. A pass with a view of its own can see outside them all, and then takes every light.
+uint scoria_first_bits(uint count) {
+    return ~0u >> (32u - min(count, 32u));
+}
+
+// The lights of the point's cluster. A pass with a view of its own can see outside them all, and then takes every
+// light.
 float3 scoria_clustered_lights(ScoriaSurface s, float3 position, float3 to_eye) {
     float4 place = float4(position, 1.0);
     float w = dot(scoria_camera_row(3u), place);
@@ -62,10 +67,10 @@ float3 scoria_clustered_lights(ScoriaSurface s, float3 position, float3 to_eye) 
     uint first = cluster * (groups + words);
     float3 sum = float3(0.0, 0.0, 0.0);
     for (uint group = 0u; group < groups; group++) {
-        uint used = is_inside ? scoria_clusters[first + group] : ~0u >> (32u - min(words - 32u * group, 32u));
+        uint used = is_inside ? scoria_clusters[first + group] : scoria_first_bits(words - 32u * group);
         for (; used != 0u; used &= used - 1u) {
             uint word = 32u * group + scoria_lowest_bit(used);
-            uint bits = is_inside ? scoria_clusters[first + groups + word] : ~0u >> (32u - min(count - 32u * word, 32u));
+            uint bits = is_inside ? scoria_clusters[first + groups + word] : scoria_first_bits(count - 32u * word);
             for (; bits != 0u; bits &= bits - 1u) {
                 sum += scoria_light(32u * word + scoria_lowest_bit(bits), s, position, to_eye);
             }

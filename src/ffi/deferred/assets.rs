@@ -95,7 +95,8 @@ pub struct ScoriaPipelineAsset {
     pub size: u32,
     /// Whether opaque objects draw their depth first. The default is yes.
     pub pre_z: ScoriaBool,
-    /// Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is no.
+    /// Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is
+    /// no.
     pub occlusion_culling: ScoriaBool,
     /// What each render sets on the context.
     pub batching_mode: MaybeUninit<BatchingMode>,
@@ -111,7 +112,7 @@ pub struct ScoriaPipelineAsset {
     pub render_scale: f32,
     /// The exposed brightness above which light blooms. The default is 1.
     pub bloom_threshold: f32,
-    /// The share of that light that is spread, from 0 to 10. The default is 0.2; with 0 there are no bloom passes.
+    /// The share of that light that is spread, from 0 to 10. The default is 0.5; with 0 there are no bloom passes.
     pub bloom_intensity: f32,
     /// The default is neutral.
     pub tone_mapping: MaybeUninit<ToneMapping>,

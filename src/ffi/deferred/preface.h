@@ -17,6 +17,6 @@
 //
 // THREADS
 //
-//   The rules of scoria.h hold here too. Calls on one pipeline take turns. A feature's callbacks run on the thread whose
-//   call causes them. They cannot destroy a context, and of the calls on a pipeline they can make only
+//   The rules of scoria.h hold here too. Calls on one pipeline take turns. A feature's callbacks run on the thread
+//   whose call causes them. They cannot destroy a context, and of the calls on a pipeline they can make only
 //   scoria_deferred_enqueue_pass, scoria_deferred_create_temporary and scoria_deferred_release.

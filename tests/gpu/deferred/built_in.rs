@@ -47,6 +47,19 @@ fn the_highlight_sees_what_occlusion_culling_leaves_out() -> Result<()> {
 }
 
 #[test]
+fn a_hole_that_a_feature_cuts_in_depth_shows_what_was_occluded() {
+    let mut studio = Studio::new(3, 1);
+    studio.strip(4.0, 0, 0..3, 4.0);
+    studio.strip(2.0, 0, 1..2, 8.0);
+    studio.strip(0.0, 1, 1..2, 8.0);
+    let hole = "layers = [1]\nevent = 'after_pre_passes'\ndepth_test = 'always'\ndepth_write = true";
+    for culls in [false, true] {
+        studio.load(&format!("occlusion_culling = {culls}\nopaque_layers = [0]\n{RENDER_OBJECTS}{hole}"));
+        (0..3).for_each(|_| assert_eq!(studio.reds(), [4.0, 2.0, 4.0]));
+    }
+}
+
+#[test]
 fn the_highlights_bias_is_a_length_in_every_projection() {
     let mut studio = Studio::new(48, 32);
     studio.add(&studio.glow(0.0), 0, square(100.0, 0.0));

@@ -90,8 +90,8 @@ public sealed unsafe class DeferredRenderPipeline : RenderPipeline
     protected override void Dispose(bool disposing)
     {
         native.Dispose();
-        features.DisposeAllBut([]);
         base.Dispose(disposing);
+        features.DisposeAllBut([]);
     }
 
     private void Apply(DeferredAssetBase asset)

@@ -49,8 +49,20 @@ internal sealed unsafe class HostFeatures(DeferredRenderPipeline pipeline)
 
     public void DisposeAllBut(List<RendererFeature> kept)
     {
-        created.FindAll(each => each.Owner == pipeline && !kept.Contains(each)).ForEach(each => each.Dispose());
+        ExceptionDispatchInfo? first = null;
+        foreach (RendererFeature feature in created.FindAll(each => each.Owner == pipeline && !kept.Contains(each)))
+        {
+            try
+            {
+                feature.Dispose();
+            }
+            catch (Exception thrown)
+            {
+                first ??= ExceptionDispatchInfo.Capture(thrown);
+            }
+        }
         created.RemoveAll(feature => feature.Owner != pipeline);
+        first?.Throw();
     }
 
     public Frame BeginFrame() => rendering is null

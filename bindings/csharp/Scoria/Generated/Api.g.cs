@@ -338,8 +338,8 @@ public static unsafe partial class Api
     public static extern Status scoria_cmd_set_view(ScoriaCommandBuffer @cmd, ScoriaView* @view);
 
     /// <summary>
-    /// Names the commands up to the matching <c>scoria_cmd_end_scope</c>, for profilers such as RenderDoc and for error messages.
-    /// Scopes nest, may span command buffers, and end within their submit.
+    /// Names the commands up to the matching <c>scoria_cmd_end_scope</c>, for profilers such as RenderDoc and for error
+    /// messages. Scopes nest, may span command buffers, and end within their submit.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_cmd_begin_scope(ScoriaCommandBuffer @cmd, uint @name);
@@ -397,8 +397,8 @@ public static unsafe partial class Api
     public static extern Status scoria_cmd_set_targets(ScoriaCommandBuffer @cmd, ScoriaTexture* @colors, nuint @colorCount, ScoriaTexture* @depth);
 
     /// <summary>
-    /// The same, for any mip, layer or cube face. Depth that is <c>read_only</c> can be sampled meanwhile, and then neither it nor
-    /// its stencil may be written.
+    /// The same, for any mip, layer or cube face. Depth that is <c>read_only</c> can be sampled meanwhile, and then neither it
+    /// nor its stencil may be written.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_cmd_set_target_slices(ScoriaCommandBuffer @cmd, ScoriaSlice* @colors, nuint @colorCount, ScoriaSlice* @depth, ScoriaBool @readOnly);
@@ -474,8 +474,9 @@ public static unsafe partial class Api
     public static extern Status scoria_cmd_blit(ScoriaCommandBuffer @cmd, ScoriaTexture @source, ScoriaTexture @destination, ScoriaBool @flip);
 
     /// <summary>
-    /// Draws a pass over all of <c>destination</c>, with <c>source</c> as the global _BlitTexture. The global _BlitScale holds what to
-    /// multiply a UV by, and then the greatest UV, which matter for a scaled source. The current targets stay as they are.
+    /// Draws a pass over all of <c>destination</c>, with <c>source</c> as the global _BlitTexture. The global _BlitScale holds what
+    /// to multiply a UV by, and then the greatest UV, which matter for a scaled source. The current targets stay as they
+    /// are.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_cmd_blit_with(ScoriaCommandBuffer @cmd, ScoriaTexture @source, ScoriaSlice* @destination, ScoriaMaterial @material, uint @passTag);

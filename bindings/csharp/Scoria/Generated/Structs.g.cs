@@ -1710,7 +1710,8 @@ public unsafe struct ScoriaPipelineAsset
     public ScoriaBool PreZ;
 
     /// <summary>
-    /// Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is no.
+    /// Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is
+    /// no.
     /// </summary>
     public ScoriaBool OcclusionCulling;
 
@@ -1750,7 +1751,7 @@ public unsafe struct ScoriaPipelineAsset
     public float BloomThreshold;
 
     /// <summary>
-    /// The share of that light that is spread, from 0 to 10. The default is 0.2; with 0 there are no bloom passes.
+    /// The share of that light that is spread, from 0 to 10. The default is 0.5; with 0 there are no bloom passes.
     /// </summary>
     public float BloomIntensity;
 

@@ -363,8 +363,9 @@ public enum CullMode : uint
 }
 
 /// <summary>
-/// A part of what a cull found in its frustum. Where nothing is known of occlusion, as for results with no history and
-/// for draws that the CPU culls or that are sorted exactly, <c>Late</c> is empty and the others are whole.
+/// A part of what a cull found in its frustum. Where nothing is known of occlusion, <c>Late</c> is empty and the others
+/// are whole: for results with no history, for draws that the CPU culls or that are sorted exactly, and for passes that
+/// use stencil or can pass behind a surface.
 /// </summary>
 public enum Subset : uint
 {

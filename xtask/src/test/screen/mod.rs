@@ -33,8 +33,8 @@ const X11_LIBRARIES: [Package; 3] = [
     },
 ];
 
-/// What desktops give GLFW for a window's frame. Without it, GLFW draws borders of its own, even round a window that the
-/// compositor has made full-screen, and Weston ends the connection.
+/// What desktops give GLFW for a window's frame. Without it, GLFW draws borders of its own, even round a window that
+/// the compositor has made full-screen, and Weston ends the connection.
 const LIBDECOR: Package = Package {
     what: "libdecor",
     debian: "libdecor-0-plugin-1-cairo",
@@ -68,8 +68,11 @@ pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Res
         // The newer lavapipe is built without Wayland.
         report.step(&format!("{name}: Wayland"), || on_wayland(&built.on_driver(tools, Driver::Old, &SIZES[1..])?));
     }
-    if let Some(built) = report.step("build the sample crowd", || Built::new("crowd", environment)) {
-        report.step("crowd: X11", || opens_and_closes(&built.on_driver(tools, Driver::Lavapipe, &SIZES[..1])?));
+    for name in ["crowd", "features", "features-cs"] {
+        if let Some(built) = report.step(&format!("build the sample {name}"), || Built::new(name, environment)) {
+            let offscreen = || built.on_driver(tools, Driver::Lavapipe, &SIZES[..1]);
+            report.step(&format!("{name}: X11"), || opens_and_closes(&offscreen()?));
+        }
     }
     Ok(())
 }

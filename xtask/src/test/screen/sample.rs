@@ -42,6 +42,9 @@ const CITY: Scene = Scene { model: None, picture: "lit.png", arguments: &[], tol
 /// Every character moves, so only the sky and some of the lawn stay as they were.
 const CROWD: Scene = Scene { model: None, picture: "crowd.png", arguments: &[], tolerance: 0.75 };
 
+/// The guard walks and a pulse sweeps the floor, but most of the scene stands still.
+const FEATURES: Scene = Scene { model: None, picture: "features.png", arguments: &[], tolerance: 0.6 };
+
 /// A sample, built against the debug library.
 pub struct Built {
     name: &'static str,
@@ -56,6 +59,9 @@ impl Built {
         let (program, scene) = match Sample::find(name)? {
             Sample::Rust(package) => (built.program(package.join("Cargo.toml"))?.to_owned(), &CORNER),
             Sample::Native(host) if name == "crowd" => (host.build(environment, built.library_folder()?)?, &CROWD),
+            Sample::Native(host) if name.starts_with("features") => {
+                (host.build(environment, built.library_folder()?)?, &FEATURES)
+            }
             Sample::Native(host) => {
                 city::generate(environment)?;
                 (host.build(environment, built.library_folder()?)?, &CITY)
