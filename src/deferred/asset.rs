@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use bytemuck::CheckedBitPattern;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::asset_file::layers;
@@ -173,7 +174,7 @@ impl PipelineAsset {
         expect_in("render_scale", self.render_scale, 0.1..=2.0)?;
         expect_in("bloom_threshold", self.bloom_threshold, 0.0..=6e4)?;
         expect_in("bloom_intensity", self.bloom_intensity, 0.0..=10.0)?;
-        let mut names = std::collections::HashSet::new();
+        let mut names = FxHashSet::default();
         for (place, FeatureAsset { name, settings, .. }) in self.features.iter().enumerate() {
             let is_unique = name.is_empty() || names.insert(name);
             let checked = expect(is_unique, "name", || format!("is {name:?}, as is that of an earlier feature"));
