@@ -35,18 +35,24 @@ class Error : public std::exception {
 
 namespace detail {
 
-/// Keeps the first failure on its thread, while it is the innermost of its kind there.
-struct Attempt {
-    static Attempt *&innermost() {
-        static thread_local Attempt *attempt = nullptr;
-        return attempt;
+/// Makes a `Scope` the innermost of its kind on its thread, for as long as it lives.
+template <typename Scope> struct Nested {
+    static Scope *&innermost() {
+        static thread_local Scope *scope = nullptr;
+        return scope;
     }
 
-    Attempt() : outer(std::exchange(innermost(), this)) {}
-    Attempt(const Attempt &) = delete;
-    ~Attempt() { innermost() = outer; }
+    explicit Nested(Scope *self) : outer(std::exchange(innermost(), self)) {}
+    Nested(const Nested &) = delete;
+    ~Nested() { innermost() = outer; }
 
-    Attempt *outer;
+    Scope *outer;
+};
+
+/// Keeps the first failure on its thread, while it is the innermost of its kind there.
+struct Attempt : Nested<Attempt> {
+    Attempt() : Nested(this) {}
+
     std::optional<Error> error;
 };
 

@@ -18,21 +18,29 @@ struct View : detail::Defaulted<ScoriaView, scoria_view_init> {
     View normalized() const { return detail::get_sized<View>(scoria_view_normalize, this); }
 };
 
-/// State that replaces that of every pass, for `DrawingSettings::state_block`. Each function switches one part on.
-struct RenderStateBlock : detail::Defaulted<ScoriaRenderStateBlock, scoria_render_state_block_init> {
+namespace detail {
+
+/// For a descriptor that can replace the depth and stencil state of passes.
+template <typename Desc> struct WithDepthAndStencil : Desc {
     void set_depth(ScoriaDepthTest test, bool write) {
-        override_depth = true;
-        depth_test = test;
-        depth_write = write;
+        this->override_depth = true;
+        this->depth_test = test;
+        this->depth_write = write;
     }
 
     /// The same for both sides of a triangle: `{test, pass, fail, depth_fail}`.
     void set_stencil(ScoriaStencilFace face, uint32_t reference) {
-        override_stencil = true;
-        stencil.front = stencil.back = face;
-        stencil.reference = reference;
+        this->override_stencil = true;
+        this->stencil.front = this->stencil.back = face;
+        this->stencil.reference = reference;
     }
+};
 
+} // namespace detail
+
+/// State that replaces that of every pass, for `DrawingSettings::state_block`. Each function switches one part on.
+struct RenderStateBlock
+    : detail::WithDepthAndStencil<detail::Defaulted<ScoriaRenderStateBlock, scoria_render_state_block_init>> {
     /// Each is `{src, dst, op}`.
     void set_blend(ScoriaBlend color, ScoriaBlend alpha) {
         override_blend = true;

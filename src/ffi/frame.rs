@@ -29,19 +29,14 @@ pub struct ScoriaView {
 }
 
 pub(super) unsafe fn read_view(view: *const ScoriaView) -> Result<View> {
-    descriptor(view, "view")?.read()
-}
-
-impl ScoriaView {
-    pub(super) unsafe fn read(&self) -> Result<View> {
-        Ok(View {
-            view: Mat4::from_cols_array(&self.view),
-            projection: Mat4::from_cols_array(&self.projection),
-            clip_space: checked(self.clip_space, "clip_space")?,
-            reversed_z: self.reversed_z != 0,
-            front_face: checked(self.front_face, "front_face")?,
-        })
-    }
+    let view = descriptor(view, "view")?;
+    Ok(View {
+        view: Mat4::from_cols_array(&view.view),
+        projection: Mat4::from_cols_array(&view.projection),
+        clip_space: checked(view.clip_space, "clip_space")?,
+        reversed_z: view.reversed_z != 0,
+        front_face: checked(view.front_face, "front_face")?,
+    })
 }
 
 impl From<View> for ScoriaView {

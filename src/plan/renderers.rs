@@ -151,9 +151,11 @@ impl Planner {
 
     fn draw_from_gpu(&mut self, run: &Run, pass: &Pass, inputs: &mut Inputs) -> Result<()> {
         // A pass that can show, or leave a mark, where its object is hidden takes them all.
-        let RenderState { depth, stencil, .. } = pass.state_of(run, inputs.scene);
-        let hides = matches!(depth.test, DepthTest::Nearer | DepthTest::NearerOrEqual | DepthTest::Equal);
-        let Some(pass) = &pass.sieved_if(hides && !stencil.is_on()) else { return Ok(()) };
+        let hides = |RenderState { depth, stencil, .. }| {
+            matches!(depth.test, DepthTest::Nearer | DepthTest::NearerOrEqual | DepthTest::Equal) && !stencil.is_on()
+        };
+        let applies = pass.sieve != Sieve::None && hides(pass.state_of(run, inputs.scene));
+        let Some(pass) = &pass.sieved_if(applies) else { return Ok(()) };
         let (batch, cull) =
             (&run.batch, self.add_cull(pass.request.camera, pass.selection, pass.instance_bits, pass.sieve)?);
         let (arena, index_type, buckets) = (batch.arena, batch.index_type, batch.buckets.clone());

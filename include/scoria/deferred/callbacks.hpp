@@ -9,15 +9,8 @@
 namespace scoria::detail {
 
 /// Keeps what a feature throws on its thread, while it is the innermost of its kind there.
-struct Rendering {
-    static Rendering *&innermost() {
-        static thread_local Rendering *rendering = nullptr;
-        return rendering;
-    }
-
-    Rendering() : outer(std::exchange(innermost(), this)) {}
-    Rendering(const Rendering &) = delete;
-    ~Rendering() { innermost() = outer; }
+struct Rendering : Nested<Rendering> {
+    Rendering() : Nested(this) {}
 
     /// Takes the status of the call that rendered.
     void finish(ScoriaStatus status) const {
@@ -25,7 +18,6 @@ struct Rendering {
         check(status);
     }
 
-    Rendering *outer;
     std::exception_ptr thrown;
 };
 

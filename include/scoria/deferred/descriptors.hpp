@@ -3,6 +3,7 @@
 
 #include "../../scoria_deferred.h"
 #include "../resources.hpp"
+#include "../settings.hpp"
 
 namespace scoria {
 namespace detail {
@@ -21,7 +22,7 @@ template <size_t room> void assign(ScoriaId (&out)[room], Span<Id> from, const c
 } // namespace detail
 
 /// A built-in feature, for a PipelineAsset.
-struct FeatureDesc : detail::Defaulted<ScoriaFeatureDesc, scoria_feature_desc_init> {
+struct FeatureDesc : detail::WithDepthAndStencil<detail::Defaulted<ScoriaFeatureDesc, scoria_feature_desc_init>> {
     FeatureDesc() = default;
     FeatureDesc(ScoriaFeatureType type, Id feature_name, uint32_t layers) {
         feature_type = type;
@@ -40,19 +41,6 @@ struct FeatureDesc : detail::Defaulted<ScoriaFeatureDesc, scoria_feature_desc_in
     void set_override_material(Id material, Id tag = {}) {
         override_material = material;
         override_pass_tag = tag;
-    }
-
-    void set_depth(ScoriaDepthTest test, bool write) {
-        override_depth = true;
-        depth_test = test;
-        depth_write = write;
-    }
-
-    /// The same for both sides of a triangle: `{test, pass, fail, depth_fail}`.
-    void set_stencil(ScoriaStencilFace face, uint32_t reference) {
-        override_stencil = true;
-        stencil.front = stencil.back = face;
-        stencil.reference = reference;
     }
 };
 
