@@ -37,6 +37,8 @@
 //! ```
 
 mod base;
+/// cbindgen:ignore
+pub mod capture;
 mod command;
 mod context;
 #[cfg(feature = "deferred")]

@@ -10,8 +10,8 @@ pub(crate) const LAST_OPAQUE_QUEUE: i32 = 2500;
 
 /// How renderers become draw calls. Every mode gives the same image, with the same shaders.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::CheckedBitPattern)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::CheckedBitPattern, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum BatchingMode {
     /// One multi-draw for each run of renderers with one state. The GPU culls, unless the draw is sorted exactly.
     #[default]

@@ -57,8 +57,8 @@ pub enum PropertyDefault {
 
 /// A built-in texture of one texel.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::CheckedBitPattern)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::CheckedBitPattern, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum DefaultTexture {
     /// (1, 1, 1, 1).
     White = 0,

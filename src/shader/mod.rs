@@ -10,7 +10,6 @@ mod object_include;
 mod object_layout;
 mod spirv;
 mod state;
-#[cfg(feature = "serde")]
 mod stencil_table;
 mod value;
 

@@ -4,8 +4,8 @@ use bytemuck::CheckedBitPattern;
 
 /// When a fragment passes the depth test, by where it lies against the stored depth.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, CheckedBitPattern)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, CheckedBitPattern, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum DepthTest {
     /// Never.
     Never = 0,
@@ -27,8 +27,8 @@ pub enum DepthTest {
 
 /// How the stencil reference must compare with the stored value.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum StencilTest {
     /// Never passes.
     Never = 0,
@@ -50,8 +50,8 @@ pub enum StencilTest {
 
 /// What becomes of the stored stencil value.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum StencilOp {
     /// It stays.
     Keep = 0,
@@ -73,8 +73,8 @@ pub enum StencilOp {
 
 /// Which faces are not drawn.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, CheckedBitPattern)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, CheckedBitPattern, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum CullMode {
     /// Both sides are drawn.
     None = 0,
@@ -86,8 +86,8 @@ pub enum CullMode {
 
 /// What one side of a blend is multiplied by. The source is the fragment; the destination is the target.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum BlendFactor {
     /// 0.
     Zero = 0,
@@ -113,8 +113,8 @@ pub enum BlendFactor {
 
 /// How the two sides of a blend combine.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, CheckedBitPattern, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum BlendOp {
     /// Source plus destination.
     Add = 0,
