@@ -67,6 +67,18 @@
 //   not null points to as much valid memory as its arguments say, shader code is valid, and native and
 //   Vulkan handles are what you say they are.
 //
+// OUT OF MEMORY, AND A LOST DEVICE
+//
+//   SCORIA_STATUS_OUT_OF_MEMORY is a failure like any other: the scene is as it was, and the call may be made again. A
+//   submit has then run nothing and dropped its commands, so record the frame again. Meshes and renderers take their
+//   GPU memory in the submit. To make room, release something and call scoria_context_wait_idle. This covers all
+//   memory that comes through Vulkan; where the process's own heap runs out, it aborts.
+//
+//   Once a call has given SCORIA_STATUS_DEVICE_LOST, so does every later one that begins a frame, submits, presents,
+//   waits, reads back or creates a resource. Nothing hangs, and releasing and destroying still work. Destroy the
+//   context and its windows, and create the scene again in a new one. A driver may notice a loss late, so do not
+//   trust the last readbacks before it.
+//
 // OWNERSHIP
 //
 //   Whatever a pointer argument points to is copied during the call, and stays yours. A handle from a create call is

@@ -14,8 +14,9 @@ impl Context {
     /// `frames_in_flight` frames ahead of the GPU. A frame may hold many submits.
     pub fn begin_frame(&self, time: f64) -> Result<()> {
         ensure!((time as f32).is_finite(), InvalidArgument, "the time is {time}, which is not a finite float");
-        let unfinished = self.state()?.begin_frame(time);
-        unfinished.map_or(Ok(()), |value| self.device.wait(value))
+        let awaited = self.state()?.awaited_submit();
+        self.device.wait(awaited)?;
+        self.state().map(|mut state| state.begin_frame(time))
     }
 
     /// Asks for the renderers that `view` sees, and makes it the view of later full-screen draws.
@@ -42,7 +43,7 @@ impl Context {
     ///
     /// A rejected submit runs nothing, drops its commands, keeps the scene's changes, and names the command at fault.
     pub fn submit(&self) -> Result<Statistics> {
-        let (queue, mut state) = self.enter_submit()?;
+        let (queue, mut state) = self.enter_submit().inspect_err(|_| self.discard())?;
         self.take_commands(&mut state);
         let calls = self.device.call_count();
         let statistics = state.submit(&queue)?;
@@ -89,12 +90,18 @@ impl Context {
 }
 
 impl State {
-    /// Returns the timeline value to wait for, once there have been enough frames.
-    fn begin_frame(&mut self, time: f64) -> Option<u64> {
+    /// The timeline value that the next frame waits for. It is 0 until there have been enough frames.
+    fn awaited_submit(&self) -> u64 {
+        let queue = &self.gpu.queue;
+        let is_ahead = self.frame_starts.len() as u64 + 1 == queue.frames_in_flight;
+        if is_ahead { self.frame_starts.front().copied().unwrap_or(queue.submitted) } else { 0 }
+    }
+
+    fn begin_frame(&mut self, time: f64) {
         self.planner.begin_frame(time, time - self.time.replace(time).unwrap_or(time));
         self.frame_starts.push_back(self.gpu.queue.submitted);
         let is_ahead = self.frame_starts.len() as u64 == self.gpu.queue.frames_in_flight;
-        self.frame_starts.pop_front_if(|_| is_ahead)
+        self.frame_starts.pop_front_if(|_| is_ahead);
     }
 
     /// Submits `stream`, and empties it.

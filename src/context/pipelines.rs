@@ -15,7 +15,11 @@ impl Context {
     /// is not in the scene yet: set temporary targets of any size, and draw each mesh layout with each shader.
     pub fn warm_up(&self, commands: Option<&CommandBuffer>) -> Result<u32> {
         let jobs = {
-            let (queue, mut state) = self.enter_submit()?;
+            let entered = self.enter_submit();
+            if entered.is_err() && commands.is_none() {
+                self.discard();
+            }
+            let (queue, mut state) = entered?;
             let state = &mut *state;
             match commands {
                 Some(commands) => state.stream.execute(commands)?,

@@ -4,14 +4,16 @@ use std::ffi::CStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering, Ordering::Relaxed};
 
+use ash::prelude::VkResult;
 use ash::vk::Handle;
 use ash::{ext, khr, vk};
 
+use super::failures::Loss;
 use super::instance::{Instance, offered_of};
 use super::queue_lock::QueueLock;
 use super::select::{Adapter, format_support};
 use super::{Diagnostics, VulkanFeatures};
-use crate::base::{Error, FormatSupport, Result, Status, ensure};
+use crate::base::{FormatSupport, Result, ensure};
 
 /// The handles of a Vulkan device, and what was enabled on it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -80,6 +82,7 @@ pub(crate) struct Device {
     pub queue: QueueLock,
     /// Where the instance has debug utils.
     pub(super) labels: Option<ext::debug_utils::Device>,
+    pub(super) loss: Loss,
     calls: AtomicU64,
     /// The greatest timeline value that was seen to have finished.
     completed: AtomicU64,
@@ -93,6 +96,7 @@ impl Device {
         // SAFETY: the handle came from this instance.
         let offered = unsafe { instance.enumerate_device_extension_properties(adapter.physical) }?;
         let mut extensions = offered_of(&[khr::portability_subset::NAME], &offered);
+        let mut subset = (!extensions.is_empty()).then(|| portability_features(&instance, adapter.physical));
         if instance.has(c"vkDestroySurfaceKHR") {
             extensions.extend(offered_of(&VulkanDevice::WINDOW_DEVICE_EXTENSIONS, &offered));
         }
@@ -101,6 +105,7 @@ impl Device {
         let mut features = adapter.features;
         let mut chain = features.chain();
         let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
+        let info = subset.iter_mut().fold(info, |info, subset| info.push_next(subset));
         // SAFETY: the adapter offers this queue, these extensions and these features.
         let (raw, queue) = unsafe {
             let raw = instance.create_device(adapter.physical, &info.push_next(&mut chain), None)?;
@@ -135,11 +140,22 @@ impl Device {
             allocator.vulkan_api_version = VulkanDevice::API_VERSION;
             vk_mem::Allocator::new(allocator)?
         };
-        let (queue, [calls, completed, memory_bytes]) = (QueueLock::new(queue), Default::default());
+        let (queue, (loss, calls, completed, memory_bytes)) = (QueueLock::new(queue), Default::default());
         let has_labels = instance.has(c"vkSubmitDebugUtilsMessageEXT")
             && has(&instance, &logical.raw, c"vkCmdEndDebugUtilsLabelEXT");
         let labels = has_labels.then(|| ext::debug_utils::Device::new(&instance, &logical.raw));
-        Ok(Arc::new(Self { allocator, logical, instance, adapter, queue, labels, calls, completed, memory_bytes }))
+        Ok(Arc::new(Self {
+            allocator,
+            logical,
+            instance,
+            adapter,
+            queue,
+            labels,
+            loss,
+            calls,
+            completed,
+            memory_bytes,
+        }))
     }
 
     pub fn describe(&self) -> VulkanDevice {
@@ -159,7 +175,7 @@ impl Device {
         has(&self.instance, &self.logical.raw, function)
     }
 
-    pub(super) fn format_support(&self, format: vk::Format) -> FormatSupport {
+    pub(super) fn format_support(&self, format: vk::Format) -> Result<FormatSupport> {
         format_support(&self.instance, self.adapter.physical, format)
     }
 
@@ -184,6 +200,16 @@ impl Device {
 
     /// Blocks until the submit with this timeline value has finished. It needs no lock.
     pub fn wait(&self, value: u64) -> Result<()> {
+        self.loss.expect_none()?;
+        Ok(self.loss.note(self.block_until(value))?)
+    }
+
+    /// The same, before destroying what that submit uses. Even a lost device has it in use until it is waited for.
+    pub(super) fn outlast(&self, value: u64) {
+        self.loss.insist(|| self.block_until(value));
+    }
+
+    fn block_until(&self, value: u64) -> VkResult<()> {
         if value <= self.completed() {
             return Ok(());
         }
@@ -202,13 +228,26 @@ impl Device {
 
     /// The same, after asking the device unless `wanted` is known to have finished already.
     pub fn poll(&self, wanted: u64) -> Result<u64> {
+        self.loss.expect_none()?;
         if wanted > self.completed() {
             // SAFETY: the semaphore is a timeline of this device.
-            let value = unsafe { self.api().get_semaphore_counter_value(self.timeline()) }?;
+            let value = self.loss.note(unsafe { self.api().get_semaphore_counter_value(self.timeline()) })?;
             self.completed.fetch_max(value.min(wanted), Ordering::AcqRel);
         }
         Ok(self.completed())
     }
+}
+
+/// What a device that lacks parts of Vulkan does have, such as strides of zero. It is off unless it is enabled.
+fn portability_features(
+    instance: &Instance,
+    physical: vk::PhysicalDevice,
+) -> vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static> {
+    let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+    let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut subset);
+    // SAFETY: the device offers the struct's extension.
+    unsafe { instance.get_physical_device_features2(physical, &mut query) };
+    subset
 }
 
 /// Whether a function can be called, which shows whether its version or extension is enabled.
@@ -226,19 +265,5 @@ impl Drop for Logical {
                 self.raw.destroy_device(None);
             }
         }
-    }
-}
-
-#[doc(hidden)]
-impl From<vk::Result> for Error {
-    fn from(result: vk::Result) -> Self {
-        let status = match result {
-            vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => Status::OutOfMemory,
-            vk::Result::ERROR_DEVICE_LOST => Status::DeviceLost,
-            vk::Result::ERROR_SURFACE_LOST_KHR => Status::SurfaceLost,
-            vk::Result::ERROR_NATIVE_WINDOW_IN_USE_KHR => Status::InvalidArgument,
-            _ => Status::Internal,
-        };
-        Self::new(status, format_args!("Vulkan failed with {result:?}"))
     }
 }

@@ -19,6 +19,7 @@ impl Gpu {
             return Ok(Vec::new());
         }
         let mut landing = Buffer::new(&self.device, size, Place::Host)?;
+        landing.prepare_landing(size as usize)?;
         let at = self.begin_recording(None, None)?;
         self.record(at, |gpu, recorder| {
             recorder.memory_barrier((S::ALL_COMMANDS, A::MEMORY_WRITE), (S::ALL_TRANSFER, A::TRANSFER_READ));

@@ -113,6 +113,12 @@ impl Buffer {
         Ok(self.memory.device.allocator.flush_allocation(&self.memory.allocation, 0, length as u64)?)
     }
 
+    /// Precedes the GPU's writing of the first `length` bytes. Whatever had the memory before may have left writes in
+    /// the host's cache, which would land on top of them.
+    pub fn prepare_landing(&mut self, length: usize) -> Result<()> {
+        self.flush(length)
+    }
+
     /// The first `length` bytes, as the GPU wrote them.
     pub fn fetch(&mut self, length: usize) -> Result<&[u8]> {
         self.memory.device.allocator.invalidate_allocation(&self.memory.allocation, 0, length as u64)?;

@@ -13,6 +13,7 @@ mod descriptors;
 mod device;
 mod draws;
 mod encode;
+mod failures;
 mod features;
 mod fetch;
 mod geometry;
@@ -172,7 +173,6 @@ impl Gpu {
 
 impl Drop for Gpu {
     fn drop(&mut self) {
-        // A lost device has stopped working too, so the fields may be destroyed either way.
-        let _ = self.device.wait(self.queue.submitted);
+        self.device.outlast(self.queue.submitted);
     }
 }

@@ -41,9 +41,9 @@ impl Queue {
         let signals: SmallVec<[_; 2]> = stream.signals.0.iter().chain([&timeline]).map(semaphore_info).collect();
         let submit = vk::SubmitInfo2::default().wait_semaphore_infos(&waits).signal_semaphore_infos(&signals);
         // SAFETY: the buffers are recorded and not pending, the semaphores are this device's, and the queue is locked.
-        unsafe {
+        self.device.loss.note(unsafe {
             self.device.api().queue_submit2(queue.raw(), &[submit.command_buffer_infos(&buffers)], vk::Fence::null())
-        }?;
+        })?;
         self.submitted += 1;
         Ok(())
     }

@@ -45,7 +45,7 @@ impl Readbacks {
             Landing::Query(pool) => {
                 let (mut count, flags) = ([0u64], vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
                 // SAFETY: the pool's one query was submitted, and counts one statistic.
-                unsafe { device.api().get_query_pool_results(**pool, 0, &mut count, flags) }?;
+                device.loss.note(unsafe { device.api().get_query_pool_results(**pool, 0, &mut count, flags) })?;
                 out.copy_from_slice(&count[0].to_ne_bytes());
             }
         }
@@ -71,8 +71,7 @@ impl Readbacks {
         format: vk::Format,
     ) -> Result<vk::Buffer> {
         let mut buffer = pool.take(layout.size)?;
-        // Its last user may have left writes in the host's cache, which would spoil the data when that is invalidated.
-        buffer.flush(layout.size as usize)?;
+        buffer.prepare_landing(layout.size as usize)?;
         let raw = buffer.raw;
         self.add(readback, Landing::Buffer(buffer), layout, format == vk::Format::D24_UNORM_S8_UINT);
         Ok(raw)

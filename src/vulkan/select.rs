@@ -8,7 +8,7 @@ use super::instance::Instance;
 use super::{VulkanDevice, VulkanFeatures};
 use crate::base::{
     ARENA_INDEX_WORDS, ARENA_VERTICES, Format, FormatSupport, Limits, MAX_COLOR_TARGETS, MAX_COMMANDS,
-    MAX_SHADER_BUFFERS, MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, OBJECT_BITS, Result, ensure, fail,
+    MAX_SHADER_BUFFERS, MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, OBJECT_BITS, Result, Status, ensure, fail,
 };
 
 /// The storage buffers that the culling shaders bind.
@@ -33,7 +33,8 @@ pub(crate) struct Adapter {
     pub(super) hooks_xlib: bool,
     /// Host memory is made to behave as if it were not coherent.
     pub(super) strict: bool,
-    support: [FormatSupport; Format::COUNT],
+    /// By `Format`.
+    support: Vec<FormatSupport>,
 }
 
 impl Adapter {
@@ -41,7 +42,11 @@ impl Adapter {
     pub(super) fn select(instance: &Instance, wanted: &str, strict: bool) -> Result<Self> {
         // SAFETY: these queries need only a live instance, and the handles that it returned.
         let mut devices: Vec<_> = unsafe {
-            let devices = instance.enumerate_physical_devices().unwrap_or_default();
+            let devices = match instance.enumerate_physical_devices() {
+                // The loader says so where no driver has a device.
+                Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+                devices => devices?,
+            };
             devices.into_iter().map(|device| (device, instance.get_physical_device_properties(device))).collect()
         };
         use vk::PhysicalDeviceType as Type;
@@ -56,8 +61,8 @@ impl Adapter {
                 continue;
             }
             match Self::examine(instance, physical, None, strict) {
-                Ok(adapter) => return Ok(adapter),
-                Err(reason) => reasons.push(reason.message().to_owned()),
+                Err(reason) if reason.status() == Status::Unsupported => reasons.push(reason.message().to_owned()),
+                adapter => return adapter,
             }
         }
         if reasons.is_empty() {
@@ -84,13 +89,13 @@ impl Adapter {
         );
 
         let (mut offered, mut v13) = (VulkanFeatures::default(), vk::PhysicalDeviceVulkan13Properties::default());
-        let mut query = offered.chain();
+        let (mut query, mut v11) = (offered.chain(), vk::PhysicalDeviceVulkan11Properties::default());
         // SAFETY: the device has Vulkan 1.3, so it knows every struct in the chain.
         let families = unsafe {
             instance.get_physical_device_features2(physical, &mut query);
             instance.get_physical_device_properties2(
                 physical,
-                &mut vk::PhysicalDeviceProperties2::default().push_next(&mut v13),
+                &mut vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v13),
             );
             instance.get_physical_device_queue_family_properties(physical)
         };
@@ -110,8 +115,12 @@ impl Adapter {
             fail!(Unsupported, "{name:?} {verb} {}", missing.join(", "));
         };
 
-        let support_of = |format| format_support(instance, physical, format);
-        let depth_stencil = choose_depth_stencil(|format| support_of(format).target, strict);
+        let needs = vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT | vk::FormatFeatureFlags::SAMPLED_IMAGE;
+        let depth_stencil =
+            choose_depth_stencil(|format| format_features(instance, physical, format).contains(needs), strict);
+        let support = (0..Format::COUNT as u32).map(|number| {
+            format_support(instance, physical, plain_format(bytemuck::checked::cast(number)).unwrap_or(depth_stencil))
+        });
         let cap = |limit: u32, least: u32| if strict { least } else { limit };
         Ok(Self {
             physical,
@@ -124,13 +133,11 @@ impl Adapter {
             groups_per_axis: cap(limits.max_compute_work_group_count[0], 65_535),
             anisotropy: if features.core.sampler_anisotropy == vk::TRUE { limits.max_sampler_anisotropy } else { 1.0 },
             samplers: limits.max_sampler_allocation_count,
-            largest_buffer: v13.max_buffer_size,
+            largest_buffer: v13.max_buffer_size.min(v11.max_memory_allocation_size),
             depth_stencil,
             hooks_xlib: properties.vendor_id == NVIDIA,
             strict,
-            support: std::array::from_fn(|index| {
-                support_of(plain_format(bytemuck::checked::cast(index as u32)).unwrap_or(depth_stencil))
-            }),
+            support: support.collect::<Result<_>>()?,
         })
     }
 
@@ -161,17 +168,29 @@ fn choose_depth_stencil(is_supported: impl Fn(vk::Format) -> bool, strict: bool)
     if is_supported(first) { first } else { second }
 }
 
-pub(super) fn format_support(instance: &Instance, physical: vk::PhysicalDevice, format: vk::Format) -> FormatSupport {
-    use vk::FormatFeatureFlags as Flags;
+fn format_features(instance: &Instance, physical: vk::PhysicalDevice, format: vk::Format) -> vk::FormatFeatureFlags {
     // SAFETY: the handle came from this instance.
-    let flags = unsafe { instance.get_physical_device_format_properties(physical, format) }.optimal_tiling_features;
+    unsafe { instance.get_physical_device_format_properties(physical, format) }.optimal_tiling_features
+}
+
+pub(super) fn format_support(
+    instance: &Instance,
+    physical: vk::PhysicalDevice,
+    format: vk::Format,
+) -> Result<FormatSupport> {
+    use vk::FormatFeatureFlags as Flags;
+    let flags = format_features(instance, physical, format);
     let (ty, tiling) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL);
     let usage = our_usage(true, flags.contains(Flags::DEPTH_STENCIL_ATTACHMENT), false);
-    // SAFETY: as above.
+    // SAFETY: the handle came from this instance.
     let as_target = unsafe {
         instance.get_physical_device_image_format_properties(physical, format, ty, tiling, usage, Default::default())
     };
-    FormatSupport {
+    let samples = match as_target {
+        Err(vk::Result::ERROR_FORMAT_NOT_SUPPORTED) => 1,
+        allowed => allowed?.sample_counts.as_raw(),
+    };
+    Ok(FormatSupport {
         sample: flags.contains(Flags::SAMPLED_IMAGE),
         filter: flags.contains(Flags::SAMPLED_IMAGE_FILTER_LINEAR),
         target: flags.intersects(Flags::COLOR_ATTACHMENT | Flags::DEPTH_STENCIL_ATTACHMENT),
@@ -179,9 +198,9 @@ pub(super) fn format_support(instance: &Instance, physical: vk::PhysicalDevice, 
         blit_from: flags.contains(Flags::BLIT_SRC),
         blit_to: flags.contains(Flags::BLIT_DST),
         storage: flags.contains(Flags::STORAGE_IMAGE),
-        samples: as_target.map_or(1, |allowed| allowed.sample_counts.as_raw()),
+        samples,
         native: format.as_raw(),
-    }
+    })
 }
 
 fn our_limits(limits: &vk::PhysicalDeviceLimits) -> Limits {

@@ -103,7 +103,7 @@ impl Gpu {
         ensure!(!usage.contains(wrong), InvalidArgument, "{:?} cannot have the usage {wrong:?}", image.format);
 
         let target = usage.intersects(U::COLOR_ATTACHMENT | U::DEPTH_STENCIL_ATTACHMENT | U::TRANSFER_DST);
-        let support = self.device.format_support(image.format);
+        let support = self.device.format_support(image.format)?;
         // With extended usage, an image may have storage that its own format lacks.
         let storage = usage.contains(U::STORAGE) && support.storage;
         let desc =

@@ -66,7 +66,8 @@ impl Swapchain {
 
         let api = khr::swapchain::Device::new(&device.instance, device.api());
         // SAFETY: the surface allows all of this, and its window's lock guards it and the old swapchain.
-        let raw = match unsafe { api.create_swapchain(&info, None) } {
+        let raw = match device.loss.note(unsafe { api.create_swapchain(&info, None) }) {
+            Err(lost @ vk::Result::ERROR_DEVICE_LOST) => return Err(lost.into()),
             // Drivers differ in which error they give for that.
             Err(error) if error == vk::Result::ERROR_OUT_OF_DATE_KHR || surface.size()? != size => return Ok(None),
             raw => raw?,
@@ -105,7 +106,8 @@ impl Swapchain {
         let wait = *self.acquire_semaphores[semaphore].0;
 
         // SAFETY: the semaphore is unsignalled with nothing pending, and we hold none of the images.
-        match unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT, wait, vk::Fence::null()) } {
+        let result = unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT, wait, vk::Fence::null()) };
+        match self.device.loss.note(result) {
             Ok((image, suboptimal)) => {
                 self.stale |= suboptimal && self.was_optimal;
                 self.acquire_semaphores[semaphore].1 = None;
@@ -130,7 +132,7 @@ impl Swapchain {
         let info = vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&swapchains).image_indices(&images);
         // SAFETY: the submit signals the semaphore and leaves the image ready to present, and the queue is locked.
         let result = unsafe { self.api.queue_present(self.device.queue.lock().raw(), &info) };
-        match result {
+        match self.device.loss.note(result) {
             Ok(suboptimal) => {
                 self.stale |= suboptimal && self.was_optimal;
                 self.was_optimal |= !suboptimal;
@@ -158,16 +160,15 @@ fn semaphore(device: &Arc<Device>) -> Result<Owned<vk::Semaphore>> {
 
 impl Drop for Swapchain {
     fn drop(&mut self) {
-        // A lost device has stopped working too, so errors change nothing here.
-        let _ = self.device.wait(self.latest_submit());
+        self.device.outlast(self.latest_submit());
         let unwaited = self.acquire_semaphores.iter().filter(|(_, value)| value.is_none());
         let waits: Vec<_> = unwaited.map(|(semaphore, _)| semaphore_info(&(semaphore.as_raw(), 0))).collect();
         let submit = (!waits.is_empty()).then(|| vk::SubmitInfo2::default().wait_semaphore_infos(&waits));
-        let queue = self.device.queue.lock();
+        let (queue, loss) = (self.device.queue.lock(), &self.device.loss);
         // SAFETY: the queue is locked. Once it is idle, nothing waits on the semaphores or uses the images.
         unsafe {
-            let _ = self.device.api().queue_submit2(queue.raw(), submit.as_slice(), vk::Fence::null());
-            let _ = self.device.api().queue_wait_idle(queue.raw());
+            loss.insist(|| self.device.api().queue_submit2(queue.raw(), submit.as_slice(), vk::Fence::null()));
+            loss.insist(|| self.device.api().queue_wait_idle(queue.raw()));
             self.api.destroy_swapchain(self.raw, None);
         }
     }

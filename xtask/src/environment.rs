@@ -102,8 +102,11 @@ impl Environment {
             .set("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1")
             .set("VK_LAYER_SYNCVAL_LOAD_OP_AFTER_STORE_OP_VALIDATION", "1")
             .set("SCORIA_TEST_DRIVER", driver.name());
-        let environment =
-            if strict { environment.set("SCORIA_TEST_STRICT", "1") } else { environment.unset("SCORIA_TEST_STRICT") };
+        let environment = match strict {
+            // Lavapipe's new memory is otherwise zero, which a GPU's is not.
+            true => environment.set("SCORIA_TEST_STRICT", "1").set("LVP_POISON_MEMORY", "1"),
+            false => environment.unset("SCORIA_TEST_STRICT"),
+        };
         match driver {
             Driver::Lavapipe => environment.on_lavapipe(&tools.prefix()),
             Driver::Old => {
