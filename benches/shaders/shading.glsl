@@ -13,6 +13,11 @@ vec3 bench_world_normal(mat3x4 rows, vec3 normal) {
     return normal * mat3(cross(y, z), cross(z, x), cross(x, y));
 }
 
+// The meshes have no texture coordinates, so the normal stands in for them.
+vec2 bench_uv(vec3 world_normal) {
+    return normalize(world_normal).xy * 0.5 + 0.5;
+}
+
 // `color` and `surface` are the material's two values; the outputs are colour targets 0, 1 and 2.
 void bench_gbuffer(vec4 color, vec4 surface, vec3 world_normal, out vec4 albedo, out vec4 normal, out vec4 material) {
     albedo = color;

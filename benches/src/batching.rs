@@ -20,10 +20,8 @@ const MATERIALS: usize = 3;
 const CHUNK_SIZE: f32 = 50.0;
 
 /// The calls are for each pass, and the bytes for the frame.
-const METRICS: [Metric; 5] =
-    [Timing::METRICS[0], Timing::METRICS[1], ("draw_calls", 0), ("set_pass_calls", 0), ("upload_bytes", 0)];
-const CPU_MS: usize = 0;
-const DRAW_CALLS: usize = 2;
+const METRICS: [Metric; 3] = [("draw_calls", 0), ("set_pass_calls", 0), ("upload_bytes", 0)];
+const DRAW_CALLS: usize = Timing::MORE;
 
 const SUBJECTS: &[(&str, Setup)] = &[
     ("none", setup(BatchingMode::None, None)),
@@ -55,7 +53,7 @@ pub fn names() -> Names {
 }
 
 pub fn run(options: &Options) -> Result<Vec<Table>> {
-    let mut table = Table::new(&METRICS, "calls are per pass; static is static batching on top of none");
+    let mut table = Timing::table(&METRICS, "calls are per pass; static is static batching on top of none");
     for case in CASES.iter().filter(|case| options.has_case(case.name)) {
         let rows = run_case(case, options)?;
         let standing = (case.standing)(&rows);
@@ -68,7 +66,7 @@ fn run_case(case: &Case, options: &Options) -> Result<Vec<Row>> {
     let mut scene = Scene::new(case.objects);
     scene.objects.iter_mut().for_each(|object| object.material %= MATERIALS);
     let mut subjects = frame::create_chosen(SUBJECTS, options, |setup| Scoria::new(&scene, setup).map(Box::new))?;
-    let trial = Trial { case: case.name, scene: &scene, movers: 0, frames: case.frames };
+    let trial = Trial { case: case.name, animation: Animation::new(&scene, 0), frames: case.frames };
     let mut rows = harness::rows(&trial.run(&mut subjects, check_images, options)?);
 
     // The counts are those of one fixed frame, so that they are the same in every run.
@@ -96,7 +94,7 @@ fn draws_once(rows: &[Row]) -> Option<String> {
 
 fn beats_persistent(rows: &[Row]) -> Option<String> {
     const LEAST: f64 = 10.0;
-    let speedup = value(rows, "persistent", CPU_MS)? / value(rows, "indirect", CPU_MS)?;
+    let speedup = value(rows, "persistent", Timing::CPU_MS)? / value(rows, "indirect", Timing::CPU_MS)?;
     Some(format!(
         "indirect: cpu {speedup:.2}x as fast as persistent (target >= {LEAST}x) {}",
         verdict(speedup >= LEAST)
@@ -109,7 +107,8 @@ mod tests {
 
     #[test]
     fn indirect_is_judged_by_its_calls_and_against_persistent() {
-        let rows = |cpu_ms, calls| [("persistent", vec![5.0, 9.0, 270.0]), ("indirect", vec![cpu_ms, 9.0, calls])];
+        let row = |cpu_ms, calls| Timing::steady(cpu_ms, 9.0).values(&[calls]);
+        let rows = |cpu_ms, calls| [("persistent", row(5.0, 270.0)), ("indirect", row(cpu_ms, calls))];
         for (rows, verdict) in [(rows(0.5, 1.0), ") met"), (rows(0.51, 1.5), ") missed")] {
             assert!(CASES.iter().all(|case| (case.standing)(&rows).unwrap().ends_with(verdict)), "{rows:?}");
         }

@@ -18,7 +18,7 @@ const SUBJECT: &str = "scoria";
 const KINDS: usize = 11;
 const FRAMES: u32 = 70;
 const SKINNED: Setup = Setup { shading: Shading::Skinned, ..Setup::DEFERRED };
-const METRICS: [Metric; 4] = [Timing::METRICS[0], Timing::METRICS[1], ("draw_calls", 0), ("upload_bytes", 0)];
+const METRICS: [Metric; 2] = [("draw_calls", 0), ("upload_bytes", 0)];
 /// The most that the larger case's `cpu_ms` divided by the smaller's may be.
 const MOST_GROWTH: f64 = 1.5;
 
@@ -46,17 +46,17 @@ pub fn run(options: &Options) -> Result<Vec<Table>> {
         harness::time(crowd, |crowd| crowd.submit(&frame), |crowd| crowd.wait())
     })?;
 
-    let mut table = Table::new(&METRICS, "draw_calls are per pass");
-    for ((case, crowd), &Timing { cpu_ms, wall_ms }) in crowds.iter().zip(&timings) {
+    let mut table = Timing::table(&METRICS, "draw_calls are per pass");
+    for ((case, crowd), timing) in crowds.iter().zip(&timings) {
         let counts = crowd.statistics()?;
         let calls = counts.draw_calls as f64 / SKINNED.passes.len() as f64;
         let mut standing = format!("draw_calls {calls} (target 1) {}", verdict(calls == 1.0));
         if *case != crowds[0].0 {
-            let growth = cpu_ms / timings[0].cpu_ms;
+            let growth = timing.cpu_ms.median / timings[0].cpu_ms.median;
             let judged = verdict(growth <= MOST_GROWTH);
             standing += &format!("   cpu {growth:.2}x that of {} (target <= {MOST_GROWTH}x) {judged}", crowds[0].0);
         }
-        table.add(case, vec![(SUBJECT, vec![cpu_ms, wall_ms, calls, counts.upload_bytes as f64])], Some(standing));
+        table.add(case, vec![(SUBJECT, timing.values(&[calls, counts.upload_bytes as f64]))], Some(standing));
     }
 
     let mut draw_at = |time: f64| {

@@ -1,4 +1,4 @@
-//! Timing: the two clocks, interleaving and medians.
+//! Timing: the two clocks, interleaving, medians and 99th percentiles.
 //!
 //! Subjects take turns frame by frame, so that a change in the machine's load reaches all of them alike.
 
@@ -6,27 +6,72 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::report::{Metric, Row};
+use crate::report::{Metric, Row, Table};
 
 /// Untimed rounds, in which drivers compile shaders and pools reach their size.
 const WARM_UP_ROUNDS: u32 = 10;
 
 /// What one frame cost.
 #[derive(Clone, Copy)]
-pub struct Timing {
+pub struct Sample {
     /// CPU time of the calling thread until the work is submitted. A driver's own threads do not count.
     pub cpu_ms: f64,
     /// Elapsed time until the work is done.
     pub wall_ms: f64,
 }
 
-impl Timing {
-    pub const METRICS: [Metric; 2] = [("cpu_ms", 3), ("wall_ms", 2)];
+/// One value over all timed frames.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spread {
+    pub median: f64,
+    /// The least value that 99% of the frames stay within. Of fewer than 100 frames it is the worst.
+    pub p99: f64,
 }
 
-/// Each subject's values of [`Timing::METRICS`].
+impl Spread {
+    pub fn of(mut values: Vec<f64>) -> Self {
+        values.sort_by(f64::total_cmp);
+        let count = values.len();
+        Self {
+            median: values[(count - 1) / 2].midpoint(values[count / 2]),
+            p99: values[(count * 99).div_ceil(100) - 1],
+        }
+    }
+}
+
+/// What a subject's frames cost.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    pub cpu_ms: Spread,
+    pub wall_ms: Spread,
+}
+
+impl Timing {
+    const METRICS: [Metric; 4] = [("cpu_ms", 3), ("cpu_p99_ms", 3), ("wall_ms", 2), ("wall_p99_ms", 2)];
+    pub const CPU_MS: usize = 0;
+    pub const WALL_MS: usize = 2;
+    /// The place of a suite's first metric of its own.
+    pub const MORE: usize = Self::METRICS.len();
+
+    /// A table of timings, which `more` metrics follow.
+    pub fn table(more: &[Metric], heading: &'static str) -> Table {
+        Table::new(&[&Self::METRICS, more].concat(), heading)
+    }
+
+    /// A row's values in such a table.
+    pub fn values(self, more: &[f64]) -> Vec<f64> {
+        [&[self.cpu_ms.median, self.cpu_ms.p99, self.wall_ms.median, self.wall_ms.p99], more].concat()
+    }
+
+    /// That of frames which all cost the same.
+    #[cfg(test)]
+    pub fn steady(cpu_ms: f64, wall_ms: f64) -> Self {
+        Self { cpu_ms: Spread::of(vec![cpu_ms]), wall_ms: Spread::of(vec![wall_ms]) }
+    }
+}
+
 pub fn rows(timings: &[(&'static str, Timing)]) -> Vec<Row> {
-    timings.iter().map(|&(subject, timing)| (subject, vec![timing.cpu_ms, timing.wall_ms])).collect()
+    timings.iter().map(|&(subject, timing)| (subject, timing.values(&[]))).collect()
 }
 
 /// Stops the C library from giving freed memory back. Lavapipe frees its bins after every pass, and whether they are
@@ -41,23 +86,23 @@ pub fn time<S>(
     subject: &mut S,
     submit: impl FnOnce(&mut S) -> Result<()>,
     wait: impl FnOnce(&mut S) -> Result<()>,
-) -> Result<Timing> {
+) -> Result<Sample> {
     let wall_start = Instant::now();
     let cpu_start = thread_cpu_time();
     submit(subject)?;
     let cpu = thread_cpu_time() - cpu_start;
     wait(subject)?;
-    Ok(Timing { cpu_ms: cpu.as_secs_f64() * 1e3, wall_ms: wall_start.elapsed().as_secs_f64() * 1e3 })
+    Ok(Sample { cpu_ms: cpu.as_secs_f64() * 1e3, wall_ms: wall_start.elapsed().as_secs_f64() * 1e3 })
 }
 
-/// Runs `turn(subject, round)` for every subject in each round, and returns each subject's medians over the `rounds`
+/// Runs `turn(subject, round)` for every subject in each round, and returns each subject's timing over the `rounds`
 /// after warm-up. The order is shuffled every round, so that no subject always inherits the same one's caches.
 pub fn interleave<S>(
     subjects: &mut [S],
     rounds: u32,
-    mut turn: impl FnMut(&mut S, u32) -> Result<Timing>,
+    mut turn: impl FnMut(&mut S, u32) -> Result<Sample>,
 ) -> Result<Vec<Timing>> {
-    let turn = |subject: &mut S, round| turn(subject, round).map(|timing| [timing.cpu_ms, timing.wall_ms]);
+    let turn = |subject: &mut S, round| turn(subject, round).map(|sample| [sample.cpu_ms, sample.wall_ms]);
     Ok(interleave_values(subjects, rounds, turn)?
         .into_iter()
         .map(|[cpu_ms, wall_ms]| Timing { cpu_ms, wall_ms })
@@ -69,7 +114,7 @@ pub fn interleave_values<S, const N: usize>(
     subjects: &mut [S],
     rounds: u32,
     mut turn: impl FnMut(&mut S, u32) -> Result<[f64; N]>,
-) -> Result<Vec<[f64; N]>> {
+) -> Result<Vec<[Spread; N]>> {
     let mut samples = vec![Vec::new(); subjects.len()];
     let mut order: Vec<usize> = (0..subjects.len()).collect();
     let mut rng = fastrand::Rng::with_seed(0);
@@ -82,14 +127,10 @@ pub fn interleave_values<S, const N: usize>(
             }
         }
     }
-    let medians =
-        |samples: &Vec<[f64; N]>| std::array::from_fn(|at| median(samples.iter().map(|values| values[at]).collect()));
-    Ok(samples.iter().map(medians).collect())
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+    let spreads = |samples: &Vec<[f64; N]>| {
+        std::array::from_fn(|at| Spread::of(samples.iter().map(|values| values[at]).collect()))
+    };
+    Ok(samples.iter().map(spreads).collect())
 }
 
 pub fn thread_cpu_time() -> Duration {
@@ -106,10 +147,17 @@ mod tests {
 
     #[test]
     fn medians_skip_warm_up_and_stay_with_their_subject() {
-        let turn = |scale: &mut f64, round: u32| Ok(Timing { cpu_ms: *scale * f64::from(round), wall_ms: *scale });
+        let turn = |scale: &mut f64, round: u32| Ok(Sample { cpu_ms: *scale * f64::from(round), wall_ms: *scale });
         let medians = interleave(&mut [1.0, 2.0, 3.0], 4, turn).unwrap();
         for (timing, scale) in medians.iter().zip([1.0, 2.0, 3.0]) {
-            assert_eq!((timing.cpu_ms, timing.wall_ms), (scale * (f64::from(WARM_UP_ROUNDS) + 1.5), scale));
+            let [median, worst] = [1.5, 3.0].map(|round| scale * (f64::from(WARM_UP_ROUNDS) + round));
+            assert_eq!(timing.values(&[]), [median, worst, scale, scale]);
         }
+    }
+
+    #[test]
+    fn the_99th_percentile_leaves_out_one_frame_in_a_hundred() {
+        let p99 = |count: u32| Spread::of((1..=count).rev().map(f64::from).collect()).p99;
+        assert_eq!([1, 99, 100, 200, 1000].map(p99), [1.0, 99.0, 99.0, 198.0, 990.0]);
     }
 }

@@ -6,11 +6,13 @@ mod batching;
 mod crowd;
 mod frame;
 mod harness;
+mod heap;
 mod hosts;
 mod occlusion;
 mod per_object;
 mod pipeline;
 mod report;
+mod scale;
 mod sorted;
 
 use std::collections::BTreeSet;
@@ -78,6 +80,8 @@ enum Suite {
     Pipeline,
     /// A town of 100,000 houses, with and without occlusion culling
     Occlusion,
+    /// A million objects, thousands of assets, objects that come and go, and a tiny scene
+    Scale,
 }
 
 /// What a suite has to choose from.
@@ -97,6 +101,7 @@ impl Suite {
             Self::Crowd => crowd::names(),
             Self::Pipeline => pipeline::names(),
             Self::Occlusion => occlusion::names(),
+            Self::Scale => scale::names(),
         }
     }
 
@@ -110,6 +115,7 @@ impl Suite {
             Self::Crowd => crowd::run(options),
             Self::Pipeline => pipeline::run(options),
             Self::Occlusion => occlusion::run(options),
+            Self::Scale => scale::run(options),
         }
     }
 

@@ -11,15 +11,13 @@ use crate::frame::scene::{self, Animation, Frame, Scene};
 use crate::frame::subjects::Subject;
 use crate::frame::subjects::scoria::painter;
 use crate::frame::{self, CHECKED_TIME, Subjects, image};
-use crate::harness::{self, thread_cpu_time};
+use crate::harness::{self, Timing, thread_cpu_time};
 use crate::report::{Metric, Row, Table, value, verdict};
 use crate::{Names, Options, hosts};
 
-const METRICS: [Metric; 5] =
-    [("write_ns", 1), ("cpu_ms", 3), ("wall_ms", 2), ("upload_bytes", 0), ("managed_bytes", 0)];
-const WRITE_NS: usize = 0;
-const CPU_MS: usize = 1;
-const UPLOAD_BYTES: usize = 3;
+const METRICS: [Metric; 3] = [("write_ns", 1), ("upload_bytes", 0), ("managed_bytes", 0)];
+const WRITE_NS: usize = Timing::MORE;
+const UPLOAD_BYTES: usize = Timing::MORE + 1;
 
 /// The host's own struct, of which the colour is one field.
 #[derive(Clone, Copy)]
@@ -117,7 +115,7 @@ pub fn names() -> Names {
 }
 
 pub fn run(options: &Options) -> Result<Vec<Table>> {
-    let mut table = Table::new(&METRICS, "write_ns is per object, and cpu_ms is for the writes and the submit");
+    let mut table = Timing::table(&METRICS, "write_ns is per object, and cpu_ms is for the writes and the submit");
     for case in CASES.iter().filter(|case| options.has_case(case.name)) {
         let rows = run_case(case, options).with_context(|| format!("case {}", case.name))?;
         let standing = (case.standing)(&rows);
@@ -158,12 +156,12 @@ fn run_case(case: &Case, options: &Options) -> Result<Vec<Row>> {
             write_ns = (thread_cpu_time() - start).as_nanos() as f64 / case.objects as f64;
             painter.submit(&frame)
         };
-        let timing = harness::time(painter, submit, |painter| painter.subject().map_or(Ok(()), Subject::wait))?;
+        let sample = harness::time(painter, submit, |painter| painter.subject().map_or(Ok(()), Subject::wait))?;
         let [uploaded, now_allocated] = painter.counts()?;
-        Ok([write_ns, timing.cpu_ms, timing.wall_ms, uploaded as f64, (now_allocated - allocated) as f64])
+        Ok([sample.cpu_ms, sample.wall_ms, write_ns, uploaded as f64, (now_allocated - allocated) as f64])
     };
     let frames = options.frames.map_or(case.frames, u32::from);
-    let medians = harness::interleave_values(&mut subjects, frames, |(_, painter), round| turn(painter, round as f32))?;
+    let spreads = harness::interleave_values(&mut subjects, frames, |(_, painter), round| turn(painter, round as f32))?;
 
     let mut images = Vec::new();
     for (name, painter) in &mut subjects {
@@ -173,11 +171,14 @@ fn run_case(case: &Case, options: &Options) -> Result<Vec<Row>> {
     if !images.is_empty() {
         image::check(&images)?;
     }
-    Ok(subjects.iter().zip(medians).map(|((name, _), values)| (*name, values.into())).collect())
+    let rows = subjects.iter().zip(spreads).map(|((name, _), [cpu_ms, wall_ms, more @ ..])| {
+        (*name, Timing { cpu_ms, wall_ms }.values(&more.map(|spread| spread.median)))
+    });
+    Ok(rows.collect())
 }
 
 fn beats_per_draw_values(rows: &[Row]) -> Option<String> {
-    let ratio = value(rows, "per-draw-values", CPU_MS)? / value(rows, "bulk", CPU_MS)?;
+    let ratio = value(rows, "per-draw-values", Timing::CPU_MS)? / value(rows, "bulk", Timing::CPU_MS)?;
     Some(format!("bulk: cpu {ratio:.2}x as fast as per-draw-values (target >= 10x) {}", verdict(ratio >= 10.0)))
 }
 

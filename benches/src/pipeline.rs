@@ -15,7 +15,7 @@ use crate::{Names, Options};
 const CASES: [(&str, usize); 2] = [("1k", 1_000), ("100k", 100_000)];
 const SUBJECT: &str = "scoria";
 const FRAMES: u32 = 50;
-const METRICS: [Metric; 4] = [Timing::METRICS[0], Timing::METRICS[1], ("draw_calls", 0), ("vulkan_calls", 0)];
+const METRICS: [Metric; 2] = [("draw_calls", 0), ("vulkan_calls", 0)];
 /// The most that the larger case's `cpu_ms` divided by the smaller's may be.
 const MOST_GROWTH: f64 = 1.5;
 
@@ -33,12 +33,12 @@ pub fn run(options: &Options) -> Result<Vec<Table>> {
         harness::time(pipeline, |pipeline| pipeline.render(&camera), Pipeline::wait)
     })?;
 
-    let mut table = Table::new(&METRICS, "draw_calls and vulkan_calls are those of a whole frame");
-    for ((case, pipeline), &Timing { cpu_ms, wall_ms }) in cases.iter().zip(&timings) {
+    let mut table = Timing::table(&METRICS, "draw_calls and vulkan_calls are those of a whole frame");
+    for ((case, pipeline), timing) in cases.iter().zip(&timings) {
         let (counts, pixels) = pipeline.read()?;
         let colors = pixels.chunks(4).collect::<HashSet<_>>().len();
         ensure!(colors > 1000, "case {case}: the image has only {colors} colours, so the scene is not lit");
-        let growth = cpu_ms / timings[0].cpu_ms;
+        let growth = timing.cpu_ms.median / timings[0].cpu_ms.median;
         let standing = (*case != cases[0].0).then(|| {
             format!(
                 "cpu {growth:.2}x that of {} (target <= {MOST_GROWTH}x) {}",
@@ -48,7 +48,7 @@ pub fn run(options: &Options) -> Result<Vec<Table>> {
         });
         table.add(
             case,
-            vec![(SUBJECT, vec![cpu_ms, wall_ms, counts.draw_calls as f64, counts.vulkan_calls as f64])],
+            vec![(SUBJECT, timing.values(&[counts.draw_calls as f64, counts.vulkan_calls as f64]))],
             standing,
         );
     }

@@ -15,7 +15,7 @@ pub type Row = (&'static str, Vec<f64>);
 
 /// Cases that have the same metrics.
 pub struct Table {
-    metrics: &'static [Metric],
+    metrics: Vec<Metric>,
     /// Says what the standings compare.
     heading: &'static str,
     cases: Vec<Case>,
@@ -36,8 +36,8 @@ struct Record {
 }
 
 impl Table {
-    pub fn new(metrics: &'static [Metric], heading: &'static str) -> Self {
-        Self { metrics, heading, cases: Vec::new() }
+    pub fn new(metrics: &[Metric], heading: &'static str) -> Self {
+        Self { metrics: metrics.into(), heading, cases: Vec::new() }
     }
 
     /// Adds a case, with a line that compares its subjects where those that it takes have run.
@@ -49,14 +49,15 @@ impl Table {
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{:16}{:24}", "case", "subject")?;
-        self.metrics.iter().try_for_each(|(metric, _)| write!(f, "{metric:>16}"))?;
+        let width = |metric: &str| metric.len().max(10) + 2;
+        self.metrics.iter().try_for_each(|(metric, _)| write!(f, "{metric:>0$}", width(metric)))?;
         for case in &self.cases {
             for (subject, values) in &case.rows {
                 write!(f, "\n{:16}{subject:24}", case.name)?;
                 values
                     .iter()
-                    .zip(self.metrics)
-                    .try_for_each(|(value, (_, decimals))| write!(f, "{value:16.decimals$}"))?;
+                    .zip(&self.metrics)
+                    .try_for_each(|(value, (metric, decimals))| write!(f, "{value:>0$.decimals$}", width(metric)))?;
             }
             writeln!(f)?;
         }

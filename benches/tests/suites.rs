@@ -14,7 +14,7 @@ fn run(suite: &str, case: &str) -> impl Fn(&str, &str) -> f64 {
 }
 
 fn run_some(suite: &str, case: &str, subjects: &[&str]) -> impl Fn(&str, &str) -> f64 + use<> {
-    let json = Path::new(env!("CARGO_TARGET_TMPDIR")).join(suite).with_extension("json");
+    let json = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{suite}-{case}")).with_extension("json");
     let mut bench = Command::new(env!("CARGO_BIN_EXE_scoria-bench"));
     bench.args(subjects.iter().map(|subject| format!("--subject={subject}")));
     bench.args([suite, "--frames=1", "--case", case, "--json"]).arg(&json);
@@ -63,4 +63,24 @@ fn a_crowd_moves_in_one_draw_with_no_uploads() {
 fn the_pipeline_draws_shadows_and_features_without_encoding_them_again() {
     let value = run("pipeline", "1k");
     assert!(value("scoria", "vulkan_calls") < 4.0 && value("scoria", "draw_calls") > 20.0);
+}
+
+#[test]
+fn the_peers_draw_varied_replaced_and_few_objects_as_scoria_does() {
+    for case in ["unique", "churn", "tiny"] {
+        let value = run("scale", case);
+        assert!(["scoria", "sdl3", "wgpu"].iter().all(|subject| value(subject, "cpu_p99_ms") > 0.0), "{case}");
+    }
+}
+
+#[test]
+fn a_million_objects_stay_within_their_host_memory() {
+    let bytes = run_some("scale", "1m-moving100", &["scoria"])("scoria", "host_bytes_per_object");
+    assert!((16.0..=256.0).contains(&bytes), "{bytes} bytes for each object");
+}
+
+#[test]
+fn occlusion_culling_and_the_peers_show_the_same_street() {
+    let value = run("occlusion", "street");
+    assert!(["scoria", "no-occlusion", "sdl3", "wgpu"].iter().all(|subject| value(subject, "wall_ms") > 0.0));
 }

@@ -1,23 +1,8 @@
 #version 450
 // The GBuffer pass: looks the material up and writes the three targets.
-#include "resources.glsl"
-#include "shading.glsl"
-
-struct Material {
-    vec4 color;
-    vec4 surface;
-};
-
-MATERIALS readonly buffer Materials { Material materials[]; };
-
-layout(location = 0) in vec3 world_normal;
-layout(location = 1) flat in uint material;
-
-layout(location = 0) out vec4 out_albedo;
-layout(location = 1) out vec4 out_normal;
-layout(location = 2) out vec4 out_material;
+#include "fragment.glsl"
 
 void main() {
-    Material values = materials[material];
+    Material values = materials[instance_material(instance)];
     bench_gbuffer(values.color, values.surface, world_normal, out_albedo, out_normal, out_material);
 }

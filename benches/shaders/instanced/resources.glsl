@@ -2,7 +2,12 @@
 
 #ifdef SDL
 #define TRANSFORMS layout(set = 0, binding = 0)
+#ifdef TEXTURED
+#define TEXTURES layout(set = 2, binding = 0)
+#define MATERIALS layout(set = 2, binding = 1)
+#else
 #define MATERIALS layout(set = 2, binding = 0)
+#endif
 #define CAMERA layout(set = 1, binding = 0)
 #define SCATTER_SOURCE layout(set = 0, binding = 0)
 #define SCATTER_TARGET layout(set = 1, binding = 0)
@@ -10,12 +15,18 @@
 #else
 #define TRANSFORMS layout(set = 0, binding = 0)
 #define MATERIALS layout(set = 0, binding = 1)
+#define TEXTURES layout(set = 1, binding = 0)
+#define SAMPLER layout(set = 1, binding = 1)
 #define CAMERA layout(push_constant)
 #define SCATTER_SOURCE layout(set = 0, binding = 1)
 #define SCATTER_TARGET layout(set = 0, binding = 0)
 #define SCATTER_PARAMETERS layout(push_constant)
 #endif
 
+#ifdef TEXTURED
+uint instance_material(uint instance) { return instance & 4095u; }
+#else
 uint instance_mesh(uint instance) { return instance & 15u; }
-uint instance_material(uint instance) { return (instance >> 4) & 63u; }
-uint instance_object(uint instance) { return instance >> 10; }
+uint instance_material(uint instance) { return (instance >> 4) & 255u; }
+#endif
+uint instance_object(uint instance) { return instance >> 12; }

@@ -6,11 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-/// Width and height of every target.
+/// Width and height of every target, unless the scene has its own.
 pub const SIZE: u32 = 64;
-const PIXELS: usize = (SIZE * SIZE) as usize;
-/// Bytes in one colour target.
-pub const TARGET_BYTES: u32 = SIZE * SIZE * 4;
+/// Bytes in one colour target of that size.
+pub const TARGET_BYTES: u32 = target_bytes((SIZE, SIZE));
 /// Bytes in all three.
 pub const IMAGE_BYTES: u32 = TARGET_BYTES * TARGETS.len() as u32;
 
@@ -23,23 +22,37 @@ const MOST_EDGE_PIXELS: usize = 4;
 
 /// The raw texels of the colour targets: RGBA8 sRGB albedo, RGB10A2 normal and RGBA8 material.
 #[derive(Clone, PartialEq)]
-pub struct Image(Vec<u32>);
+pub struct Image {
+    size: Size,
+    texels: Vec<u32>,
+}
+
+/// Width and height.
+pub type Size = (u32, u32);
+
+pub const fn target_bytes((width, height): Size) -> u32 {
+    width * height * 4
+}
 
 impl Image {
     /// Takes the three targets one after another, each with its top row first and no padding.
-    pub fn new(bytes: &[u8]) -> Self {
-        assert_eq!(bytes.len(), IMAGE_BYTES as usize);
-        Self(bytemuck::pod_collect_to_vec(bytes))
+    pub fn new(size: Size, bytes: &[u8]) -> Self {
+        assert_eq!(bytes.len(), target_bytes(size) as usize * TARGETS.len());
+        Self { size, texels: bytemuck::pod_collect_to_vec(bytes) }
+    }
+
+    fn pixels(&self) -> usize {
+        self.texels.len() / TARGETS.len()
     }
 
     fn target(&self, index: usize) -> &[u32] {
-        &self.0[index * PIXELS..][..PIXELS]
+        &self.texels[index * self.pixels()..][..self.pixels()]
     }
 
     /// The share of pixels that hold a value in every target.
     fn coverage(&self) -> f64 {
         let covered = |&pixel: &usize| (0..TARGETS.len()).all(|target| self.target(target)[pixel] != 0);
-        (0..PIXELS).filter(covered).count() as f64 / PIXELS as f64
+        (0..self.pixels()).filter(covered).count() as f64 / self.pixels() as f64
     }
 
     /// A pixel's red, green and blue in one target, each as 8 bits.
@@ -50,12 +63,12 @@ impl Image {
 
     /// Writes the targets, one below the other, to `folder/name.png`.
     pub fn write_png(&self, folder: &Path, name: &str) -> Result<()> {
-        let rgb = |texel| self.rgb(texel / PIXELS, texel % PIXELS);
-        let pixels: Vec<u8> = (0..self.0.len()).flat_map(rgb).collect();
+        let rgb = |texel| self.rgb(texel / self.pixels(), texel % self.pixels());
+        let pixels: Vec<u8> = (0..self.texels.len()).flat_map(rgb).collect();
         let path = folder.join(name).with_added_extension("png");
         let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
         let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        let mut encoder = png::Encoder::new(file, SIZE, SIZE * TARGETS.len() as u32);
+        let mut encoder = png::Encoder::new(file, self.size.0, self.size.1 * TARGETS.len() as u32);
         encoder.set_color(png::ColorType::Rgb);
         Ok(encoder.write_header()?.write_image_data(&pixels)?)
     }
@@ -63,20 +76,25 @@ impl Image {
 
 /// Requires the subjects' images to show the scene and to be equal bit for bit. Returns the share of pixels covered.
 pub fn check(images: &[(&str, Image)]) -> Result<f64> {
+    check_covering(LEAST_COVERAGE, images)
+}
+
+/// The same, for a scene that covers another share of the pixels.
+pub fn check_covering(least_coverage: f64, images: &[(&str, Image)]) -> Result<f64> {
     let ((first_name, first), others) = images.split_first().context("no subject ran")?;
     let coverage = first.coverage();
-    ensure!(coverage >= LEAST_COVERAGE, "{first_name} covers only {:.0}% of the pixels", coverage * 100.0);
+    ensure!(coverage >= least_coverage, "{first_name} covers only {:.0}% of the pixels", coverage * 100.0);
     for (name, image) in others {
         for (index, target) in TARGETS.iter().enumerate() {
             let (expected, found) = (first.target(index), image.target(index));
-            let differing: Vec<usize> = (0..PIXELS).filter(|&pixel| expected[pixel] != found[pixel]).collect();
+            let differing: Vec<usize> = (0..first.pixels()).filter(|&pixel| expected[pixel] != found[pixel]).collect();
             if let Some(&pixel) = differing.first() {
                 bail!(
                     "{name} and {first_name} differ in {} pixels of the {target} target, first at ({}, {}): \
                      {:#010x} against {:#010x}; `--images DIR` saves them",
                     differing.len(),
-                    pixel % SIZE as usize,
-                    pixel / SIZE as usize,
+                    pixel % first.size.0 as usize,
+                    pixel / first.size.0 as usize,
                     found[pixel],
                     expected[pixel],
                 );
@@ -98,8 +116,8 @@ pub fn check_within_rounding(images: &[(&str, Image)], is_rounded: impl Fn(&str)
             (0..TARGETS.len()).flat_map(|target| zip(image.rgb(target, pixel), expected.rgb(target, pixel)));
         channels.any(|(found, expected)| found.abs_diff(expected) > 1)
     };
-    let count = (0..PIXELS).filter(differs).count();
-    eprintln!("{name} and {exact_name} differ by more than one step in {count} of {PIXELS} pixels");
+    let count = (0..image.pixels()).filter(differs).count();
+    eprintln!("{name} and {exact_name} differ by more than one step in {count} of {} pixels", image.pixels());
     ensure!(
         count <= MOST_EDGE_PIXELS,
         "rounding explains {MOST_EDGE_PIXELS} such pixels, not {count}; `--images DIR` saves them"
@@ -111,15 +129,17 @@ pub fn check_within_rounding(images: &[(&str, Image)], is_rounded: impl Fn(&str)
 mod tests {
     use super::*;
 
+    const PIXELS: usize = (SIZE * SIZE) as usize;
+
     fn filled(byte: u8) -> Image {
-        Image::new(&[byte; IMAGE_BYTES as usize])
+        Image::new((SIZE, SIZE), &[byte; IMAGE_BYTES as usize])
     }
 
     #[test]
     fn one_differing_bit_fails() {
         assert_eq!(check(&[("a", filled(1)), ("b", filled(1))]).unwrap(), 1.0);
         let mut image = filled(1);
-        *image.0.last_mut().unwrap() ^= 1;
+        *image.texels.last_mut().unwrap() ^= 1;
         let message = check(&[("a", filled(1)), ("b", image)]).unwrap_err().to_string();
         assert!(message.contains("material target, first at (63, 63)"), "{message}");
     }
@@ -128,7 +148,7 @@ mod tests {
     fn rounding_excuses_one_step_or_a_few_pixels_and_only_between_the_kinds() {
         let changed = |pixels: usize, steps: u32| {
             let mut image = filled(1);
-            image.0[..pixels].iter_mut().for_each(|texel| *texel += steps);
+            image.texels[..pixels].iter_mut().for_each(|texel| *texel += steps);
             image
         };
         let passes =

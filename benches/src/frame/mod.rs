@@ -15,7 +15,7 @@ use crate::report::Table;
 use crate::{Names, Options};
 use image::Image;
 use scene::{Animation, Frame, Scene};
-use subjects::{SUBJECTS, Subject};
+use subjects::{PEERS, SUBJECTS, Subject};
 use target::Target;
 
 /// The moment whose pixels are compared. It lies between two timed frames, so that a subject that lags a frame is
@@ -50,7 +50,7 @@ pub fn names() -> Names {
 pub fn run(options: &Options) -> Result<Vec<Table>> {
     let create = |scene: &Scene| create_chosen(SUBJECTS, options, |create| create(scene));
     let standing = |case: &Case, timings: &[(&str, Timing)]| {
-        Target { peers: &["sdl3", "wgpu"], cpu_speedup: case.cpu_speedup, wall_ratio: Some(1.25) }.standing(timings)
+        Target { peers: PEERS, cpu_speedup: case.cpu_speedup, wall_ratio: Some(1.25) }.standing(timings)
     };
     Ok(vec![run_cases(options, "scoria against the faster peer", create, standing)?])
 }
@@ -72,11 +72,11 @@ pub fn run_cases<S: Subject + ?Sized>(
     create: impl Fn(&Scene) -> Result<Subjects<S>>,
     standing: impl Fn(&Case, &[(&str, Timing)]) -> Option<String>,
 ) -> Result<Table> {
-    let mut table = Table::new(&Timing::METRICS, heading);
+    let mut table = Timing::table(&[], heading);
     for case in CASES.iter().filter(|case| options.has_case(case.name)) {
         let scene = Scene::new(case.objects);
         let movers = case.objects * case.moving_percent / 100;
-        let trial = Trial { case: case.name, scene: &scene, movers, frames: case.frames };
+        let trial = Trial { case: case.name, animation: Animation::new(&scene, movers), frames: case.frames };
         let timings = trial.run(&mut create(&scene)?, image::check, options)?;
         table.add(case.name, harness::rows(&timings), standing(case, &timings));
     }
@@ -86,9 +86,7 @@ pub fn run_cases<S: Subject + ?Sized>(
 /// What the subjects of one case draw, in any suite.
 pub struct Trial<'a> {
     pub case: &'static str,
-    pub scene: &'a Scene,
-    /// How many of the objects move.
-    pub movers: usize,
+    pub animation: Animation<'a>,
     /// How many frames are timed, unless the options say.
     pub frames: u32,
 }
@@ -96,29 +94,29 @@ pub struct Trial<'a> {
 impl Trial<'_> {
     /// Times the subjects, and has `check` compare their pixels and give the share that is covered.
     pub fn run<S: Subject + ?Sized>(
-        &self,
+        self,
         subjects: &mut Subjects<S>,
         check: impl Fn(&[(&str, Image)]) -> Result<f64>,
         options: &Options,
     ) -> Result<Vec<(&'static str, Timing)>> {
-        let &Self { case, scene, movers, frames } = self;
+        let Self { case, mut animation, frames } = self;
         let in_case = || format!("case {case}");
-        let mut animation = Animation::new(scene, movers);
+        let scene = animation.scene;
         let frames = options.frames.map_or(frames, u32::from);
-        let medians = harness::interleave(subjects, frames, |(name, subject), round| {
+        let timings = harness::interleave(subjects, frames, |(name, subject), round| {
             // Computed anew for each subject, so that each finds its input equally fresh in the caches.
             let frame = animation.frame(round as f32);
             subject.name_movers(&frame);
             harness::time(subject, |subject| subject.submit(&frame), |subject| subject.wait()).context(*name)
         });
-        let medians = medians.with_context(in_case)?;
+        let timings = timings.with_context(in_case)?;
 
         let frame = animation.frame(CHECKED_TIME);
         let images = draw_images(subjects, &frame, case, options);
         let coverage = images.and_then(|images| check(&images)).with_context(in_case)?;
         let in_view = scene.share_in_view(&frame.camera);
         eprintln!("{case}: {:.0}% in view, {:.0}% of pixels covered", in_view * 100.0, coverage * 100.0);
-        Ok(subjects.iter().map(|(name, _)| *name).zip(medians).collect())
+        Ok(subjects.iter().map(|(name, _)| *name).zip(timings).collect())
     }
 }
 

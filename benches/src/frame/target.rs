@@ -24,9 +24,9 @@ impl Target {
             let ran = timings.iter().filter(|(subject, _)| peers.contains(subject));
             ran.map(|(subject, timing)| (subject, metric(timing))).min_by(|a, b| a.1.total_cmp(&b.1))
         };
-        let (cpu_peer, cpu_ms) = faster_peer(|timing| timing.cpu_ms)?;
-        let (wall_peer, wall_ms) = faster_peer(|timing| timing.wall_ms)?;
-        let (speedup, ratio) = (cpu_ms / ours.cpu_ms, ours.wall_ms / wall_ms);
+        let (cpu_peer, cpu_ms) = faster_peer(|timing| timing.cpu_ms.median)?;
+        let (wall_peer, wall_ms) = faster_peer(|timing| timing.wall_ms.median)?;
+        let (speedup, ratio) = (cpu_ms / ours.cpu_ms.median, ours.wall_ms.median / wall_ms);
         let judged = wall_ratio.map(|limit| format!(" (target <= {limit}x) {}", verdict(ratio <= limit)));
         Some(format!(
             "cpu {speedup:5.2}x as fast as {cpu_peer} (target >= {cpu_speedup:2}x) {:6}   \
@@ -44,7 +44,7 @@ mod tests {
     #[test]
     fn each_metric_is_judged_against_its_own_faster_peer() {
         let timings = [("scoria", 1.0, 13.0), ("sdl3", 4.0, 20.0), ("wgpu", 5.0, 10.0), ("floor", 0.5, 5.0)];
-        let timings = timings.map(|(subject, cpu_ms, wall_ms)| (subject, Timing { cpu_ms, wall_ms }));
+        let timings = timings.map(|(subject, cpu_ms, wall_ms)| (subject, Timing::steady(cpu_ms, wall_ms)));
         assert_eq!(
             Target { peers: &["sdl3", "wgpu"], cpu_speedup: 3.0, wall_ratio: Some(1.25) }.standing(&timings).unwrap(),
             "cpu  4.00x as fast as sdl3 (target >=  3x) met      wall 1.30x that of wgpu (target <= 1.25x) missed"

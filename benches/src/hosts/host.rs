@@ -24,8 +24,21 @@ impl<T> From<&[T]> for List<T> {
 }
 
 #[repr(C)]
+struct HostMesh {
+    positions: [[f32; 3]; 4],
+    normals: [[f32; 3]; 4],
+    indices: [u16; 12],
+}
+
+impl HostMesh {
+    fn new(Mesh { positions, normals, indices }: &Mesh) -> Option<Self> {
+        Some(Self { positions: *positions.as_array()?, normals: *normals.as_array()?, indices: *indices.as_array()? })
+    }
+}
+
+#[repr(C)]
 struct HostScene {
-    meshes: List<Mesh>,
+    meshes: List<HostMesh>,
     materials: List<Material>,
     objects: List<Object>,
     transforms: *const [f32; 16],
@@ -92,8 +105,9 @@ impl Host {
     pub fn new(functions: Functions, scene: &Scene, shading: Shading) -> Self {
         let (transforms, code): (Vec<_>, _) =
             (scene.transforms.iter().map(scene::matrix).collect(), scoria_shaders(shading));
+        let meshes = Vec::from_iter(scene.meshes.iter().map(|mesh| HostMesh::new(mesh).expect("it is a tetrahedron")));
         let given = HostScene {
-            meshes: scene.meshes[..].into(),
+            meshes: meshes[..].into(),
             materials: scene.materials[..].into(),
             objects: scene.objects[..].into(),
             transforms: transforms.as_ptr(),
@@ -140,7 +154,7 @@ impl Subject for Host {
         let mut bytes = vec![0; IMAGE_BYTES as usize];
         // SAFETY: the state is live, and there is room for its three targets.
         unsafe { (self.functions.read)(self.state, bytes.as_mut_ptr()) };
-        Ok(Image::new(&bytes))
+        Ok(Image::new((SIZE, SIZE), &bytes))
     }
 }
 

@@ -65,7 +65,7 @@ fn standing(case: &Case, timings: &[(&str, Timing)]) -> Option<String> {
 fn against_baseline(timings: &[(&str, Timing)], limit: Option<f64>) -> Option<String> {
     let (_, baseline) = timings.iter().find(|(subject, _)| *subject == BASELINE)?;
     let ratios = timings.iter().filter(|(subject, _)| *subject != BASELINE).map(|(subject, timing)| {
-        let ratio = timing.cpu_ms / baseline.cpu_ms;
+        let ratio = timing.cpu_ms.median / baseline.cpu_ms.median;
         let judged = limit.map(|limit| format!(" (target <= {limit}x) {}", verdict(ratio <= limit)));
         format!("{subject} {ratio:4.2}x{}", judged.unwrap_or_default())
     });
@@ -79,7 +79,7 @@ mod tests {
     #[test]
     fn each_wrapper_is_judged_against_c_in_the_case_that_has_a_target() {
         let timings = [("c", 2.0), ("cpp", 2.2), ("csharp", 2.4)];
-        let timings = timings.map(|(subject, cpu_ms)| (subject, Timing { cpu_ms, wall_ms: 9.0 }));
+        let timings = timings.map(|(subject, cpu_ms)| (subject, Timing::steady(cpu_ms, 9.0)));
         let standings: Vec<_> = frame::CASES.iter().map(|case| standing(case, &timings).unwrap()).collect();
         assert_eq!(standings[0], "cpp 1.10x   csharp 1.20x");
         assert_eq!(standings[5], "cpp 1.10x (target <= 1.15x) met   csharp 1.20x (target <= 1.15x) missed");

@@ -25,12 +25,14 @@ const OBJECTS: usize = 10_000;
 const ROUNDS: u32 = 100;
 
 pub fn run(options: &Options, create: impl Fn(&Scene) -> Subjects<Host>) -> Result<Table> {
-    let mut table = Table::new(&[("ns_per_call", 1)], "ns_per_call against that of c");
+    let mut table = Table::new(&[("ns_per_call", 1), ("p99_ns_per_call", 1)], "ns_per_call against that of c");
     let scene = Scene::new(OBJECTS);
     for (name, setter) in CASES.into_iter().filter(|(name, _)| options.has_case(name)) {
         let timings =
             run_case(name, setter, &scene, create(&scene), options).with_context(|| format!("case {name}"))?;
-        let rows = timings.iter().map(|&(subject, timing)| (subject, vec![timing.cpu_ms * 1e6 / OBJECTS as f64]));
+        let rows = timings.iter().map(|&(subject, Timing { cpu_ms, .. })| {
+            (subject, [cpu_ms.median, cpu_ms.p99].map(|ms| ms * 1e6 / OBJECTS as f64).into())
+        });
         table.add(name, rows.collect(), against_baseline(&timings, None));
     }
     Ok(table)
@@ -47,7 +49,7 @@ fn run_case(
     let frame = still.frame(CHECKED_TIME);
     let before = frame::draw_images(&mut hosts, &frame, &format!("{name}-before"), options)?;
 
-    let medians = harness::interleave(&mut hosts, options.frames.map_or(ROUNDS, u32::from), |(_, host), round| {
+    let timings = harness::interleave(&mut hosts, options.frames.map_or(ROUNDS, u32::from), |(_, host), round| {
         let changes = changes(scene, round as f32, |object| (object + round as usize).is_multiple_of(2));
         let set = |host: &mut Box<Host>| {
             host.set_each(setter, &changes);
@@ -61,7 +63,7 @@ fn run_case(
     let after = frame::draw_images(&mut hosts, &frame, name, options)?;
     image::check(&after)?;
     ensure!(after != before, "the setter changed no pixel");
-    Ok(hosts.iter().map(|(name, _)| *name).zip(medians).collect())
+    Ok(hosts.iter().map(|(name, _)| *name).zip(timings).collect())
 }
 
 /// The values at `time`. A hidden object is disabled, or on a layer that the hosts do not draw.

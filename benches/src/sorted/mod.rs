@@ -8,7 +8,7 @@ mod sorter;
 
 use anyhow::Result;
 
-use crate::frame::scene::Scene;
+use crate::frame::scene::{Animation, Scene};
 use crate::frame::subjects::scoria::{Scoria, Setup};
 use crate::frame::subjects::{Create, Pass};
 use crate::frame::target::Target;
@@ -29,14 +29,15 @@ pub fn names() -> Names {
 }
 
 pub fn run(options: &Options) -> Result<Vec<Table>> {
-    let mut table = Table::new(&Timing::METRICS, "scoria against sdl3");
+    let mut table = Timing::table(&[], "scoria against sdl3");
     for (case, objects, frames) in CASES.into_iter().filter(|case| options.has_case(case.0)) {
         let mut scene = Scene::new(objects);
         for material in &mut scene.materials {
             (material.color[3], material.surface[3]) = (0.5, 0.5);
         }
         let mut subjects = frame::create_chosen(SUBJECTS, options, |create| create(&scene))?;
-        let timings = Trial { case, scene: &scene, movers: 0, frames }.run(&mut subjects, image::check, options)?;
+        let trial = Trial { case, animation: Animation::new(&scene, 0), frames };
+        let timings = trial.run(&mut subjects, image::check, options)?;
         table.add(case, harness::rows(&timings), TARGET.standing(&timings));
     }
     Ok(vec![table])

@@ -22,7 +22,7 @@ pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
     let sorter = Sorter::new(scene)?;
     let gpu = Gpu::new(scene, sorter.upload_capacity(), SDL_GPUBufferUsageFlags::VERTEX)?;
     let draws = gpu.device.buffer(SDL_GPUBufferUsageFlags::INDIRECT, sorter.upload_capacity())?;
-    Ok(Box::new(Sdl3 { pipeline: gpu.device.graphics_pipeline(Pass::Blended)?, draws, sorter, gpu }))
+    Ok(Box::new(Sdl3 { pipeline: gpu.device.graphics_pipeline(Pass::Blended, false)?, draws, sorter, gpu }))
 }
 
 impl Subject for Sdl3 {

@@ -10,11 +10,11 @@ use std::{array, mem};
 
 use anyhow::Result;
 use bytemuck::{cast, cast_slice_mut};
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 
-use crate::frame::scene::{Camera, MESHES, Mesh, Scene, Transform, bounding_sphere};
+use crate::frame::scene::{Camera, MESHES, Scene, bounding_sphere};
 use crate::frame::subjects::instances::{self, Draw, mesh_of};
-use crate::frame::subjects::spheres::{Blocks, LANES, append, widen};
+use crate::frame::subjects::spheres::{Blocks, LANES, append, bounds, widen};
 
 const DIGITS: usize = 1 << 11;
 const LAST_KEY: f32 = (DIGITS * DIGITS - 1) as f32;
@@ -44,7 +44,7 @@ impl Sorter {
         let room = scene.objects.len() + LANES;
         let distance = |bounds| Vec4::from(bounding_sphere(&bounds)).truncate().length();
         Ok(Self {
-            blocks: Blocks::new(scene, bounds(scene))?,
+            blocks: Blocks::new(instances::instances(scene), bounds(scene))?,
             empty_draws: instances::empty_draws(scene),
             reach: bounds(scene).map(distance).fold(0.0, f32::max),
             keys: vec![0; room],
@@ -149,21 +149,6 @@ fn places(keys: &[u32]) -> [[u32; DIGITS]; 2] {
 #[inline]
 fn take(place: &mut u32) -> usize {
     mem::replace(place, *place + 1) as usize
-}
-
-/// For each object, what takes the unit sphere to one around it. That is centred on its box, whose depth is sorted by.
-fn bounds(scene: &Scene) -> impl Iterator<Item = Transform> {
-    let spheres = scene.meshes.each_ref().map(mesh_sphere);
-    scene.objects.iter().zip(&scene.transforms).map(move |(object, transform)| {
-        let (centre, radius) = spheres[object.mesh];
-        transform.map(Vec4::from).map(|row| (row * radius).with_w(row.dot(centre.extend(1.0))).to_array())
-    })
-}
-
-fn mesh_sphere(mesh: &Mesh) -> (Vec3, f32) {
-    let points = mesh.positions.map(Vec3::from);
-    let centre = points.into_iter().fold(Vec3::MAX, Vec3::min).midpoint(points.into_iter().fold(Vec3::MIN, Vec3::max));
-    (centre, points.map(|point| point.distance(centre)).into_iter().fold(0.0, f32::max))
 }
 
 #[cfg(test)]

@@ -1,11 +1,14 @@
-//! The peers' CPU work for a frame: update the bounds, cull eight spheres at a time, and sort the survivors by mesh.
+//! The peers' CPU work where objects can change: update bounds, cull eight at a time, and sort the survivors by mesh.
 //!
-//! The sort is a counting sort whose counting was done at load, since each mesh's range has room for all its objects.
+//! The sort is a counting sort whose counts are kept up to date, since each mesh's range has room for all its objects.
 //! It writes straight into the mapped upload, which holds the instances and then the moves. Nothing is allocated.
 
-use anyhow::Result;
+use std::mem;
+
+use anyhow::{Context, Result};
 use glam::Vec4;
 
+use super::cull::{Cull, Draws, Prepared};
 use super::instances::{self, Draw, mesh_of};
 use super::spheres::{Blocks, LANES, append, widen};
 use super::upload::{self, Moves, WORDS_PER_MOVE};
@@ -17,33 +20,25 @@ const BATCH: usize = 128;
 pub struct Culler {
     blocks: Blocks,
     object_count: usize,
-    empty_draws: [Draw; MESHES],
+    /// Each has all its mesh's objects.
+    full_draws: [Draw; MESHES],
 }
 
-/// What is left to record once the upload is written.
-pub struct Prepared {
-    pub draws: [Draw; MESHES],
-    pub moves: Moves,
-    /// How many bytes from the start of the upload the draws and a scatter read.
-    pub upload_size: u32,
-}
-
-impl Culler {
-    pub fn new(scene: &Scene) -> Result<Self> {
+impl Cull for Culler {
+    fn new(scene: &Scene) -> Result<Self> {
         Ok(Self {
-            blocks: Blocks::new(scene, scene.transforms.iter().copied())?,
+            blocks: Blocks::new(instances::instances(scene), scene.transforms.iter().copied())?,
             object_count: scene.objects.len(),
-            empty_draws: instances::empty_draws(scene),
+            full_draws: *instances::full_draws(scene).as_array().context("it needs the usual number of meshes")?,
         })
     }
 
-    /// The size in bytes that the upload must have.
-    pub fn upload_capacity(&self) -> u32 {
+    fn upload_capacity(&self) -> u32 {
         (self.object_count * (1 + WORDS_PER_MOVE) * 4) as u32
     }
 
-    /// Writes the frame's visible instances and its moves to `upload`.
-    pub fn prepare(&mut self, frame: &Frame, upload: &mut [u32]) -> Prepared {
+    fn prepare(&mut self, frame: &Frame, upload: &mut [u32]) -> Prepared {
+        self.replace_objects(frame);
         let moves = upload::pack_moves(frame, upload, self.object_count);
         // SAFETY: `Blocks::new` found the processor features.
         let draws = unsafe {
@@ -54,13 +49,29 @@ impl Culler {
             Moves::Scatter(scatter) => scatter.upload_size(),
             Moves::None | Moves::Copy { .. } => self.object_count as u32 * 4,
         };
-        Prepared { draws, moves, upload_size }
+        Prepared { draws: Draws::Few(draws), moves, upload_size }
+    }
+}
+
+impl Culler {
+    /// A new object takes the slot of one that has just gone, and gets its transform as a mover does.
+    fn replace_objects(&mut self, frame: &Frame) {
+        let words = self.blocks.instances.as_flattened_mut();
+        for (&number, &object) in frame.movers.iter().zip(frame.replacements) {
+            let old = mem::replace(&mut words[number as usize], instances::instance(number, object));
+            self.full_draws[mesh_of(old)].instance_count -= 1;
+            self.full_draws[object.mesh].instance_count += 1;
+        }
+        let mut end = 0;
+        for draw in &mut self.full_draws {
+            (draw.first_instance, end) = (end, end + draw.instance_count);
+        }
     }
 
     #[target_feature(enable = "avx2,fma,popcnt")]
     fn cull_and_sort(&self, planes: &[Vec4; 6], sorted: &mut [u32]) -> [Draw; MESHES] {
         let planes = planes.map(widen);
-        let mut ends = self.empty_draws.map(|draw| draw.first_instance);
+        let mut ends = self.full_draws.map(|draw| draw.first_instance);
         let mut survivors = [0; BATCH * LANES];
         for (spheres, instances) in self.blocks.spheres.chunks(BATCH).zip(self.blocks.instances.chunks(BATCH)) {
             let mut count = 0;
@@ -73,7 +84,7 @@ impl Culler {
                 *end += 1;
             }
         }
-        let mut draws = self.empty_draws;
+        let mut draws = self.full_draws;
         for (draw, end) in draws.iter_mut().zip(ends) {
             draw.instance_count = end - draw.first_instance;
         }
@@ -89,23 +100,25 @@ mod tests {
     #[test]
     fn each_draw_holds_exactly_its_meshes_objects_in_view() {
         let scene = Scene::new(5003);
-        for mover_count in [0, 500, 5003] {
-            let mut animation = Animation::new(&scene, mover_count);
+        let moving = [0, 500, 5003].map(|count| Animation::new(&scene, count));
+        for mut animation in moving.into_iter().chain([Animation::replacing(&scene, 500)]) {
             let frame = animation.frame(7.0);
             let mut culler = Culler::new(&scene).unwrap();
             let mut upload = vec![0; culler.upload_capacity() as usize / 4];
-            let draws = culler.prepare(&frame, &mut upload).draws;
+            let Draws::Few(draws) = culler.prepare(&frame, &mut upload).draws else { panic!("it made a multi-draw") };
 
-            let mut transforms = scene.transforms.clone();
+            let (mut objects, mut transforms) = (scene.objects.clone(), scene.transforms.clone());
+            for (&number, &object) in frame.movers.iter().zip(frame.replacements) {
+                objects[number as usize] = object;
+            }
             for (&object, &transform) in frame.movers.iter().zip(frame.transforms) {
                 transforms[object as usize] = transform;
             }
             let planes = frame.camera.frustum_planes();
-            let words = instances::instances(&scene);
             for (mesh, draw) in draws.iter().enumerate() {
                 let expected = (0..scene.objects.len())
-                    .filter(|&i| scene.objects[i].mesh == mesh && is_in_view(&planes, bounding_sphere(&transforms[i])))
-                    .map(|i| words[i]);
+                    .filter(|&i| objects[i].mesh == mesh && is_in_view(&planes, bounding_sphere(&transforms[i])))
+                    .map(|i| instances::instance(i as u32, objects[i]));
                 let found = &upload[draw.first_instance as usize..][..draw.instance_count as usize];
                 assert_eq!(found, Vec::from_iter(expected));
             }

@@ -1,13 +1,16 @@
 //! The scene as the instanced subjects draw it: all meshes in shared buffers, and one draw per mesh.
 //!
-//! An instance is one word that names its object, material and mesh; `instanced/resources.glsl` unpacks it. Each mesh
-//! owns a range of the instance buffer with room for all its objects, and a frame fills the start of each range.
+//! An instance is one word that names its object and material, and its mesh too unless the scene has too many for that;
+//! `instanced/resources.glsl` unpacks it. Each mesh owns a range of the instance buffer with room for all its objects.
 
 use std::array;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::frame::scene::{MATERIALS, MESHES, Scene};
+use crate::frame::scene::{MESHES, Object, Scene};
+
+/// Those below an instance's object.
+const LOW_BITS: u32 = 12;
 
 /// The vertex buffers, by slot, which is also the shader location: instances, positions and normals.
 pub const STREAMS: [Stream; 3] = [Stream::Instance, Stream::Vector, Stream::Vector];
@@ -32,7 +35,7 @@ impl Stream {
 }
 
 /// One mesh's draw, laid out as `VkDrawIndexedIndirectCommand`.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Draw {
     pub index_count: u32,
@@ -52,31 +55,44 @@ pub struct Geometry {
 impl Geometry {
     pub fn new(scene: &Scene) -> Self {
         Self {
-            positions: scene.meshes.iter().flat_map(|mesh| mesh.positions).collect(),
-            normals: scene.meshes.iter().flat_map(|mesh| mesh.normals).collect(),
-            indices: scene.meshes.iter().flat_map(|mesh| mesh.indices).collect(),
+            positions: scene.meshes.iter().flat_map(|mesh| &mesh.positions).copied().collect(),
+            normals: scene.meshes.iter().flat_map(|mesh| &mesh.normals).copied().collect(),
+            indices: scene.meshes.iter().flat_map(|mesh| &mesh.indices).copied().collect(),
         }
     }
 }
 
-/// Each mesh's draw from the buffers of [`Geometry`], with no instances yet.
+/// Each mesh's draw of all its objects, from the buffers of [`Geometry`].
+pub fn full_draws(scene: &Scene) -> Vec<Draw> {
+    let (mut draws, mut next) = (vec![Draw::default(); scene.meshes.len()], Draw::default());
+    scene.objects.iter().for_each(|object| draws[object.mesh].instance_count += 1);
+    for (draw, mesh) in draws.iter_mut().zip(&scene.meshes) {
+        *draw = Draw { index_count: mesh.indices.len() as u32, instance_count: draw.instance_count, ..next };
+        next.first_index += draw.index_count;
+        next.vertex_offset += mesh.positions.len() as i32;
+        next.first_instance += draw.instance_count;
+    }
+    draws
+}
+
+/// The same with no instances yet, for a scene with the usual number of meshes.
 pub fn empty_draws(scene: &Scene) -> [Draw; MESHES] {
-    array::from_fn(|index| {
-        let mesh = &scene.meshes[index];
-        Draw {
-            index_count: mesh.indices.len() as u32,
-            instance_count: 0,
-            first_index: (index * mesh.indices.len()) as u32,
-            vertex_offset: (index * mesh.positions.len()) as i32,
-            first_instance: scene.objects.iter().filter(|object| object.mesh < index).count() as u32,
-        }
-    })
+    let draws = full_draws(scene);
+    array::from_fn(|mesh| Draw { instance_count: 0, ..draws[mesh] })
 }
 
 /// Each object's instance word.
 pub fn instances(scene: &Scene) -> Vec<u32> {
-    let objects = scene.objects.iter().enumerate();
-    objects.map(|(index, object)| ((index * MATERIALS + object.material) * MESHES + object.mesh) as u32).collect()
+    let word = if scene.textures.is_empty() { instance } else { textured_instance };
+    (0..).zip(&scene.objects).map(|(number, &object)| word(number, object)).collect()
+}
+
+pub fn instance(number: u32, Object { mesh, material }: Object) -> u32 {
+    number << LOW_BITS | (material * MESHES + mesh) as u32
+}
+
+fn textured_instance(number: u32, object: Object) -> u32 {
+    number << LOW_BITS | object.material as u32
 }
 
 pub fn mesh_of(instance: u32) -> usize {

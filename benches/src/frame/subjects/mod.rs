@@ -10,17 +10,20 @@ macro_rules! spirv {
     };
 }
 
-mod culler;
+mod cull;
+pub mod culler;
 mod floor;
 pub mod instances;
+pub mod resting;
 pub mod scoria;
 pub mod sdl3;
 pub mod spheres;
 mod upload;
-mod wgpu;
+pub mod wgpu;
 
 use anyhow::Result;
 
+use self::culler::Culler;
 use self::scoria::Shading;
 use super::image::Image;
 use super::scene::{Frame, Scene};
@@ -57,6 +60,7 @@ pub fn scoria_shaders(shading: Shading) -> [Vec<u32>; 3] {
     let fragment = match shading {
         Shading::Plain => spirv!("scoria/gbuffer.frag"),
         Shading::Textured | Shading::Skinned => spirv!("scoria/textured.frag"),
+        Shading::Mapped => spirv!("scoria/mapped.frag"),
         Shading::PerObject => spirv!("scoria/per_object.frag"),
     };
     [spirv!("scoria/depth.vert"), spirv!("scoria/gbuffer.vert"), fragment]
@@ -65,5 +69,12 @@ pub fn scoria_shaders(shading: Shading) -> [Vec<u32>; 3] {
 /// Creates a subject with its own device, and loads the scene into it. Not timed.
 pub type Create = fn(&Scene) -> Result<Box<dyn Subject>>;
 
-pub const SUBJECTS: &[(&str, Create)] =
-    &[("scoria", scoria::create), ("sdl3", sdl3::create), ("wgpu", wgpu::create), ("floor", floor::create)];
+/// The subjects that targets are set against.
+pub const PEERS: &[&str] = &["sdl3", "wgpu"];
+
+pub const SUBJECTS: &[(&str, Create)] = &[
+    ("scoria", scoria::create),
+    ("sdl3", sdl3::create::<Culler>),
+    ("wgpu", wgpu::create::<Culler>),
+    ("floor", floor::create),
+];

@@ -7,10 +7,9 @@ use std::array;
 
 use anyhow::{Result, ensure};
 use bytemuck::{cast, cast_mut};
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
-use super::instances;
-use crate::frame::scene::{Scene, Transform, bounding_sphere};
+use crate::frame::scene::{Mesh, Scene, Transform, bounding_sphere};
 
 pub const LANES: usize = 8;
 
@@ -46,12 +45,11 @@ pub struct Blocks {
 
 impl Blocks {
     /// Each of `bounds` takes the unit sphere to one around its object.
-    pub fn new(scene: &Scene, bounds: impl Iterator<Item = Transform>) -> Result<Self> {
+    pub fn new(mut instances: Vec<u32>, bounds: impl Iterator<Item = Transform>) -> Result<Self> {
         let has_simd =
             is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") && is_x86_feature_detected!("popcnt");
         ensure!(has_simd, "its culling needs a processor with AVX2 and FMA");
-        let count = scene.objects.len().div_ceil(LANES);
-        let mut instances = instances::instances(scene);
+        let count = instances.len().div_ceil(LANES);
         instances.resize(count * LANES, 0);
         let mut blocks = Self {
             spheres: vec![Spheres([0.0, 0.0, 0.0, f32::MIN].map(|value| cast([value; LANES]))); count],
@@ -123,6 +121,21 @@ impl Spheres {
         let [x, y, z, _] = self.0;
         _mm256_fmadd_ps(a, x, _mm256_fmadd_ps(b, y, _mm256_fmadd_ps(c, z, d)))
     }
+}
+
+/// For each object, what takes the unit sphere to one around it. That is centred on its box, whose depth is sorted by.
+pub fn bounds(scene: &Scene) -> impl Iterator<Item = Transform> {
+    let spheres = Vec::from_iter(scene.meshes.iter().map(mesh_sphere));
+    scene.objects.iter().zip(&scene.transforms).map(move |(object, transform)| {
+        let (centre, radius) = spheres[object.mesh];
+        transform.map(Vec4::from).map(|row| (row * radius).with_w(row.dot(centre.extend(1.0))).to_array())
+    })
+}
+
+fn mesh_sphere(mesh: &Mesh) -> (Vec3, f32) {
+    let points = || mesh.positions.iter().copied().map(Vec3::from);
+    let centre = points().fold(Vec3::MAX, Vec3::min).midpoint(points().fold(Vec3::MIN, Vec3::max));
+    (centre, points().map(|point| point.distance(centre)).fold(0.0, f32::max))
 }
 
 /// Transposes the 4×4 matrix in the low halves of `rows`, and the one in the high halves.

@@ -13,7 +13,7 @@ use bytemuck::{bytes_of, cast_slice};
 use super::Subject;
 use super::instances::{self, Draw, Geometry};
 use super::upload::{self, GROUP_SIZE, Moves, WORDS_PER_MOVE};
-use crate::frame::image::{IMAGE_BYTES, Image, TARGET_BYTES};
+use crate::frame::image::{IMAGE_BYTES, Image, SIZE, TARGET_BYTES};
 use crate::frame::scene::{Camera, Frame, MESHES, Scene};
 use device::{COLOR_FORMATS, DEPTH_FORMAT, Device, EXTENT, Mapped, Target};
 use pipelines::{Bindings, Kernel};
@@ -97,7 +97,7 @@ impl Subject for Floor {
                 Recorder { floor: self, device: &self.device.raw, commands }.copy_colors(readback.buffer);
             })?;
             self.device.wait()?;
-            Ok(Image::new(cast_slice(&*readback.words)))
+            Ok(Image::new((SIZE, SIZE), cast_slice(&*readback.words)))
         }
     }
 }

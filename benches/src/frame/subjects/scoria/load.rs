@@ -9,7 +9,7 @@ use scoria::{Blend, BlendFactor, BlendOp, DepthTest, IndexType, Semantic, Vertex
 
 use super::calls::{check, defaults, id};
 use super::{Setup, Shading};
-use crate::frame::scene::{self, Scene};
+use crate::frame::scene::{self, Object, Scene, Transform};
 use crate::frame::subjects::{Pass, scoria_shaders};
 
 /// Unity's, which is drawn back to front by default.
@@ -56,7 +56,9 @@ fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> 
 }
 
 pub fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh, weights_per_vertex: usize) -> Result<ScoriaMesh> {
-    let joints = Vec::from_iter((0..4 * weights_per_vertex).map(|at| ((at + at / 4) % super::crowd::BONES) as u16));
+    let joints = Vec::from_iter(
+        (0..mesh.positions.len() * weights_per_vertex).map(|at| ((at + at / 4) % super::crowd::BONES) as u16),
+    );
     let weights = vec![1.0; joints.len()];
     let attributes = [(Semantic::Position, &mesh.positions), (Semantic::Normal, &mesh.normals)];
     let attributes = attributes.map(|(semantic, values)| ScoriaVertexAttribute {
@@ -80,13 +82,16 @@ pub fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh, weights_per_verte
     get!(scoria_mesh_create(context, &raw const desc))
 }
 
-/// Four light texels, chosen by `seed`.
-fn create_texture(context: ScoriaContext, seed: u64) -> Result<ScoriaTexture> {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let texels = [(); 4].map(|()| [rng.u8(128..), rng.u8(128..), rng.u8(128..), u8::MAX]);
-    let (data, data_size) = (texels.as_ptr().cast(), size_of_val(&texels));
-    let desc = ScoriaTextureDesc { data, data_size, width: 2, height: 2, ..defaults(scoria_texture_desc_init) };
+/// A square one.
+fn create_texture(context: ScoriaContext, texels: &[[u8; 4]]) -> Result<ScoriaTexture> {
+    let (data, data_size, side) = (texels.as_ptr().cast(), size_of_val(texels), texels.len().isqrt() as u32);
+    let desc = ScoriaTextureDesc { data, data_size, width: side, height: side, ..defaults(scoria_texture_desc_init) };
     get!(scoria_texture_create(context, &raw const desc))
+}
+
+fn light_texels(seed: u64) -> [[u8; 4]; 4] {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    [(); 4].map(|()| [rng.u8(128..), rng.u8(128..), rng.u8(128..), u8::MAX])
 }
 
 fn create_material(
@@ -108,6 +113,20 @@ pub struct Loaded {
     pub meshes: Vec<ScoriaMesh>,
     pub materials: Vec<ScoriaMaterial>,
     pub renderers: Vec<ScoriaRenderer>,
+    /// What all renderers have in common.
+    desc: ScoriaRendererDesc,
+}
+
+impl Loaded {
+    /// The descriptions point into `self`.
+    pub fn describe(&self, objects: &[Object], transforms: &[Transform]) -> impl Iterator<Item = ScoriaRendererDesc> {
+        objects.iter().zip(transforms).map(|(object, rows)| ScoriaRendererDesc {
+            mesh: self.meshes[object.mesh],
+            materials: &self.materials[object.material],
+            transform: scene::matrix(rows),
+            ..self.desc
+        })
+    }
 }
 
 pub fn load(context: ScoriaContext, scene: &Scene, setup: &Setup) -> Result<Loaded> {
@@ -117,19 +136,19 @@ pub fn load(context: ScoriaContext, scene: &Scene, setup: &Setup) -> Result<Load
     let meshes = meshes.collect::<Result<Vec<_>>>()?;
     let is_textured = matches!(setup.shading, Shading::Textured | Shading::Skinned);
     let maps = if is_textured { &[c"_ColorMap", c"_SurfaceMap"][..] } else { &[] };
-    let textures = (0..).zip(maps).map(|(seed, name)| Ok((id(name), create_texture(context, seed)?)));
+    let textures = (0..).zip(maps).map(|(seed, name)| Ok((id(name), create_texture(context, &light_texels(seed))?)));
     let textures = textures.collect::<Result<Vec<_>>>()?;
     let in_use = scene.objects.iter().map(|object| object.material + 1).max().unwrap_or(0);
     let materials = scene.materials[..in_use].iter().map(|values| create_material(shader, values, &textures));
     let materials = materials.collect::<Result<Vec<_>>>()?;
+    let own_textures = scene.textures.iter().map(|texels| create_texture(context, texels));
+    for (&material, &texture) in materials.iter().zip(own_textures.collect::<Result<Vec<_>>>()?.iter().cycle()) {
+        call!(scoria_material_set_texture(material, id(c"_ColorMap"), texture, null()))?;
+    }
     let desc =
         ScoriaRendererDesc { is_static: setup.chunk_size.is_some().into(), ..defaults(scoria_renderer_desc_init) };
-    let descs = scene.objects.iter().zip(&scene.transforms).map(|(object, rows)| {
-        let transform = scene::matrix(rows);
-        ScoriaRendererDesc { mesh: meshes[object.mesh], materials: &materials[object.material], transform, ..desc }
-    });
-    let descs: Vec<_> = descs.collect();
-    let mut renderers = vec![ScoriaRenderer::default(); descs.len()];
-    call!(scoria_renderers_create(context, descs.as_ptr(), descs.len(), 0, renderers.as_mut_ptr()))?;
-    Ok(Loaded { meshes, materials, renderers })
+    let mut loaded = Loaded { meshes, materials, renderers: vec![Default::default(); scene.objects.len()], desc };
+    let descs = Vec::from_iter(loaded.describe(&scene.objects, &scene.transforms));
+    call!(scoria_renderers_create(context, descs.as_ptr(), descs.len(), 0, loaded.renderers.as_mut_ptr()))?;
+    Ok(loaded)
 }

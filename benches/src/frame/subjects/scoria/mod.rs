@@ -12,10 +12,10 @@ use std::ptr::null;
 
 use anyhow::Result;
 use scoria::ffi::*;
-use scoria::{BatchingMode, Format, Statistics};
+use scoria::{BatchingMode, Format, Statistics, Subset};
 
 use super::{Pass, Subject};
-use crate::frame::image::{IMAGE_BYTES, Image, SIZE, TARGET_BYTES};
+use crate::frame::image::{Image, Size, target_bytes};
 use crate::frame::scene::{Frame, Scene};
 use calls::{check, defaults};
 
@@ -26,6 +26,8 @@ pub enum Shading {
     Textured,
     /// The same, and the meshes have skins.
     Skinned,
+    /// Each material samples its own of the scene's textures.
+    Mapped,
     /// The colour is a per-object value.
     PerObject,
 }
@@ -37,6 +39,8 @@ pub struct Setup {
     pub mode: BatchingMode,
     /// With this, all renderers are static, and are merged in cells of this side.
     pub chunk_size: Option<f32>,
+    /// Whether Pre-Z is drawn in two phases, which cull what is hidden.
+    pub occlusion: bool,
 }
 
 impl Setup {
@@ -46,6 +50,7 @@ impl Setup {
         shading: Shading::Plain,
         mode: BatchingMode::Indirect,
         chunk_size: None,
+        occlusion: false,
     };
 }
 
@@ -55,11 +60,17 @@ pub struct Scoria {
     pub time: f64,
     loaded: load::Loaded,
     movers: Vec<ScoriaRenderer>,
+    /// The objects that the last frame replaced. `movers` holds their new renderers until the next are named.
+    replaced: Vec<u32>,
+    descs: Vec<ScoriaRendererDesc>,
+    history: Option<ScoriaOcclusionHistory>,
     cmd: ScoriaCommandBuffer,
+    size: Size,
     colors: [ScoriaTexture; 3],
     depth: ScoriaTexture,
     view: ScoriaView,
     drawing: ScoriaDrawingSettings,
+    filtering: ScoriaFilteringSettings,
     passes: Vec<(Pass, ScoriaId)>,
 }
 
@@ -72,10 +83,10 @@ impl Scoria {
         let context = get!(scoria_context_create(null()))?;
         call!(scoria_context_set_batching_mode(context, MaybeUninit::new(setup.mode)))?;
         call!(scoria_context_set_static_batching(context, setup.chunk_size.unwrap_or(0.0)))?;
+        let (width, height) = scene.size;
         let target = |format| {
             let desc = defaults(scoria_texture_desc_init);
-            let desc =
-                ScoriaTextureDesc { format: MaybeUninit::new(format), width: SIZE, height: SIZE, target: 1, ..desc };
+            let desc = ScoriaTextureDesc { format: MaybeUninit::new(format), width, height, target: 1, ..desc };
             get!(scoria_texture_create(context, &raw const desc))
         };
         Ok(Self {
@@ -83,13 +94,30 @@ impl Scoria {
             time: 0.0,
             loaded: load::load(context, scene, setup)?,
             movers: Vec::new(),
+            replaced: Vec::new(),
+            descs: Vec::new(),
+            history: setup.occlusion.then(|| get!(scoria_occlusion_history_create(context))).transpose()?,
+            size: scene.size,
             cmd: get!(scoria_cmd_acquire(context, c"frame".as_ptr()))?,
             colors: [target(Format::Rgba8Srgb)?, target(Format::Rgb10a2)?, target(Format::Rgba8)?],
             depth: target(Format::Depth)?,
             view: ScoriaView { reversed_z: 1, ..defaults(scoria_view_init) },
             drawing: ScoriaDrawingSettings { pass_tag_count: 1, ..defaults(scoria_drawing_settings_init) },
+            filtering: defaults(scoria_filtering_settings_init),
             passes: setup.passes.iter().map(|&pass| (pass, load::tag(pass))).collect(),
         })
+    }
+
+    /// Moves or replaces the movers, in bulk.
+    fn update(&mut self, frame: &Frame) -> Result<()> {
+        let (movers, count, rows) = (self.movers.as_mut_ptr(), self.movers.len(), frame.transforms.as_ptr().cast());
+        if frame.replacements.is_empty() {
+            return call!(scoria_renderers_set_transforms_3x4(movers.cast_const(), count, 0, rows, 0));
+        }
+        call!(scoria_renderers_destroy(movers.cast_const(), count, 0))?;
+        self.descs.clear();
+        self.descs.extend(self.loaded.describe(frame.replacements, frame.transforms));
+        call!(scoria_renderers_create(self.context, self.descs.as_ptr(), count, 0, movers))
     }
 
     /// Submits a frame in which `draw` fills each pass.
@@ -100,12 +128,14 @@ impl Scoria {
     ) -> Result<()> {
         let (context, cmd) = (self.context, self.cmd);
         call!(scoria_begin_frame(context, self.time))?;
-        let (movers, rows) = (&self.movers, frame.transforms.as_ptr().cast());
-        call!(scoria_renderers_set_transforms_3x4(movers.as_ptr(), movers.len(), 0, rows, 0))?;
+        self.update(frame)?;
 
         self.view.view = frame.camera.view.to_cols_array();
         self.view.projection = frame.camera.projection.to_cols_array();
-        let results = get!(scoria_cull(context, &raw const self.view))?;
+        let results = match self.history {
+            Some(history) => get!(scoria_cull_with_history(context, &raw const self.view, history))?,
+            None => get!(scoria_cull(context, &raw const self.view))?,
+        };
         for pass in &self.passes {
             let (colors, clear) = match pass.0 {
                 Pass::PreZ => (0, SCORIA_CLEAR_DEPTH),
@@ -131,15 +161,31 @@ impl Scoria {
 
 impl Subject for Scoria {
     fn name_movers(&mut self, frame: &Frame) {
+        for (object, &renderer) in self.replaced.drain(..).zip(&self.movers) {
+            self.loaded.renderers[object as usize] = renderer;
+        }
+        self.replaced.extend(&frame.movers[..frame.replacements.len()]);
         self.movers.clear();
         self.movers.extend(frame.movers.iter().map(|&object| self.loaded.renderers[object as usize]));
     }
 
     fn submit(&mut self, frame: &Frame) -> Result<()> {
-        let (context, defaults) = (self.context, self.drawing);
-        self.submit_with(frame, |results, (_, tag)| {
-            let drawing = ScoriaDrawingSettings { pass_tags: tag, ..defaults };
-            call!(scoria_draw_renderers(context, results, &raw const drawing, null()))
+        let Self { context, drawing, filtering, history, .. } = *self;
+        self.submit_with(frame, |results, (pass, tag)| {
+            let drawing = ScoriaDrawingSettings { pass_tags: tag, ..drawing };
+            let draw = |subset| {
+                let filtering = ScoriaFilteringSettings { subset: MaybeUninit::new(subset), ..filtering };
+                call!(scoria_draw_renderers(context, results, &raw const drawing, &raw const filtering))
+            };
+            match (history, pass) {
+                (None, _) => draw(Subset::Frustum),
+                (Some(_), Pass::PreZ) => {
+                    draw(Subset::Early)?;
+                    call!(scoria_resolve_occlusion(context, results))?;
+                    draw(Subset::Late)
+                }
+                (Some(_), _) => draw(Subset::Unoccluded),
+            }
         })
     }
 
@@ -148,13 +194,14 @@ impl Subject for Scoria {
     }
 
     fn read(&mut self) -> Result<Image> {
-        let mut bytes = vec![0u8; IMAGE_BYTES as usize];
-        for (color, out) in self.colors.into_iter().zip(bytes.chunks_mut(TARGET_BYTES as usize)) {
+        let target_bytes = target_bytes(self.size) as usize;
+        let mut bytes = vec![0u8; target_bytes * self.colors.len()];
+        for (color, out) in self.colors.into_iter().zip(bytes.chunks_mut(target_bytes)) {
             let readback = get!(scoria_request_texture_readback(self.context, color, 0, 0))?;
             call!(scoria_submit(self.context))?;
             call!(scoria_readback_read(readback, out.as_mut_ptr().cast(), out.len()))?;
         }
-        Ok(Image::new(&bytes))
+        Ok(Image::new(self.size, &bytes))
     }
 }
 

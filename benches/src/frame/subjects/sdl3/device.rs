@@ -9,7 +9,8 @@ use std::ptr;
 use anyhow::{Result, bail};
 use sdl3_sys::everything::*;
 
-use crate::frame::image::SIZE;
+use crate::frame::image::Size;
+use crate::frame::scene::{TEXTURE_SIZE, Texture};
 use crate::frame::subjects::Pass;
 use crate::frame::subjects::instances::{DEPTH_STREAMS, STREAMS, Stream};
 use crate::frame::subjects::upload::GROUP_SIZE;
@@ -84,23 +85,61 @@ impl Device {
     pub fn filled_buffer(&self, usage: SDL_GPUBufferUsageFlags, bytes: &[u8]) -> Result<*mut SDL_GPUBuffer> {
         let size = bytes.len() as u32;
         let buffer = self.buffer(usage, size)?;
-        let transfer_buffer = self.transfer_buffer(SDL_GPUTransferBufferUsage::UPLOAD, size)?;
-        // SAFETY: both buffers are new and hold `size` bytes, and the pass ends before the submit.
+        self.upload(bytes, |pass, transfer_buffer| {
+            let source = SDL_GPUTransferBufferLocation { transfer_buffer, offset: 0 };
+            // SAFETY: both buffers hold `size` bytes.
+            unsafe { SDL_UploadToGPUBuffer(pass, &source, &SDL_GPUBufferRegion { buffer, offset: 0, size }, false) }
+        })?;
+        Ok(buffer)
+    }
+
+    /// An array with these layers, and its sampler.
+    pub fn texture_array(&self, layers: &[Texture]) -> Result<SDL_GPUTextureSamplerBinding> {
+        let info = SDL_GPUTextureCreateInfo {
+            r#type: SDL_GPUTextureType::_2D_ARRAY,
+            format: SDL_GPUTextureFormat::R8G8B8A8_UNORM_SRGB,
+            usage: SDL_GPUTextureUsageFlags::SAMPLER,
+            width: TEXTURE_SIZE,
+            height: TEXTURE_SIZE,
+            layer_count_or_depth: layers.len() as u32,
+            num_levels: 1,
+            ..Default::default()
+        };
+        let (min_filter, mag_filter) = (SDL_GPUFilter::LINEAR, SDL_GPUFilter::LINEAR);
+        let filtering = SDL_GPUSamplerCreateInfo { min_filter, mag_filter, ..Default::default() };
+        // SAFETY: neither description holds pointers, and each layer lies within the transfer buffer.
+        unsafe {
+            let texture = self.own(info, SDL_CreateGPUTexture, SDL_ReleaseGPUTexture)?;
+            self.upload(layers.as_flattened().as_flattened(), |pass, transfer_buffer| {
+                for layer in 0..layers.len() as u32 {
+                    let (offset, w, h) = (layer * size_of::<Texture>() as u32, TEXTURE_SIZE, TEXTURE_SIZE);
+                    let source = SDL_GPUTextureTransferInfo { transfer_buffer, offset, ..Default::default() };
+                    let target = SDL_GPUTextureRegion { texture, layer, w, h, d: 1, ..Default::default() };
+                    SDL_UploadToGPUTexture(pass, &source, &target, false);
+                }
+            })?;
+            let sampler = self.own(filtering, SDL_CreateGPUSampler, SDL_ReleaseGPUSampler)?;
+            Ok(SDL_GPUTextureSamplerBinding { texture, sampler })
+        }
+    }
+
+    /// Submits a copy pass, which `copy` fills with copies from a buffer that holds `bytes`.
+    fn upload(&self, bytes: &[u8], copy: impl FnOnce(*mut SDL_GPUCopyPass, *mut SDL_GPUTransferBuffer)) -> Result<()> {
+        let transfer_buffer = self.transfer_buffer(SDL_GPUTransferBufferUsage::UPLOAD, bytes.len() as u32)?;
+        // SAFETY: the buffer is new and of that size, and the pass ends before the submit.
         unsafe {
             let mapped = non_null(SDL_MapGPUTransferBuffer(self.raw, transfer_buffer, false))?;
             ptr::copy_nonoverlapping(bytes.as_ptr(), mapped.cast(), bytes.len());
             SDL_UnmapGPUTransferBuffer(self.raw, transfer_buffer);
             let commands = non_null(SDL_AcquireGPUCommandBuffer(self.raw))?;
             let pass = SDL_BeginGPUCopyPass(commands);
-            let source = SDL_GPUTransferBufferLocation { transfer_buffer, offset: 0 };
-            SDL_UploadToGPUBuffer(pass, &source, &SDL_GPUBufferRegion { buffer, offset: 0, size }, false);
+            copy(pass, transfer_buffer);
             SDL_EndGPUCopyPass(pass);
-            check(SDL_SubmitGPUCommandBuffer(commands))?;
+            check(SDL_SubmitGPUCommandBuffer(commands))
         }
-        Ok(buffer)
     }
 
-    pub fn target(&self, format: SDL_GPUTextureFormat) -> Result<*mut SDL_GPUTexture> {
+    pub fn target(&self, format: SDL_GPUTextureFormat, (width, height): Size) -> Result<*mut SDL_GPUTexture> {
         let usage = match format {
             DEPTH_FORMAT => SDL_GPUTextureUsageFlags::DEPTH_STENCIL_TARGET,
             _ => SDL_GPUTextureUsageFlags::COLOR_TARGET,
@@ -108,8 +147,8 @@ impl Device {
         let info = SDL_GPUTextureCreateInfo {
             format,
             usage,
-            width: SIZE,
-            height: SIZE,
+            width,
+            height,
             layer_count_or_depth: 1,
             num_levels: 1,
             ..Default::default()
@@ -137,12 +176,13 @@ impl Device {
         unsafe { self.own(info, SDL_CreateGPUComputePipeline, SDL_ReleaseGPUComputePipeline) }
     }
 
-    pub fn graphics_pipeline(&self, pass: Pass) -> Result<*mut SDL_GPUGraphicsPipeline> {
+    pub fn graphics_pipeline(&self, pass: Pass, is_textured: bool) -> Result<*mut SDL_GPUGraphicsPipeline> {
         let is_pre_z = pass == Pass::PreZ;
         let (vertex, fragment, streams, formats) = if is_pre_z {
             (spirv!("sdl3/depth.vert"), spirv!("sdl3/depth.frag"), &STREAMS[..DEPTH_STREAMS], &[][..])
         } else {
-            (spirv!("sdl3/gbuffer.vert"), spirv!("sdl3/gbuffer.frag"), &STREAMS[..], &COLOR_FORMATS[..])
+            let fragment = if is_textured { spirv!("sdl3/mapped.frag") } else { spirv!("sdl3/gbuffer.frag") };
+            (spirv!("sdl3/gbuffer.vert"), fragment, &STREAMS[..], &COLOR_FORMATS[..])
         };
         let (buffers, attributes): (Vec<_>, Vec<_>) = (0..).zip(streams).map(vertex_input).unzip();
         let blend_state = SDL_GPUColorTargetBlendState {
@@ -158,8 +198,12 @@ impl Device {
         let targets =
             Vec::from_iter(formats.iter().map(|&format| SDL_GPUColorTargetDescription { format, blend_state }));
         let info = SDL_GPUGraphicsPipelineCreateInfo {
-            vertex_shader: self.shader(SDL_GPUShaderStage::VERTEX, &vertex, 1, 1)?,
-            fragment_shader: self.shader(SDL_GPUShaderStage::FRAGMENT, &fragment, (!is_pre_z).into(), 0)?,
+            vertex_shader: self.shader(SDL_GPUShaderStage::VERTEX, &vertex, [0, 1, 1])?,
+            fragment_shader: self.shader(
+                SDL_GPUShaderStage::FRAGMENT,
+                &fragment,
+                [is_textured, !is_pre_z, false].map(u32::from),
+            )?,
             vertex_input_state: SDL_GPUVertexInputState {
                 vertex_buffer_descriptions: buffers.as_ptr(),
                 num_vertex_buffers: buffers.len() as u32,
@@ -199,8 +243,7 @@ impl Device {
         &self,
         stage: SDL_GPUShaderStage,
         code: &[u32],
-        num_storage_buffers: u32,
-        num_uniform_buffers: u32,
+        [num_samplers, num_storage_buffers, num_uniform_buffers]: [u32; 3],
     ) -> Result<*mut SDL_GPUShader> {
         let info = SDL_GPUShaderCreateInfo {
             code_size: size_of_val(code),
@@ -208,6 +251,7 @@ impl Device {
             entrypoint: c"main".as_ptr(),
             format: SDL_GPUShaderFormat::SPIRV,
             stage,
+            num_samplers,
             num_storage_buffers,
             num_uniform_buffers,
             ..Default::default()

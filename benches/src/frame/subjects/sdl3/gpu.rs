@@ -12,7 +12,7 @@ use glam::Mat4;
 use sdl3_sys::everything::*;
 
 use super::device::{COLOR_FORMATS, DEPTH_FORMAT, Device, check, non_null};
-use crate::frame::image::{IMAGE_BYTES, Image, SIZE, TARGET_BYTES};
+use crate::frame::image::{Image, Size, target_bytes};
 use crate::frame::scene::{Camera, Scene};
 use crate::frame::subjects::Pass;
 use crate::frame::subjects::instances::Geometry;
@@ -30,9 +30,11 @@ pub struct Gpu {
     pub upload: *mut SDL_GPUBuffer,
     pub transforms: *mut SDL_GPUBuffer,
     materials: *mut SDL_GPUBuffer,
+    textures: Option<SDL_GPUTextureSamplerBinding>,
     positions: *mut SDL_GPUBuffer,
     normals: *mut SDL_GPUBuffer,
     indices: *mut SDL_GPUBuffer,
+    size: Size,
     colors: Vec<SDL_GPUColorTargetInfo>,
     depth: *mut SDL_GPUTexture,
     /// The last frame's; null before the first.
@@ -45,7 +47,7 @@ impl Gpu {
         let device = Device::new()?;
         let geometry = Geometry::new(scene);
         let color = |&format| {
-            let texture = device.target(format)?;
+            let texture = device.target(format, scene.size)?;
             let (load_op, store_op) = (SDL_GPULoadOp::CLEAR, SDL_GPUStoreOp::STORE);
             Ok(SDL_GPUColorTargetInfo { texture, load_op, store_op, ..Default::default() })
         };
@@ -56,11 +58,13 @@ impl Gpu {
             upload: device.buffer(Usage::VERTEX | upload_usage, upload_size)?,
             transforms: device.filled_buffer(transforms_usage, cast_slice(&scene.transforms))?,
             materials: device.filled_buffer(Usage::GRAPHICS_STORAGE_READ, cast_slice(&scene.materials))?,
+            textures: (!scene.textures.is_empty()).then(|| device.texture_array(&scene.textures)).transpose()?,
             positions: device.filled_buffer(Usage::VERTEX, cast_slice(&geometry.positions))?,
             normals: device.filled_buffer(Usage::VERTEX, cast_slice(&geometry.normals))?,
             indices: device.filled_buffer(Usage::INDEX, cast_slice(&geometry.indices))?,
+            size: scene.size,
             colors: COLOR_FORMATS.iter().map(color).collect::<Result<_>>()?,
-            depth: device.target(DEPTH_FORMAT)?,
+            depth: device.target(DEPTH_FORMAT, scene.size)?,
             fence: ptr::null_mut(),
             device,
         })
@@ -136,6 +140,9 @@ impl Gpu {
             SDL_BindGPUVertexStorageBuffers(pass, 0, &self.transforms, 1);
             if !colors.is_empty() {
                 SDL_BindGPUFragmentStorageBuffers(pass, 0, &self.materials, 1);
+                if let Some(textures) = &self.textures {
+                    SDL_BindGPUFragmentSamplers(pass, 0, textures, 1);
+                }
             }
             SDL_BindGPUVertexBuffers(pass, 0, streams.as_ptr(), streams.len() as u32);
             SDL_BindGPUIndexBuffer(pass, &binding(self.indices), SDL_GPUIndexElementSize::_16BIT);
@@ -165,22 +172,22 @@ impl Gpu {
     }
 
     pub fn read(&mut self) -> Result<Image> {
-        let transfer_buffer = self.device.transfer_buffer(SDL_GPUTransferBufferUsage::DOWNLOAD, IMAGE_BYTES)?;
+        let ((w, h), bytes) = (self.size, target_bytes(self.size) * self.colors.len() as u32);
+        let transfer_buffer = self.device.transfer_buffer(SDL_GPUTransferBufferUsage::DOWNLOAD, bytes)?;
         // SAFETY: the buffer holds all three targets, and is mapped only once the GPU has written it.
         unsafe {
             let commands = non_null(SDL_AcquireGPUCommandBuffer(self.device.raw))?;
             let pass = SDL_BeginGPUCopyPass(commands);
             for (index, color) in (0..).zip(&self.colors) {
-                let source =
-                    SDL_GPUTextureRegion { texture: color.texture, w: SIZE, h: SIZE, d: 1, ..Default::default() };
-                let offset = index * TARGET_BYTES;
+                let source = SDL_GPUTextureRegion { texture: color.texture, w, h, d: 1, ..Default::default() };
+                let offset = index * target_bytes(self.size);
                 let target = SDL_GPUTextureTransferInfo { transfer_buffer, offset, ..Default::default() };
                 SDL_DownloadFromGPUTexture(pass, &source, &target);
             }
             SDL_EndGPUCopyPass(pass);
             check(SDL_SubmitGPUCommandBuffer(commands) && SDL_WaitForGPUIdle(self.device.raw))?;
             let mapped = non_null(SDL_MapGPUTransferBuffer(self.device.raw, transfer_buffer, false))?;
-            let image = Image::new(slice::from_raw_parts(mapped.cast(), IMAGE_BYTES as usize));
+            let image = Image::new(self.size, slice::from_raw_parts(mapped.cast(), bytes as usize));
             SDL_UnmapGPUTransferBuffer(self.device.raw, transfer_buffer);
             Ok(image)
         }
