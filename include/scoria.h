@@ -995,6 +995,8 @@ typedef struct ScoriaStatistics {
     uint64_t static_bytes;
     // The size of the buffer that holds per-object records, clips and bone matrices.
     uint64_t object_data_bytes;
+    // The submit's number, by which its profile is found. Numbers start from 1, and grow.
+    uint64_t submit;
 } ScoriaStatistics;
 
 // The stencil test and operations for one side of a triangle.
@@ -1645,6 +1647,72 @@ typedef struct ScoriaBackBuffer {
     // In pixels.
     uint32_t height;
 } ScoriaBackBuffer;
+
+// What was sent to the GPU of one kind of data.
+typedef struct ScoriaUpload {
+    // In all.
+    uint64_t bytes;
+    // The separate places that they went to.
+    uint64_t ranges;
+} ScoriaUpload;
+
+// The figures of a whole submit, or of one scope with those inside it.
+//
+// An object is one submesh of one renderer or static chunk. It counts once in each `draw_renderers` whose filter and
+// pass tags select it. A draw of the early subset counts only what it draws, and leaves the rest to the late one.
+// The scene is uploaded before the first scope, so a scope's only uploads are the materials of batching mode `None`.
+typedef struct ScoriaScopeStatistics {
+    // The number of its submit.
+    uint64_t submit;
+    // The id of the scope's name; 0 for the whole submit.
+    uint32_t name;
+    // 0 for the whole submit, 1 for a scope in no other, and so on.
+    uint32_t depth;
+    // The sum of the next four.
+    uint64_t objects;
+    // The objects outside the frustum.
+    uint64_t frustum_culled;
+    // Those inside it that the resolve of occlusion found hidden.
+    uint64_t occluded;
+    // Those in sight that belong to a level of detail which was not chosen.
+    uint64_t lod_culled;
+    // Those that were drawn.
+    uint64_t drawn;
+    // Their triangles, and those of the single draws that take no arguments from a buffer.
+    uint64_t triangles;
+    // Runs of meshes and materials drawn with one state, and single draws.
+    uint64_t batches;
+    // Vulkan draw calls.
+    uint64_t draw_calls;
+    // Changes of graphics pipeline.
+    uint64_t set_pass_calls;
+    // Pipeline barrier calls.
+    uint64_t barriers;
+    // Views, globals, per-draw data, buffer updates and lists.
+    uint64_t uniform_bytes;
+    // The time that the submit spent on it. For a scope that is checking, CPU culling and any encoding.
+    uint64_t cpu_nanoseconds;
+    // From timestamps; 0 on a queue that has none. Culling counts for the submit alone, and staged copies not at all.
+    uint64_t gpu_nanoseconds;
+    // The GPU memory of all the context's render targets after the submit, temporary ones included.
+    uint64_t target_bytes;
+    // That of all its buffers and images.
+    uint64_t memory_bytes;
+    // The moves of renderers, each a range.
+    struct ScoriaUpload transforms;
+    // Their settings and bounds, and the draw order.
+    struct ScoriaUpload renderers;
+    // Per-object values, poses, bones and clips.
+    struct ScoriaUpload object_data;
+    // Material values.
+    struct ScoriaUpload materials;
+    // Vertices and indices.
+    struct ScoriaUpload meshes;
+    // Texels. Each texture is a range.
+    struct ScoriaUpload textures;
+    // The host's buffers.
+    struct ScoriaUpload buffers;
+} ScoriaScopeStatistics;
 
 // What Scoria needs of the host's instance and device, beside features.
 typedef struct ScoriaVulkanRequirements {
@@ -2528,6 +2596,21 @@ ScoriaStatus scoria_window_present(struct ScoriaWindow window);
 
 // Waits for the queue, and lets go of your window at once. Destroying the context does that too.
 ScoriaStatus scoria_window_destroy(struct ScoriaWindow window);
+
+// Has later submits measured for `scoria_context_profile`, or stops that and forgets them. It is off at first.
+ScoriaStatus scoria_context_set_profiling(struct ScoriaContext context, ScoriaBool enabled);
+
+// Gives the figures of a whole submit, and then of each of its scopes in the order in which they began. `submit` is
+// the number of one of the last 64, from its statistics; or 0, for the newest that the GPU has finished.
+//
+// `count` gets the number of rows, and `rows` the first `capacity` of them; it may be null where that is 0. `size` is
+// `sizeof *rows`. It never waits: there are no rows where the GPU has yet to finish. Fails while profiling is off.
+ScoriaStatus scoria_context_profile(struct ScoriaContext context,
+                                    uint64_t submit,
+                                    struct ScoriaScopeStatistics *rows,
+                                    size_t capacity,
+                                    size_t size,
+                                    size_t *count);
 
 // What a host's instance and device need. The lists are ours, and last for the process. `size` is `sizeof *out`.
 ScoriaStatus scoria_vulkan_requirements(struct ScoriaVulkanRequirements *out, size_t size);

@@ -56,6 +56,7 @@ pub use command::{
     Target, TemporaryDesc, TemporarySize,
 };
 pub use context::{Context, ContextDesc, Window, WindowDesc};
+pub use plan::{ScopeStatistics, Upload};
 pub use scene::{
     AnimationClip, BatchingMode, Bounds, Buffer, ClipDesc, Filter, IndexType, Indices, InstanceValues, Instancer,
     InstancerDesc, Material, Mesh, MeshDesc, ObjectBlock, ObjectUpload, Playback, Renderer, RendererDesc, Sampler,

@@ -46,7 +46,7 @@ impl Context {
         let (queue, mut state) = self.enter_submit().inspect_err(|_| self.discard())?;
         self.take_commands(&mut state);
         let calls = self.device.call_count();
-        let statistics = state.submit(&queue)?;
+        let statistics = if state.is_profiling { state.submit_profiled(&queue) } else { state.submit(&queue) }?;
         Ok(Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
     }
 

@@ -13,6 +13,7 @@ mod materials;
 mod objects;
 mod occlusion;
 mod pipelines;
+mod profiling;
 mod readback;
 mod renderers;
 mod resources;
@@ -70,6 +71,7 @@ struct State {
     /// The timeline value at the start of each recent frame.
     frame_starts: VecDeque<u64>,
     time: Option<f64>,
+    is_profiling: bool,
 }
 
 impl Context {
@@ -91,6 +93,7 @@ impl Context {
             standard_shader: None,
             frame_starts: VecDeque::with_capacity(frames as usize),
             time: None,
+            is_profiling: false,
         };
         Ok(Self { owner, device, compiler, state: Mutex::new(state), stream: Mutex::default() })
     }

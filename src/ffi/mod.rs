@@ -49,6 +49,8 @@ mod animation;
 mod readback;
 mod windows;
 
+mod profiling;
+
 mod interop;
 mod shared_images;
 
@@ -59,6 +61,6 @@ mod deferred;
 pub use deferred::*;
 pub use {
     animation::*, batching::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*, instancer::*,
-    interop::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*, pipelines::*, readback::*,
-    renderers::*, shaders::*, shared_images::*, targets::*, textures::*, transfers::*, windows::*,
+    interop::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*, pipelines::*, profiling::*,
+    readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*, transfers::*, windows::*,
 };

@@ -19,7 +19,7 @@ pub(crate) trait ListMemory {
 }
 
 /// What a submit's lists amount to.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct ListTotals {
     /// The memory that they take, and the instances and indirect commands in it.
     pub words: usize,
@@ -28,6 +28,9 @@ pub(crate) struct ListTotals {
     pub empty_commands: u64,
     /// The copies of materials, which are among the uniforms.
     pub material_bytes: u64,
+    pub material_copies: u64,
+    /// The items that were not in view.
+    pub frustum_culled: u64,
     /// Whether the script is not worth keeping, or holds only as long as the lists do.
     pub are_fleeting: bool,
 }
@@ -151,6 +154,7 @@ impl Planner {
         // The sort borrows the commands' memory, which also brings that into the cache.
         let spare = bytemuck::cast_slice_mut(&mut commands[..items * size_of::<Seen>() / size_of::<u32>()]);
         let mut seen = culler.visible(list, &inputs.stream.cameras[pass.request.camera], scene, spare);
+        self.script.lists.frustum_culled += (items - seen.len()) as u64;
         let mut room = Room { instances, commands: commands.as_chunks_mut().0, first_instance: start as u32 };
 
         let is_indirect = scene.batching == BatchingMode::Indirect;
@@ -190,6 +194,7 @@ impl Planner {
             let values = scene.materials.values(&scene.materials.data[material]);
             let (page, slot, _) = self.script.add_material(values, slots)?;
             self.script.lists.material_bytes += values.len() as u64;
+            self.script.lists.material_copies += 1;
             *instance = (slot << OBJECT_BITS) | (*instance % (1 << OBJECT_BITS));
             match pieces.last_mut().filter(|last| last.run == run && last.page == Some(page)) {
                 Some(last) => last.commands += 1,

@@ -8,9 +8,11 @@ mod bindings;
 mod buffers;
 mod culler;
 mod draws;
+mod figures;
 mod geometry;
 mod globals;
 mod hazards;
+mod journal;
 mod listed;
 mod lists;
 mod occlusion;
@@ -26,8 +28,10 @@ mod temporaries;
 mod transfers;
 mod views;
 
+pub use figures::{ScopeStatistics, Upload};
 pub(crate) use geometry::{Geometry, Listed, Single, Source};
 pub(crate) use hazards::{Barrier, Sharing, Usage};
+pub(crate) use journal::{Journal, Watch};
 pub(crate) use listed::{ListMemory, ListTotals, ListedCommand};
 pub(crate) use script::{
     Area, Attachment, Bound, Call, Cull, Draw, Groups, Page, Plane, Read, Region, Resolve, Scope, Script, Sieve, Sort,
@@ -110,9 +114,15 @@ impl Planner {
         create: CreateTexture,
         lists: &mut dyn ListMemory,
     ) -> Result<()> {
-        let mut inputs = Inputs { scene, stream, create, lists };
+        let (mut inputs, is_watched) = (Inputs { scene, stream, create, lists }, self.script.journal.is_on());
+        if is_watched {
+            self.open_journal();
+        }
         for (index, command) in stream.list.commands.iter().enumerate() {
             self.apply(command, &mut inputs).map_err(|error| self.locate(error, stream, index))?;
+            if is_watched {
+                self.note(index, &mut inputs)?;
+            }
         }
         self.close_scope();
         self.buffers.end_script(&mut self.script);
@@ -122,6 +132,9 @@ impl Planner {
             _ => None,
         };
         self.hazards.hand_back(presented, &mut self.script);
+        if is_watched {
+            self.close_journal(&mut inputs)?;
+        }
         ensure!(self.counter.is_none(), InvalidCommand, "a fragment count was requested, but no draw follows it");
         self.labels.last().map_or(Ok(()), |name| fail!(InvalidCommand, "scope {name:?} does not end in this submit"))
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Barrier, Geometry, ListTotals};
+use super::{Barrier, Geometry, Journal, ListTotals, Watch};
 use crate::base::{Format, Id, MAX_SUBMIT_BYTES, Rect, Result, ensure};
 use crate::command::{Clear, DepthOrder, ReadbackLayout};
 use crate::scene::{Sampler, Selection};
@@ -21,11 +21,23 @@ pub(crate) struct Script {
     /// All that the submit sends afresh: views, globals, copies of materials, transforms, instances, buffer updates.
     pub uniforms: Vec<u8>,
     pub lists: ListTotals,
+    /// Each temporary target that was got, in order.
+    pub temporaries: Vec<Temporary>,
+    pub journal: Journal,
     uniform_alignment: usize,
     /// Where the last page of material copies starts.
     page: Option<usize>,
     /// The step that barriers are being added to.
     pub(super) barrier_step: usize,
+}
+
+/// What a pooled texture stands for, from one step on.
+pub(crate) struct Temporary {
+    pub step: usize,
+    pub texture: u32,
+    pub name: Id,
+    /// That of the part in use.
+    pub size: (u32, u32),
 }
 
 /// One compaction of all buckets. Every draw with this camera and filter shares it.
@@ -321,6 +333,8 @@ impl Script {
         self.bindings.clear();
         self.uniforms.clear();
         self.lists = ListTotals::default();
+        self.temporaries.clear();
+        self.journal.watch = Watch::Off;
         self.page = None;
     }
 }

@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use super::script::Temporary;
 use super::{Clock, Inputs, Planner};
 use crate::base::{Id, Owner, Result, Slots, ensure, fail};
 use crate::command::{Global, Target, TemporaryDesc, TemporarySize};
@@ -137,6 +138,8 @@ impl Planner {
         // A render pass zeroes only the one image that it draws to. A kept target was zeroed when it was made.
         let needs_zero = !desc.keep && (desc.storage || !entry.texture.info().is_one_image());
         (entry.name, entry.written, entry.used) = (Some(name), desc.keep || needs_zero, self.clock);
+        let (step, texture) = (self.script.steps.len(), entry.texture.index());
+        self.script.temporaries.push(Temporary { step, texture, name, size: entry.size });
         if let Some(texture) = needs_zero.then(|| entry.texture.clone()) {
             self.renderers.forget_depth(texture.index());
             self.zero(&texture)?;

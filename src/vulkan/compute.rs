@@ -27,7 +27,7 @@ pub(super) struct Kernels {
 }
 
 impl Kernels {
-    fn new(device: &Arc<Device>, bindings: &[Type], code: &[&[u8]]) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, bindings: &[Type], code: &[&[u8]]) -> Result<Self> {
         let stage = vk::ShaderStageFlags::COMPUTE;
         let set = SetLayout::new(device, stage, (0..).zip(bindings.iter().copied()).collect())?;
         let constants = vk::PushConstantRange::default().stage_flags(stage).size(size_of::<CullJob>() as u32);
@@ -74,6 +74,8 @@ pub(super) struct Compute {
     pub cull: Kernels,
     /// A level of the pyramid, and then the test.
     pub occlusion: Kernels,
+    /// Compiled when a submit is first to be watched.
+    pub tally: Option<Kernels>,
 }
 
 impl Compute {
@@ -102,6 +104,7 @@ impl Compute {
                 &[storage, storage, storage, storage, storage, Type::COMBINED_IMAGE_SAMPLER, uniform],
                 &[built_in!("occlusion_reduce.comp"), built_in!("occlusion_test.comp")],
             )?,
+            tally: None,
         })
     }
 }

@@ -32,12 +32,16 @@ pub(super) fn changes<T: PartialEq + Copy>(state: &mut Option<T>, value: T) -> b
 impl Gpu {
     pub(super) fn encode(&mut self, recorder: &mut Recorder, frame: &Frame) -> Result<()> {
         self.descriptors.begin_recording();
+        let mut lap = frame.script.journal.is_on().then(|| self.begin_probing(recorder, frame)).transpose()?;
         for (store, log) in [(Store::Transforms, frame.key.moves), (Store::ObjectData, frame.key.ranges)] {
             log.map_or(Ok(()), |log| self.record_log(recorder, store, log))?;
         }
         self.record_culls(recorder, frame, None)?;
         let (mut state, mut is_counting) = (DrawState::new(), false);
         for (at, step) in frame.script.steps.iter().enumerate() {
+            if let Some(lap) = &mut lap {
+                self.probe(recorder, frame, at, lap)?;
+            }
             let has_room = state.dynamic_binds() < 2 * MAX_DYNAMIC_BINDS;
             ensure!(
                 has_room,
@@ -51,7 +55,7 @@ impl Gpu {
             self.record_step(recorder, frame, &mut state, step)?;
         }
         self.readbacks.record_host_barrier(recorder);
-        Ok(())
+        lap.map_or(Ok(()), |mut lap| self.probe(recorder, frame, frame.script.steps.len(), &mut lap))
     }
 
     fn record_step(

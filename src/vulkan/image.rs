@@ -80,6 +80,11 @@ impl Image {
         Ok(image)
     }
 
+    /// Its memory, where it is a render target of ours.
+    pub fn target_bytes(&self) -> u64 {
+        self.memory.as_ref().filter(|_| self.info.target).map_or(0, |memory| memory.size)
+    }
+
     pub fn shader_view(&self) -> vk::ImageView {
         **self.view.as_ref().expect("the planner checked the usage")
     }

@@ -21,7 +21,7 @@ pub(super) enum Place {
 pub(super) struct Memory {
     pub device: Arc<Device>,
     allocation: vk_mem::Allocation,
-    size: u64,
+    pub size: u64,
     mapped: Option<NonNull<u8>>,
     coherent: bool,
 }

@@ -27,6 +27,8 @@ mod object;
 mod occlusion;
 mod pipelines;
 mod pool;
+mod probes;
+mod profiler;
 mod queue;
 mod queue_lock;
 mod ranges;
@@ -42,6 +44,7 @@ mod stores;
 mod submit;
 mod surface;
 mod swapchain;
+mod tallies;
 mod textures;
 mod transfers;
 
@@ -89,6 +92,8 @@ pub(crate) struct Gpu {
     descriptors: descriptors::Descriptors,
     pub pipelines: pipelines::Pipelines,
     compute: compute::Compute,
+    /// While submits are watched.
+    profiler: Option<Box<profiler::Profiler>>,
     /// The most culls and sorts in one submit since the last trim.
     most_culls: usize,
     retired: VecDeque<(u64, Retired)>,
@@ -112,6 +117,7 @@ impl Gpu {
             descriptors: Default::default(),
             pipelines: pipelines::Pipelines::new(compiler)?,
             compute: compute::Compute::new(device)?,
+            profiler: None,
             most_culls: 0,
             retired: VecDeque::new(),
         })

@@ -22,11 +22,7 @@ impl Gpu {
     pub(super) fn stage_object_data(&mut self, scene: &mut Scene) -> Result<(Option<Descriptor>, u64)> {
         let data = &mut scene.data;
         self.stores.reserve(&self.device, Store::ObjectData, size_of_val(&data.words[..]) as u64)?;
-        let (mut words, mut ranges) = (0, 0);
-        for (_, bits) in data.words.changed_groups() {
-            (words, ranges) =
-                (words + bits.count_ones() as usize, ranges + (bits & !(bits << 1)).count_ones() as usize);
-        }
+        let (words, ranges) = count_changes(&data.words);
         let most_pieces = ranges + words / 4;
         let is_copied = match data.upload {
             ObjectUpload::Automatic => words >= COPIED_WORDS.max(COPIED_RANGE * ranges),
@@ -40,6 +36,13 @@ impl Gpu {
         }
         Ok((log_pieces(&mut self.ranges, &data.words, most_pieces, &self.device)?, 4 * words as u64))
     }
+}
+
+/// The words that have changed, and the ranges that they lie in.
+pub(super) fn count_changes(words: &Mirror<u32>) -> (usize, usize) {
+    words.changed_groups().fold((0, 0), |(words, ranges), (_, bits)| {
+        (words + bits.count_ones() as usize, ranges + (bits & !(bits << 1)).count_ones() as usize)
+    })
 }
 
 fn log_pieces(log: &mut Log, words: &Mirror<u32>, most: usize, device: &Device) -> Result<Option<Descriptor>> {

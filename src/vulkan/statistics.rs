@@ -38,4 +38,6 @@ pub struct Statistics {
     pub static_bytes: u64,
     /// The size of the buffer that holds per-object records, clips and bone matrices.
     pub object_data_bytes: u64,
+    /// The submit's number, by which its profile is found. Numbers start from 1, and grow.
+    pub submit: u64,
 }

@@ -127,14 +127,17 @@ impl Stores {
         }
     }
 
-    fn record_writes(&self, recorder: &Recorder) {
+    /// Each of this submit's copy calls: its destination, its source and its regions.
+    pub fn copies(&self) -> impl Iterator<Item = (Store, vk::Buffer, &[vk::BufferCopy])> {
         let mut start = 0;
-        for &(store, source, end) in &self.copies {
+        let copies = self.copies.iter();
+        copies.map(move |&(store, source, end)| (store, source, &self.regions[std::mem::replace(&mut start, end)..end]))
+    }
+
+    fn record_writes(&self, recorder: &Recorder) {
+        for (store, source, regions) in self.copies() {
             // SAFETY: `stage` made room for every region, and no two overlap.
-            unsafe {
-                recorder.api().cmd_copy_buffer(recorder.commands, source, self.raw(store), &self.regions[start..end])
-            }
-            start = end;
+            unsafe { recorder.api().cmd_copy_buffer(recorder.commands, source, self.raw(store), regions) }
         }
     }
 

@@ -81,6 +81,9 @@ impl Gpu {
         };
         let has_uploads = self.stores.has_work() || self.textures.has_work();
         let uploads = has_uploads.then(|| self.record_uploads(frame)).transpose()?;
+        if script.journal.is_on() {
+            self.profiler().harvest()?;
+        }
 
         let recordings = &mut self.recordings.all;
         let uniforms = recordings[frame].uniforms.as_mut().expect("a frame's recording has uniforms");
@@ -89,9 +92,14 @@ impl Gpu {
         self.queue.submit(queue, uploads.into_iter().chain([frame]).flat_map(|at| recordings[at].buffers()), stream)?;
         uploads.into_iter().chain([frame]).for_each(|at| recordings[at].used = self.queue.submitted);
 
+        let (recording, submit) = (frame, stream.number + 1);
         let (frame, uploads) =
             (recordings[frame].statistics, uploads.map(|at| recordings[at].statistics).unwrap_or_default());
+        if script.journal.is_on() {
+            self.file_profile(scene, script, (recording, key), submit, uploads.barriers);
+        }
         Ok(Statistics {
+            submit,
             barriers: frame.barriers + uploads.barriers,
             upload_bytes: staged + uploads.upload_bytes + script.lists.material_bytes,
             uniform_bytes: script.uniforms.len() as u64 - script.lists.material_bytes + script.lists.bytes,

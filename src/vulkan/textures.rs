@@ -21,11 +21,14 @@ pub(crate) struct Textures {
     pub(super) images: Slots<Image>,
     /// The images that the next submit fills, each with its data unless it is zeroed.
     pending: BTreeMap<u32, Option<Buffer>>,
+    pub(super) target_bytes: u64,
 }
 
 impl Textures {
     pub fn create(&mut self, device: &Arc<Device>, texture: &Texture, data: Option<&[u8]>) -> Result<()> {
-        self.images.insert(texture.index(), Image::new(device, texture.info())?);
+        let image = Image::new(device, texture.info())?;
+        self.target_bytes += image.target_bytes();
+        self.images.insert(texture.index(), image);
         self.replace(device, texture, data)
     }
 
@@ -41,7 +44,12 @@ impl Textures {
 
     pub(super) fn remove(&mut self, texture: u32) -> Option<Image> {
         self.pending.remove(&texture);
-        self.images.remove(texture)
+        self.images.remove(texture).inspect(|image| self.target_bytes -= image.target_bytes())
+    }
+
+    /// The bytes of each texture that the next submit uploads.
+    pub(super) fn pending_sizes(&self) -> impl Iterator<Item = u64> {
+        self.pending.values().flatten().map(|data| data.size)
     }
 
     pub(super) fn has_work(&self) -> bool {

@@ -25,6 +25,7 @@ mod object_values;
 mod occlusion;
 mod overrides;
 mod pre_z;
+mod profiling;
 mod random_scenes;
 mod readback;
 mod rejected;

@@ -1187,6 +1187,22 @@ public static unsafe partial class Api
     public static extern Status scoria_window_destroy(ScoriaWindow @window);
 
     /// <summary>
+    /// Has later submits measured for <c>scoria_context_profile</c>, or stops that and forgets them. It is off at first.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_context_set_profiling(ScoriaContext @context, ScoriaBool @enabled);
+
+    /// <summary>
+    /// Gives the figures of a whole submit, and then of each of its scopes in the order in which they began. <c>submit</c> is
+    /// the number of one of the last 64, from its statistics; or 0, for the newest that the GPU has finished.
+    ///
+    /// <c>count</c> gets the number of rows, and <c>rows</c> the first <c>capacity</c> of them; it may be null where that is 0. <c>size</c> is
+    /// <c>sizeof *rows</c>. It never waits: there are no rows where the GPU has yet to finish. Fails while profiling is off.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_context_profile(ScoriaContext @context, ulong @submit, ScopeStatistics* @rows, nuint @capacity, nuint @size, nuint* @count);
+
+    /// <summary>
     /// What a host's instance and device need. The lists are ours, and last for the process. <c>size</c> is <c>sizeof *out</c>.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -1332,6 +1332,11 @@ public unsafe partial struct Statistics
     /// The size of the buffer that holds per-object records, clips and bone matrices.
     /// </summary>
     public ulong ObjectDataBytes;
+
+    /// <summary>
+    /// The submit's number, by which its profile is found. Numbers start from 1, and grow.
+    /// </summary>
+    public ulong Submit;
 }
 
 /// <summary>
@@ -1473,4 +1478,155 @@ public unsafe partial struct Bounds
     /// Half its size along each axis.
     /// </summary>
     public Vector3 Extents;
+}
+
+/// <summary>
+/// What was sent to the GPU of one kind of data.
+/// </summary>
+public unsafe partial struct Upload
+{
+    /// <summary>
+    /// In all.
+    /// </summary>
+    public ulong Bytes;
+
+    /// <summary>
+    /// The separate places that they went to.
+    /// </summary>
+    public ulong Ranges;
+}
+
+/// <summary>
+/// The figures of a whole submit, or of one scope with those inside it.
+///
+/// An object is one submesh of one renderer or static chunk. It counts once in each <c>draw_renderers</c> whose filter and
+/// pass tags select it. A draw of the early subset counts only what it draws, and leaves the rest to the late one.
+/// The scene is uploaded before the first scope, so a scope's only uploads are the materials of batching mode <c>None</c>.
+/// </summary>
+public unsafe partial struct ScopeStatistics
+{
+    /// <summary>
+    /// The number of its submit.
+    /// </summary>
+    public ulong Submit;
+
+    /// <summary>
+    /// The id of the scope's name; 0 for the whole submit.
+    /// </summary>
+    public uint Name;
+
+    /// <summary>
+    /// 0 for the whole submit, 1 for a scope in no other, and so on.
+    /// </summary>
+    public uint Depth;
+
+    /// <summary>
+    /// The sum of the next four.
+    /// </summary>
+    public ulong Objects;
+
+    /// <summary>
+    /// The objects outside the frustum.
+    /// </summary>
+    public ulong FrustumCulled;
+
+    /// <summary>
+    /// Those inside it that the resolve of occlusion found hidden.
+    /// </summary>
+    public ulong Occluded;
+
+    /// <summary>
+    /// Those in sight that belong to a level of detail which was not chosen.
+    /// </summary>
+    public ulong LodCulled;
+
+    /// <summary>
+    /// Those that were drawn.
+    /// </summary>
+    public ulong Drawn;
+
+    /// <summary>
+    /// Their triangles, and those of the single draws that take no arguments from a buffer.
+    /// </summary>
+    public ulong Triangles;
+
+    /// <summary>
+    /// Runs of meshes and materials drawn with one state, and single draws.
+    /// </summary>
+    public ulong Batches;
+
+    /// <summary>
+    /// Vulkan draw calls.
+    /// </summary>
+    public ulong DrawCalls;
+
+    /// <summary>
+    /// Changes of graphics pipeline.
+    /// </summary>
+    public ulong SetPassCalls;
+
+    /// <summary>
+    /// Pipeline barrier calls.
+    /// </summary>
+    public ulong Barriers;
+
+    /// <summary>
+    /// Views, globals, per-draw data, buffer updates and lists.
+    /// </summary>
+    public ulong UniformBytes;
+
+    /// <summary>
+    /// The time that the submit spent on it. For a scope that is checking, CPU culling and any encoding.
+    /// </summary>
+    public ulong CpuNanoseconds;
+
+    /// <summary>
+    /// From timestamps; 0 on a queue that has none. Culling counts for the submit alone, and staged copies not at all.
+    /// </summary>
+    public ulong GpuNanoseconds;
+
+    /// <summary>
+    /// The GPU memory of all the context's render targets after the submit, temporary ones included.
+    /// </summary>
+    public ulong TargetBytes;
+
+    /// <summary>
+    /// That of all its buffers and images.
+    /// </summary>
+    public ulong MemoryBytes;
+
+    /// <summary>
+    /// The moves of renderers, each a range.
+    /// </summary>
+    public Upload Transforms;
+
+    /// <summary>
+    /// Their settings and bounds, and the draw order.
+    /// </summary>
+    public Upload Renderers;
+
+    /// <summary>
+    /// Per-object values, poses, bones and clips.
+    /// </summary>
+    public Upload ObjectData;
+
+    /// <summary>
+    /// Material values.
+    /// </summary>
+    public Upload Materials;
+
+    /// <summary>
+    /// Vertices and indices.
+    /// </summary>
+    public Upload Meshes;
+
+    /// <summary>
+    /// Texels. Each texture is a range.
+    /// </summary>
+    public Upload Textures;
+
+    /// <summary>
+    /// The host's buffers.
+    /// </summary>
+    public Upload Buffers;
 }

@@ -1,0 +1,98 @@
+//! What a submit, or a named scope in it, cost.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::base::Id;
+
+/// What was sent to the GPU of one kind of data.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+pub struct Upload {
+    /// In all.
+    pub bytes: u64,
+    /// The separate places that they went to.
+    pub ranges: u64,
+}
+
+/// The figures of a whole submit, or of one scope with those inside it.
+///
+/// An object is one submesh of one renderer or static chunk. It counts once in each `draw_renderers` whose filter and
+/// pass tags select it. A draw of the early subset counts only what it draws, and leaves the rest to the late one.
+/// The scene is uploaded before the first scope, so a scope's only uploads are the materials of batching mode `None`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[non_exhaustive]
+pub struct ScopeStatistics {
+    /// The number of its submit.
+    pub submit: u64,
+    /// The id of the scope's name; 0 for the whole submit.
+    pub(crate) name: u32,
+    /// 0 for the whole submit, 1 for a scope in no other, and so on.
+    pub depth: u32,
+    /// The sum of the next four.
+    pub objects: u64,
+    /// The objects outside the frustum.
+    pub frustum_culled: u64,
+    /// Those inside it that the resolve of occlusion found hidden.
+    pub occluded: u64,
+    /// Those in sight that belong to a level of detail which was not chosen.
+    pub lod_culled: u64,
+    /// Those that were drawn.
+    pub drawn: u64,
+    /// Their triangles, and those of the single draws that take no arguments from a buffer.
+    pub triangles: u64,
+    /// Runs of meshes and materials drawn with one state, and single draws.
+    pub batches: u64,
+    /// Vulkan draw calls.
+    pub draw_calls: u64,
+    /// Changes of graphics pipeline.
+    pub set_pass_calls: u64,
+    /// Pipeline barrier calls.
+    pub barriers: u64,
+    /// Views, globals, per-draw data, buffer updates and lists.
+    pub uniform_bytes: u64,
+    /// The time that the submit spent on it. For a scope that is checking, CPU culling and any encoding.
+    pub cpu_nanoseconds: u64,
+    /// From timestamps; 0 on a queue that has none. Culling counts for the submit alone, and staged copies not at all.
+    pub gpu_nanoseconds: u64,
+    /// The GPU memory of all the context's render targets after the submit, temporary ones included.
+    pub target_bytes: u64,
+    /// That of all its buffers and images.
+    pub memory_bytes: u64,
+    /// The moves of renderers, each a range.
+    pub transforms: Upload,
+    /// Their settings and bounds, and the draw order.
+    pub renderers: Upload,
+    /// Per-object values, poses, bones and clips.
+    pub object_data: Upload,
+    /// Material values.
+    pub materials: Upload,
+    /// Vertices and indices.
+    pub meshes: Upload,
+    /// Texels. Each texture is a range.
+    pub textures: Upload,
+    /// The host's buffers.
+    pub buffers: Upload,
+}
+
+impl Upload {
+    pub(crate) fn add(&mut self, bytes: u64, ranges: u64) {
+        (self.bytes, self.ranges) = (self.bytes + bytes, self.ranges + ranges);
+    }
+}
+
+impl ScopeStatistics {
+    /// The scope's name. The whole submit has none.
+    pub fn name(&self) -> Option<Id> {
+        (self.name != 0).then(|| Id::from_number(self.name).expect("it was an id"))
+    }
+
+    /// Adds all figures of `other`, which are what follows its depth.
+    pub(crate) fn add(&mut self, other: &Self) {
+        const FIRST: usize = std::mem::offset_of!(ScopeStatistics, objects) / size_of::<u64>();
+        let sums: &mut [u64] = bytemuck::cast_slice_mut(std::slice::from_mut(self));
+        let terms: &[u64] = bytemuck::cast_slice(std::slice::from_ref(other));
+        sums.iter_mut().zip(terms).skip(FIRST).for_each(|(sum, term)| *sum = sum.wrapping_add(*term));
+        self.objects = self.frustum_culled + self.occluded + self.lod_culled + self.drawn;
+    }
+}
