@@ -1,24 +1,28 @@
-//! The `scoria` program: builds shader bundles. It needs no GPU.
+//! The `scoria` program: builds shader bundles, makes a page of a captured frame, and lists the devices. Only the last
+//! needs Vulkan.
 //!
-//! This file is the command line; `build.rs` has the steps.
+//! This file is the command line; `build.rs` has the steps of a shader's build.
 
 mod build;
 mod compiler;
 mod description;
 mod files;
 mod includes;
+mod info;
 mod properties;
 mod sources;
 mod state;
 mod variants;
 
-use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::{env, io};
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
+use scoria::DeviceInfo;
+use scoria::capture::Capture;
 
 /// Tools for Scoria. `scoria @FILE` reads its arguments from a file, one on each line.
 #[derive(Parser)]
@@ -27,6 +31,16 @@ enum Topic {
     /// Builds shaders
     #[command(subcommand)]
     Shader(ShaderCommand),
+    /// Makes one self-contained HTML page of a captured frame
+    Report {
+        /// The capture's folder, or its frame.json
+        capture: PathBuf,
+        /// The page to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Lists the Vulkan devices, and what each lacks
+    Info,
 }
 
 #[derive(Subcommand)]
@@ -74,10 +88,11 @@ fn arguments() -> Result<Vec<OsString>> {
 }
 
 fn run() -> Result<()> {
-    let Topic::Shader(command) = Topic::parse_from(arguments()?);
-    match command {
-        ShaderCommand::Build(options) => build::run(&options),
-        ShaderCommand::Includes { folder } => {
+    match Topic::parse_from(arguments()?) {
+        Topic::Report { capture, output } => files::write(&output, Capture::open(&capture)?.page()?.as_bytes()),
+        Topic::Info => info::print(&DeviceInfo::all()?, &mut io::stdout()),
+        Topic::Shader(ShaderCommand::Build(options)) => build::run(&options),
+        Topic::Shader(ShaderCommand::Includes { folder }) => {
             includes::ALL.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text.as_bytes()))
         }
     }

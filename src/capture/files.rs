@@ -31,7 +31,7 @@ impl Capture {
     /// Writes `frame.json`, `images/` and `frame.html` to a folder, which is made if need be. They replace the
     /// capture that it held.
     pub fn save(&self, folder: &Path) -> Result<()> {
-        self.check()?;
+        let page = self.page()?;
         let index = Index { version: VERSION, frame: Cow::Borrowed(&self.frame), images: self.images().into() };
         let json = serde_json::to_vec_pretty(&index).map_err(invalid)?;
         for (name, bytes) in &self.images.files {
@@ -40,7 +40,8 @@ impl Capture {
             written.map_err(cannot("write", &path))?;
         }
         fs::create_dir_all(folder).map_err(cannot("make the folder", folder))?;
-        replace_file(&folder.join(INDEX), "the capture", &json)
+        replace_file(&folder.join(INDEX), "the capture", &json)?;
+        replace_file(&folder.join("frame.html"), "the page", page.as_bytes())
     }
 
     /// Reads a capture of this release or an earlier one, given its folder or its `frame.json`.

@@ -7,6 +7,7 @@
 mod files;
 mod frame;
 mod images;
+mod page;
 mod table;
 mod texels;
 

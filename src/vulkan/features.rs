@@ -15,15 +15,23 @@ pub struct VulkanFeatures {
     pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
 }
 
+/// The features that a device lacks, as the specification names them.
+#[derive(Default)]
+pub(super) struct Missing {
+    pub required: Vec<String>,
+    pub optional: Vec<String>,
+}
+
 impl VulkanFeatures {
-    /// Turns on those of `offered` that Scoria uses, and names the required ones that are not among them.
-    pub(super) fn enable(&mut self, offered: &Self) -> Vec<String> {
-        let mut missing = Vec::new();
+    /// Turns on those of `offered` that Scoria uses, and names those that are not among them.
+    pub(super) fn enable(&mut self, offered: &Self) -> Missing {
+        let mut missing = Missing::default();
         macro_rules! take {
             ($required:literal: $($group:ident.$feature:ident),*) => {$(
                 self.$group.$feature |= offered.$group.$feature;
-                if $required && offered.$group.$feature == vk::FALSE {
-                    missing.push(vulkan_name(stringify!($feature)));
+                if offered.$group.$feature == vk::FALSE {
+                    let list = if $required { &mut missing.required } else { &mut missing.optional };
+                    list.push(vulkan_name(stringify!($feature)));
                 }
             )*};
         }
@@ -47,7 +55,9 @@ impl VulkanFeatures {
 /// `multi_draw_indirect` is `multiDrawIndirect` in the specification.
 fn vulkan_name(field: &str) -> String {
     let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
-    field.split('_').enumerate().map(|(at, word)| if at == 0 { word.to_owned() } else { capitalised(word) }).collect()
+    let words = field.split('_').enumerate();
+    let name = String::from_iter(words.map(|(at, word)| if at == 0 { word.to_owned() } else { capitalised(word) }));
+    name.replace("Bc", "BC")
 }
 
 #[cfg(test)]
@@ -55,11 +65,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn missing_features_are_named_and_optional_ones_are_not() {
+    fn missing_features_are_named_with_the_optional_ones_apart() {
         let mut offered = VulkanFeatures::default();
         offered.core.robust_buffer_access = vk::TRUE;
-        let missing = VulkanFeatures::default().enable(&offered);
-        let named = |feature: &str| missing.iter().any(|name| name == feature);
+        let Missing { required, optional } = VulkanFeatures::default().enable(&offered);
+        assert!(optional.contains(&"textureCompressionBC".into()));
+        let named = |feature: &str| required.iter().any(|name| name == feature);
         assert!(named("multiDrawIndirect") && !named("robustBufferAccess") && !named("samplerAnisotropy"));
     }
 }

@@ -43,6 +43,7 @@ mod statistics;
 mod stores;
 mod submit;
 mod surface;
+mod survey;
 mod swapchain;
 mod tallies;
 mod textures;
@@ -59,6 +60,7 @@ pub use shared::VulkanImage;
 pub use statistics::Statistics;
 pub use surface::NativeWindow;
 pub(crate) use surface::Surface;
+pub use survey::{DeviceFit, DeviceInfo};
 pub(crate) use swapchain::{Acquired, Swapchain};
 pub(crate) use textures::Textures;
 

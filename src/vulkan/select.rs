@@ -3,6 +3,7 @@
 use ash::vk;
 
 use super::convert::plain_format;
+use super::features::Missing;
 use super::image::our_usage;
 use super::instance::Instance;
 use super::{VulkanDevice, VulkanFeatures};
@@ -20,6 +21,8 @@ pub(crate) struct Adapter {
     pub(super) physical: vk::PhysicalDevice,
     pub(super) queue_family: u32,
     pub(super) features: VulkanFeatures,
+    /// The optional ones that it lacks.
+    pub(super) lacks: Vec<String>,
     pub name: String,
     pub limits: Limits,
     pub uniform_alignment: usize,
@@ -40,21 +43,8 @@ pub(crate) struct Adapter {
 impl Adapter {
     /// The best device that fits, among those whose name contains `wanted`.
     pub(super) fn select(instance: &Instance, wanted: &str, strict: bool) -> Result<Self> {
-        // SAFETY: these queries need only a live instance, and the handles that it returned.
-        let mut devices: Vec<_> = unsafe {
-            let devices = match instance.enumerate_physical_devices() {
-                // The loader says so where no driver has a device.
-                Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
-                devices => devices?,
-            };
-            devices.into_iter().map(|device| (device, instance.get_physical_device_properties(device))).collect()
-        };
-        use vk::PhysicalDeviceType as Type;
-        let preference = [Type::DISCRETE_GPU, Type::INTEGRATED_GPU, Type::VIRTUAL_GPU, Type::OTHER, Type::CPU];
-        devices.sort_by_key(|(_, properties)| preference.iter().position(|&kind| kind == properties.device_type));
-
         let mut reasons = Vec::new();
-        for (physical, properties) in devices {
+        for (physical, properties) in ranked_devices(instance)? {
             let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy();
             if !name.to_lowercase().contains(&wanted.to_lowercase()) {
                 reasons.push(format!("{name:?} does not have {wanted:?} in its name"));
@@ -101,7 +91,8 @@ impl Adapter {
         };
         offered.core = query.features;
         let mut features = VulkanFeatures::default();
-        let mut missing = features.enable(created.map_or(&offered, |(_, enabled)| enabled));
+        let Missing { required: mut missing, optional } =
+            features.enable(created.map_or(&offered, |(_, enabled)| enabled));
 
         let family = (0..).zip(families).find_map(|(index, family)| {
             let fits = family.queue_flags.contains(VulkanDevice::QUEUE_FLAGS);
@@ -126,6 +117,7 @@ impl Adapter {
             physical,
             queue_family,
             features,
+            lacks: optional,
             name: name.into(),
             limits: our_limits(limits),
             uniform_alignment: cap(limits.min_uniform_buffer_offset_alignment.max(16) as u32, 256) as usize,
@@ -159,6 +151,23 @@ impl Adapter {
     pub fn can_count_fragments(&self) -> bool {
         self.features.core.pipeline_statistics_query == vk::TRUE
     }
+}
+
+/// The best kind first.
+pub(super) fn ranked_devices(instance: &Instance) -> Result<Vec<(vk::PhysicalDevice, vk::PhysicalDeviceProperties)>> {
+    // SAFETY: these queries need only a live instance, and the handles that it returned.
+    let mut devices: Vec<_> = unsafe {
+        let devices = match instance.enumerate_physical_devices() {
+            // The loader says so where no driver has a device.
+            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+            devices => devices?,
+        };
+        devices.into_iter().map(|device| (device, instance.get_physical_device_properties(device))).collect()
+    };
+    use vk::PhysicalDeviceType as Type;
+    let preference = [Type::DISCRETE_GPU, Type::INTEGRATED_GPU, Type::VIRTUAL_GPU, Type::OTHER, Type::CPU];
+    devices.sort_by_key(|(_, properties)| preference.iter().position(|&kind| kind == properties.device_type));
+    Ok(devices)
 }
 
 /// Vulkan guarantees one of the two. Reverse-Z wants the float one; strict mode wants the fallback exercised.

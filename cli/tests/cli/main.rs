@@ -11,6 +11,7 @@ mod records;
 mod support;
 
 mod descriptions;
+mod diagnosis;
 mod drawing;
 mod includes;
 mod lighting;

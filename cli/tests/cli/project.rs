@@ -44,11 +44,17 @@ impl Project {
         fs::read(self.path(name)).unwrap()
     }
 
-    /// What `scoria shader` said: as an error where it failed.
-    pub fn run(&self, arguments: &[&str]) -> Result<String, String> {
+    /// The program, in this folder and with no Vulkan driver.
+    pub fn scoria(&self) -> Command {
         let mut scoria = Command::new(env!("CARGO_BIN_EXE_scoria"));
         scoria.current_dir(self.path("")).env("VK_DRIVER_FILES", self.path("no driver"));
-        let output = scoria.arg("shader").args(arguments).output().unwrap();
+        scoria.env_remove("VK_ICD_FILENAMES");
+        scoria
+    }
+
+    /// What `scoria shader` said: as an error where it failed.
+    pub fn run(&self, arguments: &[&str]) -> Result<String, String> {
+        let output = self.scoria().arg("shader").args(arguments).output().unwrap();
         let messages = String::from_utf8(output.stderr).unwrap();
         assert!(matches!(output.status.code(), Some(0 | 1)), "it crashed: {messages}");
         if output.status.success() { Ok(messages) } else { Err(messages) }

@@ -3,5 +3,7 @@
 pub mod conda;
 pub mod system;
 mod tools;
+mod web;
 
 pub use tools::Tools;
+pub use web::WebTools;

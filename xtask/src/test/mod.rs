@@ -11,6 +11,7 @@ mod csharp_sample;
 mod imports;
 mod lints;
 mod packages;
+mod page;
 mod programs;
 mod report;
 mod screen;
@@ -29,6 +30,7 @@ const GROUPS: &[(&str, Group)] = &[
     // The quickest to fail come first.
     ("lints", static_checks),
     ("programs", programs::run),
+    ("page", page::run),
     ("cpp", cpp::run),
     ("screen", screen::run),
     ("csharp", csharp::run),
