@@ -19,10 +19,16 @@ impl Allocations {
         let after = TOTAL.get();
         (Self { count: after.count - before.count, bytes: after.bytes - before.bytes }, result)
     }
+
+    /// The bytes that this thread has allocated, less those that it has freed.
+    pub fn held() -> u64 {
+        TOTAL.get().bytes.saturating_sub(FREED.get()) as u64
+    }
 }
 
 thread_local! {
     static TOTAL: Cell<Allocations> = const { Cell::new(Allocations::NONE) };
+    static FREED: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -41,6 +47,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        FREED.set(FREED.get() + layout.size());
         // SAFETY: the block came from `System`, with this layout.
         unsafe { System.dealloc(block, layout) }
     }

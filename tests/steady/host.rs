@@ -9,8 +9,9 @@ use std::ptr::null;
 use scoria::ffi::*;
 use scoria::glam::camera::rh::proj::directx;
 use scoria::glam::{Mat4, vec3};
-use scoria::{BatchingMode, DepthTest, Format, Semantic, Statistics, Status, VertexFormat};
+use scoria::{BatchingMode, DepthTest, Format, Semantic, Statistics, VertexFormat};
 
+use crate::c_abi::{defaults, id, result};
 use crate::support::{compile, is_strict};
 
 const IN_VIEW: usize = 100;
@@ -28,43 +29,6 @@ const LIGHTING_FRAGMENT: &str = r#"#version 450
     layout(location = 0) in vec2 uv;
     layout(location = 0) out float lit;
     void main() { lit = texture(_Albedo, uv).a * _Light; }"#;
-
-/// Calls a function of the C ABI, which must succeed.
-macro_rules! call {
-    ($function:ident($($argument:expr),*)) => {{
-        #[allow(unused_unsafe)]
-        // SAFETY: each pointer in this file is to a live local or field that is as long as the count beside it.
-        let status = unsafe { $function($($argument),*) };
-        expect_ok(status);
-    }};
-}
-
-/// The same for a function whose last argument receives its result.
-macro_rules! get {
-    ($function:ident($($argument:expr),*)) => {{
-        let mut out = Default::default();
-        call!($function($($argument,)* &mut out));
-        out
-    }};
-}
-
-#[track_caller]
-fn expect_ok(status: Status) {
-    // SAFETY: the text lasts until this thread's next failure.
-    assert_eq!(status, Status::Ok, "{:?}", unsafe { CStr::from_ptr(scoria_last_error()) });
-}
-
-fn defaults<T>(initialise: unsafe extern "C" fn(*mut T, usize) -> Status) -> T {
-    let mut value = MaybeUninit::uninit();
-    call!(initialise(value.as_mut_ptr(), size_of::<T>()));
-    // SAFETY: an initialiser that succeeds has written the whole struct.
-    unsafe { value.assume_init() }
-}
-
-fn id(name: &CStr) -> ScoriaId {
-    // SAFETY: the name ends in a zero.
-    unsafe { scoria_id(name.as_ptr()) }
-}
 
 fn place(object: usize, sway: f32) -> Mat4 {
     let z = if object < IN_VIEW { -12.0 } else { 12.0 };
@@ -326,7 +290,7 @@ impl Drop for Host {
     fn drop(&mut self) {
         let status = scoria_context_destroy(self.context);
         if !std::thread::panicking() {
-            expect_ok(status);
+            result(status).unwrap();
         }
     }
 }

@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 use std::ffi::{CStr, c_char};
 use std::mem::transmute;
 
-use scoria::VulkanImage;
 use scoria::ash::vk::{self, Handle};
+use scoria::{VulkanDevice, VulkanImage};
 
 use super::Host;
 use crate::support::Gpu;
@@ -48,6 +48,11 @@ pub fn display<T>(call: impl FnOnce(&mut Display) -> T) -> T {
 
 /// Runs a test with a context whose one surface is 4×2.
 pub fn with_display(test: impl FnOnce(&Gpu)) {
+    with_window_system(|vulkan| test(&super::adopt(&vulkan)));
+}
+
+/// The same, with the device for such a context.
+pub fn with_window_system(test: impl FnOnce(VulkanDevice)) {
     let mut host = Host::new();
     let real = host.vulkan.get_instance_proc_addr.replace(instance_function).unwrap();
     DISPLAY.set(Some(Display {
@@ -68,7 +73,7 @@ pub fn with_display(test: impl FnOnce(&Gpu)) {
         real,
         host,
     }));
-    test(&super::adopt(&display(|display| display.host.vulkan)));
+    test(display(|display| display.host.vulkan));
     assert!(DISPLAY.take().unwrap().swapchains.is_empty(), "a swapchain leaked");
 }
 

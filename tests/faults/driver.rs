@@ -1,0 +1,173 @@
+//! A driver that fails when a test says so, and keeps a ledger of its objects. Each thread has its own.
+//!
+//! It is also as awkward as Vulkan allows: its heaps are small, its memory is not coherent, and no submit is seen to
+//! finish until it is waited for. That last makes a run's calls the same every time.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use scoria::Status;
+use scoria::ash::vk;
+
+use crate::layer::Arguments;
+
+const HEAP_BYTES: u64 = 64 << 20;
+
+/// The functions whose names start so have no failure to report.
+const INFALLIBLE: [&str; 13] = [
+    "vkDestroy",
+    "vkFree",
+    "vkUnmapMemory",
+    "vkUpdateDescriptorSets",
+    "vkResetQueryPool",
+    "vkGetDeviceQueue",
+    "vkGetBufferMemoryRequirements",
+    "vkGetImageMemoryRequirements",
+    "vkGetPhysicalDeviceFeatures",
+    "vkGetPhysicalDeviceProperties",
+    "vkGetPhysicalDeviceFormatProperties",
+    "vkGetPhysicalDeviceMemoryProperties",
+    "vkGetPhysicalDeviceQueueFamilyProperties",
+];
+/// Those that may report a lost device, after which the work that they waited for counts as finished.
+const WAITING: [&str; 3] = ["vkWaitSemaphores", "vkQueueWaitIdle", "vkGetQueryPoolResults"];
+/// The others that may.
+const LOSING: [&str; 6] = [
+    "vkCreateDevice",
+    "vkQueueSubmit2",
+    "vkGetSemaphoreCounterValue",
+    "vkCreateSwapchainKHR",
+    "vkAcquireNextImageKHR",
+    "vkQueuePresentKHR",
+];
+
+/// A failure, and the number of calls in a row that give it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fault(pub Status, pub u32);
+
+impl Fault {
+    pub const ALL: [Self; 4] = [
+        Self(Status::OutOfMemory, 1),
+        // More than the allocator has other places to try.
+        Self(Status::OutOfMemory, 32),
+        Self(Status::DeviceLost, 1),
+        Self(Status::DeviceLost, u32::MAX),
+    ];
+
+    /// What this function gives, where the specification lets it fail in this way.
+    fn result_of(self, name: &str) -> Option<vk::Result> {
+        match self.0 {
+            Status::DeviceLost => {
+                (WAITING.contains(&name) || LOSING.contains(&name)).then_some(vk::Result::ERROR_DEVICE_LOST)
+            }
+            _ if INFALLIBLE.iter().any(|start| name.starts_with(start)) => None,
+            _ if matches!(name, "vkAllocateMemory" | "vkResetCommandBuffer") => {
+                Some(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)
+            }
+            _ => Some(vk::Result::ERROR_OUT_OF_HOST_MEMORY),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Driver {
+    /// The fault to come, and the calls that could give it and are to pass first.
+    plan: Option<(Fault, usize)>,
+    /// The calls that have passed.
+    pub passed: Vec<&'static str>,
+    /// The first that failed.
+    pub struck: Option<&'static str>,
+    /// All memory together may have this many bytes.
+    pub budget: Option<u64>,
+    /// By handle: what created it, and its bytes of memory.
+    pub objects: BTreeMap<usize, (&'static str, u64)>,
+}
+
+thread_local! {
+    static DRIVER: RefCell<Driver> = RefCell::default();
+}
+
+pub fn driver<T>(call: impl FnOnce(&mut Driver) -> T) -> T {
+    DRIVER.with_borrow_mut(call)
+}
+
+impl Driver {
+    pub fn fail(&mut self, fault: Fault, after: usize) {
+        (self.plan, self.passed, self.struck) = (Some((fault, after)), Vec::new(), None);
+    }
+
+    /// Lets every call pass again, and gives the fault that has struck, if any.
+    pub fn relent(&mut self) -> Option<Fault> {
+        self.plan.take().filter(|_| self.struck.is_some()).map(|(fault, _)| fault)
+    }
+
+    /// Whether the device has been lost, and nothing has been done about it.
+    pub fn is_lost(&self) -> bool {
+        self.struck.is_some() && matches!(self.plan, Some((Fault(Status::DeviceLost, _), _)))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.objects.values().map(|(_, bytes)| bytes).sum()
+    }
+
+    fn failure(&mut self, name: &'static str, bytes: u64) -> Option<vk::Result> {
+        if bytes > 0 && self.budget.is_some_and(|budget| self.bytes() + bytes > budget) {
+            return Some(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY);
+        }
+        let (fault, after) = self.plan.as_mut()?;
+        let result = fault.result_of(name)?;
+        if self.passed.len() < *after {
+            self.passed.push(name);
+            return None;
+        }
+        fault.1 = fault.1.checked_sub(1)?;
+        self.struck.get_or_insert(name);
+        Some(result)
+    }
+}
+
+/// # Safety
+/// The arguments are those of a valid call to the function of this name, which `real` makes.
+pub unsafe fn answer(name: &'static str, arguments: Arguments, real: impl Fn() -> vk::Result) -> vk::Result {
+    // SAFETY: the caller's promise. Each argument is read as the type that its function gives it.
+    unsafe {
+        let is_memory = name == "vkAllocateMemory";
+        let bytes = if is_memory { (*(arguments[1] as *const vk::MemoryAllocateInfo)).allocation_size } else { 0 };
+        if let Some(failure) = driver(|driver| driver.failure(name, bytes)) {
+            if failure == vk::Result::ERROR_DEVICE_LOST && WAITING.contains(&name) {
+                real().result().unwrap();
+            }
+            return failure;
+        }
+        if name == "vkGetSemaphoreCounterValue" {
+            *(arguments[2] as *mut u64) = 0;
+            return vk::Result::SUCCESS;
+        }
+        let result = real();
+        if name == "vkGetPhysicalDeviceMemoryProperties" {
+            make_awkward(&mut *(arguments[1] as *mut _));
+        } else if (name.starts_with("vkCreate") || is_memory) && result == vk::Result::SUCCESS {
+            let out = if name.ends_with("Pipelines") { 5 } else { 3 - usize::from(name == "vkCreateInstance") };
+            driver(|driver| driver.objects.insert(*(arguments[out] as *const usize), (name, bytes)));
+        } else if name.starts_with("vkDestroy") || name == "vkFreeMemory" {
+            let handle = arguments[usize::from(!matches!(name, "vkDestroyInstance" | "vkDestroyDevice"))];
+            driver(|driver| driver.objects.remove(&handle));
+        }
+        result
+    }
+}
+
+fn make_awkward(memory: &mut vk::PhysicalDeviceMemoryProperties) {
+    memory.memory_heaps.iter_mut().for_each(|heap| heap.size = HEAP_BYTES);
+    memory.memory_types.iter_mut().for_each(|ty| ty.property_flags &= !vk::MemoryPropertyFlags::HOST_COHERENT);
+}
+
+/// Runs a test over this driver. Afterwards none of its objects may be left.
+pub fn with_driver<T>(test: impl FnOnce() -> T) -> T {
+    crate::loader::install();
+    DRIVER.take();
+    let result = test();
+    let leaked: Vec<_> = driver(|driver| driver.objects.values().map(|(name, _)| *name).collect());
+    assert!(leaked.is_empty(), "objects from these calls leaked: {leaked:?}");
+    result
+}

@@ -1,0 +1,25 @@
+//! What a long life and a failing driver do to the library. The ignored tests are the same at full length.
+
+#[macro_use]
+#[path = "../steady/c_abi.rs"]
+mod c_abi;
+
+#[allow(dead_code, reason = "only a part of it is needed here")]
+#[path = "../steady/allocations.rs"]
+mod allocations;
+#[allow(dead_code, reason = "only a part of it is needed here")]
+#[path = "../gpu/host/mod.rs"]
+mod host;
+#[allow(dead_code, unused_imports, reason = "only a part of it is needed here")]
+#[path = "../gpu/support/mod.rs"]
+mod support;
+
+mod driver;
+mod layer;
+mod loader;
+mod model;
+mod stories;
+
+mod sequences;
+mod soak;
+mod sweep;

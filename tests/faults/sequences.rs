@@ -1,0 +1,59 @@
+//! Random sequences of calls, valid and not, against the model and under synchronisation validation.
+
+use std::ops::Range;
+
+use scoria::Status;
+
+use crate::driver::{Fault, driver, with_driver};
+use crate::model::Model;
+
+/// Runs some steps and a frame, again and again. Where `is_short` of memory, most of those rounds run out of it.
+fn run(seeds: Range<u64>, rounds: u32, is_short: bool) {
+    for seed in seeds {
+        println!("seed {seed}");
+        with_driver(|| {
+            let mut model = Model::reckless(seed, true);
+            for _ in 0..rounds {
+                if is_short {
+                    let (fault, after) = (Fault::ALL[model.rng().usize(..2)], model.rng().usize(..25));
+                    driver(|driver| driver.fail(fault, after));
+                }
+                (0..model.rng().u32(..16)).for_each(|_| model.take_any_step().unwrap());
+                model.take("frame", Model::frame).unwrap();
+            }
+            let Model { compared, refused, retried, .. } = model;
+            assert!(compared > rounds / 2 && refused > rounds / 4, "{compared} were compared, and {refused} refused");
+            assert_eq!(retried > rounds / 4, is_short, "{retried} ran out of memory");
+        });
+    }
+}
+
+#[test]
+fn random_calls_give_the_models_pictures_and_refusals() {
+    run(0..2, 150, false);
+}
+
+#[test]
+fn random_calls_do_so_while_memory_keeps_running_out() {
+    run(2..4, 150, true);
+}
+
+#[test]
+#[ignore = "long: run by `cargo xtask endure`"]
+fn many_more_sequences() {
+    run(100..120, 500, false);
+    run(120..140, 500, true);
+}
+
+#[test]
+fn releasing_a_mesh_that_has_no_room_lets_frames_go_on() {
+    with_driver(|| {
+        let mut model = Model::reckless(0, true);
+        model.take("check", Model::check).unwrap();
+        driver(|driver| driver.budget = Some(driver.bytes() + (4 << 20)));
+        model.create_mesh_with(200_000).unwrap();
+        assert_eq!(model.submit().unwrap_err().status(), Status::OutOfMemory);
+        model.release_newest_mesh();
+        model.take("check", Model::check).unwrap();
+    });
+}
