@@ -29,13 +29,22 @@ pub(super) unsafe fn optional<T: Copy>(pointer: *const T, what: &str) -> Result<
 }
 
 pub(super) unsafe fn output<'a, T>(pointer: *mut T) -> Result<&'a mut MaybeUninit<T>> {
-    expect_pointer(pointer, "out").map(|()| &mut *pointer.cast())
+    named_output(pointer, "out")
+}
+
+pub(super) unsafe fn named_output<'a, T>(pointer: *mut T, what: &str) -> Result<&'a mut MaybeUninit<T>> {
+    expect_pointer(pointer, what).map(|()| &mut *pointer.cast())
 }
 
 /// Checks `out`, and then fills it with what `produce` gives, or with the null value where that fails.
 pub(super) unsafe fn returning<T: Default>(out: *mut T, produce: impl FnOnce() -> Result<T>) -> Status {
+    returning_in(out, "out", produce)
+}
+
+/// The same, where the argument has another name.
+pub(super) unsafe fn returning_in<T: Default>(out: *mut T, what: &str, produce: impl FnOnce() -> Result<T>) -> Status {
     guard(|| {
-        let out = output(out)?.write(T::default());
+        let out = named_output(out, what)?.write(T::default());
         produce().map(|value| *out = value)
     })
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::ptr::null;
 
-use super::args::{descriptor, initialise, label, returning, text, write_sized};
+use super::args::{descriptor, initialise, returning, text, write_sized};
 use super::guard::{LAST_ERROR, LAST_MESSAGE, guard, keep, kept};
 use super::handles::*;
 use super::interop::{ScoriaVulkanDevice, read_device};
@@ -73,8 +73,8 @@ pub unsafe extern "C" fn scoria_context_create(desc: *const ScoriaContextDesc, o
         }
         let ScoriaContextDesc { frames_in_flight, device, host_device, validation, strict, .. } =
             descriptor(desc, "desc")?;
-        let desc =
-            ContextDesc { device: &label(device), frames_in_flight, validation: validation != 0, strict: strict != 0 };
+        let device = if device.is_null() { "" } else { text(device, "device")? };
+        let desc = ContextDesc { device, frames_in_flight, validation: validation != 0, strict: strict != 0 };
         let context = match host_device.is_null() {
             true => Context::new(&desc),
             false => Context::adopt(&desc, &read_device(host_device)?),

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::args::{checked, descriptor, initialise, list, output, returning};
+use super::args::{checked, descriptor, initialise, list, named_output, returning, returning_in};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
@@ -267,9 +267,9 @@ pub unsafe extern "C" fn scoria_readback_read_visible_renderers(
     capacity: usize,
     count: *mut usize,
 ) -> Status {
-    returning(count, || {
+    returning_in(count, "count", || {
         if capacity > 0 {
-            output(renderers)?;
+            named_output(renderers, "renderers")?;
         }
         let visible = readback.with(|host, readback| host.context.read_visible_renderers(readback))?;
         for (index, renderer) in visible.iter().take(capacity).enumerate() {

@@ -6,7 +6,7 @@ use std::ptr::null;
 
 use ash::vk::{self, Handle};
 
-use super::args::{descriptor, initialise, output, reserved, write_descriptor, write_sized};
+use super::args::{descriptor, initialise, named_output, reserved, write_descriptor, write_sized};
 use super::feature_chain::Links;
 use super::guard::guard;
 use super::handles::*;
@@ -171,7 +171,7 @@ pub unsafe extern "C" fn scoria_context_vulkan_timeline(
 ) -> Status {
     guard(|| {
         let (timeline, submitted) = context.host()?.context.vulkan_timeline()?;
-        let (semaphore, value) = (output(semaphore)?, output(value)?);
+        let (semaphore, value) = (named_output(semaphore, "semaphore")?, named_output(value, "value")?);
         semaphore.write(timeline.as_raw());
         value.write(submitted);
         Ok(())

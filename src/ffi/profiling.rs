@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::args::{output, returning, write_sized};
+use super::args::{named_output, returning_in, write_sized};
 use super::guard::guard;
 use super::handles::*;
 use crate::base::{Status, ensure, span};
@@ -33,11 +33,11 @@ pub unsafe extern "C" fn scoria_context_profile(
     size: usize,
     count: *mut usize,
 ) -> Status {
-    returning(count, || {
+    returning_in(count, "count", || {
         if capacity > 0 {
             let is_whole = size.is_multiple_of(align_of::<ScopeStatistics>());
             ensure!(is_whole && size > 0, InvalidArgument, "the size is {size}; pass the struct's sizeof");
-            output(rows).and_then(|_| span(size, capacity, 0))?;
+            named_output(rows, "rows").and_then(|_| span(size, capacity, 0))?;
         }
         let mut all = ROWS.try_with(Cell::take).unwrap_or_default();
         context.host()?.context.profile((submit != 0).then_some(submit), &mut all)?;

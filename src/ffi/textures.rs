@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use super::args::{self, checked, descriptor, initialise, label, reserved, returning};
+use super::args::{self, checked, descriptor, initialise, label, named_output, reserved, returning, returning_in};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
@@ -178,8 +178,8 @@ pub unsafe extern "C" fn scoria_texture_size(
     width: *mut u32,
     height: *mut u32,
 ) -> Status {
-    returning(width, || {
-        let (host, height) = (context.host()?, args::output(height)?.write(0));
+    returning_in(width, "width", || {
+        let (host, height) = (context.host()?, named_output(height, "height")?.write(0));
         let size = host.context.texture_size(&host.target(texture)?)?;
         *height = size.1;
         Ok(size.0)

@@ -25,6 +25,9 @@ impl Globals {
     }
 
     pub fn set(&mut self, name: Id, global: Option<&Global>, owner: &Owner) -> Result<()> {
+        if let Some(Global::Texture(_, Some(sampler))) = global {
+            sampler.check()?;
+        }
         match global {
             Some(Global::Value(value)) => value.expect_number(name)?,
             Some(Global::Texture(Target::Texture(texture), _)) => texture.expect_owner(owner)?,

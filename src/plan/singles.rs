@@ -19,6 +19,8 @@ impl Planner {
         let (scene, values) = (inputs.scene, &inputs.stream.list.values[draw.values.clone()]);
         let (data, program) = self.find_program(&draw.material, draw.pass_tag, scene)?;
         let (source, mirrored) = (locate(&draw.vertices, scene)?, check_transform(draw.transform)?);
+        let (instances, limit) = (draw.instances, scene.limits.renderers);
+        ensure!(instances <= limit, LimitExceeded, "{instances} instances were given; the limit is {limit}");
         let (page, slot) = match values {
             [] => (Page::Resident(data.page), data.slot),
             _ => self.copy_material(data, values, u32::MAX, scene).map_err(|error| blame(error, data, program))?,
@@ -36,7 +38,7 @@ impl Planner {
             let words = if matches!(source, Source::Mesh { .. }) { 5 } else { 4 };
             let arguments =
                 draw.arguments.as_ref().map(|place| planner.read_arguments(place, words, scene)).transpose()?;
-            let single = Single { source, instance, instances: draw.instances, is_fullscreen: false, arguments };
+            let single = Single { source, instance, instances, is_fullscreen: false, arguments };
             let shape = Shape { program, state, mirrored, page, geometry: Geometry::Single(single) };
             planner.add_draw(draw.material.index(), shape, inputs)
         })
@@ -160,6 +162,8 @@ impl Planner {
 fn locate(vertices: &Vertices, scene: &Scene) -> Result<Source> {
     match *vertices {
         Vertices::Procedural(topology, count) => {
+            let limit = scene.limits.mesh_indices;
+            ensure!(count <= limit, LimitExceeded, "{count} vertices were given; the limit is {limit}");
             topology.expect_whole(count, "vertices").map(|()| Source::Procedural(topology, count))
         }
         Vertices::Submesh(ref mesh, submesh) => {

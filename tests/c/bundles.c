@@ -31,10 +31,7 @@ static void bad_bundles_are_refused_and_change_nothing(Stage *s) {
     CHECK(shader.id == 0);
     FAILS(INVALID_SHADER, "truncated", scoria_shader_load(s->context, NULL, 0, &shader));
     FAILS(INVALID_SHADER, "not a shader bundle", scoria_shader_load(s->context, paint_vert, 64, &shader));
-    FAILS(INVALID_ARGUMENT, "bundle is null", scoria_shader_load(s->context, NULL, 64, &shader));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_shader_load(s->context, bundle, bundle_size, NULL));
     FAILS(INVALID_HANDLE, "null", scoria_shader_reload(shader, bundle, bundle_size));
-    FAILS(INVALID_ARGUMENT, "bundle is null", scoria_shader_reload(s->paint, NULL, 64));
     bundle[100] ^= 1;
     FAILS(INVALID_SHADER, "\"paint\"|damaged", scoria_shader_reload(s->paint, bundle, bundle_size));
     bundle[100] ^= 1;

@@ -36,67 +36,6 @@ static void the_next_frame_is_right(Stage *s) {
     SAME_TEXT(picture_of(s, s->color), "G.......");
 }
 
-static void null_pointers_are_named(Stage *s) {
-    const ScoriaSlice slice = {s->color, 0, 0};
-    const ScoriaTemporaryDesc strip = strip_desc();
-    ScoriaDrawDesc desc = paint_with(s->red);
-    ScoriaTexture texture;
-    ScoriaBool used;
-    REFUSES("desc is null", scoria_cmd_get_temporary_with(s->cmd, ID(_Any), NULL, &texture));
-    REFUSES("colors is null", scoria_cmd_set_target_slices(s->cmd, NULL, 1, NULL, false));
-    REFUSES("destination is null", scoria_cmd_resolve(s->cmd, s->color, NULL));
-    REFUSES("desc is null", scoria_cmd_draw_mesh(s->cmd, s->quad, 0, NULL));
-    REFUSES("desc is null", scoria_cmd_draw_procedural(s->cmd, SCORIA_TOPOLOGY_TRIANGLES, 3, NULL));
-    desc.value_count = 1;
-    REFUSES("values is null", scoria_cmd_draw_mesh(s->cmd, s->quad, 0, &desc));
-    REFUSES("destination is null", scoria_cmd_blit_with(s->cmd, s->color, NULL, s->red, ID(Paint)));
-    REFUSES("source is null", scoria_cmd_copy_texture(s->cmd, NULL, NULL, &slice, 0, 0));
-    REFUSES("destination is null", scoria_cmd_copy_texture(s->cmd, &slice, NULL, NULL, 0, 0));
-    REFUSES("data is null", scoria_cmd_update_buffer(s->cmd, new_buffer(s, NULL, 4), 0, NULL, 4));
-    REFUSES("path is null", scoria_pipeline_cache_load(s->context, NULL, &used));
-    REFUSES("path is null", scoria_pipeline_cache_save(s->context, NULL));
-
-    REFUSES("out is null", scoria_temporary_desc_init(NULL, sizeof strip));
-    REFUSES("out is null", scoria_draw_desc_init(NULL, sizeof desc));
-    REFUSES("out is null", scoria_cmd_get_temporary_with(s->cmd, ID(_Any), &strip, NULL));
-    REFUSES("out is null", scoria_temporary(s->context, ID(_Any), NULL));
-    REFUSES("out is null", scoria_warm_up(s->context, s->cmd, NULL));
-    REFUSES("out is null", scoria_pipeline_cache_load(s->context, "missing", NULL));
-    the_next_frame_is_right(s);
-}
-
-static void unknown_enums_and_ids_are_refused(Stage *s) {
-    const ScoriaSlice slice = {s->color, 0, 0};
-    ScoriaTemporaryDesc format = strip_desc(), kind = format, good = format;
-    ScoriaView view = strip_view();
-    ScoriaTexture texture;
-    format.format = kind.kind = view.clip_space = UNKNOWN;
-    REFUSES("format|unknown", scoria_cmd_get_temporary_with(s->cmd, ID(_Any), &format, &texture));
-    REFUSES("kind|unknown", scoria_cmd_get_temporary_with(s->cmd, ID(_Any), &kind, &texture));
-    REFUSES("unknown", scoria_cmd_set_view(s->cmd, &view));
-
-    ScoriaNamedValue value = {ID(_Slide), {UNKNOWN, 0, {0}}};
-    ScoriaDrawDesc desc = paint_with(s->red), untagged = desc;
-    REFUSES("topology|unknown", scoria_cmd_draw_procedural(s->cmd, UNKNOWN, 3, &desc));
-    desc.values = &value;
-    desc.value_count = 1;
-    REFUSES("type|unknown", scoria_cmd_draw_mesh(s->cmd, s->quad, 0, &desc));
-
-    const ScoriaId not_ids[] = {0, UINT32_MAX};
-    for (size_t i = 0; i < COUNT(not_ids); i++) {
-        const ScoriaId id = untagged.pass_tag = not_ids[i];
-        value = (ScoriaNamedValue){id, {SCORIA_VALUE_TYPE_FLOAT, 0, {0}}};
-        REFUSES("not an id", scoria_cmd_draw_mesh(s->cmd, s->quad, 0, &desc));
-        REFUSES("not an id", scoria_cmd_draw_mesh(s->cmd, s->quad, 0, &untagged));
-        REFUSES("not an id", scoria_cmd_get_temporary_with(s->cmd, id, &good, &texture));
-        REFUSES("not an id", scoria_cmd_dispatch(s->cmd, s->red, id, 1, 1, 1));
-        REFUSES("not an id", scoria_cmd_dispatch_indirect(s->cmd, s->red, id, new_buffer(s, NULL, 12), 0));
-        REFUSES("not an id", scoria_cmd_blit_with(s->cmd, s->depth, &slice, s->red, id));
-        REFUSES("not an id", scoria_cmd_begin_scope(s->cmd, id));
-    }
-    the_next_frame_is_right(s);
-}
-
 static void descriptors_come_from_their_initialisers_and_have_a_size_or_a_scale(Stage *s) {
     const ScoriaTemporaryDesc blank_target = {0};
     const ScoriaDrawDesc blank_draw = {0};
@@ -299,8 +238,6 @@ static void threads_record_at_once_and_the_picture_follows_the_order_of_executio
 }
 
 int main(void) {
-    RUN(null_pointers_are_named);
-    RUN(unknown_enums_and_ids_are_refused);
     RUN(descriptors_come_from_their_initialisers_and_have_a_size_or_a_scale);
     RUN(null_stale_and_wrong_kind_handles_are_refused);
     RUN(huge_counts_and_offsets_are_refused);

@@ -369,7 +369,7 @@ static ScoriaStatus try_bad_temporaries(const ScoriaPassContext *frame) {
     desc.scale = 1;
     CHECK(frame->results.id == 0 && frame->pipeline.id == pipeline.id);
     FAILS(INVALID_ARGUMENT, "null", scoria_deferred_enqueue_pass(pipeline, NULL));
-    FAILS(INVALID_ARGUMENT, "add_passes", scoria_deferred_enqueue_pass((ScoriaDeferredPipeline){0}, &painter.pass));
+    FAILS(INVALID_HANDLE, "null", scoria_deferred_enqueue_pass((ScoriaDeferredPipeline){0}, &painter.pass));
     FAILS(INVALID_ARGUMENT, "null", scoria_deferred_create_temporary(pipeline, ID(_Mask), NULL, &out));
     FAILS(INVALID_ARGUMENT, "null", scoria_deferred_create_temporary(pipeline, ID(_Mask), &desc, NULL));
     FAILS(INVALID_ARGUMENT, "own", scoria_deferred_create_temporary(pipeline, ID(_CameraColor), &desc, &out));

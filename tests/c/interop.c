@@ -23,7 +23,6 @@ static void the_version_and_the_requirements_can_be_asked_for(Stage *s) {
     SAME_TEXT(needs.window_instance_extensions[0], "VK_KHR_surface");
     SAME_TEXT(needs.window_instance_extensions[needs.window_instance_extension_count - 1], "VK_EXT_metal_surface");
     SAME_TEXT(needs.window_device_extensions[0], "VK_KHR_swapchain");
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_vulkan_requirements(NULL, sizeof needs));
 
     uint64_t timeline, before, after;
     OK(scoria_context_vulkan_timeline(s->context, &timeline, &before));

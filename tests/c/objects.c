@@ -41,7 +41,6 @@ static void bad_declarations_are_refused(Stage *s) {
     FAILS(INVALID_ARGUMENT, "no properties", scoria_object_layout_declare("A", NULL, 0, &layout));
     FAILS(INVALID_ARGUMENT, "properties is null", scoria_object_layout_declare("A", NULL, 1, &layout));
     FAILS(LIMIT_EXCEEDED, "properties", scoria_object_layout_declare("A", five, SIZE_MAX, &layout));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_object_layout_declare("A", five, 1, NULL));
     FAILS(INVALID_ARGUMENT, "identifier is null", declare_one(NULL, five[0]));
     FAILS(INVALID_ARGUMENT, "identifier|ASCII", declare_one("1st", five[0]));
     FAILS(INVALID_ARGUMENT, "UTF-8", declare_one("\xFF", five[0]));
@@ -53,10 +52,6 @@ static void bad_declarations_are_refused(Stage *s) {
     ScoriaObjectProperty property;
     FAILS(INVALID_ARGUMENT, "\"_Tnit\"|\"_Tint\"", scoria_object_layout_property(tinted(), "_Tnit", &property));
     FAILS(INVALID_ARGUMENT, "name is null", scoria_object_layout_property(tinted(), NULL, &property));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_object_layout_property(tinted(), "_Tint", NULL));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_object_layout_signature(tinted(), NULL));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_object_layout_stride(tinted(), NULL));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_object_property_offset(property_of(tinted(), "_Tint"), NULL));
 }
 
 static bool is_current(const ScoriaObjectLayout *layouts, size_t count, const char *path) {
@@ -83,7 +78,6 @@ static void the_include_is_written_and_checked(Stage *s) {
     FAILS(IO, folder, scoria_object_include_write(layouts, 1, folder));
     FAILS(INVALID_ARGUMENT, "layouts is null", scoria_object_include_is_current(NULL, 1, path, &answer));
     FAILS(INVALID_ARGUMENT, "path is null", scoria_object_include_is_current(layouts, 1, NULL, &answer));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_object_include_is_current(layouts, 1, path, NULL));
     CHECK(is_current(layouts, 2, path) && !is_current(layouts, 1, path));
     CHECK(remove(path) == 0 && remove(folder) == 0);
 }
@@ -153,7 +147,6 @@ static void bad_values_are_refused_and_change_nothing(Stage *s) {
     FAILS(INVALID_ARGUMENT, "unknown enum", scoria_object_block_get(block, tint, 5, red));
     FAILS(INVALID_ARGUMENT, "NaN", scoria_object_block_set(block, tint, COLOR, FLOATS(0, 0, 0, NAN)));
     FAILS(INVALID_ARGUMENT, "value is null", scoria_object_block_set(block, tint, COLOR, NULL));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_object_block_get(block, tint, COLOR, NULL));
     FAILS(INVALID_ARGUMENT, "_Missing", scoria_object_block_set_by_id(block, ID(_Missing), COLOR, red));
     FAILS(INVALID_ARGUMENT, "_Missing", scoria_object_block_get_by_id(block, ID(_Missing), COLOR, red));
     FAILS(INVALID_ARGUMENT, "id", scoria_object_block_set_by_id(block, 0, COLOR, red));
@@ -177,7 +170,6 @@ static void a_bad_list_of_blocks_changes_none_of_them(Stage *s) {
     CHECK(colors[0][1] == 0);
     FAILS(INVALID_ARGUMENT, "blocks is null", scoria_object_blocks_set(NULL, 2, 0, tint, COLOR, colors, 0));
     FAILS(INVALID_ARGUMENT, "values is null", scoria_object_blocks_set(blocks, 2, 0, tint, COLOR, NULL, 0));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_object_blocks_get(blocks, 2, 0, tint, COLOR, NULL, 0));
     FAILS(INVALID_ARGUMENT, "not an int", scoria_object_blocks_set(blocks, 2, 0, tint, INT, colors, 0));
     FAILS(INVALID_ARGUMENT, "unknown enum", scoria_object_blocks_set(blocks, 2, 0, tint, 5, colors, 0));
     FAILS(INVALID_ARGUMENT, "unknown enum", scoria_object_blocks_get(blocks, 2, 0, tint, 5, colors, 0));
@@ -214,14 +206,12 @@ static void bad_bindings_are_refused(Stage *s) {
     const uint32_t words[2] = {0};
     ScoriaObjectBlock out[2];
     FAILS(INVALID_ARGUMENT, "renderers is null", scoria_renderers_bind(NULL, 1, 0, tinted(), out));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_renderers_bind(pair, 2, 0, tinted(), NULL));
     FAILS(LIMIT_EXCEEDED, "limit", scoria_renderers_bind(pair, 1 << 30, 0, tinted(), out));
     FAILS(INVALID_ARGUMENT, "renderers is null", scoria_renderers_unbind(NULL, 1, 0));
     FAILS(LIMIT_EXCEEDED, "limit", scoria_renderers_unbind(pair, 1 << 30, 0));
     FAILS(INVALID_ARGUMENT, "values is null", scoria_renderers_set_user_values(pair, 2, 0, NULL, 0));
     FAILS(INVALID_ARGUMENT, "stride", scoria_renderers_set_user_values(pair, 2, 0, words, 2));
     FAILS(LIMIT_EXCEEDED, "limit", scoria_renderers_set_user_values(pair, 1 << 30, 0, words, 0));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_renderer_user_value(pair[0], NULL));
     CHECK(user_value(pair[0]) == 0);
     bound(pair[0], tinted());
     FAILS(INVALID_ARGUMENT, "\"Tinted\"", scoria_renderers_bind(pair + 1, 1, 0, declare("Tinted", five, 1), out));
@@ -260,9 +250,6 @@ static void bad_instancers_are_refused(Stage *s) {
     FAILS_WITH(bad.layer = 32, INVALID_ARGUMENT, "layer|32");
     FAILS_WITH(bad.shadows = 3, INVALID_ARGUMENT, "shadows|unknown enum");
 #undef CALL
-    FAILS(INVALID_ARGUMENT, "desc is null", scoria_instancer_create(s->context, NULL, &out));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_instancer_create(s->context, &good, NULL));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_instancer_desc_init(NULL, sizeof bad));
     FAILS(INVALID_ARGUMENT, "size", scoria_instancer_desc_init(&bad, 0));
 }
 
@@ -290,7 +277,6 @@ static void bad_instances_are_refused_and_not_drawn(Stage *s) {
 #undef CALL
     FAILS(INVALID_ARGUMENT, "no layout", scoria_instancer_submit(new_instancer(s, (ScoriaObjectLayout){0}), &good));
     FAILS(INVALID_ARGUMENT, "instances is null", scoria_instancer_submit(instancer, NULL));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_instances_init(NULL, sizeof bad));
     FAILS(INVALID_ARGUMENT, "size", scoria_instances_init(&bad, SIZE_MAX));
     OK(scoria_instancer_flush(instancer));
     DRAWS(s, "........");

@@ -85,7 +85,6 @@ static void bad_bones_are_refused_and_pose_nothing(Stage *s) {
 
     OK(scoria_renderers_set_bones(pair, 1, 0, bones[2].m, 2, 0));
     FAILS(INVALID_ARGUMENT, "2 joints", scoria_renderer_joint(pair[0], 2, bones->m));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_renderer_joint(pair[0], 0, NULL));
 }
 
 static void bad_clips_are_refused(Stage *s) {
@@ -106,9 +105,6 @@ static void bad_clips_are_refused(Stage *s) {
     FAILS_WITH(bad.inverse_bind_poses = undefined[2].m, INVALID_ARGUMENT, "inverse bind pose 1|NaN");
     FAILS_WITH(bad.inverse_bind_poses = flat->m, INVALID_ARGUMENT, "the inverse of inverse bind pose 1");
 #undef CALL
-    FAILS(INVALID_ARGUMENT, "desc is null", scoria_clip_create(s->context, NULL, &out));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_clip_create(s->context, &good, NULL));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_clip_desc_init(NULL, sizeof bad));
     FAILS(INVALID_ARGUMENT, "size", scoria_clip_desc_init(&bad, 0));
 }
 
@@ -133,7 +129,6 @@ static void bad_playbacks_are_refused_and_play_nothing(Stage *s) {
     FAILS(INVALID_ARGUMENT, "playback|null", scoria_renderers_play(pair, 1, 0, NULL, 0));
     FAILS(INVALID_ARGUMENT, "renderers is null", scoria_renderers_play(NULL, 1, 0, both, 0));
     FAILS(LIMIT_EXCEEDED, "limit", scoria_renderers_play(pair, 1 << 30, 0, both, 0));
-    FAILS(INVALID_ARGUMENT, "out is null", scoria_playback_init(NULL, sizeof bad));
     FAILS(INVALID_ARGUMENT, "size", scoria_playback_init(&bad, 0));
     OK(scoria_begin_frame(s->context, 1));
     DRAWS(s, "W...R...");

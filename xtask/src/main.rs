@@ -2,6 +2,7 @@
 //!
 //! This file is the command line; each command has a module of its own.
 
+mod abi;
 mod bench;
 mod cargo;
 mod city;
@@ -72,6 +73,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Rewrites tests/abi.txt, after a deliberate change to the C ABI
+    Abi,
     /// Writes the packages to out/dist/
     Dist,
     #[command(hide = true, name = probe::TASK)]
@@ -90,6 +93,7 @@ impl Task {
                 .hand_over(),
             Self::Bench { arguments } => bench::run(&arguments),
             Self::Generate { check } => generate::run(&Tools::install()?, check),
+            Self::Abi => abi::rewrite(),
             Self::Dist => dist::run(),
             Self::Probe => probe::report(),
         }

@@ -128,6 +128,22 @@ impl Program {
         })
     }
 
+    /// The sweep of bad arguments, which finds its description of the API in this folder.
+    pub fn sweep(generated: &Path) -> Result<Self> {
+        let (folder, stage) = (files::root().join("tests/misuse"), files::root().join("tests/c"));
+        Ok(Self {
+            origin: folder.clone(),
+            language: Language::C,
+            sources: files::find(&folder, &["c"])?,
+            shaders: files::find(&stage, &shaders::STAGES)?,
+            folders: vec![folder, stage, generated.to_owned()],
+            shared: None,
+            // Optimising it takes longer than running it.
+            flags: vec!["-O0", "-D_DEFAULT_SOURCE", "-Wno-missing-field-initializers", "-lX11", "-lvulkan"],
+            packages: &[],
+        })
+    }
+
     /// The name of its file or folder.
     pub fn name(&self) -> String {
         files::name(&self.origin)

@@ -9,7 +9,7 @@ use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::features::enqueue;
+use super::features::with_pass;
 use super::{ScoriaCamera, ScoriaDeferredPipeline, ScoriaPassContext, ScoriaRenderPass, ScoriaRendererFeature};
 use crate::base::{Error, Result, Status, ensure, fail};
 use crate::deferred::{Camera, PassContext, PassQueue, RendererFeature, camera_color, camera_depth, gbuffer};
@@ -17,7 +17,7 @@ use crate::ffi::args::checked;
 use crate::ffi::frame::scoria_execute;
 use crate::ffi::guard::{FAILURES, LAST_ERROR};
 use crate::ffi::handles::{ScoriaCullingResults, ScoriaId};
-use crate::ffi::host::Host;
+use crate::ffi::host::{Host, Resource};
 
 /// The render that this thread is in.
 #[derive(Clone, Copy)]
@@ -111,7 +111,7 @@ impl RendererFeature for HostFeature {
     fn add_passes(&mut self, _: &Camera, camera_index: usize, queue: &mut PassQueue) -> Result<()> {
         if let Some(pass) = &self.pass {
             // SAFETY: it holds no pointers.
-            return unsafe { enqueue(queue, pass, self.raw.name) };
+            return unsafe { with_pass(pass, self.raw.name, |pass| queue.enqueue(pass)) };
         }
         let (frame, add_passes) = (describe(camera_index)?, self.raw.add_passes.expect("it was checked"));
         QUEUE.set((queue, self.raw.name));
@@ -141,6 +141,8 @@ pub(super) unsafe fn open_queue<'a>(
         (Some(queue), Some(rendering)) if rendering.pipeline.id == pipeline.id => {
             Ok((queue, &*rendering.host, feature))
         }
-        _ => fail!(InvalidArgument, "this can be called only from the pipeline's add_passes callback, on its thread"),
+        _ => pipeline.with(|_, _| {
+            fail!(InvalidArgument, "this can be called only from the pipeline's add_passes callback, on its thread")
+        }),
     }
 }

@@ -9,7 +9,7 @@ use super::callbacks::{Rendering, while_rendering};
 use crate::base::{Rect, Result, Status, View, ensure, lock, span};
 use crate::command::Target;
 use crate::deferred::{Camera, CameraType, DebugView, DeferredPipeline, camera_color};
-use crate::ffi::args::{checked, descriptor, initialise, returning};
+use crate::ffi::args::{checked, descriptor, initialise, returning_in};
 use crate::ffi::frame::{ScoriaView, read_view};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::{ScoriaBool, ScoriaTexture};
@@ -151,5 +151,5 @@ pub unsafe extern "C" fn scoria_deferred_warm_up(
 ) -> Status {
     let warm_up =
         |host: &Host, pipeline: &mut DeferredPipeline, cameras: &[Camera]| pipeline.warm_up(&host.context, cameras);
-    returning(compiled, || with_cameras(pipeline, (cameras, count, stride), warm_up))
+    returning_in(compiled, "compiled", || with_cameras(pipeline, (cameras, count, stride), warm_up))
 }

@@ -11,7 +11,7 @@ use super::assets::ids;
 use super::callbacks::{HostFeature, open_queue};
 use super::{ScoriaCamera, ScoriaDeferredPipeline};
 use crate::base::{Id, Result, Status, ensure};
-use crate::deferred::{PassQueue, RenderPass, RenderPassEvent, camera_color, camera_depth};
+use crate::deferred::{RenderPass, RenderPassEvent, camera_color, camera_depth};
 use crate::ffi::args::{checked, descriptor, initialise, returning};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::*;
@@ -110,9 +110,13 @@ pub struct ScoriaRenderPass {
     pub clear_color: [f32; 4],
 }
 
-pub(super) unsafe fn enqueue(queue: &mut PassQueue, raw: &ScoriaRenderPass, feature: ScoriaId) -> Result<()> {
+pub(super) unsafe fn with_pass(
+    raw: &ScoriaRenderPass,
+    feature: ScoriaId,
+    call: impl FnOnce(&RenderPass) -> Result<()>,
+) -> Result<()> {
     let read = |list| ids(list).collect::<Result<SmallVec<[Id; 16]>>>();
-    queue.enqueue(&RenderPass {
+    call(&RenderPass {
         name: Id::from_number(if raw.name == 0 { feature } else { raw.name })?,
         event: checked(raw.event, "event")?,
         offset: raw.offset,
@@ -147,10 +151,18 @@ pub unsafe extern "C" fn scoria_deferred_add_feature(
     guard(|| {
         let (raw, is_added) = (descriptor(feature, "feature")?, Arc::<AtomicBool>::default());
         let pass = (!raw.pass.is_null()).then(|| descriptor(raw.pass, "pass")).transpose()?;
-        let has_one = raw.add_passes.is_some() != pass.is_some() && raw.execute.is_some() != (raw.commands.id != 0);
-        ensure!(has_one, InvalidArgument, "add_passes or execute is null, or is given beside what stands in for it");
         let name = Id::from_number(raw.name).map_err(|error| error.within("the feature's name"))?.name();
-        pipeline.enter(|_, pipeline| {
+        pass.iter().try_for_each(|pass| with_pass(pass, raw.name, |_| Ok(())))?;
+        pipeline.enter(|host, pipeline| {
+            let has_commands = raw.commands.id != 0;
+            if has_commands {
+                host.with_commands(raw.commands, |_| Ok(()))?;
+            }
+            ensure!(
+                raw.add_passes.is_some() != pass.is_some() && raw.execute.is_some() != has_commands,
+                InvalidArgument,
+                "add_passes or execute is null, or is given beside what stands in for it"
+            );
             pipeline.add_feature(
                 name,
                 raw.camera_types,
@@ -187,7 +199,7 @@ pub unsafe extern "C" fn scoria_deferred_enqueue_pass(
 ) -> Status {
     guard(|| {
         let (queue, _, feature) = open_queue(pipeline)?;
-        enqueue(queue, &descriptor(pass, "pass")?, feature)
+        with_pass(&descriptor(pass, "pass")?, feature, |pass| queue.enqueue(pass))
     })
 }
 

@@ -9,6 +9,7 @@ pub mod shaders;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
+use cbindgen::ir::Type;
 use cbindgen::{Bindings, Builder, Config};
 
 use crate::files;
@@ -52,6 +53,20 @@ pub fn c_api() -> Result<Bindings> {
     let root = files::root();
     let config = Config::from_file(root.join("cbindgen.toml")).map_err(|message| anyhow!(message))?;
     Ok(Builder::new().with_config(config).with_src(root.join("src/lib.rs")).generate()?)
+}
+
+/// A type's name in C, as a cast would spell it.
+pub fn spelling(api: &Bindings, of: &Type) -> String {
+    match of {
+        Type::Path(path) => path.export_name().into(),
+        Type::Primitive(primitive) => primitive.to_repr_c(&api.config).into(),
+        Type::Ptr { ty, is_const, .. } => format!("{}{} *", spelling(api, ty), if *is_const { " const" } else { "" }),
+        Type::Array(element, length) => format!("{}[{}]", spelling(api, element), length.as_str()),
+        Type::FuncPtr { ret, args, .. } => {
+            let parameters: Vec<_> = args.iter().map(|(_, of)| spelling(api, of)).collect();
+            format!("{} (*)({})", spelling(api, ret), parameters.join(", "))
+        }
+    }
 }
 
 /// Applies changes to generated files, or only lists them.

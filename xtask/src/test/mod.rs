@@ -10,6 +10,7 @@ mod csharp_layouts;
 mod csharp_sample;
 mod imports;
 mod lints;
+mod misuse;
 mod packages;
 mod page;
 mod programs;
@@ -31,6 +32,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("lints", static_checks),
     ("programs", programs::run),
     ("page", page::run),
+    ("misuse", misuse::run),
     ("cpp", cpp::run),
     ("screen", screen::run),
     ("csharp", csharp::run),
