@@ -133,15 +133,47 @@ fn objects_that_pre_z_left_out_or_whose_depth_was_cleared_are_still_drawn() -> R
     Ok(())
 }
 
-#[test]
-fn objects_at_equal_depth_have_the_same_winner_in_every_frame() -> Result<()> {
-    let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(2));
+/// Many renderers at one depth in each of 8 pixels, and the transform of each.
+fn coplanar_scene(gpu: &Gpu) -> (Material, Vec<Renderer>, impl Fn(u32) -> Mat4 + Sync) {
     // Every renderer shares one bucket, and is told from the others by its height.
     let vertex =
         (Pass::paint().vertex.0, "gl_Position = scoria_object_to_clip(position); value = scoria_object_rows()[1];");
     let material = gpu.material(Pass { vertex, fragment: ("", "round(value.y)"), ..Pass::paint() });
     let transform = |number: u32| place(number % 8, 0, 8.0) * Mat4::from_scale(Vec3::ONE.with_y(1.0 + number as f32));
-    let renderers: Vec<_> = (0..2000).map(|number| gpu.add(&gpu.quad, &material, transform(number))).collect();
+    let renderers = (0..2000).map(|number| gpu.add(&gpu.quad, &material, transform(number))).collect();
+    (material, renderers, transform)
+}
+
+/// Each count of threads, the host's and lavapipe's, runs in a process of its own.
+#[test]
+fn objects_at_equal_depth_have_the_same_winner_with_any_number_of_threads() {
+    const NAME: &str = "pre_z::objects_at_equal_depth_have_the_same_winner_with_any_number_of_threads";
+    if let Ok(threads) = std::env::var("SCORIA_TEST_THREADS").map(|count| count.parse::<usize>().unwrap()) {
+        let gpu = Gpu::new();
+        let (context, (_, renderers, transform)) = (&*gpu, coplanar_scene(&gpu));
+        gpu.send();
+        let move_share = |first| {
+            let mut share = (0..).zip(&renderers).skip(first).step_by(threads);
+            share.try_for_each(|(number, &renderer)| context.set_transform(renderer, transform(number))).unwrap();
+        };
+        std::thread::scope(|scope| (0..threads).for_each(|first| drop(scope.spawn(move || move_share(first)))));
+        return println!("winners: {:?}", gpu.row(8));
+    }
+    let [one, several] = ["1", "7"].map(|threads| {
+        let mut test = std::process::Command::new(std::env::current_exe().unwrap());
+        test.args([NAME, "--exact", "--nocapture"])
+            .envs([("SCORIA_TEST_THREADS", threads), ("LP_NUM_THREADS", threads)]);
+        let output = test.output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap().split("winners: ").nth(1).unwrap().lines().next().unwrap().to_owned()
+    });
+    assert_eq!(one, several);
+}
+
+#[test]
+fn objects_at_equal_depth_have_the_same_winner_in_every_frame() -> Result<()> {
+    let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(2));
+    let (material, renderers, transform) = coplanar_scene(&gpu);
     let first = gpu.row(8);
     assert!(first.iter().all(|&height| height >= 1.0));
     for frame in 0..12 {
@@ -151,6 +183,65 @@ fn objects_at_equal_depth_have_the_same_winner_in_every_frame() -> Result<()> {
             gpu.destroy_renderers(&[bystander])?;
         }
         assert_eq!(gpu.row(8), first, "frame {frame}");
+    }
+    Ok(())
+}
+
+/// Each pass drops the pixels whose column, modulo 4, is below the object's `_Number`. `Main` draws that number.
+fn dissolving_shader(gpu: &Gpu) -> Result<Shader> {
+    let vertex = "#version 450\n#include \"scoria_vertex.glsl\"
+        SCORIA_POSITION in vec3 position; layout(location = 0) flat out uint instance;
+        void main() { gl_Position = scoria_object_to_clip(position); instance = scoria_instance; }";
+    let fragment = |output: &str, result: &str| {
+        let source = format!(
+            "#version 450\n#include \"scoria.glsl\"\n{}
+            layout(location = 0) flat in uint instance; {output}
+            void main() {{ float n = scoria_get_Number(instance); if (int(gl_FragCoord.x) % 4 < n) discard; {result} }}",
+            selecting("Numbered", numbered())
+        );
+        compile("glsl", "frag", &source)
+    };
+    let vertex = &compile("glsl", "vert", vertex);
+    let fragments = [fragment("", ""), fragment("layout(location = 0) out vec4 color;", "color = vec4(10 + n);")];
+    let [depth, color] =
+        fragments.each_ref().map(|code| [VariantDesc { vertex, fragment: Some(code), ..Default::default() }]);
+    let equal = RenderState { depth: DepthState { test: DepthTest::Equal, write: false }, ..RenderState::default() };
+    let passes = [("DepthOnly", &depth), ("ShadowCaster", &depth), (MAIN, &color)].map(|(tag, variants)| PassDesc {
+        light_mode: tag.into(),
+        state: if tag == MAIN { equal } else { RenderState::default() },
+        variants,
+    });
+    gpu.create_shader(&ShaderDesc { passes: &passes, ..ShaderDesc::default() })
+}
+
+#[test]
+fn a_per_object_dissolve_shows_what_is_behind_it_alike_in_depth_shadow_and_colour() -> Result<()> {
+    let (gpu, camera) = (Gpu::new(), Camera::grid(8, 1));
+    let material = gpu.create_material(&dissolving_shader(&gpu)?, "ghost")?;
+    let strips = [(0, 4.0, 4.0), (4, 4.0, 4.0), (0, 8.0, 8.0)].map(|(column, width, distance)| {
+        gpu.add(&gpu.quad, &material, place(column, 0, distance) * Mat4::from_scale(vec3(width, 1.0, 1.0)))
+    });
+    let (blocks, depth) = (gpu.bind(&strips, numbered())?, gpu.target("depth", 8, 1, Format::Depth));
+    gpu.set_static(&strips, true)?;
+    gpu.set_static_batching(Some(16.0))?;
+    for (mode, [left, right]) in MODES.into_iter().zip([[1.0, 3.0], [4.0, 2.0], [2.0, 1.0]]) {
+        gpu.set_batching_mode(mode)?;
+        gpu.set_object_values(&blocks, "_Number", &[left, right, 0.0f32])?;
+        let shown = (0..8).map(|column| Some([left, right][column / 4]).filter(|&least| (column % 4) as f32 >= least));
+        let (colors, depths): (Vec<_>, Vec<_>) =
+            shown.map(|near| near.map_or((10.0, 0.5), |n| (10.0 + n, 0.75))).unzip();
+        for tag in ["ShadowCaster", "DepthOnly"] {
+            gpu.record(|cmd| cmd.set_targets(&[], Some(&(&depth).into())).clear(Clear::DEPTH));
+            gpu.draw(&camera, &[tag], &FilteringSettings::default());
+            assert_eq!(gpu.finish(&depth).reds(), depths, "{tag}, {mode:?}");
+        }
+        let canvas = gpu.target("colour", 8, 1, Format::R32f);
+        gpu.record(|cmd| cmd.set_targets(&[], Some(&(&depth).into())).clear(Clear::DEPTH));
+        let (results, all) = (gpu.cull(&camera.view())?, FilteringSettings::default());
+        gpu.draw_renderers(results, &DrawingSettings::new(&["DepthOnly".into()]), &all)?;
+        gpu.record(|cmd| cmd.set_targets(&[(&canvas).into()], Some(&(&depth).into())));
+        gpu.draw_renderers(results, &DrawingSettings::new(&[MAIN.into()]), &all)?;
+        assert_eq!(gpu.finish(&canvas).reds(), colors, "{mode:?}");
     }
     Ok(())
 }

@@ -17,6 +17,14 @@ fn set_map(gpu: &Gpu, material: &Material, name: &str, side: u32, texels: &[Vec4
     gpu.set_texture(material, name, &map, Some(Sampler::new(Filter::Nearest, Wrap::Repeat)))
 }
 
+/// The depths that the shadow caster pass gives the first `count` tiles.
+fn shadows(gpu: &Gpu, count: u32) -> Vec<f32> {
+    let shadows = gpu.target("shadows", count, 1, Format::Depth);
+    gpu.record(|cmd| cmd.set_targets(&[], Some(&(&shadows).into())).clear(Clear::DEPTH));
+    gpu.draw(&Camera::grid(count, 1), &["ShadowCaster"], &FilteringSettings::default());
+    gpu.finish(&shadows).reds()
+}
+
 /// The tangent-space normal that a map's texel stands for, as glTF defines it.
 fn unpack_normal(texel: Vec4, scale: f32) -> Vec3 {
     ((texel.xyz() * 2.0 - 1.0) * vec3(scale, scale, 1.0)).normalize()
@@ -125,17 +133,26 @@ fn a_mirrored_object_shows_its_outside_in_the_frame_in_which_it_flips() -> Resul
         assert_eq!(gbuffer.depth.reds(), [0.5, if faces_camera { 0.5 } else { 0.0 }], "{scale:?}, {mode:?}");
         assert_eq!(gbuffer.covered_pixels(), 1 + usize::from(faces_camera), "{scale:?}, {mode:?}");
         (0..gbuffer.covered_pixels()).for_each(|pixel| assert_normal(&gbuffer, pixel, Vec3::Z));
+        assert_eq!(shadows(&gpu, 2), gbuffer.depth.reds(), "{scale:?}");
     }
     Ok(())
 }
 
 #[test]
-fn a_stretched_object_has_the_normal_of_its_stretched_surface() {
+fn a_stretched_object_or_instance_has_the_normal_of_its_stretched_surface() -> Result<()> {
     let gpu = Gpu::new();
     let slope = Mat4::from_scale(vec3(4.0, 1.0, 0.5)) * Mat4::from_rotation_y(FRAC_PI_2 / 2.0);
-    gpu.add(&gpu.quad, &gpu.standard(WHITE), place(0, 0, 8.0) * about_middle(slope));
+    let mesh = gpu.quad_with(&[attribute(Semantic::Normal, &[[0.0, 0.0, 1.0]; 4])]);
+    let (materials, instancer) = ([gpu.standard(WHITE)], gpu.create_instancer(&InstancerDesc::default())?);
+    let [first, second, third] = [0, 1, 2].map(|row| place(0, row, 8.0) * about_middle(slope));
+    gpu.add(&gpu.quad, &materials[0], first);
+    gpu.add(&mesh, &materials[0], second);
+    instancer.submit(&mesh, &materials, &[third], None)?;
+    gpu.flush(&instancer)?;
     let normal = slope.transform_vector3(Vec3::X).cross(slope.transform_vector3(Vec3::Y)).normalize();
-    assert_normal(&gpu.gbuffer(Camera::grid(1, 1)), 0, normal);
+    let gbuffer = gpu.gbuffer(Camera::grid(1, 3));
+    (0..3).for_each(|pixel| assert_normal(&gbuffer, pixel, normal));
+    Ok(())
 }
 
 #[test]
@@ -204,9 +221,6 @@ fn the_shadow_caster_pass_writes_depth_alone_and_cuts_out() -> Result<()> {
         gpu.set_keyword(&material, "_ALPHATEST_ON", cuts_out)?;
         gpu.tile(column, &material);
     }
-    let shadows = gpu.target("shadows", 4, 1, Format::Depth);
-    gpu.record(|cmd| cmd.set_targets(&[], Some(&(&shadows).into())).clear(Clear::DEPTH));
-    gpu.draw(&Camera::grid(4, 1), &["ShadowCaster"], &FilteringSettings::default());
-    assert_eq!(gpu.finish(&shadows).reds(), [0.5, 0.0, 0.5, 0.0]);
+    assert_eq!(shadows(&gpu, 4), [0.5, 0.0, 0.5, 0.0]);
     Ok(())
 }

@@ -5,14 +5,16 @@ namespace Scoria;
 internal static unsafe class Callbacks
 {
 #if NET
-    public static nint AddPasses => (nint)(delegate* unmanaged<void*, ScoriaPassContext*, Status>)&OnAddPasses;
+    public static nint AddPasses =>
+        (nint)(delegate* unmanaged[Cdecl]<void*, ScoriaPassContext*, Status>)&OnAddPasses;
 
-    public static nint Execute => (nint)(delegate* unmanaged<void*, nuint, ScoriaPassContext*, Status>)&OnExecute;
+    public static nint Execute =>
+        (nint)(delegate* unmanaged[Cdecl]<void*, nuint, ScoriaPassContext*, Status>)&OnExecute;
 
-    [UnmanagedCallersOnly]
+    [UnmanagedCallersOnly(CallConvs = [typeof(System.Runtime.CompilerServices.CallConvCdecl)])]
     private static Status OnAddPasses(void* user, ScoriaPassContext* frame) => HostFeatures.Answer(user, null, frame);
 
-    [UnmanagedCallersOnly]
+    [UnmanagedCallersOnly(CallConvs = [typeof(System.Runtime.CompilerServices.CallConvCdecl)])]
     private static Status OnExecute(void* user, nuint key, ScoriaPassContext* frame) =>
         HostFeatures.Answer(user, key, frame);
 #else
