@@ -1,4 +1,4 @@
-//! Counts the bytes that Rust code holds on the heap. A Vulkan driver's own allocations and the GPU's are not among them.
+//! Counts the bytes that Rust code holds on the heap. The Vulkan driver's and the GPU's are not among them.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;

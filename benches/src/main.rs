@@ -2,6 +2,14 @@
 //!
 //! A suite owns its scene and subjects; `harness` times them and `report` presents the results.
 
+/// The words of a module that `build.rs` compiled, named as `"FOLDER/FILE"`.
+macro_rules! spirv {
+    ($name:literal) => {
+        bytemuck::pod_collect_to_vec::<u8, u32>(include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".spv")))
+    };
+}
+
+mod api;
 mod batching;
 mod crowd;
 mod frame;
@@ -50,6 +58,9 @@ struct Options {
     /// The .NET installation that runs the C# host [default: the pinned one]
     #[arg(long, value_name = "DIR", env = "DOTNET_ROOT", hide_env = true)]
     dotnet: Option<PathBuf>,
+    /// Be one start of the `api` suite, with this many renderers
+    #[arg(long, hide = true)]
+    start_up: Option<usize>,
 }
 
 impl Options {
@@ -82,6 +93,8 @@ enum Suite {
     Occlusion,
     /// A million objects, thousands of assets, objects that come and go, and a tiny scene
     Scale,
+    /// Each public operation from C and C#, at a usual size and at ten times that
+    Api,
 }
 
 /// What a suite has to choose from.
@@ -102,6 +115,7 @@ impl Suite {
             Self::Pipeline => pipeline::names(),
             Self::Occlusion => occlusion::names(),
             Self::Scale => scale::names(),
+            Self::Api => api::names(),
         }
     }
 
@@ -116,6 +130,7 @@ impl Suite {
             Self::Pipeline => pipeline::run(options),
             Self::Occlusion => occlusion::run(options),
             Self::Scale => scale::run(options),
+            Self::Api => api::run(options),
         }
     }
 
@@ -127,6 +142,9 @@ impl Suite {
 
 fn main() -> Result<()> {
     let options = Options::parse();
+    if let Some(renderers) = options.start_up {
+        return api::start_up::run_child(renderers, &options);
+    }
     let suites = options.suite.as_ref().map_or(Suite::value_variants(), std::slice::from_ref);
     expect_known("case", &options.cases, suites.iter().flat_map(|suite| suite.names().cases))?;
     expect_known("subject", &options.subjects, suites.iter().flat_map(|suite| suite.names().subjects))?;

@@ -47,7 +47,7 @@ const CASES: [Case; 2] = [
 
 fn walk(time: f32) -> Camera {
     let eye = vec3(0.0, 1.7, -0.2 * time);
-    Camera::new(eye, eye + vec3(0.1 + 0.01 * time, 0.05, -1.0), SIZE, FAR)
+    Camera::new(eye, eye + vec3(0.15 + 0.1 * (0.1 * time).sin(), 0.05, -1.0), SIZE, FAR)
 }
 
 fn fly(time: f32) -> Camera {

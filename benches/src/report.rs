@@ -22,14 +22,14 @@ pub struct Table {
 }
 
 struct Case {
-    name: &'static str,
+    name: String,
     rows: Vec<Row>,
     standing: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Record {
-    case: &'static str,
+struct Record<'a> {
+    case: &'a str,
     subject: &'static str,
     metric: &'static str,
     value: f64,
@@ -41,19 +41,20 @@ impl Table {
     }
 
     /// Adds a case, with a line that compares its subjects where those that it takes have run.
-    pub fn add(&mut self, name: &'static str, rows: Vec<Row>, standing: Option<String>) {
-        self.cases.push(Case { name, rows, standing });
+    pub fn add(&mut self, name: &str, rows: Vec<Row>, standing: Option<String>) {
+        self.cases.push(Case { name: name.into(), rows, standing });
     }
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:16}{:24}", "case", "subject")?;
+        let left = self.cases.iter().map(|case| case.name.len() + 2).fold(16, usize::max);
+        write!(f, "{:left$}{:24}", "case", "subject")?;
         let width = |metric: &str| metric.len().max(10) + 2;
         self.metrics.iter().try_for_each(|(metric, _)| write!(f, "{metric:>0$}", width(metric)))?;
         for case in &self.cases {
             for (subject, values) in &case.rows {
-                write!(f, "\n{:16}{subject:24}", case.name)?;
+                write!(f, "\n{:left$}{subject:24}", case.name)?;
                 values
                     .iter()
                     .zip(&self.metrics)
@@ -62,11 +63,11 @@ impl fmt::Display for Table {
             writeln!(f)?;
         }
         let standings: Vec<_> =
-            self.cases.iter().filter_map(|case| Some((case.name, case.standing.as_ref()?))).collect();
+            self.cases.iter().filter_map(|case| Some((&case.name, case.standing.as_ref()?))).collect();
         if !standings.is_empty() {
             writeln!(f, "\n{}", self.heading)?;
         }
-        standings.iter().try_for_each(|(case, standing)| writeln!(f, "{case:16}{standing}"))
+        standings.iter().try_for_each(|(case, standing)| writeln!(f, "{case:left$}{standing}"))
     }
 }
 
@@ -88,7 +89,7 @@ pub fn write_json(tables: &[Table], path: &Path) -> Result<()> {
     for table in tables {
         for case in &table.cases {
             for &(subject, ref values) in &case.rows {
-                let record = |(&(metric, _), &value)| Record { case: case.name, subject, metric, value };
+                let record = |(&(metric, _), &value)| Record { case: &case.name, subject, metric, value };
                 records.extend(table.metrics.iter().zip(values).map(record));
             }
         }

@@ -28,7 +28,7 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
 
 /// Runs each kind of case that has a host for a moment, unoptimised. It fails where the hosts' pixels differ.
 pub fn try_hosts(tools: &Tools, environment: &Environment) -> Result<()> {
-    let cases = ["10k-moving10", "set-transform", "set-enabled", "set-layer", "set-color", "1k-changing"];
+    let cases = ["10k-moving10", "set-transform", "set-enabled", "set-layer", "set-color", "1k-changing", "image"];
     let mut bench = prepare(tools, environment, "--profile=dev", true)?;
     let subjects = ["c", "cpp", "csharp", "bulk"].map(String::from).into_iter();
     let painters = ["per-draw-values", "by-name", "by-id", "by-handle", "bulk"].map(|way| format!("csharp-{way}"));
@@ -49,7 +49,7 @@ fn prepare(tools: &Tools, environment: &Environment, profile: &str, with_hosts: 
     Ok(bench)
 }
 
-/// Fills a folder with the three hosts and the library. They refer to nothing outside it, so it can be copied.
+/// Fills a folder with the hosts and the library. They refer to nothing outside it, so it can be copied.
 fn build_hosts(dotnet: &Dotnet, environment: &Environment, library_folder: &Path) -> Result<PathBuf> {
     let (sources, folder) = (files::root().join("benches/hosts"), library_folder.join("hosts"));
     files::remove(&folder)?;
@@ -62,10 +62,11 @@ fn build_hosts(dotnet: &Dotnet, environment: &Environment, library_folder: &Path
         fs::copy(&file, folder.join(files::name(&file))).with_context(|| format!("cannot copy {}", file.display()))?;
     }
 
-    for (language, name) in [(Language::C, "c"), (Language::Cpp, "cpp")] {
+    let hosts =
+        [(Language::C, "c", "host.c"), (Language::Cpp, "cpp", "host.cpp"), (Language::C, "sweep", "sweep/sweep.c")];
+    for (language, name, source) in hosts {
         let mut compiler = language.compiler(environment);
-        compiler.args(["-O2", "-shared", "-fPIC"]);
-        compiler.arg(sources.join("host").with_extension(name));
+        compiler.args(["-O2", "-shared", "-fPIC"]).arg(sources.join(source));
         compiler.arg("-o").arg(folder.join(format!("{DLL_PREFIX}host-{name}{DLL_SUFFIX}")));
         // An RPATH, so that the debug library, which `cargo run` puts on the search path, is never the one loaded.
         compiler.arg("-L").arg(&folder).args(["-lscoria", "-Wl,--disable-new-dtags,-rpath,$ORIGIN"]).run()?;

@@ -1,4 +1,4 @@
-// The functions of host.h, and those of a painter. An exception that leaves one ends the process with its message.
+// The functions of host.h, a painter and the sweep. An exception that leaves one ends the process with its message.
 
 namespace Bench;
 
@@ -48,6 +48,12 @@ internal static unsafe class Exports
     [UnmanagedCallersOnly]
     private static void Count(nint host, ulong* counts) =>
         (counts[0], counts[1]) = (Of(host).Painter!.UploadBytes, (ulong)GC.GetAllocatedBytesForCurrentThread());
+
+    [UnmanagedCallersOnly]
+    public static delegate* unmanaged<SweepInput*, void> GetSweep() => &RunSweep;
+
+    [UnmanagedCallersOnly]
+    private static void RunSweep(SweepInput* input) => Sweep.Run(*input);
 
     private static Host Of(nint host) => (Host)GCHandle.FromIntPtr(host).Target!;
 

@@ -12,7 +12,7 @@ use crate::frame::subjects::scoria::Shading;
 use crate::frame::subjects::{Subject, scoria_shaders};
 
 #[repr(C)]
-struct List<T> {
+pub struct List<T> {
     first: *const T,
     count: usize,
 }

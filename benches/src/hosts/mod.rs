@@ -3,7 +3,7 @@
 //! The hosts, in `benches/hosts/`, are libraries that this process loads. So all three run on one thread, against one
 //! copy of Scoria's shared library, under the `frame` suite's own cases, timers and comparison of pixels.
 
-mod dotnet;
+pub mod dotnet;
 mod host;
 mod painter;
 mod setters;
@@ -18,6 +18,7 @@ use crate::frame::{self, Case, Subjects};
 use crate::harness::Timing;
 use crate::report::{Table, verdict};
 use crate::{Names, Options};
+pub use host::List;
 use host::{Functions, Host};
 pub use painter::create_csharp_painter;
 
@@ -44,7 +45,7 @@ pub fn run(options: &Options) -> Result<Vec<Table>> {
     Ok(vec![frames, setters::run(options, create)?])
 }
 
-fn folder(options: &Options) -> Result<PathBuf> {
+pub fn folder(options: &Options) -> Result<PathBuf> {
     let folder = options.hosts.as_ref().context("name the folder of the built hosts with --hosts DIR")?;
     folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()))
 }

@@ -3,13 +3,6 @@
 //! Every subject draws Pre-Z into a D32 target cleared to 0, then the GBuffer with depth Equal into three colour
 //! targets cleared to 0, culling back faces, with the arithmetic of `shaders/shading.glsl`. Validation is off.
 
-/// The words of a module that `build.rs` compiled, named as `"FOLDER/FILE"`.
-macro_rules! spirv {
-    ($name:literal) => {
-        bytemuck::pod_collect_to_vec::<u8, u32>(include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".spv")))
-    };
-}
-
 mod cull;
 pub mod culler;
 mod floor;
