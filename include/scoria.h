@@ -930,6 +930,11 @@ typedef struct ScoriaLimits {
     uint32_t workgroup_threads;
     // The workgroups along each axis of a dispatch.
     uint32_t workgroups;
+    // The levels of a LOD group.
+    uint32_t lod_levels;
+    // The pairs of a texture and a sampler that can be bindless at once; 0 without descriptor indexing. Passing this
+    // is no error: the others are bound for their draws.
+    uint32_t bindless_textures;
 } ScoriaLimits;
 
 // A camera, or a light that casts shadows.
@@ -946,6 +951,8 @@ typedef struct ScoriaView {
     ScoriaBool reversed_z;
     // The winding of front faces; anticlockwise by default. Mirrored renderers need no help.
     ScoriaWinding front_face;
+    // Multiplies the screen size of LOD groups, so above 1 their finer levels last longer. The default is 1.
+    float lod_bias;
 } ScoriaView;
 
 // The renderers that one view sees. It lasts until the next submit, and needs no release.
@@ -1317,6 +1324,33 @@ typedef struct ScoriaMeshDesc {
     // One for each joint. Those of a vertex are scaled to add up to 1.
     const float *weights;
 } ScoriaMeshDesc;
+
+// One level of detail.
+typedef struct ScoriaLodLevel {
+    // What it draws. It is no LOD group itself.
+    struct ScoriaMesh mesh;
+    // It shows down to this size: the longest side of the group's box, as a share of the view's height. Below the last
+    // level's, nothing is drawn.
+    float screen_size;
+    // The renderer's material that its first submesh takes; the others take those that follow. With 0 throughout, the
+    // levels share their materials.
+    uint32_t first_material;
+} ScoriaLodLevel;
+
+// A LOD group to create.
+typedef struct ScoriaLodGroupDesc {
+    // Set by the initialiser.
+    uint32_t size;
+    // A level starts to dither into the next at this share above its screen size, 0 to 1. With the default, 0, they
+    // switch at once.
+    float cross_fade;
+    // Shown in messages.
+    const char *name;
+    // The finest first, with ever smaller screen sizes.
+    const struct ScoriaLodLevel *levels;
+    // The length of `levels`.
+    size_t level_count;
+} ScoriaLodGroupDesc;
 
 // A texture to create.
 typedef struct ScoriaTextureDesc {
@@ -1827,6 +1861,13 @@ ScoriaStatus scoria_begin_frame(struct ScoriaContext context, double time);
 // during the submit. Fails where a matrix is not finite or has no inverse.
 ScoriaStatus scoria_cull(struct ScoriaContext context, const struct ScoriaView *view, struct ScoriaCullingResults *out);
 
+// As `scoria_cull`, for a light's view. Levels of detail are those that the `camera`'s results have, so that each
+// object casts the shadow of the shape that is seen.
+ScoriaStatus scoria_cull_shadows(struct ScoriaContext context,
+                                 const struct ScoriaView *view,
+                                 struct ScoriaCullingResults camera,
+                                 struct ScoriaCullingResults *out);
+
 // Copies a buffer's commands to the next submit. The buffer is unchanged, and may be executed again.
 ScoriaStatus scoria_execute(struct ScoriaContext context, struct ScoriaCommandBuffer cmd);
 
@@ -2116,6 +2157,15 @@ ScoriaStatus scoria_mesh_update_indices(struct ScoriaMesh mesh,
 
 // Ends the handle. The mesh lives on while a renderer uses it.
 ScoriaStatus scoria_mesh_release(struct ScoriaMesh mesh);
+
+// Fills in the defaults.
+ScoriaStatus scoria_lod_group_desc_init(struct ScoriaLodGroupDesc *out, size_t size);
+
+// Creates a LOD group, which stands wherever a renderer or an instancer takes a mesh. It keeps its levels alive. End
+// the handle with `scoria_mesh_release`. Fails where the screen sizes do not fall, or a material is skipped.
+ScoriaStatus scoria_lod_group_create(struct ScoriaContext context,
+                                     const struct ScoriaLodGroupDesc *desc,
+                                     struct ScoriaMesh *out);
 
 // Fills in the defaults.
 ScoriaStatus scoria_texture_desc_init(struct ScoriaTextureDesc *out, size_t size);
@@ -2741,6 +2791,15 @@ static inline ScoriaDrawDesc scoria_draw_desc(void) {
 static inline ScoriaMeshDesc scoria_mesh_desc(void) {
     ScoriaMeshDesc value;
     scoria_mesh_desc_init(&value, sizeof value);
+    return value;
+}
+
+/**
+ * Returns a `ScoriaLodGroupDesc` that holds the defaults of `scoria_lod_group_desc_init`. Any thread; cannot fail.
+ */
+static inline ScoriaLodGroupDesc scoria_lod_group_desc(void) {
+    ScoriaLodGroupDesc value;
+    scoria_lod_group_desc_init(&value, sizeof value);
     return value;
 }
 

@@ -59,9 +59,9 @@ pub use context::{Context, ContextDesc, Window, WindowDesc};
 pub use plan::{ScopeStatistics, Upload};
 pub use scene::{
     AnimationClip, BatchingMode, Bounds, Buffer, ClipDesc, Filter, IndexType, Indices, InstanceValues, Instancer,
-    InstancerDesc, Material, Mesh, MeshDesc, ObjectBlock, ObjectUpload, Playback, Renderer, RendererDesc, Sampler,
-    Semantic, ShadowCasting, SkinDesc, Submesh, Texture, TextureDesc, Topology, Transform, VertexAttribute,
-    VertexFormat, Wrap,
+    InstancerDesc, LodGroupDesc, LodLevel, Material, Mesh, MeshDesc, ObjectBlock, ObjectUpload, Playback, Renderer,
+    RendererDesc, Sampler, Semantic, ShadowCasting, SkinDesc, Submesh, Texture, TextureDesc, Topology, Transform,
+    VertexAttribute, VertexFormat, Wrap,
 };
 pub use shader::{
     Blend, BlendFactor, BlendOp, Color, CullMode, DefaultTexture, DepthState, DepthTest, ObjectLayout, ObjectProperty,

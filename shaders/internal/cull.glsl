@@ -5,17 +5,20 @@
 // it goes in the instance list. A bucket's instances therefore run from the rank of its start to the rank of its end.
 
 #include "objects.glsl"
+#include "lod.glsl"
 
 #define VACANT 0xFFFFFFFFu
 #define OBJECT_MASK 0x3FFFFFu
 #define NO_SIEVE 0xFFFFFFFFu
+#define CHOICE_MASK 0x1FFu
 
 struct Bucket { uint index_count; uint first_index; uint base_vertex; uint first_member; uint member_count; };
 
 layout(binding = 3, std430) readonly buffer Members { uint members[]; };
 layout(binding = 4, std430) readonly buffer Buckets { Bucket buckets[]; };
-// In order: an indirect command per bucket, the instance list, four mask words per group, a count per group, and
-// each object's flags where it is visible, or else 0.
+// In order: an indirect command per bucket, the instance list, the pixels of each instance where any fade, four mask
+// words per group, a count per group, and a word per object. That is 0 where it is hidden, and else its choice of LOD
+// plus 1, below its upper flags. What cull_pack.comp writes comes last.
 layout(binding = 5, std430) buffer Results { uint results[]; };
 // Holds a bit for each object slot that is in the cull's subset.
 layout(binding = 7, std430) readonly buffer Sieve { uint sieve[]; };
@@ -31,12 +34,14 @@ layout(push_constant) uniform Job {
     uint bucket_count;
     uint group_count; // Covers one member past the last, so that the end of the array has a rank too.
     uint instances_at;
+    uint fades_at; // 0 where nothing fades.
     uint masks_at;
     uint counts_at;
     uint visibility_at;
     uint sieve_at;
-    uint list_at; // This and the rest are for sort.glsl.
+    uint list_at; // This and the rest are for sort.glsl and cull_pack.comp.
     uint width;
+    uint packed_at;
     float depth_sign;
 };
 
@@ -61,6 +66,12 @@ void mark(bool marked) {
         }
         results[counts_at + group] = count;
     }
+}
+
+// A bit for each kind of pixel that shows a member.
+uint pixels_of(uint index) {
+    uint member = members[index], word = member == VACANT ? 0u : results[visibility_at + (member & OBJECT_MASK)];
+    return word == 0u ? 0u : lod_pixels((word & CHOICE_MASK) - 1u, index);
 }
 
 bool is_marked(uint member) {

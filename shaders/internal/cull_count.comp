@@ -4,6 +4,5 @@
 
 void main() {
     uint index = invocation_index();
-    uint member = index < member_count ? members[index] : VACANT;
-    mark(member != VACANT && results[visibility_at + (member & OBJECT_MASK)] != 0u);
+    mark(index < member_count && pixels_of(index) != 0u);
 }

@@ -5,7 +5,11 @@
 void main() {
     uint index = invocation_index();
     if (index < member_count && is_marked(index)) {
-        results[instances_at + rank(index)] = members[index] & kept_bits | override_bits;
+        uint place = rank(index);
+        results[instances_at + place] = members[index] & kept_bits | override_bits;
+        if (fades_at != 0u) {
+            results[fades_at + place] = pixels_of(index);
+        }
     }
     if (index < bucket_count) {
         Bucket bucket = buckets[index];

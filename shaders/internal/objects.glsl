@@ -4,17 +4,27 @@
 
 layout(local_size_x = GROUP) in;
 
-struct Object { uint layer_bit; uint rendering_layers; uint flags; uint bounds; };
+struct Object { uint layer_bit; uint rendering_layers; uint flags; uint bounds; uint lods; };
 struct Bounds { vec4 center; vec4 extents; };
 
 layout(binding = 0, std430) readonly buffer Transforms { mat3x4 transforms[]; };
 layout(binding = 1, std430) readonly buffer Objects { Object objects[]; };
 layout(binding = 2, std430) readonly buffer AllBounds { Bounds bounds[]; };
-layout(binding = 6, std140) uniform View { layout(offset = 128) mat4 view_projection; };
+layout(binding = 6, std140) uniform View {
+    layout(offset = 128) mat4 view_projection;
+    layout(offset = 432) vec4 lod_eye;
+};
 
 // Groups are dispatched in rows where they do not fit one axis.
 uint invocation_index() {
     return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GROUP + gl_LocalInvocationIndex;
+}
+
+// The sums are those of src/scene/poses.rs, to the bit.
+vec3 to_world(mat3x4 rows, vec3 point) {
+    mat4x3 axes = transpose(rows);
+    precise vec3 place = (axes[0] * point.x + axes[1] * point.y) + (axes[2] * point.z + axes[3]);
+    return place;
 }
 
 // src/plan/culler.rs makes the same test.

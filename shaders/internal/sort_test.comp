@@ -6,8 +6,7 @@
 float depth_of(mat3x4 rows, vec3 center) {
     mat4 clip = transpose(view_projection);
     precise vec4 plane = (clip[3].xyz == vec3(0.0) ? -clip[2] : clip[3]) * depth_sign;
-    mat4x3 axes = transpose(rows);
-    precise vec3 place = (axes[0] * center.x + axes[1] * center.y) + (axes[2] * center.z + axes[3]);
+    vec3 place = to_world(rows, center);
     precise float depth = (plane.x * place.x + plane.y * place.y) + (plane.z * place.z + plane.w);
     return depth;
 }

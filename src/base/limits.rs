@@ -14,6 +14,9 @@ pub(crate) const MAX_COLOR_TARGETS: usize = 8;
 pub(crate) const MAX_SHADER_TEXTURES: u32 = 32;
 pub(crate) const MAX_SHADER_BUFFERS: u32 = 16;
 pub(crate) const MAX_SHADER_STORAGE_TEXTURES: u32 = 8;
+pub(crate) const MAX_LOD_LEVELS: usize = 8;
+/// A place in the heap is 16 bits.
+pub(crate) const MAX_BINDLESS_TEXTURES: u32 = 1 << 16;
 pub(crate) const MAX_PASS_TAGS: usize = 16;
 pub(crate) const MAX_COMMANDS: usize = 1 << 20;
 /// The bytes of views, globals, per-draw values and buffer updates in one submit.
@@ -52,6 +55,11 @@ pub struct Limits {
     pub workgroup_threads: u32,
     /// The workgroups along each axis of a dispatch.
     pub workgroups: u32,
+    /// The levels of a LOD group.
+    pub lod_levels: u32,
+    /// The pairs of a texture and a sampler that can be bindless at once; 0 without descriptor indexing. Passing this
+    /// is no error: the others are bound for their draws.
+    pub bindless_textures: u32,
 }
 
 impl Limits {

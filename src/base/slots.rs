@@ -17,6 +17,11 @@ impl IndexPool {
         })
     }
 
+    /// Where all that were ever taken were below `limit`.
+    pub fn take_below(&mut self, limit: u32) -> Option<u32> {
+        (self.end < limit || !self.free.is_empty()).then(|| self.take())
+    }
+
     pub fn give(&mut self, index: u32) {
         self.free.push(index);
     }

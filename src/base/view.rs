@@ -1,6 +1,6 @@
 //! The host's view, in its own conventions, and its one normalised form: reverse-Z, with images top row first.
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::{Result, ensure};
 
@@ -29,7 +29,7 @@ pub enum Winding {
 }
 
 /// A camera, or a light that casts shadows.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct View {
     /// World space to view space.
     pub view: Mat4,
@@ -41,6 +41,15 @@ pub struct View {
     pub reversed_z: bool,
     /// The winding of front faces. Mirrored renderers are handled without the host's help.
     pub front_face: Winding,
+    /// Multiplies the screen size of LOD groups, so above 1 their finer levels last longer. The default is 1.
+    pub lod_bias: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        let (view, projection, clip_space, reversed_z, front_face) = Default::default();
+        Self { view, projection, clip_space, reversed_z, front_face, lod_bias: 1.0 }
+    }
 }
 
 impl View {
@@ -58,6 +67,9 @@ pub(crate) struct Camera {
     /// In the order of the view block: view, projection, their product, and the inverse of each.
     pub matrices: [Mat4; 6],
     pub front_face: Winding,
+    /// Where levels of detail are chosen from. W is the square of the screen size of one unit at a distance of 1,
+    /// negated where the distance makes no difference.
+    pub lod_eye: Vec4,
 }
 
 impl Camera {
@@ -67,12 +79,24 @@ impl Camera {
         let products = [projection * view, inverse_view * inverse_projection];
         ensure!(products.iter().all(is_finite), InvalidArgument, "the view's matrices overflow a float");
         let matrices = [view, projection, products[0], inverse_view, inverse_projection, products[1]];
-        Ok(Self { matrices, front_face: source.front_face })
+        let bias = source.lod_bias;
+        ensure!(bias > 0.0 && bias.is_finite(), InvalidArgument, "the LOD bias is {bias}, not a positive number");
+        let lod_eye = inverse_view.w_axis.with_w(lod_scale(&projection, &products[0]) * bias * bias);
+        Ok(Self { matrices, front_face: source.front_face, lod_eye })
     }
 
     /// The camera's place in the world.
     pub fn position(&self) -> Vec4 {
         self.matrices[3].w_axis
+    }
+}
+
+/// See `Camera::lod_eye`. Clip space is two units high.
+fn lod_scale(projection: &Mat4, to_clip: &Mat4) -> f32 {
+    let (up, depth) = (projection.row(1), projection.row(3));
+    match depth.xyz() == Vec3::ZERO {
+        true => -to_clip.row(1).xyz().length_squared() / (4.0 * depth.w * depth.w),
+        false => up.xy().length_squared() / (4.0 * depth.xyz().length_squared()),
     }
 }
 

@@ -78,6 +78,11 @@ impl Stream {
         Ok(CullingResults(Handle::new(Kind::CullingResults, owner, self.generation(), place as u32)))
     }
 
+    pub fn cull_shadows(&mut self, owner: u32, view: &View, camera: CullingResults) -> Result<CullingResults> {
+        let lod_eye = self.cameras[self.camera_of(owner, camera)?].lod_eye;
+        self.cull(owner, view).inspect(|results| self.cameras[results.0.index()].lod_eye = lod_eye)
+    }
+
     pub fn cull_with_history(&mut self, owner: u32, view: &View, history: &OcclusionHistory) -> Result<CullingResults> {
         // Every early cull runs before the first resolve, so a second would not know what the first had drawn.
         let is_new = self.histories.iter().all(|(_, other)| other != history);

@@ -24,6 +24,12 @@ impl Context {
         lock(&self.stream).cull(self.owner.number, view)
     }
 
+    /// As `cull`, for a light's view. Levels of detail are those that the `camera`'s results have, so that each object
+    /// casts the shadow of the shape that is seen.
+    pub fn cull_shadows(&self, view: &View, camera: CullingResults) -> Result<CullingResults> {
+        lock(&self.stream).cull_shadows(self.owner.number, view, camera)
+    }
+
     /// Copies a buffer's commands to the next submit.
     pub fn execute(&self, commands: &CommandBuffer) -> Result<()> {
         lock(&self.stream).execute(commands)

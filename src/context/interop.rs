@@ -95,6 +95,7 @@ impl Context {
             .planner
             .hazards
             .share(texture, image.sharing().map_err(|error| error.within(format_args!("{texture:?}")))?);
+        state.scene.export(texture);
         Ok(image)
     }
 

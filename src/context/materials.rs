@@ -1,6 +1,7 @@
 //! Shaders and materials.
 
-use super::Context;
+use super::resources::create_texture;
+use super::{Context, State};
 use crate::base::{Id, Kind, Result};
 use crate::scene::{Binding, Buffer, Material, Sampler, Texture};
 use crate::shader::{CullMode, STANDARD_BUNDLE, Shader, ShaderDesc, ShaderInfo, Value, load_bundle};
@@ -27,6 +28,7 @@ impl Context {
         let info = load_bundle(bundle, &self.limits());
         let info = info.map_err(|error| error.within(format_args!("reloading {shader:?}")))?;
         let mut state = self.state_for_creating()?;
+        state.provide_defaults(&info)?;
         state.scene.reload_shader(shader, Shader::new(&self.owner, info));
         // The host's handle keeps the first version alive, but nothing draws with it again.
         state.gpu.free(Kind::Shader, shader.index());
@@ -48,7 +50,9 @@ impl Context {
 
     /// Creates a material with its shader's defaults.
     pub fn create_material(&self, shader: &Shader, name: &str) -> Result<Material> {
-        self.state_for_creating()?.scene.create_material(shader, name)
+        let mut state = self.state_for_creating()?;
+        state.provide_defaults(shader.info())?;
+        state.scene.create_material(shader, name)
     }
 
     /// A member of the material struct.
@@ -96,5 +100,16 @@ impl Context {
     /// Replaces the cull mode of every pass, or with `None` stops doing so.
     pub fn set_cull_mode(&self, material: &Material, mode: Option<CullMode>) -> Result<()> {
         self.state()?.scene.set_material_cull(material, mode)
+    }
+}
+
+impl State {
+    /// Makes the default textures that a shader's materials will need.
+    fn provide_defaults(&mut self, shader: &ShaderInfo) -> Result<()> {
+        let Self { scene, gpu, .. } = self;
+        let mut defaults = std::mem::take(&mut scene.materials.default_textures);
+        let result = defaults.provide(shader, |desc| create_texture(&mut gpu.textures, &gpu.device, scene, desc));
+        scene.materials.default_textures = defaults;
+        result
     }
 }

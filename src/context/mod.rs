@@ -87,7 +87,7 @@ impl Context {
         let compiler = Compiler::new(&device)?;
         let state = State {
             scene: Scene::new(owner.clone(), device.adapter.limits),
-            planner: Planner::new(device.adapter.uniform_alignment, device.adapter.sort_limit()),
+            planner: Planner::new(device.adapter.uniform_alignment, device.adapter.counted_limit()),
             gpu: Gpu::new(&compiler, frames)?,
             stream: Stream::default(),
             standard_shader: None,
@@ -132,7 +132,9 @@ impl State {
     /// Frees the resources that nothing refers to, and destroys those that the GPU has finished with.
     fn collect(&mut self) -> Result<()> {
         self.free_released();
-        self.gpu.collect()
+        self.gpu.collect()?;
+        self.scene.materials.heap.collect(self.gpu.queue.submitted, self.gpu.device.completed());
+        Ok(())
     }
 
     fn free_released(&mut self) {

@@ -97,7 +97,7 @@ impl Context {
 
     /// Chooses how renderers become draw calls, from the next submit on.
     pub fn set_batching_mode(&self, mode: BatchingMode) -> Result<()> {
-        self.state().map(|mut state| state.scene.batching = mode)
+        self.state().map(|mut state| state.scene.set_batching_mode(mode))
     }
 
     /// Turns static batching on, with chunks from a grid whose cells have this side in world units, or off.

@@ -5,13 +5,20 @@ use std::sync::Arc;
 use super::Context;
 use crate::base::{Result, ensure};
 use crate::command::Target;
-use crate::scene::{Buffer, Indices, Mesh, MeshDesc, Scene, Texture, TextureDesc, TextureInfo, VertexAttribute};
+use crate::scene::{
+    Buffer, Indices, LodGroupDesc, Mesh, MeshDesc, Scene, Texture, TextureDesc, TextureInfo, VertexAttribute,
+};
 use crate::vulkan::{Device, Textures};
 
 impl Context {
     /// Creates a mesh. Its bounds are computed from its positions.
     pub fn create_mesh(&self, desc: &MeshDesc) -> Result<Mesh> {
         self.state_for_creating()?.scene.create_mesh(desc)
+    }
+
+    /// Creates a LOD group, which stands wherever a renderer or an instancer takes a mesh. It keeps its levels alive.
+    pub fn create_lod_group(&self, desc: &LodGroupDesc) -> Result<Mesh> {
+        self.state_for_creating()?.scene.create_lod_group(desc)
     }
 
     /// Replaces some attributes of `count` vertices, in the formats that the mesh has. The bounds follow.

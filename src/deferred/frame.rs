@@ -78,7 +78,7 @@ impl Frame<'_> {
     }
 
     fn draw_shadows(&mut self, cascades: &Cascades) -> Result<()> {
-        cascades.draw(self.pass.context, self.cmd, self.pass.camera.layer_mask)?;
+        cascades.draw(&self.pass, self.cmd)?;
         self.restore_view()
     }
 

@@ -5,13 +5,13 @@
 
 use smallvec::SmallVec;
 
-use super::PipelineAsset;
 use super::feature::shadow_map;
 use super::frustum::Frustum;
+use super::{PassContext, PipelineAsset};
 use crate::glam::{Mat4, Vec3, Vec4, vec4};
 use crate::{
-    Clear, ClipSpace, CommandBuffer, Context, DepthBias, DepthTest, DrawingSettings, Filter, FilteringSettings, Format,
-    Rect, RenderStateBlock, Result, Sampler, View, Winding, Wrap,
+    Clear, CommandBuffer, DepthBias, DepthTest, DrawingSettings, Filter, FilteringSettings, Format, Rect,
+    RenderStateBlock, Result, Sampler, View, Winding, Wrap,
 };
 
 /// How far towards the sun casters are found, in multiples of the shadow distance.
@@ -64,8 +64,7 @@ impl Cascades {
             let extent = Vec3::new(half, half, -(2.0 * half + REACH * shadow_distance));
             let projection = Mat4::from_scale(extent.recip()) * Mat4::from_translation(-centre - Vec3::Z * half);
             let front_face = winding(frustum, &(projection * world_to_sun));
-            let view =
-                View { view: world_to_sun, projection, clip_space: ClipSpace::Vulkan, reversed_z: true, front_face };
+            let view = View { view: world_to_sun, projection, front_face, ..frustum.view };
             let (x, y) = ((number % 2 * side) as i32, (number / 2 * side) as i32);
             Cascade { view, texel, tile: Rect { x, y, width: side, height: side } }
         };
@@ -94,7 +93,8 @@ impl Cascades {
     }
 
     /// Gets `_ShadowMap` and fills it. That leaves the last cascade's view current.
-    pub fn draw(&self, context: &Context, cmd: &mut CommandBuffer, layer_mask: u32) -> Result<()> {
+    pub fn draw(&self, pass: &PassContext, cmd: &mut CommandBuffer) -> Result<()> {
+        let (context, layer_mask) = (pass.context, pass.camera.layer_mask);
         let (width, height) = self.atlas_size();
         let atlas = cmd.get_temporary(shadow_map(), width, height, Format::Depth);
         // Under its own name, passes read it as plain depth.
@@ -108,7 +108,7 @@ impl Cascades {
         for Cascade { view, tile, .. } in &self.0 {
             context.execute(cmd.set_viewport(Some(*tile)))?;
             cmd.reset();
-            context.draw_renderers(context.cull(view)?, &drawing, &casters)?;
+            context.draw_renderers(context.cull_shadows(view, pass.results)?, &drawing, &casters)?;
         }
         Ok(())
     }

@@ -7,7 +7,8 @@ use glam::Mat4;
 use super::args::{checked, descriptor, initialise, returning, write_descriptor, write_sized};
 use super::guard::guard;
 use super::handles::*;
-use crate::base::{ClipSpace, Result, Status, View, Winding, lock};
+use crate::base::{ClipSpace, Handle, Result, Status, View, Winding, lock};
+use crate::command::CullingResults;
 use crate::vulkan::Statistics;
 
 /// A camera, or a light that casts shadows.
@@ -26,6 +27,8 @@ pub struct ScoriaView {
     pub reversed_z: ScoriaBool,
     /// The winding of front faces; anticlockwise by default. Mirrored renderers need no help.
     pub front_face: MaybeUninit<Winding>,
+    /// Multiplies the screen size of LOD groups, so above 1 their finer levels last longer. The default is 1.
+    pub lod_bias: f32,
 }
 
 pub(super) unsafe fn read_view(view: *const ScoriaView) -> Result<View> {
@@ -36,11 +39,12 @@ pub(super) unsafe fn read_view(view: *const ScoriaView) -> Result<View> {
         clip_space: checked(view.clip_space, "clip_space")?,
         reversed_z: view.reversed_z != 0,
         front_face: checked(view.front_face, "front_face")?,
+        lod_bias: view.lod_bias,
     })
 }
 
 impl From<View> for ScoriaView {
-    fn from(View { view, projection, clip_space, reversed_z, front_face }: View) -> Self {
+    fn from(View { view, projection, clip_space, reversed_z, front_face, lod_bias }: View) -> Self {
         Self {
             size: size_of::<Self>() as u32,
             view: view.to_cols_array(),
@@ -48,6 +52,7 @@ impl From<View> for ScoriaView {
             clip_space: MaybeUninit::new(clip_space),
             reversed_z: reversed_z.into(),
             front_face: MaybeUninit::new(front_face),
+            lod_bias,
         }
     }
 }
@@ -81,6 +86,21 @@ pub unsafe extern "C" fn scoria_cull(
     out: *mut ScoriaCullingResults,
 ) -> Status {
     returning(out, || Ok(ScoriaCullingResults { id: context.host()?.context.cull(&read_view(view)?)?.0.0 }))
+}
+
+/// As `scoria_cull`, for a light's view. Levels of detail are those that the `camera`'s results have, so that each
+/// object casts the shadow of the shape that is seen.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_cull_shadows(
+    context: ScoriaContext,
+    view: *const ScoriaView,
+    camera: ScoriaCullingResults,
+    out: *mut ScoriaCullingResults,
+) -> Status {
+    returning(out, || {
+        let results = context.host()?.context.cull_shadows(&read_view(view)?, CullingResults(Handle(camera.id)))?;
+        Ok(ScoriaCullingResults { id: results.0.0 })
+    })
 }
 
 /// Copies a buffer's commands to the next submit. The buffer is unchanged, and may be executed again.

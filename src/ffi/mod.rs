@@ -27,6 +27,9 @@ mod draws;
 mod transfers;
 
 mod meshes;
+
+mod lods;
+
 mod textures;
 
 mod shaders;
@@ -61,6 +64,6 @@ mod deferred;
 pub use deferred::*;
 pub use {
     animation::*, batching::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*, instancer::*,
-    interop::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*, pipelines::*, profiling::*,
+    interop::*, lods::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*, pipelines::*, profiling::*,
     readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*, transfers::*, windows::*,
 };

@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use half::f16;
-
 use super::{Bound, Inputs, Planner, Usage};
 use crate::base::{Format, Id, Result, ensure, fail};
 use crate::command::Global;
-use crate::scene::{Binding, MaterialData, Sampler, Texture, TextureDesc};
-use crate::shader::{DefaultTexture, DepthTest, Program, Resource, ResourceKind, TextureKind};
+use crate::scene::{Binding, MaterialData, Sampler, Texture};
+use crate::shader::{DepthTest, Program, Resource, ResourceKind};
 
 /// Whether the two need one texture in two layouts, or write it twice.
 fn clash(a: Bound, b: Bound) -> bool {
@@ -21,15 +19,18 @@ impl Planner {
         &mut self,
         material: &MaterialData,
         program: &Program,
-        inputs: &mut Inputs,
+        heaped: u8,
+        inputs: &Inputs,
     ) -> Result<Range<usize>> {
         let first = self.script.bindings.len();
-        for (slot, &at) in program.interface.resources.iter().zip(&program.resources) {
+        if heaped != 0 {
+            self.hazards.prepare_heap(&mut self.script);
+        }
+        for (slot, at) in material.shader.info().bound_slots(program, heaped) {
             let resource = &material.shader.info().resources[at];
-            let binding = match (&material.bindings[at], resource.default, resource.kind) {
-                (Some(binding), ..) => binding,
-                (None, Some(texel), ResourceKind::Texture(kind)) => &self.default_texture(texel, kind, inputs)?,
-                _ => &self.global_binding(resource, inputs)?,
+            let binding = match material.given(at) {
+                Some(binding) => binding,
+                None => &self.global_binding(resource, inputs)?,
             };
             let bound = match (binding, slot.kind) {
                 (Binding::Buffer(buffer), kind) => {
@@ -96,21 +97,5 @@ impl Planner {
             ),
         };
         binding.expect_fit(resource).map(|()| binding)
-    }
-
-    fn default_texture(&mut self, texel: DefaultTexture, kind: TextureKind, inputs: &mut Inputs) -> Result<Binding> {
-        let texture = match &mut self.default_textures[texel as usize][kind as usize] {
-            Some(texture) => texture,
-            empty => {
-                // Half floats, because no byte is exactly a half.
-                let color = [[1.0; 4], [0.0, 0.0, 0.0, 1.0], [0.5, 0.5, 1.0, 1.0]][texel as usize].map(f16::from_f32);
-                let faces = vec![color.map(f16::to_bits); if kind == TextureKind::Cube { 6 } else { 1 }];
-                let data = Some(bytemuck::cast_slice(&faces));
-                let desc =
-                    TextureDesc { name: "default", kind, format: Format::Rgba16f, data, ..TextureDesc::default() };
-                empty.insert((inputs.create)(&desc)?)
-            }
-        };
-        Binding::texture(texture, None)
     }
 }

@@ -5,7 +5,7 @@
 
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
-use super::lists::{BLOCK, List, Spheres};
+use super::lists::{BLOCK, Item, List, Spheres};
 use super::sort::{Seen, sort};
 use crate::base::Camera;
 use crate::command::DepthOrder;
@@ -101,6 +101,9 @@ impl Culler {
         // Adding zero leaves no negative zero, which would sort before an equal depth.
         let range = self.test_spheres(list, planes, depth_plane(to_clip) * sign + 0.0);
         self.settle_doubts(&planes, scene);
+        if list.has_lods {
+            self.retain(|item| list.pixels_of(item, camera, scene) != 0);
+        }
         if order.is_some() {
             self.sort_groups(&list.group_ends, spare, range);
         }
@@ -157,6 +160,19 @@ impl Culler {
         }
         self.count -= self.doubts.len();
         self.doubts.clear();
+    }
+
+    #[inline(never)]
+    fn retain(&mut self, shows: impl Fn(Item) -> bool) {
+        let mut places = 0..std::mem::take(&mut self.count);
+        for bits in &mut self.in_view {
+            for (lane, place) in ones(*bits).zip(&mut places) {
+                let stays = shows(self.seen[place].item);
+                self.seen[self.count] = self.seen[place];
+                self.count += usize::from(stays);
+                *bits ^= u64::from(!stays) << lane;
+            }
+        }
     }
 
     fn sort_groups(&mut self, group_ends: &[u32], spare: &mut [Seen], range: (f32, f32)) {

@@ -3,11 +3,12 @@
 use super::{Call, Draw, Geometry, Inputs, Page, Planner, Step};
 use crate::base::{Error, Result, ensure};
 use crate::scene::{MaterialData, Topology};
-use crate::shader::RenderState;
+use crate::shader::{Patches, RenderState};
 
 /// The part of a draw that its material does not decide alone.
 pub(super) struct Shape {
     pub program: usize,
+    pub patches: Patches,
     pub state: RenderState,
     pub mirrored: bool,
     pub page: Page,
@@ -41,25 +42,25 @@ impl Planner {
     }
 
     fn resolve_draw(&mut self, material: u32, shape: Shape, inputs: &mut Inputs) -> Result<Draw> {
-        let Shape { program, state, mirrored, page, geometry } = shape;
+        let Shape { program, patches, state, mirrored, page, geometry } = shape;
         let interface = &inputs.scene.materials.data[material].shader.info().programs[program].interface;
         ensure!(interface.workgroup.is_none(), InvalidCommand, "it is a compute pass, so it is dispatched, not drawn");
         let has_size = interface.writes_point_size || geometry.vertices(inputs.scene).1 != Topology::Points;
         ensure!(has_size, InvalidCommand, "it draws points, but its vertex shader does not write the point size");
         self.targets.expect_fit(&interface.outputs, &state)?;
-        let call = self.resolve_call(material, program, page, inputs)?;
+        let call = self.resolve_call(material, (program, patches), page, inputs)?;
         Ok(Draw { call, state, clockwise: self.views.is_clockwise(mirrored), geometry })
     }
 
     pub(super) fn resolve_call(
         &mut self,
         material: u32,
-        program: usize,
+        (program, patches): (usize, Patches),
         page: Page,
         inputs: &mut Inputs,
     ) -> Result<Call> {
         if self.is_warming_up {
-            return Ok(Call { material, program, view: None, globals: None, page: None, bindings: 0..0 });
+            return Ok(Call { material, program, patches, view: None, globals: None, page: None, bindings: 0..0 });
         }
         let data = &inputs.scene.materials.data[material];
         let code = &data.shader.info().programs[program];
@@ -72,7 +73,9 @@ impl Planner {
         let layout = &code.interface.globals;
         let globals =
             (layout.size > 0).then(|| self.globals.pack((data.shader.index(), program), layout, &mut self.script));
-        let (globals, bindings) = (globals.transpose()?, self.bind_resources(data, code, inputs)?);
-        Ok(Call { material, program, view, globals, page: code.interface.reads_material.then_some(page), bindings })
+        let patches = patches.of(code);
+        let (globals, bindings) = (globals.transpose()?, self.bind_resources(data, code, patches.heaped, inputs)?);
+        let page = (code.interface.reads_material || patches.heaped != 0).then_some(page);
+        Ok(Call { material, program, patches, view, globals, page, bindings })
     }
 }

@@ -13,6 +13,8 @@ pub(crate) enum Geometry {
         arena: u32,
         index_type: IndexType,
         buckets: Range<u32>,
+        /// The first word of its pack, which is drawn instead.
+        pack: Option<u32>,
     },
     Listed(Listed),
     /// All the commands that one of the sorts wrote.
@@ -30,6 +32,8 @@ pub(crate) struct Listed {
     pub index_type: IndexType,
     pub first_word: u32,
     pub count: u32,
+    /// How many words after each instance its pixels are, where it fades.
+    pub fades_after: u32,
     /// Whether the GPU reads them. Otherwise each becomes a draw call.
     pub is_indirect: bool,
 }

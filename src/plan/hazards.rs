@@ -71,6 +71,8 @@ pub(crate) struct Hazards {
     shared: Slots<Sharing>,
     /// The shared textures that are not with the host.
     borrowed: Vec<u32>,
+    /// The textures that may be in the heap, and that a copy has left in another layout.
+    strays: Vec<u32>,
 }
 
 impl Hazards {
@@ -84,8 +86,19 @@ impl Hazards {
         let from = self.last.entry(index).replace(to).unwrap_or(Usage::Sampled);
         if from != to || !to.only_reads() {
             script.add_barrier(Barrier { texture: index, from, to });
+            self.strays.extend((from == Usage::Sampled && texture.info().is_plain()).then_some(index));
         }
         Ok(from == Usage::UNDEFINED)
+    }
+
+    /// Readies every texture that may be in the heap for sampling.
+    pub(super) fn prepare_heap(&mut self, script: &mut Script) {
+        for &texture in self.strays.iter().filter(|&&texture| self.shared.get(texture).is_none()) {
+            if let Some(from) = self.last.entry(texture).replace(Usage::Sampled).filter(|&from| from != Usage::Sampled)
+            {
+                script.add_barrier(Barrier { texture, from, to: Usage::Sampled });
+            }
+        }
     }
 
     #[inline(never)]
@@ -128,6 +141,9 @@ impl Hazards {
         for barrier in unrun.iter().rev() {
             self.last[barrier.texture] = barrier.from;
         }
+        self.strays.sort_unstable();
+        self.strays.dedup();
+        self.strays.retain(|&texture| self.last.get(texture).is_some_and(|&usage| usage != Usage::Sampled));
         self.borrowed.retain(|&texture| !matches!(self.last.get(texture), Some(Usage::Host(_))));
     }
 
@@ -155,6 +171,7 @@ impl Hazards {
     /// The texture is gone.
     pub fn forget(&mut self, texture: u32) {
         self.last.remove(texture);
+        self.strays.retain(|&other| other != texture);
         if self.shared.remove(texture).is_some() {
             self.borrowed.retain(|&other| other != texture);
         }

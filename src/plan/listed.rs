@@ -10,7 +10,7 @@ use super::runs::Run;
 use super::sort::Seen;
 use super::{Draw, Geometry, Inputs, Listed, Page, Planner, Step};
 use crate::base::{MAX_SUBMIT_BYTES, OBJECT_BITS, Result, ensure};
-use crate::scene::{BatchingMode, Scene};
+use crate::scene::{BatchingMode, Form, Scene};
 
 /// The memory of a submit's lists.
 pub(crate) trait ListMemory {
@@ -37,7 +37,7 @@ pub(crate) struct ListTotals {
 
 /// As `VkDrawIndexedIndirectCommand`: index count, instance count, first index, base vertex and first instance.
 pub(crate) type ListedCommand = [u32; COMMAND_WORDS];
-const COMMAND_WORDS: usize = 5;
+pub(super) const COMMAND_WORDS: usize = 5;
 
 /// With more runs than this, a list is unlikely to have the same ones in the next frame.
 const STEADY_RUNS: usize = 8;
@@ -117,9 +117,9 @@ impl Planner {
         let is_indirect = inputs.scene.batching == BatchingMode::Indirect;
         self.script.lists.are_fleeting |= !is_indirect || scratch.pieces.len() > STEADY_RUNS;
         for &Piece { run, commands, page } in &scratch.pieces {
-            let (arena, index_type) = (runs[run].batch.arena, runs[run].batch.index_type);
-            let geometry =
-                Geometry::Listed(Listed { arena, index_type, first_word, count: commands as u32, is_indirect });
+            let (Form { arena, index_type, .. }, count) = (runs[run].batch.form, commands as u32);
+            let fades_after = list.items.len() as u32;
+            let geometry = Geometry::Listed(Listed { arena, index_type, first_word, count, fades_after, is_indirect });
             first_word += (commands * COMMAND_WORDS) as u32;
             match scratch.first_steps[run].map(|step| &self.script.steps[step]) {
                 Some(Step::Draw(first)) => {
@@ -146,14 +146,16 @@ impl Planner {
         inputs: &mut Inputs,
     ) -> Result<u32> {
         let (scene, start, items) = (inputs.scene, self.script.lists.words, list.items.len());
-        let end = start + items + (items + items / 8 + STEADY_RUNS * LEAST_PADDED) * COMMAND_WORDS;
+        let before_commands = items * (1 + usize::from(list.has_lods));
+        let end = start + before_commands + (items + items / 8 + STEADY_RUNS * LEAST_PADDED) * COMMAND_WORDS;
         let fits = end * size_of::<u32>() <= MAX_SUBMIT_BYTES;
         ensure!(fits, LimitExceeded, "a submit holds at most {MAX_SUBMIT_BYTES} bytes of draws culled on the CPU");
         self.script.lists.words = end;
-        let (instances, commands) = inputs.lists.words(start, end)?[start..].split_at_mut(items);
+        let (instances, commands) = inputs.lists.words(start, end)?[start..].split_at_mut(before_commands);
+        let ((instances, fades), camera) = (instances.split_at_mut(items), &inputs.stream.cameras[pass.request.camera]);
         // The sort borrows the commands' memory, which also brings that into the cache.
         let spare = bytemuck::cast_slice_mut(&mut commands[..items * size_of::<Seen>() / size_of::<u32>()]);
-        let mut seen = culler.visible(list, &inputs.stream.cameras[pass.request.camera], scene, spare);
+        let mut seen = culler.visible(list, camera, scene, spare);
         self.script.lists.frustum_culled += (items - seen.len()) as u64;
         let mut room = Room { instances, commands: commands.as_chunks_mut().0, first_instance: start as u32 };
 
@@ -164,6 +166,12 @@ impl Planner {
                 (list.kinds[first.item.kind as usize].run as usize, seen.split_off(..count).expect("they were seen"));
             self.script.lists.bytes +=
                 (size_of::<u32>() * (count + commands * COMMAND_WORDS * usize::from(is_indirect))) as u64;
+            if runs[run].batch.form.fades {
+                for (pixels, seen) in fades[room.first_instance as usize - start..].iter_mut().zip(written) {
+                    *pixels = list.pixels_of(seen.item, camera, scene);
+                }
+                self.script.lists.bytes += (size_of::<u32>() * count) as u64;
+            }
             if is_indirect && pieces.len() < STEADY_RUNS {
                 room.commands[commands..padded(commands)].fill([0; COMMAND_WORDS]);
                 self.script.lists.empty_commands += (padded(commands) - commands) as u64;
@@ -172,14 +180,14 @@ impl Planner {
             match pass.slots_to_copy(&runs[run], scene) {
                 Some(slots) => {
                     let materials =
-                        written.iter().map(|seen| pass.material_or(list.materials[seen.item.kind as usize]));
+                        written.iter().map(|seen| pass.material_or(list.contents[seen.item.kind as usize].material));
                     self.copy_materials(materials.zip(&mut *room.instances), (run, slots), pieces, scene)?;
                 }
                 None => pieces.push(Piece { run, commands, page: None }),
             }
             room.advance(count, commands);
         }
-        Ok((start + items) as u32)
+        Ok((start + before_commands) as u32)
     }
 
     /// Gives each instance a copy of its material, in pages of this many slots, and makes a piece of each page.

@@ -13,9 +13,9 @@ use glam::{Mat4, Vec4};
 
 use super::Clock;
 use super::runs::Run;
-use crate::base::OBJECT_BITS;
+use crate::base::{Camera, OBJECT_BITS};
 use crate::command::SortingCriteria;
-use crate::scene::{Candidate, Scene, Selection, Submesh};
+use crate::scene::{Candidate, Contents, Scene, Selection, Submesh};
 
 /// The items that one word of bits covers.
 pub(super) const BLOCK: usize = u64::BITS as usize;
@@ -27,7 +27,7 @@ pub(super) type Spheres = [Vec4; 4];
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Item {
     pub instance: u32,
-    /// Its place in the list's kinds and materials.
+    /// Its place in the list's kinds and contents.
     pub kind: u32,
 }
 
@@ -65,7 +65,9 @@ pub(super) struct List {
     pub group_ends: Vec<u32>,
     /// One of each for every bucket.
     pub kinds: Vec<Kind>,
-    pub materials: Vec<u32>,
+    pub contents: Vec<Contents>,
+    /// Whether any of those is part of a LOD group.
+    pub has_lods: bool,
     /// Spheres that no frustum admits fill up the last block.
     pub spheres: Vec<[Spheres; BLOCK / 4]>,
     /// The run of all its items, where they have one.
@@ -81,7 +83,7 @@ pub(super) struct List {
 
 impl List {
     pub fn new(selection: Selection, sorting: SortingCriteria) -> Self {
-        let (used, items, group_ends, kinds, materials, spheres, entries, arrivals) = Default::default();
+        let (used, items, group_ends, kinds, contents, has_lods, spheres, entries, arrivals) = Default::default();
         let (only_run, revisions, sphere_revision) = (None, None, None);
         Self {
             selection,
@@ -90,7 +92,8 @@ impl List {
             items,
             group_ends,
             kinds,
-            materials,
+            contents,
+            has_lods,
             spheres,
             only_run,
             revisions,
@@ -110,6 +113,12 @@ impl List {
                 self.patch(0, runs, scene);
             }
         }
+    }
+
+    /// A bit for each kind of pixel that shows an item, at the level of detail that `camera` chooses.
+    pub fn pixels_of(&self, item: Item, camera: &Camera, scene: &Scene) -> u32 {
+        let level = self.contents[item.kind as usize].level;
+        level.map_or(u32::MAX, |level| scene.choose_lod(item.slot(), camera).pixels(level))
     }
 
     pub fn update_spheres(&mut self, scene: &Scene) {
@@ -143,6 +152,7 @@ impl List {
         }
         let mut runs = self.items.iter().map(|item| self.kinds[item.kind as usize].run);
         self.only_run = runs.next().filter(|&first| runs.all(|run| run == first));
+        self.has_lods = self.contents.iter().any(|contents| contents.level.is_some());
         self.sphere_revision = None;
     }
 
@@ -150,13 +160,15 @@ impl List {
         let SortingCriteria { queue: by_queue, priority: by_priority, state: by_state, .. } = self.sorting;
         self.arrivals.clear();
         self.kinds.clear();
-        self.materials.clear();
+        self.contents.clear();
         for (run, position) in (0..).zip(runs).flat_map(|(at, run)| run.batch.buckets.clone().map(move |p| (at, p))) {
-            let (Submesh { index_count, first_index, base_vertex }, material, candidates) =
-                scene.candidates(position, self.selection, since);
-            let (queue, kind) = (scene.materials.data[material].queue * i32::from(by_queue), self.kinds.len() as u32);
+            let (contents, candidates) = scene.candidates(position, self.selection, since).unzip();
+            let (contents, kind) = (contents.unwrap_or_default(), self.kinds.len() as u32);
+            let Submesh { index_count, first_index, base_vertex } = contents.submesh;
             self.kinds.push(Kind { index_count, first_index, base_vertex, run });
-            self.materials.push(material);
+            self.contents.push(contents);
+            let Some(candidates) = candidates else { continue };
+            let queue = scene.materials.data[contents.material].queue * i32::from(by_queue);
             self.arrivals.extend(candidates.map(|Candidate { instance, priority, birth, submesh }| Entry {
                 group: (queue, priority * i32::from(by_priority)),
                 state: position * u32::from(by_state),

@@ -34,8 +34,8 @@ pub(crate) use hazards::{Barrier, Sharing, Usage};
 pub(crate) use journal::{Journal, Watch};
 pub(crate) use listed::{ListMemory, ListTotals, ListedCommand};
 pub(crate) use script::{
-    Area, Attachment, Bound, Call, Cull, Draw, Groups, Page, Plane, Read, Region, Resolve, Scope, Script, Sieve, Sort,
-    Step,
+    Area, Attachment, Bound, Call, Cull, Draw, Groups, Pack, Page, Plane, Read, Region, Resolve, Scope, Script, Sieve,
+    Sort, Step,
 };
 
 use crate::base::{Error, Id, Result, SplitTime, Status, ensure, fail};
@@ -66,8 +66,8 @@ pub(crate) struct Planner {
     pub temporaries: temporaries::Temporaries,
     /// The script will only be read for its pipelines, so nothing need be bound.
     pub is_warming_up: bool,
-    /// The most items that the device can sort and draw on its own.
-    sort_limit: usize,
+    /// The most commands in a draw whose count the GPU gives; 0 where the device has no such draw.
+    counted_limit: usize,
     clock: Clock,
     /// The frame's time, and the time since the frame before.
     time: [f32; 2],
@@ -83,8 +83,6 @@ pub(crate) struct Planner {
     counter: Option<u32>,
     /// The profiling scopes that are open, outermost first.
     labels: Vec<Id>,
-    /// By texel, then by kind; each is made when it is first needed.
-    default_textures: [[Option<Texture>; 3]; 3],
 }
 
 /// What planning reads, beside the planner's own state.
@@ -96,8 +94,8 @@ struct Inputs<'a> {
 }
 
 impl Planner {
-    pub fn new(uniform_alignment: usize, sort_limit: usize) -> Self {
-        Self { script: Script::new(uniform_alignment), sort_limit, ..Self::default() }
+    pub fn new(uniform_alignment: usize, counted_limit: usize) -> Self {
+        Self { script: Script::new(uniform_alignment), counted_limit, ..Self::default() }
     }
 
     pub fn begin_frame(&mut self, time: f64, delta: f64) {

@@ -1,21 +1,24 @@
 //! `draw_renderers`: which culler serves it, what draws each run, and in which state.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
 use super::draws::Shape;
-use super::listed::Scratch;
+use super::listed::{COMMAND_WORDS, Scratch};
 use super::lists::List;
 use super::runs::Run;
-use super::{Area, Cull, Geometry, Inputs, Page, Plane, Planner, Read, Sieve, Step};
+use super::{Area, Cull, Geometry, Inputs, Pack, Page, Plane, Planner, Read, Sieve, Step};
 use crate::base::{OBJECT_BITS, Result, ensure};
 use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria, Subset};
-use crate::scene::{BatchingMode, MaterialData, Scene, Selection};
-use crate::shader::{CullMode, DepthState, DepthTest, RenderState};
+use crate::scene::{BatchingMode, Form, MaterialData, Scene, Selection};
+use crate::shader::{CullMode, DepthState, DepthTest, Patches, RenderState};
 
 /// Each takes four dispatches, and a buffer in proportion to the scene.
 const MAX_CULLS: usize = 4096;
+
+/// A GPU skips fewer empty commands than this in about the time that a dispatch takes.
+const LEAST_PACKED: usize = 64;
 
 /// Leaves each instance as it is.
 const OWN_MATERIALS: [u32; 2] = [u32::MAX, 0];
@@ -39,6 +42,9 @@ struct Surfaces {
 pub(super) struct Renderers {
     /// The place of each in the script.
     culls: FxHashMap<Cull, usize>,
+    /// The first word of each cull's pack of these buckets, and by cull the words that all its packs take.
+    packs: FxHashMap<(usize, Range<u32>), u32>,
+    packed_words: Vec<u32>,
     pub scratch: Scratch,
     /// The layers that a Pre-Z pass has drawn since its target's clear: of the early subset, of the late one, and of
     /// what is hidden.
@@ -56,6 +62,8 @@ impl Renderers {
 
     pub fn reset(&mut self) {
         self.culls.clear();
+        self.packs.clear();
+        self.packed_words.clear();
         self.primed.clear();
         self.resolved.clear();
     }
@@ -158,13 +166,33 @@ impl Planner {
         let Some(pass) = &pass.sieved_if(applies) else { return Ok(()) };
         let (batch, cull) =
             (&run.batch, self.add_cull(pass.request.camera, pass.selection, pass.instance_bits, pass.sieve)?);
-        let (arena, index_type, buckets) = (batch.arena, batch.index_type, batch.buckets.clone());
-        let (bindings, scene) = (self.script.bindings.len(), inputs.scene);
-        self.draw_run(run, (Geometry::Run { cull, arena, index_type, buckets }, None), pass, inputs).or_else(|error| {
+        let (Form { arena, index_type, .. }, bindings, scene) = (batch.form, self.script.bindings.len(), inputs.scene);
+        let (buckets, pack) = (batch.buckets.clone(), self.add_pack(cull, &batch.buckets, scene));
+        let geometry = Geometry::Run { cull, arena, index_type, buckets, pack };
+        self.draw_run(run, (geometry, None), pass, inputs).or_else(|error| {
             // A run that the filter empties need not be drawable: a mirror is left out of its own reflection.
             self.script.bindings.truncate(bindings);
-            let is_empty = |position| scene.candidates(position, pass.selection, 0).2.next().is_none();
-            if batch.buckets.clone().all(is_empty) { Ok(()) } else { Err(error) }
+            let mut buckets = batch.buckets.clone().filter_map(|at| scene.candidates(at, pass.selection, 0));
+            if buckets.all(|(_, mut members)| members.next().is_none()) { Ok(()) } else { Err(error) }
+        })
+    }
+
+    /// Gives the first word of a long run's pack, where the device can draw one and the cull's buffer has room.
+    fn add_pack(&mut self, cull: usize, buckets: &Range<u32>, scene: &Scene) -> Option<u32> {
+        if !(LEAST_PACKED..=self.counted_limit).contains(&buckets.len()) {
+            return None;
+        }
+        let Renderers { packs, packed_words, .. } = &mut self.renderers;
+        if let Some(&first) = packs.get(&(cull, buckets.clone())) {
+            return Some(first);
+        }
+        packed_words.resize(packed_words.len().max(cull + 1), 0);
+        let words = packed_words[cull]..packed_words[cull] + 1 + (buckets.len() * COMMAND_WORDS) as u32;
+        (words.end <= scene.limits.buffer_size / 16).then(|| {
+            packed_words[cull] = words.end;
+            packs.insert((cull, buckets.clone()), words.start);
+            self.script.packs.push(Pack { cull, buckets: buckets.clone(), words: words.clone() });
+            words.start
         })
     }
 
@@ -220,7 +248,10 @@ impl Planner {
         let mut state = pass.state_of(run, inputs.scene);
         state.depth = self.depth_state((data, program), &state, pass);
         let page = page.unwrap_or(Page::Resident(data.page));
-        self.add_draw(material, Shape { program, state, mirrored: run.batch.mirrored, page, geometry }, inputs)
+        // An override material's textures are the same throughout.
+        let (Form { mirrored, fades, .. }, is_own) = (run.batch.form, pass.replacement.is_none());
+        let patches = Patches { heaped: if is_own { data.heaped } else { 0 }, fades };
+        self.add_draw(material, Shape { program, patches, state, mirrored, page, geometry }, inputs)
     }
 
     /// An Equal pass would vanish where no Pre-Z pass drew the same faces, so there it tests and writes depth itself.

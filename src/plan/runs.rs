@@ -27,17 +27,18 @@ impl Run {
 
     /// Only geometry can keep two batches apart under an override material.
     fn adjoins(&self, next: &Self) -> bool {
-        let geometry = |run: &Self| (run.batch.arena, run.batch.index_type, run.batch.mirrored);
-        self.batch.buckets.end == next.batch.buckets.start && geometry(self) == geometry(next)
+        self.batch.buckets.end == next.batch.buckets.start && self.batch.form == next.batch.form
     }
 
     /// Otherwise, so can whatever the program reads.
     fn is_drawn_like(&self, next: &Self, scene: &Scene) -> bool {
         let [a, b] = [self, next].map(|run| &scene.materials.data[run.batch.material]);
         let program = &a.shader.info().programs[self.program];
+        let heaped = a.heaped & program.heap_columns;
         (&a.shader, a.queue, self.program, self.cull_mode) == (&b.shader, b.queue, next.program, next.cull_mode)
-            && (a.page == b.page || !program.interface.reads_material)
-            && program.resources.iter().all(|&resource| a.bindings[resource] == b.bindings[resource])
+            && (a.page == b.page || !program.interface.reads_material && heaped == 0)
+            && b.heaped & program.heap_columns == heaped
+            && program.resources.iter().all(|&resource| a.bound(resource) == b.bound(resource))
     }
 }
 

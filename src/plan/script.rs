@@ -6,12 +6,13 @@ use super::{Barrier, Geometry, Journal, ListTotals, Watch};
 use crate::base::{Format, Id, MAX_SUBMIT_BYTES, Rect, Result, ensure};
 use crate::command::{Clear, DepthOrder, ReadbackLayout};
 use crate::scene::{Sampler, Selection};
-use crate::shader::RenderState;
+use crate::shader::{Patches, RenderState};
 
 #[derive(Default)]
 pub(crate) struct Script {
     /// These all run before the first step, but for the culls that wait for a resolve.
     pub culls: Vec<Cull>,
+    pub packs: Vec<Pack>,
     pub sorts: Vec<Sort>,
     pub resolves: Vec<Resolve>,
     pub steps: Vec<Step>,
@@ -49,6 +50,15 @@ pub(crate) struct Cull {
     /// The bits of each instance that are kept, and those that are then set. An override material replaces its slot.
     pub instance_bits: [u32; 2],
     pub sieve: Sieve,
+}
+
+/// A copy of one run of a cull's commands, without those that draw nothing.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Pack {
+    pub cull: usize,
+    pub buckets: Range<u32>,
+    /// The words that it takes among the cull's packs: its count, and its commands.
+    pub words: Range<u32>,
 }
 
 /// Where a cull finds a bit for each object slot that is in its subset.
@@ -201,11 +211,12 @@ pub(crate) struct Call {
     /// Gives the shader.
     pub material: u32,
     pub program: usize,
+    pub patches: Patches,
     /// Offsets in the uniforms, where the program reads these blocks.
     pub view: Option<u32>,
     pub globals: Option<u32>,
     pub page: Option<Page>,
-    /// One binding for each of the program's resource slots.
+    /// One binding for each of the program's resource slots, but for the textures in the heap.
     pub bindings: Range<usize>,
 }
 
@@ -307,7 +318,7 @@ impl Script {
     pub fn has_shape_of(&self, other: &Self) -> bool {
         (&self.steps, &self.culls, &self.attachments) == (&other.steps, &other.culls, &other.attachments)
             && (&self.barriers, &self.bindings, &self.sorts) == (&other.barriers, &other.bindings, &other.sorts)
-            && self.resolves == other.resolves
+            && (&self.resolves, &self.packs) == (&other.resolves, &other.packs)
     }
 
     pub fn copy_shape_from(&mut self, other: &Self) {
@@ -316,6 +327,7 @@ impl Script {
         self.steps.reserve(other.steps.len().next_power_of_two().max(64));
         self.steps.extend_from_slice(&other.steps);
         self.culls.clone_from(&other.culls);
+        self.packs.clone_from(&other.packs);
         self.sorts.clone_from(&other.sorts);
         self.resolves.clone_from(&other.resolves);
         self.attachments.clone_from(&other.attachments);
@@ -325,6 +337,7 @@ impl Script {
 
     pub(super) fn clear(&mut self) {
         self.culls.clear();
+        self.packs.clear();
         self.sorts.clear();
         self.resolves.clear();
         self.steps.clear();

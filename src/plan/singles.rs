@@ -10,7 +10,7 @@ use super::{Geometry, Groups, Inputs, Page, Planner, Step};
 use crate::base::{Id, OBJECT_BITS, Result, ensure, fail};
 use crate::command::{self, Global, SingleDraw, Slice, Target, Vertices};
 use crate::scene::{Material, MaterialData, Scene, Topology, Transform, check_transform};
-use crate::shader::{CullMode, DepthTest, RenderState, Value};
+use crate::shader::{CullMode, DepthTest, Patches, RenderState, Value};
 
 static BLIT_GLOBALS: LazyLock<[Id; 2]> = LazyLock::new(|| ["_BlitTexture", "_BlitScale"].map(Id::new));
 
@@ -39,7 +39,8 @@ impl Planner {
             let arguments =
                 draw.arguments.as_ref().map(|place| planner.read_arguments(place, words, scene)).transpose()?;
             let single = Single { source, instance, instances, is_fullscreen: false, arguments };
-            let shape = Shape { program, state, mirrored, page, geometry: Geometry::Single(single) };
+            let patches = Patches::default();
+            let shape = Shape { program, patches, state, mirrored, page, geometry: Geometry::Single(single) };
             planner.add_draw(draw.material.index(), shape, inputs)
         })
     }
@@ -53,7 +54,8 @@ impl Planner {
         let state = RenderState { cull: CullMode::None, ..*data.shader.info().state_of(program) };
         // Whatever the view's winding, the triangle shows its front.
         let mirrored = self.views.is_clockwise(false);
-        let shape = Shape { program, state, mirrored, page: Page::Resident(data.page), geometry };
+        let shape =
+            Shape { program, patches: Patches::default(), state, mirrored, page: Page::Resident(data.page), geometry };
         self.draw_command(|planner| planner.add_draw(material.index(), shape, inputs))
     }
 
@@ -107,7 +109,7 @@ impl Planner {
             ensure!(is_compute, InvalidCommand, "it is no compute pass");
             // With no instance to name a slot, the material must be the first of its page.
             let (page, _) = self.copy_material(data, &[], 1, inputs.scene)?;
-            self.resolve_call(material.index(), program, page, inputs)
+            self.resolve_call(material.index(), (program, Patches::default()), page, inputs)
         };
         let call = resolve().map_err(|error| blame(error, data, program))?;
         self.script.steps.push(Step::Dispatch(call, groups));
@@ -167,7 +169,7 @@ fn locate(vertices: &Vertices, scene: &Scene) -> Result<Source> {
             topology.expect_whole(count, "vertices").map(|()| Source::Procedural(topology, count))
         }
         Vertices::Submesh(ref mesh, submesh) => {
-            mesh.expect_owner(&scene.owner)?;
+            mesh.expect_owner(&scene.owner).and_then(|()| mesh.expect_geometry())?;
             let (info, data) = (mesh.info(), &scene.meshes.data[mesh.index()]);
             if submesh >= info.submeshes.len() {
                 fail!(InvalidCommand, "{mesh:?} has {} submeshes, so none is number {submesh}", info.submeshes.len());

@@ -19,7 +19,8 @@ impl Planner {
         let end = start + items.len() + kinds.len();
         let suits = scene.batching == BatchingMode::Indirect
             && list.group_ends.len() == 1
-            && (LEAST_ITEMS..=self.sort_limit).contains(&list.items.len())
+            && !list.has_lods
+            && (LEAST_ITEMS..=self.counted_limit).contains(&list.items.len())
             && end * size_of::<u32>() <= MAX_SUBMIT_BYTES.min(scene.limits.buffer_size as usize);
         if !suits {
             return Ok(false);
@@ -34,7 +35,7 @@ impl Planner {
         let (view, instance_bits) = (self.views.cameras[pass.request.camera].offset, pass.instance_bits);
         let (first_word, count) = (start as u32, list.items.len() as u32);
         self.script.sorts.push(Sort { view, instance_bits, first_word, count, order });
-        let geometry = Geometry::Sorted { sort, arena: run.batch.arena, index_type: run.batch.index_type };
+        let geometry = Geometry::Sorted { sort, arena: run.batch.form.arena, index_type: run.batch.form.index_type };
         self.draw_run(run, (geometry, None), pass, inputs).map(|()| true)
     }
 }

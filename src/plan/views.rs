@@ -58,7 +58,8 @@ impl Planner {
         let (matrices, rest) = block.split_at_mut(size_of_val(&camera.matrices));
         matrices.copy_from_slice(bytemuck::bytes_of(&camera.matrices));
         let ([time, step], [seconds, fraction]) = (self.time.map(f32::to_bits), bytemuck::cast(self.split_time));
-        let vectors: [[u32; 4]; 3] = [bytemuck::cast(camera.position()), [time, step, 0, 0], [seconds, fraction, 0, 0]];
+        let [position, lod_eye] = [camera.position(), camera.lod_eye].map(bytemuck::cast);
+        let vectors: [[u32; 4]; 4] = [position, [time, step, 0, 0], [seconds, fraction, 0, 0], lod_eye];
         rest.copy_from_slice(bytemuck::bytes_of(&vectors));
         Ok(ViewBlock { offset, front_face: camera.front_face })
     }

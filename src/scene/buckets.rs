@@ -1,38 +1,43 @@
 //! Buckets: the renderers that share a submesh, a material and a winding, and so one indirect command.
 //!
-//! Each bucket owns a stretch of one array of members. Joining appends, and leaving writes a vacancy, so both are
-//! O(1) and the others keep their order. A full stretch is compacted, or moved to the end of the array with room to
-//! grow. The array is repacked when more than half of it is waste.
+//! Each bucket owns a stretch of one array of members. Leaving writes a vacancy, and joining fills one or appends, so
+//! both are O(1) and the others stay in place. A full stretch moves to one of twice the size. The array is repacked
+//! when the members have doubled, or most of it is waste.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Material, Mesh};
-use crate::base::{IndexPool, Mirror, OBJECT_BITS, Slots};
+use crate::base::{IndexPool, Mirror, OBJECT_BITS, RangeAllocator, Slots};
 
 const VACANT: u32 = u32::MAX;
 
 pub(super) struct Bucket {
     pub mesh: Mesh,
-    pub submesh: usize,
+    /// See `Mesh::part`.
+    pub part: usize,
     pub material: Material,
     pub mirrored: bool,
-    /// Its stretch of members. The first `used` have been taken, and `live` of those still are.
+    /// Its stretch of members. The first `used` have been taken, and the `holes` among those left again.
     pub start: u32,
     pub capacity: u32,
     used: u32,
-    live: u32,
+    holes: Vec<u32>,
 }
 
 impl Bucket {
     fn key(&self) -> Key {
-        (self.mesh.index(), self.submesh as u32, self.material.index(), self.mirrored)
+        (self.mesh.index(), self.part as u32, self.material.index(), self.mirrored)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.holes.len() == self.used as usize
     }
 }
 
 type Key = (u32, u32, u32, bool);
 
-/// One submesh of one renderer: its bucket, and its place in the bucket's stretch.
+/// One part of one renderer: its bucket, and its place in the bucket's stretch.
 #[derive(Clone, Copy)]
 struct Seat {
     bucket: u32,
@@ -44,9 +49,14 @@ pub(crate) struct Buckets {
     pub(super) all: Slots<Bucket>,
     /// An object's slot, with its material's slot above it; or `VACANT`.
     pub(super) members: Mirror<u32>,
-    /// By object slot, then by submesh.
+    /// For each member, its level in its LOD group.
+    pub(super) levels: Mirror<u8>,
+    stretches: RangeAllocator,
+    /// By object slot, then by part.
     seats: Vec<SmallVec<[Seat; 2]>>,
+    /// Now, and when the array was last packed.
     seat_count: usize,
+    packed_count: usize,
     by_key: FxHashMap<Key, u32>,
     numbers: IndexPool,
     /// How many buckets use each material.
@@ -100,27 +110,20 @@ impl Buckets {
         self.members[start as usize..][..used as usize].iter().copied().filter(|&member| member != VACANT)
     }
 
-    /// The bucket of each of a renderer's submeshes.
+    /// The bucket of each of a renderer's parts.
     pub(super) fn of(&self, object: usize) -> impl ExactSizeIterator<Item = &Bucket> {
         self.seats[object].iter().map(|seat| &self.all[seat.bucket])
     }
 
-    /// Seats a renderer's submesh, which leaves any other bucket that it was in. Submeshes are first seated in order.
-    pub(super) fn join(
-        &mut self,
-        object: usize,
-        mesh: &Mesh,
-        submesh: usize,
-        material: (&Material, u32),
-        mirrored: bool,
-    ) {
+    /// Seats a renderer's part, which leaves any other bucket that it was in. Parts are first seated in order.
+    pub(super) fn join(&mut self, object: usize, mesh: &Mesh, part: usize, material: (&Material, u32), mirrored: bool) {
         let (material, material_slot) = material;
-        let key = (mesh.index(), submesh as u32, material.index(), mirrored);
+        let key = (mesh.index(), part as u32, material.index(), mirrored);
         let number = *self.by_key.entry(key).or_insert_with(|| {
             let (number, mesh, material) = (self.numbers.take(), mesh.clone(), material.clone());
             *self.uses.entry(material.index()).get_or_insert(0) += 1;
-            self.all
-                .insert(number, Bucket { mesh, submesh, material, mirrored, start: 0, capacity: 0, used: 0, live: 0 });
+            let (start, capacity, used, holes) = Default::default();
+            self.all.insert(number, Bucket { mesh, part, material, mirrored, start, capacity, used, holes });
             self.changes.created.push(number);
             number
         });
@@ -128,30 +131,24 @@ impl Buckets {
             self.seats.resize_with(object + 1, SmallVec::new);
             self.stamps.resize(object + 1, 0);
         }
-        let old = self.seats[object].get(submesh).copied();
+        let old = self.seats[object].get(part).copied();
         if old.is_some_and(|seat| seat.bucket == number) {
             return;
         }
-        if self.all[number].used == self.all[number].capacity {
-            self.make_room(number);
-        }
-        let bucket = &mut self.all[number];
-        let seat = Seat { bucket: number, place: bucket.used };
-        self.members.set(bucket.start + seat.place, material_slot << OBJECT_BITS | object as u32);
-        bucket.used += 1;
-        bucket.live += 1;
+        let seat = Seat { bucket: number, place: self.all[number].holes.pop().unwrap_or_else(|| self.append(number)) };
+        self.members.set(self.all[number].start + seat.place, material_slot << OBJECT_BITS | object as u32);
         self.seat_count += 1;
         self.stamp(object);
         match old {
             Some(old) => {
                 self.vacate(old);
-                self.seats[object][submesh] = seat;
+                self.seats[object][part] = seat;
             }
             None => self.seats[object].push(seat),
         }
     }
 
-    /// Takes all of a renderer's submeshes out of their buckets.
+    /// Takes all of a renderer's parts out of their buckets.
     pub(super) fn leave(&mut self, object: usize) {
         self.stamp(object);
         for seat in std::mem::take(&mut self.seats[object]) {
@@ -162,20 +159,25 @@ impl Buckets {
     fn vacate(&mut self, seat: Seat) {
         let bucket = &mut self.all[seat.bucket];
         self.members.set(bucket.start + seat.place, VACANT);
-        bucket.live -= 1;
+        bucket.holes.push(seat.place);
         self.seat_count -= 1;
         self.changes.left = true;
-        self.changes.emptied.extend((bucket.live == 0).then_some(seat.bucket));
+        self.changes.emptied.extend(bucket.is_empty().then_some(seat.bucket));
     }
 
-    fn make_room(&mut self, number: u32) {
-        let Bucket { mut start, mut capacity, live, .. } = self.all[number];
-        let members = self.take_members(number);
-        if live + live / 4 >= capacity {
-            self.changes.moved.extend((capacity > 0).then_some(number));
-            (start, capacity) = (self.member_count(), 2 * live + 1);
+    /// Takes the place after a bucket's last.
+    fn append(&mut self, number: u32) -> u32 {
+        let Bucket { start, used, capacity, .. } = self.all[number];
+        if used == capacity {
+            let members = self.take_members(number);
+            if capacity > 0 {
+                self.stretches.free(start..start + capacity);
+                self.changes.moved.push(number);
+            }
+            self.settle(number, 2 * used + 1, &members);
         }
-        self.settle(number, start, capacity, &members);
+        self.all[number].used += 1;
+        used
     }
 
     /// Empties a bucket's stretch, and returns its members in order.
@@ -186,34 +188,39 @@ impl Buckets {
         members
     }
 
-    /// Gives a bucket a vacant stretch, and puts its members at the front of it.
-    fn settle(&mut self, number: u32, start: u32, capacity: u32, members: &[u32]) {
-        let bucket = &mut self.all[number];
-        (bucket.start, bucket.capacity, bucket.used) = (start, capacity, bucket.live);
-        self.members.resize(self.members.len().max((start + capacity) as usize), VACANT);
+    /// Gives a bucket a new stretch, and puts its members at the front of it.
+    fn settle(&mut self, number: u32, capacity: u32, members: &[u32]) {
+        let stretch = self.stretches.allocate(capacity, u32::MAX).expect("memory runs out before the numbers do");
+        let (bucket, start) = (&mut self.all[number], stretch.start);
+        (bucket.start, bucket.capacity, bucket.used, bucket.holes) = (start, capacity, members.len() as u32, vec![]);
+        self.members.resize(self.members.len().max(stretch.end as usize), VACANT);
+        self.levels.resize(self.members.len(), 0);
+        let level = bucket.mesh.part(bucket.part).level;
+        stretch.for_each(|index| self.levels.set(index, level));
         for (place, &member) in (0..).zip(members) {
             self.members.set(start + place, member);
-            self.seats[(member % (1 << OBJECT_BITS)) as usize][bucket.submesh].place = place;
+            self.seats[(member % (1 << OBJECT_BITS)) as usize][bucket.part].place = place;
         }
     }
 
-    /// Lays the buckets out afresh, in the given order, where the array has become wasteful. Says whether it did.
+    /// Lays the buckets out afresh, in the given order, where that is due. Says whether it did.
     pub(super) fn repack(&mut self, order: impl Iterator<Item = u32>) -> bool {
-        if self.members.len() <= 2 * self.seat_count + 256 {
+        if self.members.len() <= 3 * self.seat_count + 256 && self.seat_count <= 2 * self.packed_count + 256 {
             return false;
         }
         let members: Vec<_> = order.map(|number| (number, self.take_members(number))).collect();
         self.members.resize(0, VACANT);
+        (self.stretches, self.packed_count) = (RangeAllocator::default(), self.seat_count);
         for (number, members) in members {
-            let live = members.len() as u32;
-            self.settle(number, self.member_count(), live + live / 8, &members);
+            self.settle(number, (members.len() + members.len() / 8) as u32, &members);
         }
         true
     }
 
     /// Deletes a bucket if it is empty, which lets go of its mesh and material. Says whether it did.
     pub(super) fn prune(&mut self, number: u32) -> bool {
-        let Some(bucket) = self.all.entry(number).take_if(|bucket| bucket.live == 0) else { return false };
+        let Some(bucket) = self.all.entry(number).take_if(|bucket| bucket.is_empty()) else { return false };
+        self.stretches.free(bucket.start..bucket.start + bucket.capacity);
         self.by_key.remove(&bucket.key());
         self.uses[bucket.material.index()] -= 1;
         self.numbers.give(number);
@@ -234,9 +241,9 @@ impl Buckets {
         }
     }
 
-    pub(super) fn material_changed(&mut self, material: &Material) {
-        if self.uses.get(material.index()).is_some_and(|&uses| uses > 0) {
-            self.changes.rekeyed.insert(material.index());
+    pub(super) fn material_changed(&mut self, material: u32) {
+        if self.uses.get(material).is_some_and(|&uses| uses > 0) {
+            self.changes.rekeyed.insert(material);
         }
     }
 }

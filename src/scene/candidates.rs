@@ -32,30 +32,36 @@ pub(crate) struct Candidate {
     pub submesh: u32,
 }
 
+/// What a bucket draws.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Contents {
+    /// Its place in the arena.
+    pub submesh: Submesh,
+    pub material: u32,
+    /// Where it is part of a LOD group.
+    pub level: Option<u8>,
+}
+
 impl Scene {
-    /// The bucket at a position of the order: its submesh's place in the arena, its material, and the members that
-    /// `selection` admits and that have changed since this revision of the buckets.
+    /// What the bucket at a position of the order draws, and the members that `selection` admits and that have changed
+    /// since this revision of the buckets. A vacancy gives nothing.
     pub fn candidates(
         &self,
         position: u32,
         selection: Selection,
         since: u64,
-    ) -> (Submesh, u32, impl Iterator<Item = Candidate>) {
-        let (number, submesh) = self.order.at(position);
+    ) -> Option<(Contents, impl Iterator<Item = Candidate>)> {
+        let (number, submesh) = self.order.at(position)?;
         let bucket = &self.buckets.all[number];
         let members = self.buckets.members_of(number).filter_map(move |instance| {
             let slot = (instance % (1 << OBJECT_BITS)) as usize;
             (self.buckets.has_changed(slot, since) && selection.admits(&self.renderers.objects[slot])).then(|| {
                 let settings = &self.renderers.settings[slot];
-                Candidate {
-                    instance,
-                    priority: settings.priority,
-                    birth: settings.birth,
-                    submesh: bucket.submesh as u32,
-                }
+                Candidate { instance, priority: settings.priority, birth: settings.birth, submesh: bucket.part as u32 }
             })
         });
-        (submesh, bucket.material.index(), members)
+        let level = bucket.mesh.is_lod_group().then(|| bucket.mesh.part(bucket.part).level);
+        Some((Contents { submesh, material: bucket.material.index(), level }, members))
     }
 
     /// Whether any renderer has a material in one of these queues.

@@ -3,10 +3,12 @@
 
 use std::ops::Range;
 
+use super::defaults::DefaultTextures;
+use super::heap::Heap;
 use super::reload::History;
-use super::{Buffer, Sampler, Scene, Texture};
-use crate::base::{Id, IndexPool, Mirror, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
-use crate::shader::{CullMode, Pass, Resource, ResourceKind, Shader, Value};
+use super::{BatchingMode, Buffer, Sampler, Scene, Texture};
+use crate::base::{Id, IndexPool, Mirror, OBJECT_BITS, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
+use crate::shader::{CullMode, Pass, Resource, ResourceKind, Shader, ShaderInfo, Value};
 
 /// Changes are tracked in units of this many bytes, to which every material is aligned.
 const UNIT: usize = 16;
@@ -68,7 +70,11 @@ pub(crate) struct MaterialData {
     pub keywords: u64,
     /// One for each of the shader's resources.
     pub bindings: Vec<Option<Binding>>,
-    /// Both are 0 where the shader has no material struct.
+    /// The same, for the shader's default textures.
+    defaults: Vec<Option<Binding>>,
+    /// A bit for each of the shader's columns whose texture is in the heap.
+    pub heaped: u8,
+    /// Both are 0 where the shader needs no pages.
     pub page: u32,
     pub slot: u32,
     pub(super) history: History,
@@ -81,11 +87,21 @@ impl MaterialData {
         shader.select(pass, self.keywords | shader.keyword_mask(global_keywords))
     }
 
-    /// Says whether it changed.
-    pub(super) fn set_binding(&mut self, name: Id, binding: Option<Binding>) -> Result<bool> {
+    /// Its own texture or buffer for one of the shader's resources, or else the default one.
+    pub fn given(&self, resource: usize) -> Option<&Binding> {
+        self.bindings[resource].as_ref().or(self.defaults[resource].as_ref())
+    }
+
+    /// Its own, where a draw of renderers has to bind that.
+    pub fn bound(&self, resource: usize) -> Option<&Binding> {
+        self.bindings[resource].as_ref().filter(|_| !self.shader.info().resources[resource].is_among(self.heaped))
+    }
+
+    /// Gives the resource's place, where it changed.
+    pub(super) fn set_binding(&mut self, name: Id, binding: Option<Binding>) -> Result<Option<usize>> {
         let at = self.shader.info().resource(name)?;
         binding.iter().try_for_each(|binding| binding.expect_fit(&self.shader.info().resources[at]))?;
-        Ok(replace(&mut self.bindings[at], binding))
+        Ok(replace(&mut self.bindings[at], binding).then_some(at))
     }
 
     /// Says whether it changed.
@@ -119,10 +135,20 @@ pub(crate) struct Materials {
     /// The latest version of each shader that was reloaded.
     pub(super) versions: Slots<Shader>,
     page_numbers: IndexPool,
+    pub heap: Heap,
+    /// Whether the device has a heap.
+    is_bindless: bool,
+    pub default_textures: DefaultTextures,
     scratch: Vec<u8>,
 }
 
 impl Materials {
+    pub(super) fn new(bindless_textures: u32) -> Self {
+        let mut materials = Self { is_bindless: bindless_textures > 0, ..Self::default() };
+        materials.heap.capacity = bindless_textures;
+        materials
+    }
+
     /// The version of one of the host's shaders that draws use.
     pub fn latest<'a>(&'a self, shader: &'a Shader) -> &'a Shader {
         self.versions.get(shader.index()).unwrap_or(shader)
@@ -133,22 +159,30 @@ impl Materials {
         let shader = self.latest(origin).clone();
         let (info, (page, slot)) = (shader.info(), self.take_slot(&shader));
         let (queue, bindings, history) = (info.queue, vec![None; info.resources.len()], History::new(origin, info));
-        let data = MaterialData { name, shader, queue, cull: None, keywords: 0, bindings, page, slot, history };
+        let (defaults, cull, keywords, heaped) = (self.default_textures.of(info), None, 0, 0);
+        let data =
+            MaterialData { name, shader, queue, cull, keywords, bindings, defaults, heaped, page, slot, history };
         store(&mut self.bytes, &data, &data.shader.info().default_values);
         data
     }
 
+    /// A shader with no material struct has pages only for the sake of its textures.
+    fn slots_in_page(&self, shader: &ShaderInfo) -> Option<u32> {
+        let has_columns = self.is_bindless && shader.resources.iter().any(|resource| resource.heap_column.is_some());
+        shader.page.as_ref().map(|layout| layout.count).or(has_columns.then_some(1 << (u32::BITS - OBJECT_BITS)))
+    }
+
     fn take_slot(&mut self, shader: &Shader) -> (u32, u32) {
-        let Some(layout) = &shader.info().page else { return (0, 0) };
+        let Some(count) = self.slots_in_page(shader.info()) else { return (0, 0) };
         let Pages { pages, seats } = self.by_shader.entry(shader.index()).get_or_insert_default();
         let seat = seats.take();
-        if (seat / layout.count) as usize == pages.len() {
+        if (seat / count) as usize == pages.len() {
             let page = self.page_numbers.take();
             pages.push(page);
             let end = (page as usize + 1) * UNIFORM_RANGE as usize / UNIT;
             self.bytes.resize(self.bytes.len().max(end), [0; UNIT]);
         }
-        (pages[(seat / layout.count) as usize], seat % layout.count)
+        (pages[(seat / count) as usize], seat % count)
     }
 
     pub fn values(&self, data: &MaterialData) -> &[u8] {
@@ -170,10 +204,11 @@ impl Materials {
 
     pub(super) fn free(&mut self, index: u32) {
         let data = self.data.remove(index).expect("every material has data");
-        if let Some(layout) = &data.shader.info().page {
+        self.heap.leave(&data);
+        if let Some(count) = self.slots_in_page(data.shader.info()) {
             let Pages { pages, seats } = &mut self.by_shader[data.shader.index()];
             let page = pages.iter().position(|&page| page == data.page).expect("the page is its shader's");
-            seats.give(page as u32 * layout.count + data.slot);
+            seats.give(page as u32 * count + data.slot);
         }
     }
 
@@ -198,7 +233,8 @@ fn store(pages: &mut Mirror<[u8; UNIT]>, data: &MaterialData, values: &[u8]) {
 impl Scene {
     pub fn create_material(&mut self, shader: &Shader, name: &str) -> Result<Material> {
         shader.expect_owner(&self.owner)?;
-        let data = self.materials.seat(shader, name.into());
+        let mut data = self.materials.seat(shader, name.into());
+        self.materials.heap.enter(&mut data);
         let material = Material::new(&self.owner, MaterialInfo { name: name.into() });
         self.materials.data.insert(material.index(), data);
         Ok(material)
@@ -224,7 +260,46 @@ impl Scene {
             Some(Binding::Buffer(buffer)) => buffer.expect_owner(&self.owner)?,
             None => {}
         }
-        self.rekey(material, |data| data.set_binding(name, binding))
+        material.expect_owner(&self.owner)?;
+        let changed = self.materials.data[material.index()].set_binding(name, binding);
+        if let Some(resource) = changed.map_err(|error| error.within(format_args!("{material:?}")))? {
+            self.enter_heap(material.index());
+            let data = &self.materials.data[material.index()];
+            if !data.shader.info().resources[resource].is_among(data.heaped) {
+                self.buckets.material_changed(material.index());
+            }
+        }
+        Ok(())
+    }
+
+    fn enter_heap(&mut self, material: u32) {
+        let data = &mut self.materials.data[material];
+        let before = data.heaped;
+        self.materials.heap.enter(data);
+        if data.heaped != before {
+            self.buckets.material_changed(material);
+        }
+    }
+
+    fn refill_heap(&mut self) {
+        let materials: Vec<_> = self.materials.data.iter().map(|(index, _)| index).collect();
+        materials.into_iter().for_each(|material| self.enter_heap(material));
+    }
+
+    /// A draw that uploads its material binds its textures too.
+    pub fn set_batching_mode(&mut self, mode: BatchingMode) {
+        self.batching = mode;
+        let capacity = if mode == BatchingMode::None { 0 } else { self.limits.bindless_textures };
+        if replace(&mut self.materials.heap.capacity, capacity) {
+            self.refill_heap();
+        }
+    }
+
+    /// The host has been given a texture, so it needs barriers from now on.
+    pub fn export(&mut self, texture: &Texture) {
+        if texture.info().is_plain() && self.materials.heap.exported.insert(texture.index()) {
+            self.refill_heap();
+        }
     }
 
     pub fn set_material_keyword(&mut self, material: &Material, keyword: Id, enabled: bool) -> Result<()> {
@@ -248,7 +323,7 @@ impl Scene {
         if edit(&mut self.materials.data[material.index()])
             .map_err(|error| error.within(format_args!("{material:?}")))?
         {
-            self.buckets.material_changed(material);
+            self.buckets.material_changed(material.index());
         }
         Ok(())
     }

@@ -5,13 +5,14 @@
 use std::ops::Range;
 
 use super::bounds::Corners;
+use super::lods::GroupInfo;
 use super::skin::Skin;
 use super::vertex::{Streams, VertexLayout};
 use super::{Bounds, Scene, SkinDesc, Store, VertexAttribute};
 use crate::base::{ARENA_INDEX_WORDS, ARENA_VERTICES, RangeAllocator, Result, Slots, ensure, fail, resource};
 
 resource! {
-    /// Triangles, lines or points, in one or more submeshes.
+    /// Triangles, lines or points, in one or more submeshes; or a LOD group of such meshes.
     Mesh(MeshInfo)
 }
 
@@ -114,9 +115,16 @@ pub(crate) struct MeshInfo {
     pub index_type: IndexType,
     vertex_count: u32,
     pub(super) index_count: u32,
+    pub(super) group: Option<Box<GroupInfo>>,
 }
 
 impl MeshInfo {
+    /// A LOD group has no geometry of its own, and no `MeshData`.
+    pub(super) fn of_group(name: &str, group: GroupInfo) -> Self {
+        let (name, submeshes, group) = (name.into(), Vec::new(), Some(Box::new(group)));
+        Self { name, submeshes, index_type: IndexType::U32, vertex_count: 0, index_count: 0, group }
+    }
+
     /// A bound on the vertices that a submesh uses.
     pub(super) fn most_vertices_in(&self, submesh: usize) -> u32 {
         self.submeshes[submesh].index_count.min(self.vertex_count)
@@ -159,8 +167,10 @@ pub(crate) struct MeshData {
     pub(super) index_words: Range<u32>,
     /// Its entry in the bounds table, and the corners of that box.
     pub(super) bounds: u32,
-    corners: Corners,
+    pub(super) corners: Corners,
     pub(super) skin: Option<Box<Skin>>,
+    /// The LOD groups that it is a level of.
+    pub(super) groups: Vec<u32>,
 }
 
 impl MeshData {
@@ -252,14 +262,15 @@ impl Scene {
                 .map_err(|error| error.within(format_args!("submesh {number}")))?;
         }
         let (index_type, _, index_bytes) = indices.parts();
-        let info = MeshInfo { name: desc.name.into(), submeshes, index_type, vertex_count, index_count };
+        let info = MeshInfo { name: desc.name.into(), submeshes, index_type, vertex_count, index_count, group: None };
         info.check_indices(0, indices)?;
 
         let mesh = Mesh::new(&self.owner, info);
         let words = index_bytes.len().div_ceil(4) as u32;
         let (arena, vertices, index_words) = self.meshes.allocate((streams.layout, desc.topology), vertex_count, words);
         let bounds = self.bounds.indices.take();
-        self.meshes.data.insert(mesh.index(), MeshData { arena, vertices, index_words, bounds, corners, skin });
+        let data = MeshData { arena, vertices, index_words, bounds, corners, skin, groups: Vec::new() };
+        self.meshes.data.insert(mesh.index(), data);
         self.write_vertices(&mesh, 0..vertex_count, streams);
         self.write_indices(&mesh, 0, index_bytes);
         Ok(mesh)
@@ -272,7 +283,7 @@ impl Scene {
         count: u32,
         attributes: &[VertexAttribute],
     ) -> Result<()> {
-        mesh.expect_owner(&self.owner)?;
+        mesh.expect_owner(&self.owner).and_then(|()| mesh.expect_geometry())?;
         let total = mesh.info().vertex_count;
         let fits = first.saturating_add(count) <= total;
         ensure!(fits, InvalidArgument, "{mesh:?}: {count} vertices at {first} pass its vertex count of {total}");
@@ -284,11 +295,12 @@ impl Scene {
         let streams =
             Streams::pack(attributes, count as usize).map_err(|error| error.within(format_args!("{mesh:?}")))?;
         self.write_vertices(mesh, first..first + count, streams);
+        self.meshes.data[mesh.index()].groups.clone().into_iter().for_each(|group| self.measure_lod_group(group));
         Ok(())
     }
 
     pub fn update_indices(&mut self, mesh: &Mesh, first: u32, indices: Indices) -> Result<()> {
-        mesh.expect_owner(&self.owner)?;
+        mesh.expect_owner(&self.owner).and_then(|()| mesh.expect_geometry())?;
         mesh.info().check_indices(first as usize, indices).map_err(|error| error.within(format_args!("{mesh:?}")))?;
         self.write_indices(mesh, first, indices.parts().2);
         Ok(())
@@ -305,8 +317,8 @@ impl Scene {
             self.bounds.set(data.bounds, Bounds::from_corners(data.corners));
             if let Some(skin) = &mut data.skin {
                 skin.follow_positions(vertices.start as usize, streams.positions());
-                self.rigs.reshaped.insert(mesh.index());
             }
+            self.rigs.reshaped.extend((data.skin.is_some() || !data.groups.is_empty()).then_some(mesh.index()));
         }
         for (location, (format, bytes)) in (0..).zip(streams.layout.into_iter().zip(streams.bytes)) {
             if let Some(format) = format {
@@ -323,7 +335,7 @@ impl Scene {
     }
 
     pub(super) fn free_mesh(&mut self, index: u32) {
-        let data = self.meshes.data.remove(index).expect("every mesh has data");
+        let Some(data) = self.meshes.data.remove(index) else { return self.free_lod_group(index) };
         let arena = &mut self.meshes.arenas[data.arena as usize];
         arena.vertices.free(data.vertices);
         arena.index_words.free(data.index_words);

@@ -8,8 +8,11 @@ mod buffer;
 mod candidates;
 mod clips;
 mod combine;
+mod defaults;
+mod heap;
 mod identities;
 mod instancer;
+mod lods;
 mod log;
 mod materials;
 mod meshes;
@@ -36,17 +39,19 @@ pub use buffer::Buffer;
 pub(crate) use clips::check_bone_count;
 pub use clips::{AnimationClip, ClipDesc, Playback};
 pub use instancer::{InstanceValues, Instancer, InstancerDesc};
+pub use lods::{LodGroupDesc, LodLevel};
 pub use materials::Material;
 pub(crate) use materials::{Binding, MaterialData};
 
 pub use candidates::BatchingMode;
-pub(crate) use candidates::{Candidate, LAST_OPAQUE_QUEUE};
+pub(crate) use candidates::{Candidate, Contents, LAST_OPAQUE_QUEUE};
+pub(crate) use heap::Heap;
 pub(crate) use log::{MoveBlock, MoveMemory};
 pub use meshes::{IndexType, Indices, Mesh, MeshDesc, Submesh, Topology};
 pub use object_data::ObjectUpload;
 pub use objects::ShadowCasting;
 pub(crate) use objects::{Selection, visible_renderer};
-pub(crate) use order::Batch;
+pub(crate) use order::{Batch, Form};
 pub(crate) use poses::{Rows, to_world};
 pub use records::ObjectBlock;
 pub use renderers::{Renderer, RendererDesc};
@@ -80,6 +85,7 @@ pub(crate) struct Scene {
     rigs: rigs::Rigs,
     instancers: Slots<instancer::Flushed>,
     bounds: bounds::BoundsTable,
+    lods: lods::Lods,
     writes: store::Writes,
 }
 
@@ -90,11 +96,11 @@ impl Scene {
         Self {
             renderers: renderers::Renderers::new(owner.number),
             data: object_data::ObjectData::new(&limits),
+            materials: materials::Materials::new(limits.bindless_textures),
             owner,
             limits,
             writes,
             meshes: Default::default(),
-            materials: Default::default(),
             buckets: Default::default(),
             order: Default::default(),
             poses: Default::default(),
@@ -104,6 +110,7 @@ impl Scene {
             rigs: Default::default(),
             instancers: Default::default(),
             bounds: Default::default(),
+            lods: Default::default(),
         }
     }
 
@@ -113,6 +120,7 @@ impl Scene {
             Kind::Mesh => self.free_mesh(index),
             Kind::Material => self.materials.free(index),
             Kind::Shader => self.materials.free_shader(index),
+            Kind::Texture => drop(self.materials.heap.exported.remove(&index)),
             Kind::AnimationClip => self.free_clip(index),
             Kind::Instancer => self.free_instancer(index),
             Kind::Buffer => self.writes.discard(Store::Buffer(index)),
@@ -127,7 +135,10 @@ impl Scene {
             self.renderers.objects.is_dirty(),
             self.bounds.boxes.is_dirty(),
             self.buckets.members.is_dirty(),
+            self.buckets.levels.is_dirty(),
             self.order.records.is_dirty(),
+            self.lods.records.is_dirty(),
+            self.materials.heap.records.is_dirty(),
             self.materials.bytes.is_dirty(),
             self.data.links.is_dirty(),
         ];
@@ -142,6 +153,9 @@ impl Scene {
         store::write_mirror(Store::Members, &mut self.buckets.members, &mut write)?;
         store::write_mirror(Store::Buckets, &mut self.order.records, &mut write)?;
         store::write_mirror(Store::MaterialPages, &mut self.materials.bytes, &mut write)?;
+        store::write_mirror(Store::TexturePages, &mut self.materials.heap.records, &mut write)?;
+        store::write_mirror(Store::Levels, &mut self.buckets.levels, &mut write)?;
+        store::write_mirror(Store::Lods, &mut self.lods.records, &mut write)?;
         store::write_mirror(Store::Links, &mut self.data.links, &mut write)?;
         self.writes.iter().try_for_each(|(store, offset, bytes)| write(store, offset, bytes))
     }
@@ -150,6 +164,7 @@ impl Scene {
     pub fn mark_uploaded(&mut self) {
         self.renderers.log.restart();
         self.data.words.mark_uploaded();
+        self.materials.heap.arrivals.clear();
         if self.has_writes() {
             self.clear_writes();
         }
@@ -160,7 +175,10 @@ impl Scene {
         self.renderers.objects.mark_uploaded();
         self.bounds.boxes.mark_uploaded();
         self.buckets.members.mark_uploaded();
+        self.buckets.levels.mark_uploaded();
         self.order.records.mark_uploaded();
+        self.lods.records.mark_uploaded();
+        self.materials.heap.records.mark_uploaded();
         self.materials.bytes.mark_uploaded();
         self.data.links.mark_uploaded();
         self.writes.clear();

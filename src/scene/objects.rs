@@ -52,9 +52,10 @@ const CASTS: u32 = 2;
 /// It is drawn where chunks are, and where they are not.
 const WITH_CHUNKS: u32 = 4;
 const WITHOUT_CHUNKS: u32 = 8;
-const INSTANCE: u32 = 16;
+/// The GPU's cull keeps this flag, and puts its choice of LOD below it.
+const INSTANCE: u32 = 1 << 9;
 /// The generation of the slot's handle lies above the flags, so that the GPU can say who was visible.
-const FLAG_BITS: u32 = 5;
+const FLAG_BITS: u32 = 10;
 
 /// `Object` in `cull.glsl`. All zeros is selected by nothing.
 #[repr(C)]
@@ -65,10 +66,12 @@ pub(super) struct Object {
     rendering_layers: u32,
     flags: u32,
     pub bounds: u32,
+    /// The record of its LOD group, counted from 1; or 0.
+    pub lods: u32,
 }
 
 impl Object {
-    pub fn new(settings: &Settings, generation: u32, bounds: u32) -> Self {
+    pub fn new(settings: &Settings, generation: u32, bounds: u32, lods: u32) -> Self {
         let shadows = [SEEN, SEEN | CASTS, CASTS][settings.shadows as usize];
         let always = WITH_CHUNKS | WITHOUT_CHUNKS;
         let role = [always, WITHOUT_CHUNKS, WITH_CHUNKS, always | INSTANCE][settings.role as usize];
@@ -77,6 +80,7 @@ impl Object {
             rendering_layers: settings.rendering_layers,
             flags: generation << FLAG_BITS | shadows | role,
             bounds,
+            lods,
         }
     }
 }
@@ -105,7 +109,7 @@ impl Selection {
     }
 }
 
-/// The renderer that a slot held, from the word that the GPU's cull wrote for it: its flags, or 0 where it was hidden.
+/// The renderer that a slot held, from the word that the GPU's cull wrote for it, which is 0 where it was hidden.
 pub(crate) fn visible_renderer(owner: u32, slot: u32, word: u32) -> Option<Renderer> {
     (word != 0 && word & INSTANCE == 0).then(|| Renderer(Handle::new(Kind::Renderer, owner, word >> FLAG_BITS, slot)))
 }

@@ -1,64 +1,66 @@
 //! The one order in which buckets are drawn, and its division into batches.
 //!
 //! ```text
-//! queue | shader | keywords | cull mode | arena | index type | mirrored | textures | page || mesh | submesh | material
-//! '------------------------------------ one batch ---------------------------------------'
+//! queue | shader | keywords | cull mode | geometry | bound textures | page || mesh | submesh | material
+//! '------------------------------ one batch ------------------------------'
 //! ```
 //!
 //! Every pass draws from this order, so one list of indirect commands serves Pre-Z and GBuffer alike. Textures and
-//! pages come last, so that a pass which reads neither can merge across them. Only the buckets that changed
-//! are compared and placed; the others are shifted.
+//! pages come last, so that a pass which reads neither can merge across them.
+//!
+//! Batches are always in order. A bucket that goes leaves a vacancy, which draws nothing, and a new one fills any
+//! vacancy of its batch. Only where there is none, or too many, is all of it laid out and sorted again.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::buckets::{Bucket, Changes};
 use super::{Binding, IndexType, Scene, Submesh};
-use crate::base::Mirror;
+use crate::base::{Mirror, Slots};
 use crate::shader::CullMode;
+
+/// Fewer buckets than this are laid out in no time, and so keep no vacancies.
+const FEW: usize = 256;
+
+/// What one draw's vertices and instances share.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Form {
+    pub arena: u32,
+    pub index_type: IndexType,
+    pub mirrored: bool,
+    /// They are levels of LOD groups that cross-fade.
+    pub fades: bool,
+}
 
 /// Neighbouring buckets that every pass can draw with one call.
 #[derive(Clone)]
 pub(crate) struct Batch {
-    /// One of its materials; the others differ from it only in their values.
+    /// One of its materials; the others differ from it only in their values, and in their textures in the heap.
     pub material: u32,
-    pub arena: u32,
-    pub index_type: IndexType,
-    pub mirrored: bool,
-    /// Positions in the order.
+    pub form: Form,
+    /// Positions in the order. Some may be vacant.
     pub buckets: Range<u32>,
+    /// The position of a bucket of that material.
+    sample: u32,
 }
 
-/// A bucket's place in the order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key<'a> {
-    batch: BatchKey<'a>,
-    submesh: (u32, usize),
-    material: u32,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct BatchKey<'a> {
     state: (i32, u32, u64, Option<CullMode>),
-    geometry: (u32, IndexType, bool),
-    bindings: &'a [Option<Binding>],
+    form: Form,
+    heaped: u8,
+    bindings: SmallVec<[Option<&'a Binding>; 8]>,
     page: u32,
-}
-
-/// The greatest thing that sets an entry apart from the one before it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Gap {
-    Material,
-    Submesh,
-    Batch,
 }
 
 #[derive(Clone, Copy)]
 struct Entry {
     bucket: u32,
+    /// A mesh, and its part.
+    family: (u32, u32),
     material: u32,
-    gap: Gap,
     record: Record,
 }
 
@@ -73,58 +75,133 @@ pub(super) struct Record {
     member_count: u32,
 }
 
+/// Whether one command can draw both: each instance names its own material.
+fn adjoin(a: &Option<Entry>, b: &Option<Entry>) -> bool {
+    let (Some(a), Some(b)) = (a, b) else { return false };
+    a.family == b.family && b.record.first_member == a.record.first_member + a.record.member_count
+}
+
 #[derive(Default)]
 pub(crate) struct Order {
     pub batches: Vec<Batch>,
-    /// Changes whenever `batches` may have.
+    /// Changes whenever `batches` may have, or a bucket's position.
     pub revision: u64,
-    entries: Vec<Entry>,
-    /// One for each entry.
+    /// Whether any batch cross-fades.
+    pub fades: bool,
+    entries: Vec<Option<Entry>>,
+    vacancies: BTreeSet<u32>,
+    /// By bucket.
+    positions: Slots<u32>,
+    /// One for each position.
     pub(super) records: Mirror<Record>,
 }
 
 impl Order {
+    /// With the vacancies. It is 0 where there are no buckets.
     pub fn bucket_count(&self) -> u32 {
         self.entries.len() as u32
     }
 
     /// The bucket at a position, and its submesh's place in the arena.
-    pub(super) fn at(&self, position: u32) -> (u32, Submesh) {
+    pub(super) fn at(&self, position: u32) -> Option<(u32, Submesh)> {
         let Entry { bucket, record: Record { index_count, first_index, base_vertex, .. }, .. } =
-            self.entries[position as usize];
-        (bucket, Submesh { first_index, index_count, base_vertex })
+            self.entries[position as usize]?;
+        Some((bucket, Submesh { first_index, index_count, base_vertex }))
     }
 
-    /// Takes out the entries that `leaves` picks.
-    fn remove(&mut self, mut leaves: impl FnMut(&Entry) -> bool) {
-        let mut carried = Gap::Material;
-        self.entries.retain_mut(|entry| {
-            entry.gap = entry.gap.max(carried);
-            let stays = !leaves(entry);
-            carried = if stays { Gap::Material } else { entry.gap };
-            stays
-        });
+    fn live_count(&self) -> usize {
+        self.entries.len() - self.vacancies.len()
     }
 
-    /// Writes the records of whole families: the entries that share a batch and a submesh. Those whose stretches
-    /// adjoin are drawn by one command, since each instance names its own material; the others draw nothing.
-    fn write_records(&mut self, families: Range<usize>) {
-        let adjoin = |a: &Entry, b: &Entry| {
-            b.gap == Gap::Material && b.record.first_member == a.record.first_member + a.record.member_count
-        };
-        let mut position = families.start as u32;
-        for command in self.entries[families].chunk_by(adjoin) {
-            let member_count = command.iter().map(|entry| entry.record.member_count).sum();
-            self.records.set(position, Record { member_count, ..command[0].record });
+    fn has_too_many_vacancies(&self) -> bool {
+        let live = self.live_count();
+        self.vacancies.len() > if live < FEW { 0 } else { live / 2 + self.batches.len() }
+    }
+
+    fn vacate(&mut self, bucket: u32) {
+        if let Some(position) = self.positions.remove(bucket) {
+            self.entries[position as usize] = None;
+            self.vacancies.insert(position);
+            self.write_records_around(position);
+        }
+    }
+
+    fn fill(&mut self, position: u32, entry: Entry) {
+        self.positions.insert(entry.bucket, position);
+        self.entries[position as usize] = Some(entry);
+        self.vacancies.remove(&position);
+        self.write_records_around(position);
+    }
+
+    /// Finds another sample for each batch that has lost its own. An empty batch leaves its room to the one before.
+    fn resample(&mut self) {
+        for mut batch in std::mem::take(&mut self.batches) {
+            let mut places = [batch.sample].into_iter().chain(batch.buckets.clone());
+            let found = places.find_map(|at| Some((at, self.entries[at as usize]?.material)));
+            self.revision += u64::from(found.is_none_or(|(_, material)| material != batch.material));
+            if let Some(found) = found {
+                (batch.sample, batch.material) = found;
+                self.batches.push(batch);
+            } else if let Some(last) = self.batches.last_mut() {
+                last.buckets.end = batch.buckets.end;
+            }
+        }
+    }
+
+    /// Starts a batch for `entry` before the one at `place`, in half of the vacancies there. Returns its first position.
+    fn open_batch(&mut self, place: usize, form: Form, entry: &Entry) -> Option<u32> {
+        let end = self.batches.get(place).map_or(self.bucket_count(), |next| next.buckets.start);
+        let vacant = self.entries[..end as usize].iter().rev().take_while(|entry| entry.is_none()).count() as u32;
+        let start = (vacant > 0).then(|| end - vacant.div_ceil(2))?;
+        self.batches[..place].last_mut().into_iter().for_each(|previous| previous.buckets.end = start);
+        self.batches.insert(place, Batch { material: entry.material, form, buckets: start..end, sample: start });
+        self.revision += 1;
+        Some(start)
+    }
+
+    /// Where neighbours adjoin, the first draws them all and the others draw nothing.
+    fn write_records(&mut self, positions: Range<u32>) {
+        let mut position = positions.start;
+        for command in self.entries[positions.start as usize..positions.end as usize].chunk_by(adjoin) {
+            let member_count = command.iter().flatten().map(|entry| entry.record.member_count).sum();
+            let first = command[0].map_or_else(Record::default, |entry| Record { member_count, ..entry.record });
+            self.records.set(position, first);
             (1..command.len() as u32).for_each(|follower| self.records.set(position + follower, Record::default()));
             position += command.len() as u32;
         }
     }
 
-    fn family_of(&self, position: usize) -> Range<usize> {
-        let starts = |at: &usize| self.entries[*at].gap > Gap::Material;
-        let end = (position + 1..self.entries.len()).find(starts).unwrap_or(self.entries.len());
-        (0..=position).rfind(starts).unwrap_or(0)..end
+    /// Writes those of the commands that a position is, or was, part of.
+    fn write_records_around(&mut self, position: u32) {
+        let batch = &self.batches[self.batches.partition_point(|batch| batch.buckets.end <= position)].buckets;
+        let starts = |&at: &u32| !adjoin(&self.entries[at as usize - 1], &self.entries[at as usize]);
+        let start = (batch.start + 1..position).rfind(starts).unwrap_or(batch.start);
+        let end = (position + 2..batch.end).find(starts).unwrap_or(batch.end);
+        self.write_records(start..end);
+    }
+
+    fn write_all_records(&mut self) {
+        self.records.resize(self.entries.len(), Record::default());
+        (0..self.batches.len()).for_each(|batch| self.write_records(self.batches[batch].buckets.clone()));
+    }
+
+    /// With `spare`, each batch gets some vacancies.
+    fn lay_out(&mut self, batches: Vec<(Form, Vec<Entry>)>, spare: bool) {
+        self.batches.clear();
+        self.entries.clear();
+        self.vacancies.clear();
+        self.revision += 1;
+        for (form, mut entries) in batches {
+            entries.sort_by_key(|entry| (entry.family, entry.material));
+            let (start, count) = (self.bucket_count(), entries.len() as u32);
+            let end = start + count + if spare { count / 8 + 1 } else { 0 };
+            self.batches.push(Batch { material: entries[0].material, form, buckets: start..end, sample: start });
+            (start..).zip(&entries).for_each(|(position, entry)| self.positions.insert(entry.bucket, position));
+            self.entries.extend(entries.into_iter().map(Some));
+            self.entries.resize(end as usize, None);
+            self.vacancies.extend(start + count..end);
+        }
+        self.write_all_records();
     }
 }
 
@@ -139,116 +216,92 @@ impl Scene {
 
     #[inline(never)]
     fn apply_bucket_changes(&mut self) {
-        let Changes { created: mut arrivals, mut moved, rekeyed, mut emptied, .. } =
+        let Changes { created: mut arrivals, moved, rekeyed, mut emptied, .. } =
             std::mem::take(&mut self.buckets.changes);
-        self.statics.requeued |= !rekeyed.is_empty();
+        let revision = self.order.revision;
         emptied.retain(|&bucket| self.buckets.prune(bucket));
+        emptied.iter().for_each(|&bucket| self.order.vacate(bucket));
         arrivals.retain(|bucket| !emptied.contains(bucket));
-        moved.retain(|bucket| !emptied.contains(bucket));
-        let reshaped = !(arrivals.is_empty() && rekeyed.is_empty() && emptied.is_empty());
-        if reshaped {
-            self.reshape(arrivals, &rekeyed, &emptied);
+        if !rekeyed.is_empty() {
+            self.statics.requeued = true;
+            self.order.revision += 1;
+            let entries = self.order.entries.iter().flatten().filter(|entry| rekeyed.contains(&entry.material));
+            arrivals.extend(entries.map(|entry| entry.bucket));
+            arrivals.iter().for_each(|&bucket| self.order.vacate(bucket));
         }
-
-        let everything = 0..self.order.entries.len();
-        let repacked = self.buckets.repack(self.order.entries.iter().map(|entry| entry.bucket));
-        let mut moved: Vec<_> = match repacked {
-            true => everything.clone().collect(),
-            false => moved.into_iter().map(|bucket| self.position(&self.key(bucket))).collect(),
-        };
-        for &position in &moved {
-            self.order.entries[position].record = self.record(self.order.entries[position].bucket);
+        if !(emptied.is_empty() && rekeyed.is_empty()) {
+            self.order.resample();
         }
-        if reshaped || repacked {
-            self.order.records.resize(everything.end, Record::default());
-            self.order.write_records(everything);
-        } else {
-            moved.sort_unstable();
-            while let Some(position) = moved.pop() {
-                let family = self.order.family_of(position);
-                moved.truncate(moved.partition_point(|&position| position < family.start));
-                self.order.write_records(family);
+        for bucket in moved {
+            if let Some(&position) = self.order.positions.get(bucket) {
+                self.order.fill(position, self.entry(bucket));
             }
         }
+        self.admit(arrivals);
+        if self.order.revision != revision {
+            self.order.fades = self.order.batches.iter().any(|batch| batch.form.fades);
+        }
+        if self.buckets.repack(self.order.entries.iter().flatten().map(|entry| entry.bucket)) {
+            self.order.entries = self.order.entries.iter().map(|old| old.map(|old| self.entry(old.bucket))).collect();
+            self.order.write_all_records();
+        }
     }
 
-    /// Drops the emptied buckets, and places the new ones and those of the rekeyed materials.
-    fn reshape(&mut self, mut arrivals: Vec<u32>, rekeyed: &FxHashSet<u32>, emptied: &FxHashSet<u32>) {
-        if !(rekeyed.is_empty() && emptied.is_empty()) {
-            self.order.remove(|entry| {
-                let (is_gone, is_rekeyed) = (emptied.contains(&entry.bucket), rekeyed.contains(&entry.material));
-                arrivals.extend((is_rekeyed && !is_gone).then_some(entry.bucket));
-                is_gone || is_rekeyed
-            });
+    fn admit(&mut self, mut arrivals: Vec<u32>) {
+        let live = self.order.live_count();
+        // A scene that is being loaded is better sorted, and may never change again.
+        let is_spawning = live >= FEW && arrivals.len() < live / 4;
+        while is_spawning && arrivals.pop_if(|&mut bucket| self.fill_vacancy(bucket).is_some()).is_some() {}
+        if !arrivals.is_empty() || self.order.has_too_many_vacancies() {
+            let batches = self.regrouped(&arrivals);
+            self.order.lay_out(batches, is_spawning);
         }
-        if !arrivals.is_empty() {
-            self.order.entries = self.merged_with(&arrivals);
-        }
-        let mut batches = std::mem::take(&mut self.order.batches);
-        batches.clear();
-        for entries in self.order.entries.chunk_by(|_, next| next.gap != Gap::Batch) {
-            let Key { batch: BatchKey { geometry: (arena, index_type, mirrored), .. }, material, .. } =
-                self.key(entries[0].bucket);
-            let first = batches.last().map_or(0, |batch| batch.buckets.end);
-            batches.push(Batch { material, arena, index_type, mirrored, buckets: first..first + entries.len() as u32 });
-        }
-        self.order.batches = batches;
-        self.order.revision += 1;
     }
 
-    fn merged_with(&self, arrivals: &[u32]) -> Vec<Entry> {
-        let mut arrivals: Vec<_> = arrivals.iter().map(|&bucket| (self.key(bucket), bucket)).collect();
-        arrivals.sort_unstable();
-        let old = &self.order.entries;
-        let (mut merged, mut places) = (Vec::with_capacity(old.len() + arrivals.len()), Vec::new());
-        for (key, bucket) in &arrivals {
-            merged.extend_from_slice(&old[merged.len() - places.len()..self.position(key)]);
-            places.push(merged.len());
-            merged.push(Entry {
-                bucket: *bucket,
-                material: key.material,
-                gap: Gap::Batch,
-                record: self.record(*bucket),
-            });
-        }
-        merged.extend_from_slice(&old[merged.len() - places.len()..]);
-
-        // An arrival changes its own gap, and that of the entry after it.
-        let mut places: Vec<_> =
-            places.into_iter().flat_map(|at| [at, at + 1]).filter(|at| (1..merged.len()).contains(at)).collect();
-        places.dedup();
-        for at in places {
-            let [a, b] = [at - 1, at].map(|at| self.key(merged[at].bucket));
-            merged[at].gap = match (a.batch == b.batch, a.submesh == b.submesh) {
-                (false, _) => Gap::Batch,
-                (true, false) => Gap::Submesh,
-                (true, true) => Gap::Material,
-            };
-        }
-        merged
+    fn fill_vacancy(&mut self, bucket: u32) -> Option<()> {
+        let (entry, key) = (self.entry(bucket), self.key(bucket));
+        let (place, form) = (self.order.batches.binary_search_by(|batch| self.key_of(batch).cmp(&key)), key.form);
+        drop(key);
+        let position = match place {
+            Ok(place) => *self.order.vacancies.range(self.order.batches[place].buckets.clone()).next()?,
+            Err(place) => self.order.open_batch(place, form, &entry)?,
+        };
+        self.order.fill(position, entry);
+        Some(())
     }
 
-    /// Where a key is in the order, or where it belongs.
-    fn position(&self, key: &Key) -> usize {
-        self.order.entries.partition_point(|entry| self.key(entry.bucket) < *key)
+    /// The entries of each batch that there is, or that `arrivals` start, in order.
+    fn regrouped(&self, arrivals: &[u32]) -> Vec<(Form, Vec<Entry>)> {
+        let entries = |batch: &Batch| batch.buckets.clone().filter_map(|at| self.order.entries[at as usize]).collect();
+        let mut batches: BTreeMap<_, Vec<_>> =
+            self.order.batches.iter().map(|batch| (self.key_of(batch), entries(batch))).collect();
+        arrivals.iter().for_each(|&bucket| batches.entry(self.key(bucket)).or_default().push(self.entry(bucket)));
+        batches.into_iter().map(|(key, entries)| (key.form, entries)).collect()
+    }
+
+    fn key_of(&self, batch: &Batch) -> Key<'_> {
+        self.key(self.order.entries[batch.sample as usize].expect("a batch has a sample").bucket)
     }
 
     fn key(&self, bucket: u32) -> Key<'_> {
-        let &Bucket { ref mesh, submesh, ref material, mirrored, .. } = &self.buckets.all[bucket];
-        let data = &self.materials.data[material.index()];
-        let batch = BatchKey {
+        let &Bucket { ref mesh, part, ref material, mirrored, .. } = &self.buckets.all[bucket];
+        let (data, source) = (&self.materials.data[material.index()], mesh.part(part).mesh);
+        let (arena, index_type) = (self.meshes.data[source.index()].arena, source.info().index_type);
+        Key {
             state: (data.queue, data.shader.index(), data.keywords, data.cull),
-            geometry: (self.meshes.data[mesh.index()].arena, mesh.info().index_type, mirrored),
-            bindings: &data.bindings,
+            form: Form { arena, index_type, mirrored, fades: mesh.fades() },
+            heaped: data.heaped,
+            bindings: (0..data.bindings.len()).map(|resource| data.bound(resource)).collect(),
             page: data.page,
-        };
-        Key { batch, submesh: (mesh.index(), submesh), material: material.index() }
+        }
     }
 
-    fn record(&self, bucket: u32) -> Record {
-        let &Bucket { ref mesh, submesh, start, capacity, .. } = &self.buckets.all[bucket];
+    fn entry(&self, bucket: u32) -> Entry {
+        let &Bucket { ref mesh, part, ref material, start, capacity, .. } = &self.buckets.all[bucket];
+        let source = mesh.part(part);
         let Submesh { index_count, first_index, base_vertex } =
-            self.meshes.data[mesh.index()].locate(mesh.info(), submesh);
-        Record { index_count, first_index, base_vertex, first_member: start, member_count: capacity }
+            self.meshes.data[source.mesh.index()].locate(source.mesh.info(), source.submesh);
+        let record = Record { index_count, first_index, base_vertex, first_member: start, member_count: capacity };
+        Entry { bucket, family: (mesh.index(), part as u32), material: material.index(), record }
     }
 }

@@ -43,7 +43,7 @@ impl Poses {
     }
 }
 
-/// A point of object space in world space. `sort_test.comp` adds in the same order.
+/// A point of object space in world space. `objects.glsl` adds in the same order.
 #[inline]
 pub(crate) fn to_world(rows: &Rows, point: Vec3) -> Vec3 {
     Vec3::from(rows.map(|row| (row.x * point.x + row.y * point.y) + (row.z * point.z + row.w)))

@@ -72,6 +72,7 @@ impl Materials {
     fn upgrade(&mut self, index: u32) -> u32 {
         let old = self.data.remove(index).expect("every material has data");
         let mut settings = self.settings(&old);
+        self.heap.leave(&old);
         let mut new = self.seat(&old.history.origin, old.name);
         (new.cull, new.history.has_own_queue) = (old.cull, old.history.has_own_queue);
         if old.history.has_own_queue {
@@ -80,6 +81,7 @@ impl Materials {
         self.data.insert(index, new);
         settings.retain(|(name, setting)| !self.apply(index, *name, setting));
         self.data[index].history.unused = settings;
+        self.heap.enter(&mut self.data[index]);
         self.data[index].slot
     }
 }

@@ -19,9 +19,9 @@ pub struct Renderer(pub(crate) Handle);
 /// A renderer to create.
 #[derive(Clone, Copy)]
 pub struct RendererDesc<'a> {
-    /// What is drawn.
+    /// What is drawn: a mesh, or a LOD group.
     pub mesh: &'a Mesh,
-    /// One for each submesh.
+    /// One for each submesh; or as many as a LOD group's levels name.
     pub materials: &'a [Material],
     /// Object space to world space.
     pub transform: Mat4,
@@ -89,12 +89,9 @@ pub(super) fn check_layer(layer: u32) -> Result<()> {
 
 pub(super) fn check_parts(owner: &Owner, mesh: &Mesh, materials: &[Material]) -> Result<()> {
     mesh.expect_owner(owner)?;
-    let (submeshes, given) = (mesh.info().submeshes.len(), materials.len());
-    ensure!(
-        given == submeshes,
-        InvalidArgument,
-        "{mesh:?} has {submeshes} submeshes, but {given} materials were given"
-    );
+    let (needed, given) = (mesh.material_count(), materials.len());
+    let noun = if mesh.is_lod_group() { "material slots" } else { "submeshes" };
+    ensure!(given == needed, InvalidArgument, "{mesh:?} has {needed} {noun}, but {given} materials were given");
     materials.iter().try_for_each(|material| material.expect_owner(owner))
 }
 
@@ -137,7 +134,7 @@ impl Scene {
         log.mark(slot);
         write_entry(blocks, log.length, desc.transform.rows(), slot);
         log.length += 1;
-        self.seat(slot, desc.mesh, desc.materials);
+        self.seat(slot, desc.mesh, |part| &desc.materials[desc.mesh.part(part).material]);
         self.give_bounds(slot, desc.bounds);
         self.write_object(slot);
         Renderer(handle)
@@ -207,10 +204,10 @@ impl Scene {
         }
         self.edit(renderers, |scene, slot| {
             scene.rigs.touch(slot);
-            if scene.buckets.of(slot).len() > materials.len() {
+            if scene.buckets.of(slot).len() > mesh.part_count() {
                 scene.buckets.leave(slot);
             }
-            scene.seat(slot, mesh, materials);
+            scene.seat(slot, mesh, |part| &materials[mesh.part(part).material]);
         })
     }
 
@@ -219,7 +216,7 @@ impl Scene {
         self.limits.expect_bulk_count(renderers.len())?;
         for (index, renderer) in renderers.iter().enumerate() {
             self.check_handle(index, renderer)?;
-            let count = self.buckets.of(renderer.0.index()).len();
+            let count = self.mesh_of(renderer.0.index()).material_count();
             ensure!(
                 submesh < count,
                 InvalidArgument,
@@ -260,19 +257,23 @@ impl Scene {
         Ok(())
     }
 
-    fn seat(&mut self, slot: usize, mesh: &Mesh, materials: &[Material]) {
-        for (submesh, material) in materials.iter().enumerate() {
+    fn seat<'a>(&mut self, slot: usize, mesh: &Mesh, material_of: impl Fn(usize) -> &'a Material) {
+        for part in 0..mesh.part_count() {
+            let material = material_of(part);
             let material = (material, self.materials.data[material.index()].slot);
-            self.buckets.join(slot, mesh, submesh, material, self.renderers.identities.is_mirrored(slot));
+            self.buckets.join(slot, mesh, part, material, self.renderers.identities.is_mirrored(slot));
         }
     }
 
-    /// Seats a renderer again after its winding changed, or with another material for some submeshes.
+    /// Seats a renderer again after its winding changed, or with some of its materials replaced.
     pub(super) fn reseat<'a>(&mut self, slot: usize, replacement: impl Fn(usize) -> Option<&'a Material>) {
         let mesh = self.mesh_of(slot).clone();
-        let materials = self.buckets.of(slot).map(|bucket| replacement(bucket.submesh).unwrap_or(&bucket.material));
+        let materials = self
+            .buckets
+            .of(slot)
+            .map(|bucket| replacement(mesh.part(bucket.part).material).unwrap_or(&bucket.material));
         let materials: smallvec::SmallVec<[Material; 4]> = materials.cloned().collect();
-        self.seat(slot, &mesh, &materials);
+        self.seat(slot, &mesh, |part| &materials[part]);
     }
 
     pub(super) fn mesh_of(&self, slot: usize) -> &Mesh {
@@ -290,12 +291,10 @@ impl Scene {
     }
 
     pub(super) fn write_object(&mut self, slot: usize) {
-        let settings = &self.renderers.settings[slot];
-        let bounds = settings
-            .own_bounds
-            .or_else(|| self.rig_bounds(slot))
-            .unwrap_or_else(|| self.meshes.data[self.mesh_of(slot).index()].bounds);
-        let object = Object::new(settings, self.renderers.identities.generation(slot), bounds);
+        let (settings, mesh) = (&self.renderers.settings[slot], self.mesh_of(slot));
+        let (bounds, lods) = self.lods.entries_of(mesh).unwrap_or_else(|| (self.meshes.data[mesh.index()].bounds, 0));
+        let bounds = settings.own_bounds.or_else(|| self.rig_bounds(slot)).unwrap_or(bounds);
+        let object = Object::new(settings, self.renderers.identities.generation(slot), bounds, lods);
         self.renderers.objects.set(slot as u32, object);
         self.buckets.stamp(slot);
     }

@@ -56,7 +56,7 @@ impl Rig {
 pub(super) struct Rigs {
     /// By object slot.
     all: Slots<Box<Rig>>,
-    /// Slots whose boxes are out of date, and skinned meshes that got new positions.
+    /// Slots whose boxes are out of date, and meshes that got new positions and may be posed.
     stale: FxHashSet<u32>,
     pub reshaped: FxHashSet<u32>,
     pub clips: Slots<Range<u32>>,
@@ -81,26 +81,32 @@ impl Rigs {
 }
 
 impl Scene {
-    fn skin_of(&self, mesh: &Mesh) -> Option<&Skin> {
-        self.meshes.data[mesh.index()].skin.as_deref()
+    /// Those of a mesh, or of a LOD group's levels.
+    fn skins_of(&self, mesh: &Mesh) -> impl Iterator<Item = &Skin> {
+        mesh.levels().iter().filter_map(|level| self.meshes.data[level.index()].skin.as_deref())
+    }
+
+    fn has_skin(&self, mesh: &Mesh) -> bool {
+        self.skins_of(mesh).next().is_some()
     }
 
     fn expect_bones(&self, mesh: &Mesh, given: usize) -> Result<()> {
-        let Some(skin) = self.skin_of(mesh) else { fail!(InvalidArgument, "{mesh:?} has no skin") };
-        let needed = skin.bone_count();
+        let Some(needed) = self.skins_of(mesh).map(Skin::bone_count).max() else {
+            fail!(InvalidArgument, "{mesh:?} has no skin");
+        };
         ensure!(needed <= given, InvalidArgument, "{mesh:?} needs {needed} bones, but the pose has {given}");
         Ok(())
     }
 
     /// Checks that a renderer's pose, if it has one, suits another mesh. One without a skin just ignores it.
     pub(super) fn expect_rig_fits(&self, slot: usize, mesh: &Mesh) -> Result<()> {
-        let rig = self.rigs.of(slot).filter(|_| self.skin_of(mesh).is_some());
+        let rig = self.rigs.of(slot).filter(|_| self.has_skin(mesh));
         rig.map_or(Ok(()), |rig| self.expect_bones(mesh, rig.track.frames.bones))
     }
 
     /// The entry in the bounds table that holds a renderer's animation.
     pub(super) fn rig_bounds(&self, slot: usize) -> Option<u32> {
-        self.rigs.of(slot).filter(|_| self.skin_of(self.mesh_of(slot)).is_some()).map(|rig| rig.bounds)
+        self.rigs.of(slot).filter(|_| self.has_skin(self.mesh_of(slot))).map(|rig| rig.bounds)
     }
 
     /// Each renderer takes as many of the matrices, in order.
@@ -252,25 +258,31 @@ impl Scene {
         let Rigs { all, stale, reshaped, clip_bounds, .. } = &mut rigs;
         if !reshaped.is_empty() {
             clip_bounds.retain(|(mesh, _), _| !reshaped.contains(mesh));
-            let buckets = self.buckets.all.iter().filter(|(_, bucket)| reshaped.contains(&bucket.mesh.index()));
+            let is_reshaped = |mesh: &Mesh| mesh.levels().iter().any(|level| reshaped.contains(&level.index()));
+            let buckets = self.buckets.all.iter().filter(|(_, bucket)| is_reshaped(&bucket.mesh));
             let slots = buckets.flat_map(|(number, _)| self.buckets.members_of(number));
             stale.extend(slots.map(|member| member % (1 << OBJECT_BITS)).filter(|&slot| all.get(slot).is_some()));
             reshaped.clear();
         }
         for slot in stale.drain() {
-            let (rig, mesh) = (&all[slot], self.mesh_of(slot as usize));
-            let Some(skin) = self.skin_of(mesh) else { continue };
-            let mut corners = Corners::EMPTY;
-            for Track { frames, clip, .. } in rig.tracks() {
-                let measure = || {
-                    let mut all = Corners::EMPTY;
-                    (0..frames.count()).for_each(|frame| all.include(skin.posed(frames.read(frame, &self.data))));
-                    all
+            let (rig, mut corners) = (&all[slot], Corners::EMPTY);
+            for mesh in self.mesh_of(slot as usize).levels() {
+                let data = &self.meshes.data[mesh.index()];
+                let Some(skin) = &data.skin else {
+                    corners.include(data.corners);
+                    continue;
                 };
-                corners.include(match clip {
-                    Some(clip) => *clip_bounds.entry((mesh.index(), clip.index())).or_insert_with(measure),
-                    None => measure(),
-                });
+                for Track { frames, clip, .. } in rig.tracks() {
+                    let measure = || {
+                        let mut all = Corners::EMPTY;
+                        (0..frames.count()).for_each(|frame| all.include(skin.posed(frames.read(frame, &self.data))));
+                        all
+                    };
+                    corners.include(match clip {
+                        Some(clip) => *clip_bounds.entry((mesh.index(), clip.index())).or_insert_with(measure),
+                        None => measure(),
+                    });
+                }
             }
             self.bounds.set_for_one(rig.bounds, Bounds::from_corners(corners));
             self.poses.resize_box(slot);

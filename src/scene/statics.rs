@@ -181,8 +181,9 @@ impl Scene {
         let Settings { is_static, enabled, own_bounds, .. } = self.renderers.settings[slot];
         (self.statics.chunk_size.is_some() && is_static && enabled && own_bounds.is_none())
             && self.data.link(slot) == Default::default()
+            && !self.mesh_of(slot).is_lod_group()
             && self.buckets.of(slot).all(|bucket| {
-                let vertices = bucket.mesh.info().most_vertices_in(bucket.submesh);
+                let vertices = bucket.mesh.info().most_vertices_in(bucket.part);
                 let arena = &self.meshes.arenas[self.meshes.data[bucket.mesh.index()].arena as usize];
                 (1..=CHUNK_VERTICES).contains(&vertices)
                     && self.statics.merged_layout(arena.layout, arena.topology).is_some()
@@ -197,7 +198,7 @@ impl Scene {
         for bucket in self.buckets.of(slot) {
             let layout = self.meshes.arenas[self.meshes.data[bucket.mesh.index()].arena as usize].layout;
             let filtered = [layer, rendering_layers, shadows as u32];
-            let (submesh, vertices) = (bucket.submesh, bucket.mesh.info().most_vertices_in(bucket.submesh));
+            let (submesh, vertices) = (bucket.part, bucket.mesh.info().most_vertices_in(bucket.part));
             let key = Key { material: bucket.material.index(), layout, filtered, cell };
             self.statics.join(key, Member { slot: slot as u32, submesh, vertices });
         }

@@ -13,8 +13,13 @@ pub(crate) enum Store {
     Objects,
     Bounds,
     Members,
+    /// Each member's level of detail, and each LOD group's record.
+    Levels,
+    Lods,
     Buckets,
     MaterialPages,
+    /// Beside each material page, the places of its materials' textures in the heap.
+    TexturePages,
     Links,
     /// Per-object records, poses and bone matrices.
     ObjectData,

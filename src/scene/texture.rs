@@ -172,6 +172,11 @@ impl TextureInfo {
         Ok(())
     }
 
+    /// Whether it is ours, and nothing but uploads and copies writes it.
+    pub fn is_plain(&self) -> bool {
+        !(self.target || self.storage || self.imported)
+    }
+
     pub fn is_one_image(&self) -> bool {
         self.kind == TextureKind::Tex2d && self.mips == 1
     }

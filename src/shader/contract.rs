@@ -32,7 +32,8 @@ const VIEW: [(&str, ValueType); 10] = [
     ("whole_seconds", ValueType::Int),
     ("second_fraction", ValueType::Float),
 ];
-pub(crate) const VIEW_BYTES: usize = 6 * 64 + 3 * 16;
+/// With one vector more, which is the culls'.
+pub(crate) const VIEW_BYTES: usize = 6 * 64 + 4 * 16;
 const MAX_BINDING: u32 = 1023;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +106,7 @@ impl PageLayout {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Stage {
     pub words: Vec<u32>,
     pub entry: CString,
@@ -163,6 +165,11 @@ impl Interface {
         }
         let entry = CString::new(entry.name).expect("a SPIR-V string ends at its first zero");
         Ok(Stage { words: module.words, entry })
+    }
+
+    /// The location after those of all varyings.
+    pub fn free_varying(&self) -> u32 {
+        self.varyings.iter().map(|(at, ty)| at.loc().saturating_add(locations(ty))).max().unwrap_or(0)
     }
 
     fn add_input(&mut self, name: &str, location: u32, ty: &Type) -> Result<()> {
@@ -252,6 +259,16 @@ fn reflect(words: &[u32]) -> Result<EntryPoint> {
 
 fn is_floats(ty: &Type) -> bool {
     !matches!(value_type(ty), None | Some(ValueType::Int | ValueType::Matrix))
+}
+
+/// The locations that a varying takes.
+fn locations(ty: &Type) -> u32 {
+    match ty {
+        Type::Matrix(matrix) => matrix.nvector,
+        Type::Array(array) => locations(&array.element_ty).saturating_mul(array.nelement.unwrap_or(1)),
+        Type::Struct(block) => block.members.iter().map(|member| locations(&member.ty)).fold(0, u32::saturating_add),
+        _ => 1,
+    }
 }
 
 /// A type without its names, which two stages need not agree on.

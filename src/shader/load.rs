@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use spirq::spirv::ExecutionModel;
 
-use super::contract::{Interface, PageLayout, Stage};
+use super::contract::{Interface, PageLayout, ResourceSlot, Stage};
 use super::layout::Field;
-use super::{DefaultTexture, PassDesc, PropertyDefault, RenderState, ResourceKind, ShaderDesc, VariantDesc};
+use super::{
+    DefaultTexture, HEAPED_TEXTURES, PassDesc, PropertyDefault, RenderState, ResourceKind, ShaderDesc, VariantDesc,
+};
 use crate::base::{Id, Limits, Result, ensure, fail, resource};
 
 const MAX_KEYWORDS: usize = u64::BITS as usize;
@@ -39,6 +41,15 @@ pub(crate) struct Resource {
     /// Whether a texture is read through a depth comparison, where the compiler says.
     pub compares: Option<bool>,
     pub default: Option<DefaultTexture>,
+    /// Its column in the materials' records, where its texture can be in the heap.
+    pub heap_column: Option<u8>,
+}
+
+impl Resource {
+    /// Whether `columns` has a bit for its own.
+    pub fn is_among(&self, columns: u8) -> bool {
+        self.heap_column.is_some_and(|column| columns >> column & 1 != 0)
+    }
 }
 
 pub(crate) struct Pass {
@@ -58,6 +69,8 @@ pub(crate) struct Program {
     pub color_outputs: u32,
     /// For each slot of the interface, its place among the shader's resources.
     pub resources: Vec<usize>,
+    /// A bit for the column of each of those that has one.
+    pub heap_columns: u8,
 }
 
 impl Shader {
@@ -84,7 +97,24 @@ impl ShaderInfo {
         }
         self.link_resources()?;
         self.default_values = vec![0; self.page.as_ref().map_or(0, |page| page.stride)];
-        desc.defaults.iter().try_for_each(|(name, default)| self.set_default(*name, default))
+        desc.defaults.iter().try_for_each(|(name, default)| self.set_default(*name, default))?;
+        self.assign_heap_columns();
+        Ok(())
+    }
+
+    /// Textures with a default come first, since they are surely the material's and no globals.
+    fn assign_heap_columns(&mut self) {
+        let draws = || self.programs.iter().filter(|program| program.interface.workgroup.is_none());
+        let mut textures: Vec<_> = (self.resources.iter_mut().enumerate())
+            .filter(|(_, resource)| resource.kind != ResourceKind::Buffer && resource.compares != Some(true))
+            .filter(|(at, _)| draws().any(|program| program.resources.contains(at)))
+            .collect();
+        textures.sort_by_key(|(_, resource)| resource.default.is_none());
+        (0..HEAPED_TEXTURES as u8).zip(textures).for_each(|(column, (_, texture))| texture.heap_column = Some(column));
+        for program in self.programs.iter_mut().filter(|program| program.interface.workgroup.is_none()) {
+            let columns = program.resources.iter().filter_map(|&at| self.resources[at].heap_column);
+            program.heap_columns = columns.fold(0, |bits, column| bits | 1 << column);
+        }
     }
 
     fn add_pass(&mut self, desc: &PassDesc, limits: &Limits) -> Result<()> {
@@ -144,7 +174,15 @@ impl ShaderInfo {
         expect_within(&interface, limits)?;
         let changed = (0..).zip(interface.outputs).filter(|&(_, channels)| u32::from(channels) & state.color_mask != 0);
         let color_outputs = changed.map(|(slot, _)| 1 << slot).sum();
-        self.programs.push(Program { pass, keywords, stages, interface, color_outputs, resources: Vec::new() });
+        self.programs.push(Program {
+            pass,
+            keywords,
+            stages,
+            interface,
+            color_outputs,
+            resources: vec![],
+            heap_columns: 0,
+        });
         Ok(())
     }
 
@@ -159,7 +197,13 @@ impl ShaderInfo {
                     "{:?} has two different types",
                     slot.name
                 ),
-                None => self.resources.push(Resource { name: slot.name, kind, compares: slot.compares, default: None }),
+                None => self.resources.push(Resource {
+                    name: slot.name,
+                    kind,
+                    compares: slot.compares,
+                    default: None,
+                    heap_column: None,
+                }),
             }
         }
         for program in &mut self.programs {
@@ -199,6 +243,12 @@ impl ShaderInfo {
 
     pub fn pass(&self, light_mode: Id) -> Option<&Pass> {
         self.passes.iter().find(|pass| pass.light_mode == light_mode)
+    }
+
+    /// Those of a program's slots whose columns are not `heaped`, each with its place among the resources.
+    pub fn bound_slots<'a>(&self, program: &'a Program, heaped: u8) -> impl Iterator<Item = (&'a ResourceSlot, usize)> {
+        let slots = program.interface.resources.iter().zip(program.resources.iter().copied());
+        slots.filter(move |&(_, at)| !self.resources[at].is_among(heaped))
     }
 
     pub fn state_of(&self, program: usize) -> &RenderState {

@@ -8,6 +8,7 @@ mod layout;
 mod load;
 mod object_include;
 mod object_layout;
+mod patch;
 mod spirv;
 mod state;
 mod stencil_table;
@@ -20,6 +21,7 @@ pub(crate) use layout::BlockLayout;
 pub use load::Shader;
 pub(crate) use load::{Pass, Program, Resource, ShaderInfo};
 pub use object_layout::{Color, ObjectLayout, ObjectProperty, PropertyDesc, PropertyKey, PropertyType, PropertyValue};
+pub(crate) use patch::{FADE_LOCATION, HEAPED_TEXTURES, Patches};
 pub use state::*;
 pub use value::{Value, ValueType};
 

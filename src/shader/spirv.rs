@@ -284,6 +284,6 @@ mod tests {
                 Err(error) => assert!(error.message().contains("truncated"), "{size}: {error}"),
             }
         }
-        assert_eq!(accepted, [], "of {} words", words.len());
+        assert_eq!(accepted, [0; 0], "of {} words", words.len());
     }
 }

@@ -18,14 +18,17 @@ pub(super) struct Sets {
     point: vk::PipelineBindPoint,
     /// The offsets of the view and of the globals, and whether the uniforms stand in for the transforms.
     frame: Option<([u32; 2], bool)>,
-    page: Option<Page>,
+    /// With whether the records of its materials' textures are bound beside it.
+    page: Option<(Page, bool)>,
+    /// Sets 2 and 3 hold only for the layout that bound them.
+    layout: Option<vk::PipelineLayout>,
     resources: Option<vk::DescriptorSet>,
     pub dynamic_binds: u32,
 }
 
 impl Sets {
     pub fn new(point: vk::PipelineBindPoint) -> Self {
-        Self { point, frame: None, page: None, resources: None, dynamic_binds: 0 }
+        Self { point, frame: None, page: None, layout: None, resources: None, dynamic_binds: 0 }
     }
 }
 
@@ -59,23 +62,26 @@ impl Gpu {
             let contents = [view, globals, transforms, links, data];
             bind(0, self.descriptors.get(device, &self.pipelines.frame_set, &contents)?, &offsets);
         }
-        if let Some(page) = call.page.filter(|&page| changes(&mut bound.page, page)) {
+        let reads_heap = call.patches.heaped != 0;
+        if let Some(page) = call.page.filter(|&page| changes(&mut bound.page, (page, reads_heap))) {
             bound.dynamic_binds += 1;
-            let (buffer, offset) = match page {
+            let (values, offset) = match page {
                 Page::Resident(page) => (self.stores.raw(Store::MaterialPages), page * UNIFORM_RANGE),
                 Page::Copied(offset) => (frame.uniforms, offset),
             };
-            bind(
-                1,
-                self.descriptors.get(device, &self.pipelines.material_set, &[Descriptor::uniform(buffer, range)])?,
-                &[offset],
-            );
+            let textures = if reads_heap { self.stores.raw(Store::TexturePages) } else { values };
+            let contents = [values, textures].map(|buffer| Descriptor::uniform(buffer, range));
+            bind(1, self.descriptors.get(device, &self.pipelines.material_set, &contents)?, &[offset; 2]);
         }
+        let is_new_layout = changes(&mut bound.layout, *layout.raw);
         if !call.bindings.is_empty() {
             let set = self.resource_set(layout, &frame.script.bindings[call.bindings.clone()])?;
-            if changes(&mut bound.resources, set) {
+            if changes(&mut bound.resources, set) || is_new_layout {
                 bind(2, set, &[]);
             }
+        }
+        if reads_heap && is_new_layout {
+            bind(3, self.heap_set(&frame.scene.materials.heap)?, &[]);
         }
         Ok(())
     }

@@ -12,10 +12,11 @@ use super::object::Owned;
 use super::pipelines::Fixed;
 use crate::base::{Format, Result, unpoisoned};
 use crate::scene::{JOINTS, VERTEX_DEFAULTS, VertexFormat};
-use crate::shader::{Blend, INSTANCE_LOCATION, Program, SKIN_CONSTANT};
+use crate::shader::{Blend, FADE_LOCATION, INSTANCE_LOCATION, Program, SKIN_CONSTANT, ShaderInfo};
 
-/// Attribute `n` is read from vertex binding `n`, and the instance from the one after the last.
+/// Attribute `n` is read from vertex binding `n`, and the instance and its fade from those after the last.
 pub(super) const INSTANCE_BINDING: usize = VERTEX_DEFAULTS.len();
+pub(super) const FADE_BINDING: usize = INSTANCE_BINDING + 1;
 
 const DYNAMIC: [vk::DynamicState; 13] = {
     use vk::DynamicState as D;
@@ -75,7 +76,8 @@ impl Compiler {
     /// A compute pipeline has nothing `fixed`.
     pub(super) fn compile(
         &self,
-        program: &Program,
+        shader: &ShaderInfo,
+        program: usize,
         fixed: Option<&Fixed>,
         layout: vk::PipelineLayout,
     ) -> Result<Owned<vk::Pipeline>> {
@@ -85,8 +87,9 @@ impl Compiler {
         let entries =
             [vk::SpecializationMapEntry { constant_id: SKIN_CONSTANT, offset: 0, size: size_of_val(&has_skin) }];
         let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&has_skin));
+        let code = shader.patched(program, fixed.map(|fixed| fixed.patches).unwrap_or_default())?;
         let (mut modules, mut stages) = (Vec::new(), Vec::new());
-        for (code, &stage) in program.stages.iter().zip(kinds) {
+        for (code, &stage) in code.iter().zip(kinds) {
             let module = shader_module(&self.device, &code.words)?;
             let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*module).name(&code.entry);
             stages.push(if has_skin == vk::TRUE { info.specialization_info(&constants) } else { info });
@@ -96,7 +99,7 @@ impl Compiler {
         match fixed {
             Some(fixed) => {
                 let info = vk::GraphicsPipelineCreateInfo::default().stages(&stages).layout(layout);
-                graphics_pipeline(&self.device, **cache, info, program, fixed)
+                graphics_pipeline(&self.device, **cache, info, &shader.programs[program], fixed)
             }
             None => compute_pipeline(&self.device, **cache, stages[0], layout),
         }
@@ -138,7 +141,7 @@ fn graphics_pipeline(
     program: &Program,
     fixed: &Fixed,
 ) -> Result<Owned<vk::Pipeline>> {
-    let (bindings, attributes) = vertex_input(program.interface.inputs, fixed);
+    let (bindings, attributes) = vertex_input(program.interface.inputs | fixed.patches.inputs(), fixed);
     let vertex_input = vk::PipelineVertexInputStateCreateInfo::default();
     let vertex_input = vertex_input.vertex_binding_descriptions(&bindings).vertex_attribute_descriptions(&attributes);
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology(fixed.topology));
@@ -184,9 +187,10 @@ fn vertex_input(
         (location, location, stride as u32, vertex_format(format), vk::VertexInputRate::VERTEX)
     });
     let stride = if fixed.shares_instance { 0 } else { size_of::<u32>() as u32 };
-    let instance =
-        (INSTANCE_LOCATION, INSTANCE_BINDING as u32, stride, vk::Format::R32_UINT, vk::VertexInputRate::INSTANCE);
-    let read = attributes.chain([instance]).filter(|(location, ..)| inputs >> location & 1 != 0);
+    let words = [(INSTANCE_LOCATION, INSTANCE_BINDING), (FADE_LOCATION, FADE_BINDING)].map(|(location, binding)| {
+        (location, binding as u32, stride, vk::Format::R32_UINT, vk::VertexInputRate::INSTANCE)
+    });
+    let read = attributes.chain(words).filter(|(location, ..)| inputs >> location & 1 != 0);
     read.map(|(location, binding, stride, format, input_rate)| {
         let attribute = vk::VertexInputAttributeDescription { location, binding, format, offset: 0 };
         (vk::VertexInputBindingDescription { binding, stride, input_rate }, attribute)

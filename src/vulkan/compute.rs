@@ -81,11 +81,13 @@ pub(super) struct Compute {
 impl Compute {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (storage, uniform) = (Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER_DYNAMIC);
-        let cull: [&[u8]; 9] = [
+        let cull: [&[u8]; 11] = [
             built_in!("cull_test.comp"),
             built_in!("cull_count.comp"),
             built_in!("cull_scan.comp"),
             built_in!("cull_scatter.comp"),
+            built_in!("cull_mark.comp"),
+            built_in!("cull_pack.comp"),
             built_in!("sort_test.comp"),
             built_in!("sort_gather.comp"),
             built_in!("sort_merge.comp"),
@@ -96,7 +98,7 @@ impl Compute {
             logs: Kernels::new(device, &[storage; 2], &[built_in!("apply_moves.comp"), built_in!("copy_ranges.comp")])?,
             cull: Kernels::new(
                 device,
-                &[storage, storage, storage, storage, storage, storage, uniform, storage],
+                &[storage, storage, storage, storage, storage, storage, uniform, storage, storage, storage],
                 &cull,
             )?,
             occlusion: Kernels::new(

@@ -161,7 +161,7 @@ impl Descriptors {
 
 fn create_pool(device: &Arc<Device>) -> Result<Owned<vk::DescriptorPool>> {
     let per_set = [
-        (Type::UNIFORM_BUFFER_DYNAMIC, 1),
+        (Type::UNIFORM_BUFFER_DYNAMIC, 2),
         (Type::STORAGE_BUFFER, 2),
         (Type::COMBINED_IMAGE_SAMPLER, 6),
         (Type::SAMPLED_IMAGE, 2),

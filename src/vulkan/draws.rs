@@ -64,7 +64,7 @@ impl Gpu {
             &pipeline.layout,
             (&draw.call, draw.geometry.has_own_transform()),
         )?;
-        self.draw_geometry(recorder, frame, &mut state.streams, &draw.geometry, &fixed.vertices);
+        self.draw_geometry(recorder, frame, &mut state.streams, &draw.geometry, &fixed);
         Ok(())
     }
 

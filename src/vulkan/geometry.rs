@@ -5,19 +5,21 @@ use std::ops::Range;
 use ash::vk;
 
 use super::Gpu;
-use super::compiler::INSTANCE_BINDING;
+use super::compiler::{FADE_BINDING, INSTANCE_BINDING};
 use super::culls::CullJob;
 use super::encode::{Frame, changes};
+use super::pipelines::Fixed;
 use super::recorder::Recorder;
 use crate::plan::{Geometry, Listed, ListedCommand, Single, Source};
-use crate::scene::{IndexType, Store, Submesh, VERTEX_DEFAULTS, VertexLayout};
+use crate::scene::{IndexType, Semantic, Store, Submesh, VERTEX_DEFAULTS, VertexLayout};
 
 /// What the command buffer has bound.
 #[derive(Default)]
 pub(super) struct Streams {
     /// The arena, and its vertex that counts as the first.
     vertices: Option<Option<(u32, u32)>>,
-    instances: Option<(vk::Buffer, u64)>,
+    /// The instances, and their fades.
+    words: [Option<(vk::Buffer, u64)>; 2],
     /// The arena, and its index that counts as the first.
     indices: Option<(u32, IndexType, u32)>,
 }
@@ -29,36 +31,42 @@ impl Gpu {
         frame: &Frame,
         bound: &mut Streams,
         geometry: &Geometry,
-        layout: &VertexLayout,
+        Fixed { vertices: layout, patches, .. }: &Fixed,
     ) {
         recorder.statistics.batches += 1;
         match *geometry {
             Geometry::Single(ref single) => {
-                bind_instances(recorder, bound, (frame.uniforms, single.instance.into()));
+                bind_words(recorder, bound, INSTANCE_BINDING, (frame.uniforms, single.instance.into()));
                 self.draw_single(recorder, bound, single, layout);
             }
-            Geometry::Run { cull, arena, index_type, ref buckets } => {
+            Geometry::Run { cull, arena, index_type, ref buckets, pack } => {
                 let results = self.stores.raw(Store::CullResults(cull));
-                bind_instances(recorder, bound, (results, frame.key.job.instances_offset()));
+                bind_words(recorder, bound, INSTANCE_BINDING, (results, frame.key.job.instances_offset()));
+                if patches.fades {
+                    bind_words(recorder, bound, FADE_BINDING, (results, frame.key.job.fades_offset()));
+                }
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
-                self.draw_commands(recorder, (results, 0), buckets.clone());
+                match pack.map(|first_word| frame.key.job.pack_offset(first_word)) {
+                    Some(count) => {
+                        recorder.statistics.indirect_commands += buckets.len() as u64;
+                        self.draw_counted(recorder, results, [count + 4, count], buckets.len() as u32);
+                    }
+                    None => self.draw_commands(recorder, (results, 0), buckets.clone()),
+                }
             }
             Geometry::Sorted { sort, arena, index_type } => {
                 let results = self.stores.raw(Store::CullResults(frame.script.culls.len() + sort));
                 let (job, most) = (CullJob::sorting(&frame.script.sorts[sort]), frame.script.sorts[sort].count);
-                bind_instances(recorder, bound, (results, job.instances_offset()));
+                bind_words(recorder, bound, INSTANCE_BINDING, (results, job.instances_offset()));
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
-                recorder.statistics.draw_calls += 1;
-                let (commands, count, stride) =
-                    (recorder.commands, job.visibility_offset(), size_of::<ListedCommand>() as u32);
-                // SAFETY: everything is bound, and the planner sorts on the GPU only what one such draw can take.
-                unsafe {
-                    recorder.api().cmd_draw_indexed_indirect_count(commands, results, 0, results, count, most, stride)
-                }
+                self.draw_counted(recorder, results, [0, job.visibility_offset()], most);
             }
-            Geometry::Listed(Listed { arena, index_type, first_word, count, is_indirect }) => {
+            Geometry::Listed(Listed { arena, index_type, first_word, count, fades_after, is_indirect }) => {
                 let offset = first_word as usize * size_of::<u32>();
-                bind_instances(recorder, bound, (frame.key.lists.buffer(), 0));
+                bind_words(recorder, bound, INSTANCE_BINDING, (frame.key.lists.buffer(), 0));
+                if patches.fades {
+                    bind_words(recorder, bound, FADE_BINDING, (frame.key.lists.buffer(), 4 * u64::from(fades_after)));
+                }
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
                 match is_indirect {
                     true => self.draw_commands(recorder, (frame.key.lists.buffer(), offset as u64), 0..count),
@@ -123,6 +131,25 @@ impl Gpu {
         }
     }
 
+    /// Draws the commands at the first offset, as many as the word at the second says.
+    fn draw_counted(&self, recorder: &mut Recorder, buffer: vk::Buffer, [first, count]: [u64; 2], most: u32) {
+        recorder.statistics.draw_calls += 1;
+        let (commands, stride) = (recorder.commands, size_of::<ListedCommand>() as u32);
+        // SAFETY: everything is bound, and the planner leaves the count to the GPU only where one draw can take all.
+        let draw = |counts, count, most| unsafe {
+            recorder.api().cmd_draw_indexed_indirect_count(commands, buffer, first, counts, count, most, stride)
+        };
+        draw(buffer, count, most);
+        if self.device.adapter.keeps_draw_count {
+            // This draws nothing, and leaves the driver a count that limits no draw: the bits of the default white.
+            draw(
+                self.stores.raw(Store::VertexDefaults),
+                size_of_val(&VERTEX_DEFAULTS[..Semantic::Color as usize]) as u64,
+                0,
+            );
+        }
+    }
+
     /// Draws then count their indices and vertices from `origin`.
     fn bind_arena(
         &self,
@@ -183,11 +210,10 @@ fn draw_each(recorder: &mut Recorder, commands: &[ListedCommand]) {
     }
 }
 
-fn bind_instances(recorder: &Recorder, bound: &mut Streams, source @ (buffer, offset): (vk::Buffer, u64)) {
-    if changes(&mut bound.instances, source) {
+/// Binds a word for each instance.
+fn bind_words(recorder: &Recorder, bound: &mut Streams, binding: usize, source @ (buffer, offset): (vk::Buffer, u64)) {
+    if changes(&mut bound.words[binding - INSTANCE_BINDING], source) {
         // SAFETY: the buffer is live, and the offset is inside it.
-        unsafe {
-            recorder.api().cmd_bind_vertex_buffers(recorder.commands, INSTANCE_BINDING as u32, &[buffer], &[offset])
-        }
+        unsafe { recorder.api().cmd_bind_vertex_buffers(recorder.commands, binding as u32, &[buffer], &[offset]) }
     }
 }

@@ -17,6 +17,7 @@ mod failures;
 mod features;
 mod fetch;
 mod geometry;
+mod heap;
 mod image;
 mod instance;
 mod log;
@@ -92,6 +93,7 @@ pub(crate) struct Gpu {
     stores: stores::Stores,
     samplers: samplers::Samplers,
     descriptors: descriptors::Descriptors,
+    heap: Option<heap::HeapSet>,
     pub pipelines: pipelines::Pipelines,
     compute: compute::Compute,
     /// While submits are watched.
@@ -117,6 +119,7 @@ impl Gpu {
             stores: stores::Stores::new(device)?,
             samplers: Default::default(),
             descriptors: Default::default(),
+            heap: None,
             pipelines: pipelines::Pipelines::new(compiler)?,
             compute: compute::Compute::new(device)?,
             profiler: None,

@@ -8,12 +8,13 @@ use ash::vk::{self, DescriptorType as Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::descriptors::SetLayout;
+use super::heap::heap_layout;
 use super::object::Owned;
 use super::{Compiler, Gpu};
 use crate::base::{MAX_COLOR_TARGETS, Result};
 use crate::plan::{Attachment, Call, Draw, Geometry, Script, Step};
-use crate::scene::{Scene, Topology, VertexLayout};
-use crate::shader::{Blend, INSTANCE_LOCATION, Program, ResourceKind, Shader};
+use crate::scene::{MaterialData, Scene, Topology, VertexLayout};
+use crate::shader::{Blend, INSTANCE_LOCATION, Patches, ResourceKind, Shader};
 
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
     vk::ShaderStageFlags::VERTEX.as_raw()
@@ -34,6 +35,7 @@ pub(super) struct Fixed {
     pub vertices: VertexLayout,
     pub topology: Topology,
     pub shares_instance: bool,
+    pub patches: Patches,
     pub targets: TargetFormats,
     /// Of colour, and of alpha.
     pub blends: [Blend; 2],
@@ -47,6 +49,7 @@ impl Fixed {
             vertices,
             topology,
             shares_instance: draw.geometry.shares_instance(),
+            patches: draw.call.patches,
             targets,
             blends: [state.color_blend, state.alpha_blend],
             color_mask: state.color_mask,
@@ -63,7 +66,7 @@ struct Key {
 }
 
 impl Key {
-    /// Only the attributes that the program reads count.
+    /// Only the attributes and textures that the program reads count.
     fn new(shader: &Shader, program: usize, fixed: Option<Fixed>) -> Self {
         let inputs = shader.info().programs[program].interface.inputs;
         let read =
@@ -74,6 +77,7 @@ impl Key {
             fixed: fixed.map(|fixed| Fixed {
                 vertices: read(fixed.vertices),
                 shares_instance: fixed.shares_instance && inputs >> INSTANCE_LOCATION & 1 != 0,
+                patches: fixed.patches.of(&shader.info().programs[program]),
                 ..fixed
             }),
         }
@@ -101,7 +105,7 @@ pub(crate) struct Job {
 impl Job {
     pub fn run(&self, compiler: &Compiler) -> Result<Pipeline> {
         let (shader, layout) = (&self.shader, self.layout.clone());
-        let raw = compiler.compile(&shader.info().programs[self.key.program], self.key.fixed.as_ref(), *layout.raw);
+        let raw = compiler.compile(shader.info(), self.key.program, self.key.fixed.as_ref(), *layout.raw);
         Ok(Pipeline { raw: raw.map_err(|error| error.within(format_args!("compiling {shader:?}")))?, layout })
     }
 }
@@ -110,7 +114,9 @@ pub(crate) struct Pipelines {
     compiler: Arc<Compiler>,
     pub(super) frame_set: SetLayout,
     pub(super) material_set: SetLayout,
-    layouts: FxHashMap<Vec<(u32, Type)>, Arc<Layout>>,
+    heap_set: Option<Owned<vk::DescriptorSetLayout>>,
+    /// By the bindings of set 2, and whether the heap follows.
+    layouts: FxHashMap<(Vec<(u32, Type)>, bool), Arc<Layout>>,
     pipelines: FxHashMap<Key, Arc<Pipeline>>,
 }
 
@@ -124,7 +130,8 @@ impl Pipelines {
                 STAGES,
                 (0..).zip([uniform, uniform, storage, storage, storage]).collect(),
             )?,
-            material_set: SetLayout::new(device, STAGES, vec![(0, uniform)])?,
+            material_set: SetLayout::new(device, STAGES, vec![(0, uniform), (1, uniform)])?,
+            heap_set: None,
             layouts: FxHashMap::default(),
             pipelines: FxHashMap::default(),
         })
@@ -151,10 +158,15 @@ impl Pipelines {
     }
 
     fn job(&mut self, shader: &Shader, key: Key) -> Result<Job> {
-        Ok(Job { shader: shader.clone(), key, layout: self.layout(&shader.info().programs[key.program])? })
+        Ok(Job { shader: shader.clone(), key, layout: self.layout(shader, key)? })
     }
 
-    fn layout(&mut self, program: &Program) -> Result<Arc<Layout>> {
+    pub(super) fn heap_set(&mut self) -> Result<vk::DescriptorSetLayout> {
+        let layout = self.heap_set.take().map_or_else(|| heap_layout(&self.compiler.device), Ok)?;
+        Ok(**self.heap_set.insert(layout))
+    }
+
+    fn layout(&mut self, shader: &Shader, key: Key) -> Result<Arc<Layout>> {
         let ty = |kind| match kind {
             ResourceKind::SampledTexture(_) => Type::COMBINED_IMAGE_SAMPLER,
             ResourceKind::Texture(_) => Type::SAMPLED_IMAGE,
@@ -162,17 +174,20 @@ impl Pipelines {
             ResourceKind::Sampler => Type::SAMPLER,
             ResourceKind::Buffer | ResourceKind::WritableBuffer => Type::STORAGE_BUFFER,
         };
-        let bindings: Vec<_> = program.interface.resources.iter().map(|slot| (slot.binding, ty(slot.kind))).collect();
-        if let Some(layout) = self.layouts.get(&bindings) {
+        let heaped = key.fixed.map_or(0, |fixed| fixed.patches.heaped);
+        let slots = shader.info().bound_slots(&shader.info().programs[key.program], heaped);
+        let shape = (Vec::from_iter(slots.map(|(slot, _)| (slot.binding, ty(slot.kind)))), heaped != 0);
+        if let Some(layout) = self.layouts.get(&shape) {
             return Ok(layout.clone());
         }
-        let device = &self.compiler.device;
-        let resources = SetLayout::new(device, STAGES, bindings.clone())?;
-        let sets = [*self.frame_set.raw, *self.material_set.raw, *resources.raw];
+        let (heap, device) = (shape.1.then(|| self.heap_set()).transpose()?, &self.compiler.device);
+        let resources = SetLayout::new(device, STAGES, shape.0.clone())?;
+        let sets =
+            Vec::from_iter([*self.frame_set.raw, *self.material_set.raw, *resources.raw].into_iter().chain(heap));
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
-        // SAFETY: the set layouts are live, and every device allows three.
+        // SAFETY: the set layouts are live, and every device allows four.
         let raw = Owned::new(device, |api| unsafe { api.create_pipeline_layout(&info, None) })?;
-        Ok(self.layouts.entry(bindings).or_insert(Arc::new(Layout { raw, resources })).clone())
+        Ok(self.layouts.entry(shape).or_insert(Arc::new(Layout { raw, resources })).clone())
     }
 
     pub(super) fn remove_shader(&mut self, shader: u32) -> Vec<Arc<Pipeline>> {
@@ -205,21 +220,26 @@ impl Gpu {
                 Step::Dispatch(call, _) => (call, None),
                 _ => continue,
             };
-            let shader = &scene.materials.data[material].shader;
+            let MaterialData { ref shader, heaped, .. } = scene.materials.data[material];
             let programs = &shader.info().programs;
-            let merged = fixed.filter(|fixed| fixed.vertices != VertexLayout::default()).and_then(|fixed| {
-                Some(Some(Fixed { vertices: scene.statics.merged_layout(fixed.vertices, fixed.topology)?, ..fixed }))
-            });
             // A mesh that is drawn once here may be drawn many times over, or as a renderer.
             let is_single =
                 matches!(step, Step::Draw(Draw { geometry: Geometry::Single(single), .. }) if !single.is_fullscreen);
-            let recounted = fixed
-                .filter(|_| is_single)
-                .map(|fixed| Some(Fixed { shares_instance: !fixed.shares_instance, ..fixed }));
+            // A material that has no textures yet may well get them all.
+            let heaped = if heaped == 0 && scene.materials.heap.is_open() { u8::MAX } else { heaped };
+            let (single, patches) = (fixed.filter(|_| is_single), Patches { heaped, fades: false });
+            let recounted = single.map(|fixed| Fixed { shares_instance: !fixed.shares_instance, ..fixed });
+            let retained = single.map(|fixed| Fixed { shares_instance: false, patches, ..fixed });
+            let merged =
+                retained.or(fixed).filter(|fixed| fixed.vertices != VertexLayout::default()).and_then(|fixed| {
+                    let vertices = scene.statics.merged_layout(fixed.vertices, fixed.topology)?;
+                    (!fixed.patches.fades).then_some(Fixed { vertices, ..fixed })
+                });
+            let others = [recounted, retained, merged].into_iter().filter(Option::is_some);
             let variants = shader.info().passes[programs[program].pass].programs.clone();
-            for (variant, fixed) in variants.flat_map(|variant| {
-                [fixed].into_iter().chain(merged).chain(recounted).map(move |fixed| (variant, fixed))
-            }) {
+            for (variant, fixed) in variants
+                .flat_map(|variant| [fixed].into_iter().chain(others.clone()).map(move |fixed| (variant, fixed)))
+            {
                 let (key, interface) = (Key::new(shader, variant, fixed), &programs[variant].interface);
                 let could_run = interface.workgroup.is_none() == fixed.is_some()
                     && fixed.is_none_or(|fixed| fixed.topology != Topology::Points || interface.writes_point_size);

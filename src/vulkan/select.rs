@@ -8,12 +8,13 @@ use super::image::our_usage;
 use super::instance::Instance;
 use super::{VulkanDevice, VulkanFeatures};
 use crate::base::{
-    ARENA_INDEX_WORDS, ARENA_VERTICES, Format, FormatSupport, Limits, MAX_COLOR_TARGETS, MAX_COMMANDS,
-    MAX_SHADER_BUFFERS, MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, OBJECT_BITS, Result, Status, ensure, fail,
+    ARENA_INDEX_WORDS, ARENA_VERTICES, Format, FormatSupport, Limits, MAX_BINDLESS_TEXTURES, MAX_COLOR_TARGETS,
+    MAX_COMMANDS, MAX_LOD_LEVELS, MAX_SHADER_BUFFERS, MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, OBJECT_BITS,
+    Result, Status, ensure, fail,
 };
 
 /// The storage buffers that the culling shaders bind.
-const CULL_BUFFERS: u32 = 7;
+const CULL_BUFFERS: u32 = 9;
 const NVIDIA: u32 = 0x10DE;
 
 /// A device that fits, and the figures that we work within on it.
@@ -34,6 +35,8 @@ pub(crate) struct Adapter {
     pub(super) depth_stencil: vk::Format,
     /// NVIDIA's driver has Xlib call it when a display closes, even after it has been unloaded.
     pub(super) hooks_xlib: bool,
+    /// Lavapipe limits every later indirect draw of a command buffer by the last count that the GPU gave.
+    pub(super) keeps_draw_count: bool,
     /// Host memory is made to behave as if it were not coherent.
     pub(super) strict: bool,
     /// By `Format`.
@@ -80,12 +83,16 @@ impl Adapter {
 
         let (mut offered, mut v13) = (VulkanFeatures::default(), vk::PhysicalDeviceVulkan13Properties::default());
         let (mut query, mut v11) = (offered.chain(), vk::PhysicalDeviceVulkan11Properties::default());
+        let mut v12 = vk::PhysicalDeviceVulkan12Properties::default();
         // SAFETY: the device has Vulkan 1.3, so it knows every struct in the chain.
         let families = unsafe {
             instance.get_physical_device_features2(physical, &mut query);
             instance.get_physical_device_properties2(
                 physical,
-                &mut vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v13),
+                &mut vk::PhysicalDeviceProperties2::default()
+                    .push_next(&mut v11)
+                    .push_next(&mut v12)
+                    .push_next(&mut v13),
             );
             instance.get_physical_device_queue_family_properties(physical)
         };
@@ -119,7 +126,7 @@ impl Adapter {
             features,
             lacks: optional,
             name: name.into(),
-            limits: our_limits(limits),
+            limits: our_limits(limits, if features.allow_bindless() && !strict { heap_size(&v12) } else { 0 }),
             uniform_alignment: cap(limits.min_uniform_buffer_offset_alignment.max(16) as u32, 256) as usize,
             draws_per_call: cap(limits.max_draw_indirect_count, 65_535),
             groups_per_axis: cap(limits.max_compute_work_group_count[0], 65_535),
@@ -128,6 +135,7 @@ impl Adapter {
             largest_buffer: v13.max_buffer_size.min(v11.max_memory_allocation_size),
             depth_stencil,
             hooks_xlib: properties.vendor_id == NVIDIA,
+            keeps_draw_count: properties.vendor_id == vk::VendorId::MESA.as_raw() as u32,
             strict,
             support: support.collect::<Result<_>>()?,
         })
@@ -141,11 +149,11 @@ impl Adapter {
         plain_format(format).unwrap_or(self.depth_stencil)
     }
 
-    /// The most items that a sort on the GPU can take. It needs a draw whose count the GPU gives.
-    pub fn sort_limit(&self) -> usize {
-        let can_sort = self.features.v12.draw_indirect_count == vk::TRUE && !self.strict;
-        // An item's results take less than 64 bytes.
-        if can_sort { self.draws_per_call.min(self.limits.buffer_size / 64) as usize } else { 0 }
+    /// The most commands in a draw whose count the GPU gives.
+    pub fn counted_limit(&self) -> usize {
+        let can_count = self.features.v12.draw_indirect_count == vk::TRUE && !self.strict;
+        // The results of a sort take less than 64 bytes for each.
+        if can_count { self.draws_per_call.min(self.limits.buffer_size / 64) as usize } else { 0 }
     }
 
     pub fn can_count_fragments(&self) -> bool {
@@ -212,7 +220,19 @@ pub(super) fn format_support(
     })
 }
 
-fn our_limits(limits: &vk::PhysicalDeviceLimits) -> Limits {
+/// Each of these limits also counts what a draw binds beside the heap.
+fn heap_size(limits: &vk::PhysicalDeviceVulkan12Properties) -> u32 {
+    let limits = [
+        limits.max_per_stage_descriptor_update_after_bind_samplers,
+        limits.max_per_stage_descriptor_update_after_bind_sampled_images,
+        limits.max_per_stage_update_after_bind_resources,
+        limits.max_descriptor_set_update_after_bind_samplers,
+        limits.max_descriptor_set_update_after_bind_sampled_images,
+    ];
+    limits.map(|limit| limit.saturating_sub(4 * MAX_SHADER_TEXTURES)).into_iter().fold(MAX_BINDLESS_TEXTURES, u32::min)
+}
+
+fn our_limits(limits: &vk::PhysicalDeviceLimits, bindless_textures: u32) -> Limits {
     let buffer_size = limits.max_storage_buffer_range.min(1 << 30);
     let textures = limits.max_per_stage_descriptor_sampled_images.min(limits.max_per_stage_descriptor_samplers);
     let [across, down, _] = limits.max_compute_work_group_size;
@@ -236,6 +256,8 @@ fn our_limits(limits: &vk::PhysicalDeviceLimits) -> Limits {
         shader_storage_textures: limits.max_per_stage_descriptor_storage_images.min(MAX_SHADER_STORAGE_TEXTURES),
         workgroup_threads: limits.max_compute_work_group_invocations.min(across).min(down),
         workgroups: limits.max_compute_work_group_count.into_iter().fold(u32::MAX, u32::min),
+        lod_levels: MAX_LOD_LEVELS as u32,
+        bindless_textures,
     }
 }
 

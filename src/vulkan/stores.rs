@@ -36,6 +36,8 @@ impl Stores {
         // Every draw binds these.
         stores.create(device, Store::Transforms, SMALLEST)?;
         stores.create(device, Store::ObjectData, SMALLEST_OBJECT_DATA)?;
+        // Every cull binds this.
+        stores.create(device, Store::Lods, SMALLEST)?;
         Ok(stores)
     }
 

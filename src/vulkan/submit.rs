@@ -116,6 +116,7 @@ impl Gpu {
     /// Puts the scene's changes where the GPU can read them, and makes room for them. Also returns their bytes.
     fn stage(&mut self, scene: &mut Scene, script: &Script) -> Result<(Key, u64)> {
         let job = CullJob::new(scene)?;
+        self.update_heap(&scene.materials.heap)?;
         let (ranges, logged) = if scene.data.words.is_dirty() { self.stage_object_data(scene)? } else { (None, 0) };
         let has_writes = scene.has_writes() || self.stores.has_work();
         let staged = if has_writes { self.stores.stage(&self.device, &mut self.pool, scene)? } else { 0 };
@@ -137,9 +138,10 @@ impl Gpu {
 
     #[inline(never)]
     fn record_frame(&mut self, scene: &Scene, script: &Script, key: Key) -> Result<usize> {
-        let jobs = script.culls.iter().map(|_| key.job).chain(script.sorts.iter().map(CullJob::sorting));
+        let culls = key.job.sizes_with_packs(script, &scene.limits)?;
+        let sorts = script.sorts.iter().map(|sort| CullJob::sorting(sort).results_size());
         let resolves = script.resolves.iter().map(|resolve| occlusion::results_size(resolve, &key.job));
-        for (number, size) in jobs.map(|job| job.results_size()).chain(resolves).enumerate() {
+        for (number, size) in culls.into_iter().chain(sorts).chain(resolves).enumerate() {
             self.stores.reserve(&self.device, Store::CullResults(number), size)?;
         }
         if self.stores.has_grown() {

@@ -44,7 +44,8 @@ fn a_command_buffer_warms_up_what_is_not_in_the_scene_and_leaves_the_frame_alone
 
     let canvas = gpu.canvas(1, 1);
     gpu.draw_all(&Camera::grid(1, 1));
-    assert_eq!(gpu.warm_up(Some(&cmd)).unwrap(), 2, "for one instance, and for many");
+    let bindless = u32::from(gpu.limits().bindless_textures > 0);
+    assert_eq!(gpu.warm_up(Some(&cmd)).unwrap(), 2 + bindless, "for one instance, for many, and for renderers");
     gpu.set_texture(&material, "_Map", &gpu.numbers(1, &[4.0]), None).unwrap();
     gpu.tile(0, &material);
     let many = DrawDesc { instances: 50, ..DrawDesc::new(&material, MAIN, place(0, 0, 8.0)) };

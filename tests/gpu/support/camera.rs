@@ -75,7 +75,7 @@ impl Camera {
         let up = (vec4(0.0, 2.0, 0.0, 0.0) - w * (top + bottom)) / (top - bottom);
         let y = if clip_space == ClipSpace::Vulkan { -up } else { up };
         let projection = Mat4::from_cols(x, y, z, w).transpose();
-        View { view: self.world_to_view, projection, clip_space, reversed_z, front_face }
+        View { view: self.world_to_view, projection, clip_space, reversed_z, front_face, lod_bias: 1.0 }
     }
 
     /// A world point's pixel as homogeneous (column, row, 1) coordinates, and its distance along the view.

@@ -164,6 +164,13 @@ public static unsafe partial class Api
     public static extern Status scoria_cull(ScoriaContext @context, ScoriaView* @view, ScoriaCullingResults* @out);
 
     /// <summary>
+    /// As <c>scoria_cull</c>, for a light's view. Levels of detail are those that the <c>camera</c>'s results have, so that each
+    /// object casts the shadow of the shape that is seen.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_cull_shadows(ScoriaContext @context, ScoriaView* @view, ScoriaCullingResults @camera, ScoriaCullingResults* @out);
+
+    /// <summary>
     /// Copies a buffer's commands to the next submit. The buffer is unchanged, and may be executed again.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -536,6 +543,19 @@ public static unsafe partial class Api
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_mesh_release(ScoriaMesh @mesh);
+
+    /// <summary>
+    /// Fills in the defaults.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_lod_group_desc_init(ScoriaLodGroupDesc* @out, nuint @size);
+
+    /// <summary>
+    /// Creates a LOD group, which stands wherever a renderer or an instancer takes a mesh. It keeps its levels alive. End
+    /// the handle with <c>scoria_mesh_release</c>. Fails where the screen sizes do not fall, or a material is skipped.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_lod_group_create(ScoriaContext @context, ScoriaLodGroupDesc* @desc, ScoriaMesh* @out);
 
     /// <summary>
     /// Fills in the defaults.

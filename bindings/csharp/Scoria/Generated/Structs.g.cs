@@ -141,6 +141,11 @@ public unsafe struct ScoriaView
     /// The winding of front faces; anticlockwise by default. Mirrored renderers need no help.
     /// </summary>
     public Winding FrontFace;
+
+    /// <summary>
+    /// Multiplies the screen size of LOD groups, so above 1 their finer levels last longer. The default is 1.
+    /// </summary>
+    public float LodBias;
 }
 
 /// <summary>
@@ -736,6 +741,61 @@ public unsafe struct ScoriaMeshDesc
     /// One for each joint. Those of a vertex are scaled to add up to 1.
     /// </summary>
     public float* Weights;
+}
+
+/// <summary>
+/// One level of detail.
+/// </summary>
+public unsafe struct ScoriaLodLevel
+{
+    /// <summary>
+    /// What it draws. It is no LOD group itself.
+    /// </summary>
+    public ScoriaMesh Mesh;
+
+    /// <summary>
+    /// It shows down to this size: the longest side of the group's box, as a share of the view's height. Below the last
+    /// level's, nothing is drawn.
+    /// </summary>
+    public float ScreenSize;
+
+    /// <summary>
+    /// The renderer's material that its first submesh takes; the others take those that follow. With 0 throughout, the
+    /// levels share their materials.
+    /// </summary>
+    public uint FirstMaterial;
+}
+
+/// <summary>
+/// A LOD group to create.
+/// </summary>
+public unsafe struct ScoriaLodGroupDesc
+{
+    /// <summary>
+    /// Set by the initialiser.
+    /// </summary>
+    public uint Size;
+
+    /// <summary>
+    /// A level starts to dither into the next at this share above its screen size, 0 to 1. With the default, 0, they
+    /// switch at once.
+    /// </summary>
+    public float CrossFade;
+
+    /// <summary>
+    /// Shown in messages.
+    /// </summary>
+    public byte* Name;
+
+    /// <summary>
+    /// The finest first, with ever smaller screen sizes.
+    /// </summary>
+    public ScoriaLodLevel* Levels;
+
+    /// <summary>
+    /// The length of <c>levels</c>.
+    /// </summary>
+    public nuint LevelCount;
 }
 
 /// <summary>

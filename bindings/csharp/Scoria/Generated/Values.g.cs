@@ -1248,6 +1248,17 @@ public unsafe partial struct Limits
     /// The workgroups along each axis of a dispatch.
     /// </summary>
     public uint Workgroups;
+
+    /// <summary>
+    /// The levels of a LOD group.
+    /// </summary>
+    public uint LodLevels;
+
+    /// <summary>
+    /// The pairs of a texture and a sampler that can be bindless at once; 0 without descriptor indexing. Passing this
+    /// is no error: the others are bound for their draws.
+    /// </summary>
+    public uint BindlessTextures;
 }
 
 /// <summary>
