@@ -1,17 +1,18 @@
 //! A driver that fails when a test says so, and keeps a ledger of its objects. Each thread has its own.
 //!
-//! It is also as awkward as Vulkan allows: its heaps are small, its memory is not coherent, and no submit is seen to
-//! finish until it is waited for. That last makes a run's calls the same every time.
+//! It is also as awkward as Vulkan allows: its heaps and descriptor pools are small, its memory is not coherent, and no
+//! submit is seen to finish until it is waited for. That last makes a run's calls the same every time.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use scoria::Status;
-use scoria::ash::vk;
+use scoria::ash::vk::{self, Handle};
 
 use crate::layer::Arguments;
 
 const HEAP_BYTES: u64 = 64 << 20;
+const SETS_PER_POOL: usize = 32;
 
 /// The functions whose names start so have no failure to report.
 const INFALLIBLE: [&str; 13] = [
@@ -81,6 +82,8 @@ pub struct Driver {
     pub budget: Option<u64>,
     /// By handle: what created it, and its bytes of memory.
     pub objects: BTreeMap<usize, (&'static str, u64)>,
+    /// By descriptor pool.
+    sets: BTreeMap<usize, usize>,
 }
 
 thread_local! {
@@ -106,8 +109,22 @@ impl Driver {
         self.struck.is_some() && matches!(self.plan, Some((Fault(Status::DeviceLost, _), _)))
     }
 
+    /// The call that has just run out of memory, unless it is one for which the allocator has other ways.
+    pub fn unmet_need(&self) -> Option<&'static str> {
+        let is_short = matches!(self.plan, Some((Fault(Status::OutOfMemory, _), _)));
+        self.struck.filter(|&name| is_short && !matches!(name, "vkAllocateMemory" | "vkMapMemory"))
+    }
+
     pub fn bytes(&self) -> u64 {
         self.objects.values().map(|(_, bytes)| bytes).sum()
+    }
+
+    /// Says whether the pool had room.
+    fn take_set(&mut self, pool: usize) -> bool {
+        let sets = self.sets.entry(pool).or_default();
+        let has_room = *sets < SETS_PER_POOL;
+        *sets += usize::from(has_room);
+        has_room
     }
 
     fn failure(&mut self, name: &'static str, bytes: u64) -> Option<vk::Result> {
@@ -139,9 +156,20 @@ pub unsafe fn answer(name: &'static str, arguments: Arguments, real: impl Fn() -
             }
             return failure;
         }
-        if name == "vkGetSemaphoreCounterValue" {
-            *(arguments[2] as *mut u64) = 0;
-            return vk::Result::SUCCESS;
+        match name {
+            "vkGetSemaphoreCounterValue" => {
+                *(arguments[2] as *mut u64) = 0;
+                return vk::Result::SUCCESS;
+            }
+            "vkAllocateDescriptorSets" => {
+                let pool = (*(arguments[1] as *const vk::DescriptorSetAllocateInfo)).descriptor_pool;
+                if !driver(|driver| driver.take_set(pool.as_raw() as usize)) {
+                    return vk::Result::ERROR_OUT_OF_POOL_MEMORY;
+                }
+            }
+            "vkFreeDescriptorSets" => driver(|driver| *driver.sets.get_mut(&arguments[1]).unwrap() -= 1),
+            "vkDestroyDescriptorPool" => _ = driver(|driver| driver.sets.remove(&arguments[1])),
+            _ => {}
         }
         let result = real();
         if name == "vkGetPhysicalDeviceMemoryProperties" {

@@ -7,12 +7,14 @@ use crate::model::Model;
 const STRETCHES: usize = 10;
 const MEASURES: [&str; 4] = ["host bytes", "bytes in buffers and images", "bytes of Vulkan memory", "Vulkan objects"];
 
-/// The scene's size is random, so no stretch in the last third may pass the peak before it by more than a twentieth.
-fn soak(frames: usize) {
-    let peaks = with_driver(|| {
+/// Runs the frames in stretches, and calls `prepare` before each. No measure's peak in the last three may pass its
+/// earlier peak by more than this share.
+fn soak(frames: usize, prepare: fn(&mut Model), leeway: f64) {
+    let peaks: [_; STRETCHES] = with_driver(|| {
         let mut model = Model::reckless(7, false);
-        let stretch = |stretch| {
-            let mut peaks = [0; 4];
+        std::array::from_fn(|stretch| {
+            prepare(&mut model);
+            let mut peaks = [0; MEASURES.len()];
             for _ in 0..frames / STRETCHES {
                 (0..4).for_each(|_| model.take_any_step().unwrap());
                 model.take("frame", Model::frame).unwrap();
@@ -22,23 +24,24 @@ fn soak(frames: usize) {
             }
             println!("frame {}: {:?}", (stretch + 1) * frames / STRETCHES, Vec::from_iter(peaks.iter().zip(MEASURES)));
             peaks
-        };
-        std::array::from_fn::<_, STRETCHES, _>(stretch)
+        })
     });
     for (measure, name) in MEASURES.iter().enumerate() {
         let peaks = peaks.map(|peaks| peaks[measure]);
-        let [before, after] = [&peaks[..7], &peaks[7..]].map(|part| *part.iter().max().unwrap());
-        assert!(after <= before + before / 20, "the {name} grew: {peaks:?}");
+        let (before, after) = peaks.split_at(STRETCHES - 3);
+        let [before, after] = [before, after].map(|part| *part.iter().max().unwrap() as f64);
+        assert!(after <= before * (1.0 + leeway), "the {name} grew: {peaks:?}");
     }
 }
 
 #[test]
-fn memory_levels_off() {
-    soak(2_000);
+fn loading_the_same_level_again_and_again_takes_no_more_memory() {
+    soak(1_280, |model| model.restart(7), 0.02);
 }
 
 #[test]
 #[ignore = "long: run by `cargo xtask endure`"]
 fn memory_levels_off_over_100_000_frames() {
-    soak(100_000);
+    // The scene never repeats, so its own size varies.
+    soak(100_000, |_| (), 0.05);
 }

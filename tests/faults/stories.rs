@@ -6,7 +6,7 @@ use scoria::*;
 use crate::driver::driver;
 use crate::host::display::{display, with_window_system};
 use crate::layer;
-use crate::model::{FIRST_STEPS, Model, STEPS};
+use crate::model::{Model, STEPS};
 use crate::support::is_strict;
 
 pub type Story = fn(arm: &dyn Fn());
@@ -19,6 +19,9 @@ fn retry<T>(mut call: impl FnMut() -> Result<T>) -> Result<T> {
     };
     let expected = driver(|driver| driver.is_lost()).then_some(Status::DeviceLost);
     assert_eq!(result.as_ref().err().map(Error::status), expected, "{:?}", result.as_ref().err());
+    // An old swapchain's end is waited for again, and not reported.
+    let is_hidden = |name: &&str| !matches!(*name, "vkWaitSemaphores" | "vkQueueSubmit2" | "vkQueueWaitIdle");
+    assert_eq!(driver(|driver| driver.unmet_need()).filter(is_hidden), None, "running out of memory was hidden");
     result
 }
 
@@ -29,7 +32,7 @@ fn start_again() {
 
 fn draw_first_frame(mut model: Model) {
     driver(|driver| driver.relent());
-    STEPS[..=FIRST_STEPS].iter().for_each(|&(_, name, step)| model.take(name, step).unwrap());
+    model.furnish().unwrap();
     model.take("check", Model::check).unwrap();
     assert_eq!(model.compared, 1);
 }
@@ -45,16 +48,34 @@ pub fn start_up(arm: &dyn Fn()) {
 
 /// Takes each of the model's steps, with a frame after every few, and shuts down with frames in flight.
 pub fn frames(arm: &dyn Fn()) {
-    let mut model = Model::new(1, true).unwrap();
-    arm();
-    let mut tell = || {
+    with_model(|model| {
+        arm();
         for steps in STEPS.chunks(4) {
             steps.iter().try_for_each(|&(_, name, step)| model.take(name, step))?;
             model.take("check", Model::check)?;
         }
         (0..3).try_for_each(|_| model.take("frame", Model::frame))
-    };
-    if let Err(error) = tell() {
+    });
+}
+
+/// Never begins a frame, and so gets far enough ahead for its submits and warm-ups to wait.
+pub fn backlog(arm: &dyn Fn()) {
+    with_model(|model| {
+        model.furnish()?;
+        (0..40).try_for_each(|_| model.take("submit", Model::submit))?;
+        arm();
+        for step in [Model::submit, Model::warm_up] {
+            model.take("set_level", Model::set_level)?;
+            model.take("the wait", step)?;
+        }
+        model.take("check", Model::check)
+    });
+}
+
+/// Starts up, has `tell` go on until it ends or the device is lost, and releases everything.
+fn with_model(tell: impl FnOnce(&mut Model) -> Result<()>) {
+    let mut model = Model::new(1, true).unwrap();
+    if let Err(error) = tell(&mut model) {
         assert_eq!(error.status(), Status::DeviceLost, "{error}");
         model.assert_lost();
     }

@@ -61,7 +61,8 @@ macro_rules! sweeps {
 sweeps! {
     start_up: 2,
     frames: 2,
-    window: 4,
+    backlog: 1,
+    window: 3,
     #[cfg(feature = "deferred")]
     pipeline: 1,
 }

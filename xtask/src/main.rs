@@ -8,6 +8,7 @@ mod cargo;
 mod city;
 mod dist;
 mod dotnet;
+mod endure;
 mod environment;
 mod files;
 mod generate;
@@ -49,6 +50,14 @@ enum Task {
         /// Run only these groups: lints, programs, ...
         groups: Vec<String>,
     },
+    /// Runs the long tests: a fault at every Vulkan call, many random sequences, and the soak
+    Endure {
+        /// The Vulkan driver
+        #[arg(long, value_enum, default_value_t = Driver::Lavapipe)]
+        driver: Driver,
+        /// Run only these: sweep, sequences, soak
+        filters: Vec<String>,
+    },
     /// Runs a command in the environment of the tests
     Exec {
         /// The Vulkan driver
@@ -87,6 +96,7 @@ impl Task {
             Self::Demo => samples::demo(),
             Self::Run { name, arguments } => samples::run(&name, &arguments),
             Self::Test { groups } => test::run(&groups),
+            Self::Endure { driver, filters } => endure::run(driver, &filters),
             Self::Exec { driver, strict, command } => Environment::for_tests(&Tools::install()?, driver, strict)?
                 .command(&command[0])
                 .args(&command[1..])

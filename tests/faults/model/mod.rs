@@ -31,7 +31,7 @@ macro_rules! steps {
     ($($weight:literal $step:ident,)*) => { &[$(($weight, stringify!($step), Model::$step)),*] };
 }
 
-/// Each with how often it is taken. The first few make one of everything that the others need.
+/// Each with how often it is taken.
 pub const STEPS: &[(u32, &str, Step)] = steps! {
     1 load_shader,
     30 create_buffer,
@@ -70,7 +70,7 @@ pub const STEPS: &[(u32, &str, Step)] = steps! {
     60 release,
     3 wait_idle,
 };
-pub const FIRST_STEPS: usize = 7;
+const FIRST_STEPS: usize = 8;
 
 pub struct Model {
     context: ScoriaContext,
@@ -137,9 +137,22 @@ impl Model {
     /// One that can take any step, and makes mistakes.
     pub fn reckless(seed: u64, validation: bool) -> Self {
         let mut model = Self::new(seed, validation).unwrap();
-        STEPS[..FIRST_STEPS].iter().for_each(|&(_, name, step)| model.take(name, step).unwrap());
-        model.dice.is_reckless = true;
+        model.restart(seed);
         model
+    }
+
+    /// Releases everything, and goes on as a reckless model with this seed begins.
+    pub fn restart(&mut self, seed: u64) {
+        self.discard().unwrap();
+        self.release_all();
+        self.dice = Dice { rng: Rng::with_seed(seed), is_reckless: false, refusal: None };
+        self.furnish().unwrap();
+        self.dice.is_reckless = true;
+    }
+
+    /// Makes one of everything that the steps choose from.
+    pub fn furnish(&mut self) -> Result<()> {
+        STEPS[..FIRST_STEPS].iter().try_for_each(|&(_, name, step)| self.take(name, step))
     }
 
     pub fn rng(&mut self) -> &mut Rng {
@@ -171,6 +184,7 @@ impl Model {
             status => assert_eq!(status.err(), refusal, "{name} gave {result:?}"),
         }
         assert!(!driver(|driver| driver.is_lost()), "{name} hid the loss of the device");
+        assert_eq!(driver(|driver| driver.unmet_need()), None, "{name} hid that this call ran out of memory");
         self.refused += u32::from(refusal.is_some());
         Ok(())
     }
