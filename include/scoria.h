@@ -1821,6 +1821,9 @@ const char *scoria_last_error(void);
 // Gives 0, which every function refuses, where `name` is null or not UTF-8.
 ScoriaId scoria_id(const char *name);
 
+// The name that an id was made from, which lasts for the process. That of 0 is empty.
+ScoriaStatus scoria_id_name(ScoriaId id, const char **out);
+
 // Fills in the defaults.
 ScoriaStatus scoria_context_desc_init(struct ScoriaContextDesc *out, size_t size);
 

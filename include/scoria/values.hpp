@@ -6,7 +6,7 @@
 #include <string>
 #include <type_traits>
 
-#include "../scoria.h"
+#include "error.hpp"
 
 namespace scoria {
 namespace detail {
@@ -40,6 +40,8 @@ struct Id {
     explicit Id(ScoriaId id) : value(id) {}
 
     operator ScoriaId() const { return value; }
+    /// Lasts for the process. That of id 0 is empty.
+    const char *name() const { return detail::get<const char *>(scoria_id_name, value); }
 
     ScoriaId value = 0;
 };

@@ -15,7 +15,7 @@ pub struct Id(u32);
 #[derive(Default)]
 struct Names {
     ids: FxHashMap<&'static str, Id>,
-    /// The name of id `n` is at `n - 1`, which keeps zero free to mean null.
+    /// The name of id `n` is at `n - 1`, which keeps zero free to mean null. Each is followed by a zero, for C.
     names: Vec<&'static str>,
 }
 
@@ -30,16 +30,21 @@ impl Id {
         if let Some(&id) = table.ids.get(name) {
             return id;
         }
-        let name: &'static str = Box::leak(name.into());
-        table.names.push(name);
+        let terminated: &'static str = [name, "\0"].concat().leak();
+        table.names.push(terminated);
         let id = Self(table.names.len() as u32);
-        table.ids.insert(name, id);
+        table.ids.insert(&terminated[..name.len()], id);
         LAST.store(id.0, Ordering::Release);
         id
     }
 
     /// The name that this id was made from.
     pub fn name(self) -> &'static str {
+        let terminated = self.terminated_name();
+        &terminated[..terminated.len() - 1]
+    }
+
+    pub(crate) fn terminated_name(self) -> &'static str {
         lock(&NAMES).names[self.0 as usize - 1]
     }
 

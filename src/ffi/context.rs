@@ -52,6 +52,12 @@ pub unsafe extern "C" fn scoria_id(name: *const c_char) -> ScoriaId {
     id
 }
 
+/// The name that an id was made from, which lasts for the process. That of 0 is empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_id_name(id: ScoriaId, out: *mut *const c_char) -> Status {
+    returning(out, || Ok(if id == 0 { c"".as_ptr() } else { Id::from_number(id)?.terminated_name().as_ptr().cast() }))
+}
+
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_context_desc_init(out: *mut ScoriaContextDesc, size: usize) -> Status {

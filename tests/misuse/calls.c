@@ -39,6 +39,7 @@ static void contexts(void) {
     OK(scoria_context_create(NULL, &out.context));
     SWEEP(context_destroy, out.context);
     SWEEP(id, "_Any");
+    SWEEP(id_name, scoria_id("_Color"), &text);
     SWEEP(context_device_name, CONTEXT, &text);
     SWEEP(context_limits, CONTEXT, &(ScoriaLimits){0}, sizeof(ScoriaLimits));
     SWEEP(context_statistics, CONTEXT, &(ScoriaStatistics){0}, sizeof(ScoriaStatistics));

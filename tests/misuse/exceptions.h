@@ -8,6 +8,7 @@
 static const char *const meaningful[] = {
     // Optional arguments and fields.
     "null context_create.desc",
+    "null id_name.id",
     "null ScoriaContextDesc.*device",
     "null ScoriaVulkanDevice.get_instance_proc_addr",
     "null *.filtering",

@@ -17,6 +17,13 @@ public readonly struct NameId
 
     /// <summary>Looks a name up.</summary>
     public static implicit operator NameId(string name) => Shader.PropertyToID(name);
+
+    internal static unsafe string NameOf(uint id)
+    {
+        byte* text;
+        Check(scoria_id_name(id, &text));
+        return Decode(text);
+    }
 }
 
 /// <summary>The LightMode tag of a shader's pass, such as DepthOnly or GBuffer.</summary>

@@ -91,6 +91,12 @@ public static unsafe partial class Api
     public static extern uint scoria_id(byte* @name);
 
     /// <summary>
+    /// The name that an id was made from, which lasts for the process. That of 0 is empty.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_id_name(uint @id, byte** @out);
+
+    /// <summary>
     /// Fills in the defaults.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
