@@ -12,6 +12,7 @@ macro_rules! spirv {
 mod api;
 mod batching;
 mod crowd;
+mod diagnostics;
 mod frame;
 mod harness;
 mod heap;
@@ -95,6 +96,8 @@ enum Suite {
     Scale,
     /// Each public operation from C and C#, at a usual size and at ten times that
     Api,
+    /// 100,000 objects, with and without reading the statistics of each frame
+    Diagnostics,
 }
 
 /// What a suite has to choose from.
@@ -116,6 +119,7 @@ impl Suite {
             Self::Occlusion => occlusion::names(),
             Self::Scale => scale::names(),
             Self::Api => api::names(),
+            Self::Diagnostics => diagnostics::names(),
         }
     }
 
@@ -131,6 +135,7 @@ impl Suite {
             Self::Occlusion => occlusion::run(options),
             Self::Scale => scale::run(options),
             Self::Api => api::run(options),
+            Self::Diagnostics => diagnostics::run(options),
         }
     }
 

@@ -84,3 +84,10 @@ fn occlusion_culling_and_the_peers_show_the_same_street() {
     let value = run("occlusion", "street");
     assert!(["scoria", "no-occlusion", "sdl3", "wgpu"].iter().all(|subject| value(subject, "wall_ms") > 0.0));
 }
+
+#[test]
+fn statistics_count_the_half_of_the_objects_that_is_in_view() {
+    let value = run("diagnostics", "100k-static");
+    let in_each_pass = value("statistics", "drawn_objects") / 2.0;
+    assert!((50_000.0..58_000.0).contains(&in_each_pass), "{in_each_pass}");
+}

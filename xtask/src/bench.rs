@@ -21,7 +21,7 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
     let tools = Tools::install()?;
     let has = |word: &str| arguments.iter().any(|argument| argument == word);
     let names_another_suite =
-        ["frame", "sorted", "batching", "crowd", "pipeline", "occlusion", "scale"].into_iter().any(has);
+        ["frame", "sorted", "batching", "crowd", "pipeline", "occlusion", "scale", "diagnostics"].into_iter().any(has);
     let needs_hosts = (has("hosts") || !names_another_suite) && !has("--help") && !has("-h");
     prepare(&tools, &Environment::for_benchmarks(&tools)?, "--release", needs_hosts)?.args(arguments).hand_over()
 }

@@ -107,7 +107,13 @@ static void materials(void) {
     EACH("set-texture", check(scoria_material_set_texture(materials[at], map, maps[at / 4], NULL)));
     ONE("change-nothing", (void)0);
     ONE("set-one-texture", check(scoria_material_set_texture(materials[at], map, create_texture(4, 4, 0), NULL)));
+    SOME("replace-texture", input.count / 4, check(scoria_texture_release(maps[turn]));
+         maps[turn] = create_texture(4, 4, 0);
+         for (size_t user = 4 * turn; user < 4 * turn + 4; user++) {
+             check(scoria_material_set_texture(materials[user], map, maps[turn], NULL));
+         });
     EACH("unset", check(scoria_material_unset(materials[at], map)));
+    SOME("release-texture", input.count / 4, check(scoria_texture_release(maps[turn])));
     EACH("set-keyword", check(scoria_material_set_keyword(materials[at], keyword, at % 2)));
     EACH("set-cull-mode", check(scoria_material_set_cull_mode(materials[at], SCORIA_CULL_MODE_NONE)));
     EACH("set-queue", check(scoria_material_set_queue(materials[at], 2000 + input.sizes[at] % 4)));
@@ -269,6 +275,7 @@ static void animation(void) {
     const uint16_t joints[] = {0, 3, BONES - 1};
     ScoriaRenderer *all = create_renderers(create_mesh(1, joints));
     ScoriaAnimationClip *clips = array_of(sizeof *clips);
+    ScoriaMesh *skins = array_of(sizeof *skins);
     float joint[16];
     time_frame();
     SOME("create-clip", kinds, clips[turn] = create_clip(at));
@@ -278,6 +285,10 @@ static void animation(void) {
     EACH("set-bones", check(scoria_renderers_set_bones(&all[at], 1, 0, input.transforms[at], BONES, 0)));
     STEP("set-bones-bulk", count, check(scoria_renderers_set_bones(all, count, 0, input.transforms[0], BONES, 0)));
     EACH("reset-pose", check(scoria_renderers_reset_pose(&all[at], 1, 0)));
+    FOR_SOME(count, skins[at] = create_mesh(1, joints));
+    EACH("play-own-mesh", check(scoria_renderers_set_mesh(&all[at], 1, 0, skins[at], &stage.material, 1));
+         play(all[at], clips[at % kinds], 0));
+    EACH("release-own-mesh", check(scoria_renderer_destroy(all[at])); check(scoria_mesh_release(skins[at])));
     SOME("release-clip", kinds, check(scoria_clip_release(clips[turn])));
 }
 

@@ -161,7 +161,20 @@ internal sealed unsafe partial class Sweep
         Each("set-texture", at => materials[at].SetTexture(map, maps[at / 4]));
         One("change-nothing", _ => { });
         One("set-one-texture", at => materials[at].SetTexture(map, Keep(CreateTexture(4, 4))));
+        Step("replace-texture", maps.Length, () =>
+        {
+            for (int at = 0; at < maps.Length; at++)
+            {
+                maps[at].Dispose();
+                maps[at] = CreateTexture(4, 4);
+                for (int user = 4 * at; user < (4 * at) + 4; user++)
+                {
+                    materials[user].SetTexture(map, maps[at]);
+                }
+            }
+        });
         Each("unset", at => materials[at].Unset(map));
+        Step("release-texture", maps.Length, () => Array.ForEach(maps, texture => texture.Dispose()));
         Each("set-keyword", at => materials[at].SetKeyword(keyword, at % 2 == 1));
         Each("set-cull-mode", at => materials[at].SetCullMode(CullMode.None));
         Each("set-queue", at => materials[at].SetRenderQueue(2000 + (input.Sizes[at] % 4)));
@@ -284,7 +297,9 @@ internal sealed unsafe partial class Sweep
     private void Animation()
     {
         int kinds = count / 20;
-        Renderer[] all = CreateRenderers(Keep(CreateMesh(1, new(1, [0, 3, Bones - 1], Noise<float>(3)))));
+        Mesh CreateSkinned() => CreateMesh(1, new(1, [0, 3, Bones - 1], Noise<float>(3)));
+        Renderer[] all = CreateRenderers(Keep(CreateSkinned()));
+        var skins = ArrayOf<Mesh>();
         var clips = new List<AnimationClip>(kinds);
         TimeFrame();
         Some("create-clip", kinds, at =>
@@ -295,6 +310,17 @@ internal sealed unsafe partial class Sweep
         Each("set-bones", at => all[at].SetBones(Transforms(at, Bones)));
         Step("set-bones-bulk", count, () => Renderer.SetBones(all, Transforms(0, Bones * count)));
         Each("reset-pose", at => all[at].ResetPose());
+        ForSome(count, at => skins[at] = CreateSkinned());
+        Each("play-own-mesh", at =>
+        {
+            all[at].SetMesh(skins[at], [material]);
+            all[at].Play(new(clips[at % kinds], 0));
+        });
+        Each("release-own-mesh", at =>
+        {
+            all[at].Destroy();
+            skins[at].Dispose();
+        });
         Step("release-clip", kinds, () => clips.ForEach(clip => clip.Dispose()));
     }
 

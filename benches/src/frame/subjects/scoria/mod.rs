@@ -12,7 +12,7 @@ use std::ptr::null;
 
 use anyhow::Result;
 use scoria::ffi::*;
-use scoria::{BatchingMode, Format, Statistics, Subset};
+use scoria::{BatchingMode, Format, ScopeStatistics, Statistics, Subset};
 
 use super::{Pass, Subject};
 use crate::frame::image::{Image, Size, target_bytes};
@@ -41,6 +41,8 @@ pub struct Setup {
     pub chunk_size: Option<f32>,
     /// Whether Pre-Z is drawn in two phases, which cull what is hidden.
     pub occlusion: bool,
+    /// Whether submits are measured, and each frame reads the newest figures.
+    pub profiling: bool,
 }
 
 impl Setup {
@@ -51,6 +53,7 @@ impl Setup {
         mode: BatchingMode::Indirect,
         chunk_size: None,
         occlusion: false,
+        profiling: false,
     };
 }
 
@@ -58,6 +61,8 @@ pub struct Scoria {
     context: ScoriaContext,
     /// What `begin_frame` is given.
     pub time: f64,
+    /// While profiling, the last figures that a frame read.
+    pub profile: Option<ScopeStatistics>,
     loaded: load::Loaded,
     movers: Vec<ScoriaRenderer>,
     /// The objects that the last frame replaced. `movers` holds their new renderers until the next are named.
@@ -83,6 +88,7 @@ impl Scoria {
         let context = get!(scoria_context_create(null()))?;
         call!(scoria_context_set_batching_mode(context, MaybeUninit::new(setup.mode)))?;
         call!(scoria_context_set_static_batching(context, setup.chunk_size.unwrap_or(0.0)))?;
+        call!(scoria_context_set_profiling(context, setup.profiling.into()))?;
         let (width, height) = scene.size;
         let target = |format| {
             let desc = defaults(scoria_texture_desc_init);
@@ -92,6 +98,7 @@ impl Scoria {
         Ok(Self {
             context,
             time: 0.0,
+            profile: setup.profiling.then(Default::default),
             loaded: load::load(context, scene, setup)?,
             movers: Vec::new(),
             replaced: Vec::new(),
@@ -128,6 +135,9 @@ impl Scoria {
     ) -> Result<()> {
         let (context, cmd) = (self.context, self.cmd);
         call!(scoria_begin_frame(context, self.time))?;
+        if let Some(whole) = &mut self.profile {
+            get!(scoria_context_profile(context, 0, &raw mut *whole, 1, size_of::<ScopeStatistics>()))?;
+        }
         self.update(frame)?;
 
         self.view.view = frame.camera.view.to_cols_array();
