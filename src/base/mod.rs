@@ -32,7 +32,7 @@ pub(crate) use limits::{
     UNIFORM_RANGE,
 };
 pub(crate) use mirror::Mirror;
-pub(crate) use patches::Patches;
+pub(crate) use patches::{Patch, Patches, Staging};
 pub(crate) use ranges::RangeAllocator;
 pub use rect::Rect;
 pub(crate) use slots::{IndexPool, Slots};

@@ -1,31 +1,82 @@
 //! Writes that wait for the next submit, to a GPU array that has no CPU copy.
 
+use std::any::Any;
 use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut, Range};
+
+/// Memory that the GPU can copy from.
+pub(crate) trait Staging: Any + Send + AsRef<[u8]> + AsMut<[u8]> {}
+
+pub(crate) enum Patch {
+    Owned(Vec<u8>),
+    /// The first so many bytes of that memory, which a submit need not copy.
+    Staged(Box<dyn Staging>, usize),
+}
+
+impl Patch {
+    fn truncate(&mut self, length: usize) {
+        match self {
+            Self::Owned(bytes) => bytes.truncate(length),
+            Self::Staged(_, own) => *own = length.min(*own),
+        }
+    }
+}
+
+impl From<Vec<u8>> for Patch {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Owned(bytes)
+    }
+}
+
+impl Deref for Patch {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Owned(bytes) => bytes,
+            Self::Staged(memory, length) => &(**memory).as_ref()[..*length],
+        }
+    }
+}
+
+impl DerefMut for Patch {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Owned(bytes) => bytes,
+            Self::Staged(memory, length) => &mut (**memory).as_mut()[..*length],
+        }
+    }
+}
 
 /// No two patches overlap: the later write wins. So they can be copied in any order, and never outgrow the array.
 #[derive(Default)]
-pub(crate) struct Patches(BTreeMap<u64, Vec<u8>>);
+pub(crate) struct Patches(BTreeMap<u64, Patch>);
 
 impl Patches {
-    pub fn write(&mut self, offset: u64, bytes: Vec<u8>) {
-        if bytes.is_empty() {
-            return;
+    pub fn write(&mut self, offset: u64, patch: impl Into<Patch>) {
+        let patch = patch.into();
+        let old = self.0.range_mut(..=offset).next_back();
+        if let Some(covered) =
+            old.and_then(|(start, old)| old.get_mut((offset - start) as usize..)?.get_mut(..patch.len()))
+        {
+            covered.copy_from_slice(&patch);
+        } else if !patch.is_empty() {
+            self.discard(offset..offset + patch.len() as u64);
+            self.0.insert(offset, patch);
         }
-        let end = offset + bytes.len() as u64;
-        if let Some((&start, old)) = self.0.range_mut(..=offset).next_back() {
-            let at = (offset - start) as usize;
-            if let Some(covered) = old.get_mut(at..at + bytes.len()) {
-                return covered.copy_from_slice(&bytes);
-            }
-            old.truncate(at);
+    }
+
+    /// Drops what was written to these bytes. No patch reaches past both their ends.
+    pub fn discard(&mut self, Range { start: offset, end }: Range<u64>) {
+        if let Some((&start, old)) = self.0.range_mut(..offset).next_back() {
+            old.truncate((offset - start) as usize);
         }
         while let Some((&start, _)) = self.0.range(offset..end).next() {
             let old = self.0.remove(&start).expect("the key was just found");
             if let Some(tail) = old.get((end - start) as usize..).filter(|tail| !tail.is_empty()) {
-                self.0.insert(end, tail.to_vec());
+                self.0.insert(end, tail.to_vec().into());
             }
         }
-        self.0.insert(offset, bytes);
     }
 
     /// Applies the patches to a copy of the array's bytes from `offset` on, and returns how many they cover.
@@ -40,8 +91,12 @@ impl Patches {
         covered
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u64, &[u8])> {
-        self.0.iter().map(|(&offset, bytes)| (offset, bytes.as_slice()))
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (u64, &mut Patch)> {
+        self.0.iter_mut().map(|(&offset, patch)| (offset, patch))
+    }
+
+    pub fn into_staging(self) -> impl Iterator<Item = Box<dyn Staging>> {
+        self.0.into_values().filter_map(|patch| if let Patch::Staged(memory, _) = patch { Some(memory) } else { None })
     }
 }
 
@@ -59,7 +114,7 @@ mod tests {
                 patches.write(offset as u64, vec![value; length]);
                 expected[offset..offset + length].fill(value);
             }
-            for (offset, bytes) in patches.iter() {
+            for (offset, bytes) in patches.iter_mut() {
                 let place = &mut actual[offset as usize..][..bytes.len()];
                 assert!(!bytes.is_empty() && place.iter().all(|&byte| byte == 0));
                 place.copy_from_slice(bytes);

@@ -15,6 +15,10 @@ pub(crate) struct RangeAllocator {
 }
 
 impl RangeAllocator {
+    pub fn end(&self) -> u32 {
+        self.end
+    }
+
     /// A range of `length` elements, or none where the array would pass `limit`.
     pub fn allocate(&mut self, length: u32, limit: u32) -> Option<Range<u32>> {
         let Some(&(hole, start)) = self.by_length.range((length, 0)..).next() else {

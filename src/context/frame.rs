@@ -122,7 +122,7 @@ impl State {
     pub(super) fn plan(&mut self, queue: &QueueGuard) -> Result<()> {
         self.update_scene(queue)?;
         let Self { scene, planner, gpu, stream, .. } = self;
-        let mut create = |desc: &TextureDesc| create_texture(&mut gpu.textures, &gpu.device, scene, desc);
+        let mut create = |desc: &TextureDesc| create_texture(&mut gpu.textures, &gpu.device, &scene.owner, desc);
         planner.plan(scene, stream, &mut create, &mut gpu.lists)
     }
 

@@ -3,7 +3,7 @@
 use super::resources::create_texture;
 use super::{Context, State};
 use crate::base::{Id, Kind, Result};
-use crate::scene::{Binding, Buffer, Material, Sampler, Texture};
+use crate::scene::{Binding, Buffer, Material, Sampler, Scene, Texture};
 use crate::shader::{CullMode, STANDARD_BUNDLE, Shader, ShaderDesc, ShaderInfo, Value, load_bundle};
 
 impl Context {
@@ -106,10 +106,7 @@ impl Context {
 impl State {
     /// Makes the default textures that a shader's materials will need.
     fn provide_defaults(&mut self, shader: &ShaderInfo) -> Result<()> {
-        let Self { scene, gpu, .. } = self;
-        let mut defaults = std::mem::take(&mut scene.materials.default_textures);
-        let result = defaults.provide(shader, |desc| create_texture(&mut gpu.textures, &gpu.device, scene, desc));
-        scene.materials.default_textures = defaults;
-        result
+        let Self { scene: Scene { materials, owner, .. }, gpu, .. } = self;
+        materials.default_textures.provide(shader, |desc| create_texture(&mut gpu.textures, &gpu.device, owner, desc))
     }
 }

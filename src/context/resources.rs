@@ -1,19 +1,26 @@
 //! Meshes, textures and buffers. Their data is copied during the call, and reaches the GPU with the next submit.
+//!
+//! A new mesh or texture is checked and copied under no lock, so a thread that loads them holds up no frame.
 
 use std::sync::Arc;
 
 use super::Context;
-use crate::base::{Result, ensure};
+use crate::base::{Owner, Result, ensure};
 use crate::command::Target;
 use crate::scene::{
-    Buffer, Indices, LodGroupDesc, Mesh, MeshDesc, Scene, Texture, TextureDesc, TextureInfo, VertexAttribute,
+    Buffer, Indices, LodGroupDesc, Mesh, MeshDesc, NewMesh, Texture, TextureDesc, TextureInfo, VertexAttribute,
 };
-use crate::vulkan::{Device, Textures};
+use crate::vulkan::{Device, NewImage, TextureData, Textures, stage_early};
 
 impl Context {
     /// Creates a mesh. Its bounds are computed from its positions.
     pub fn create_mesh(&self, desc: &MeshDesc) -> Result<Mesh> {
-        self.state_for_creating()?.scene.create_mesh(desc)
+        drop(self.state_for_creating()?);
+        let mesh = NewMesh::new(desc, &self.limits()).and_then(|mut mesh| {
+            mesh.patches.iter_mut().try_for_each(|patch| stage_early(&self.device, patch)).map(|()| mesh)
+        });
+        let mesh = mesh.map_err(|error| error.within(format_args!("mesh {:?}", desc.name)))?;
+        Ok(self.state()?.scene.add_mesh(mesh))
     }
 
     /// Creates a LOD group, which stands wherever a renderer or an instancer takes a mesh. It keeps its levels alive.
@@ -33,17 +40,19 @@ impl Context {
 
     /// Creates a texture or a render target.
     pub fn create_texture(&self, desc: &TextureDesc) -> Result<Texture> {
-        let state = &mut *self.state_for_creating()?;
-        let texture = create_texture(&mut state.gpu.textures, &state.gpu.device, &state.scene, desc);
-        texture.map_err(|error| error.within(format_args!("texture {:?}", desc.name)))
+        drop(self.state_for_creating()?);
+        let made = new_texture(&self.device, &self.owner, desc);
+        let (texture, image) = made.map_err(|error| error.within(format_args!("texture {:?}", desc.name)))?;
+        self.state()?.gpu.textures.add(&texture, image);
+        Ok(texture)
     }
 
     /// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again.
     pub fn update_texture(&self, texture: &Texture, data: &[u8]) -> Result<()> {
         texture.expect_owner(&self.owner)?;
         texture.info().check_data(data).map_err(|error| error.within(format_args!("{texture:?}")))?;
-        let mut state = self.state()?;
-        state.gpu.textures.replace(&self.device, texture, Some(data))?;
+        let (data, mut state) = (TextureData::new(&self.device, data)?, self.state()?);
+        state.gpu.textures.replace(texture, Some(data));
         state.planner.hazards.restart(texture.index());
         Ok(())
     }
@@ -69,13 +78,20 @@ impl Context {
     }
 }
 
+fn new_texture(device: &Arc<Device>, owner: &Arc<Owner>, desc: &TextureDesc) -> Result<(Texture, NewImage)> {
+    let info = TextureInfo::new(desc, &device.adapter.limits, device.adapter.support(desc.format))?;
+    let image = NewImage::new(device, &info, desc.data)?;
+    Ok((Texture::new(owner, info), image))
+}
+
+/// For a caller that holds the lock.
 pub(super) fn create_texture(
     textures: &mut Textures,
     device: &Arc<Device>,
-    scene: &Scene,
+    owner: &Arc<Owner>,
     desc: &TextureDesc,
 ) -> Result<Texture> {
-    let info = TextureInfo::new(desc, &scene.limits, device.adapter.support(desc.format))?;
-    let texture = Texture::new(&scene.owner, info);
-    textures.create(device, &texture, desc.data).map(|()| texture)
+    let (texture, image) = new_texture(device, owner, desc)?;
+    textures.add(&texture, image);
+    Ok(texture)
 }

@@ -124,7 +124,7 @@ impl Context {
                 let (name, format) = (&window.back_buffer.info().name, presenter.surface.back_buffer_format);
                 let desc = TextureDesc { name, format, width, height, target: true, ..TextureDesc::default() };
                 state.collect()?;
-                let texture = create_texture(&mut state.gpu.textures, &self.device, &state.scene, &desc)?;
+                let texture = create_texture(&mut state.gpu.textures, &self.device, &self.owner, &desc)?;
                 state.planner.temporaries.back_buffers.insert(index, texture);
             }
             presenter.size = Some(size);

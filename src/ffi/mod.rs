@@ -64,6 +64,7 @@ mod deferred;
 pub use deferred::*;
 pub use {
     animation::*, batching::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*, instancer::*,
-    interop::*, lods::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*, pipelines::*, profiling::*,
-    readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*, transfers::*, windows::*,
+    interop::*, lods::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*, pipelines::*,
+    profiling::*, readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*, transfers::*,
+    windows::*,
 };

@@ -72,7 +72,7 @@ impl Geometry {
             | Self::Run { arena, .. }
             | Self::Sorted { arena, .. }
             | Self::Listed(Listed { arena, .. }) => {
-                let arena = &scene.meshes.arenas[arena as usize];
+                let arena = &scene.meshes.arenas[arena];
                 (arena.layout, arena.topology)
             }
         }

@@ -174,7 +174,11 @@ fn locate(vertices: &Vertices, scene: &Scene) -> Result<Source> {
             if submesh >= info.submeshes.len() {
                 fail!(InvalidCommand, "{mesh:?} has {} submeshes, so none is number {submesh}", info.submeshes.len());
             }
-            Ok(Source::Mesh { arena: data.arena, index_type: info.index_type, submesh: data.locate(info, submesh) })
+            Ok(Source::Mesh {
+                arena: data.plot.arena,
+                index_type: info.index_type,
+                submesh: data.locate(info, submesh),
+            })
         }
     }
 }

@@ -9,8 +9,8 @@ use super::poses::{Rows, to_world};
 use super::sources::Source;
 use super::vertex::LOCATIONS;
 use super::{
-    IndexType, Indices, Mesh, MeshDesc, Scene, Semantic, Submesh, VERTEX_DEFAULTS, VertexAttribute, VertexFormat,
-    VertexLayout,
+    IndexType, Indices, Mesh, MeshDesc, NewMesh, Scene, Semantic, Submesh, VERTEX_DEFAULTS, VertexAttribute,
+    VertexFormat, VertexLayout,
 };
 use crate::base::Result;
 
@@ -93,12 +93,13 @@ impl Combined {
             Some(VertexAttribute { semantic, format, data: &self.streams[location], stride: 0 })
         };
         let attributes: Vec<_> = (0..LOCATIONS).filter_map(attribute).collect();
-        scene.create_mesh(&MeshDesc {
+        let desc = MeshDesc {
             name: "static chunk",
             vertex_count: self.vertex_count,
             attributes: &attributes,
             indices: Some(Indices::U16(&self.indices)),
             ..MeshDesc::default()
-        })
+        };
+        NewMesh::new(&desc, &scene.limits).map(|mesh| scene.add_mesh(mesh))
     }
 }

@@ -1,15 +1,14 @@
-//! Meshes. Those with one vertex layout and topology share an arena, so that one multi-draw can span them.
-//!
-//! An arena has a stream per attribute: Pre-Z reads positions alone, and an update of one attribute is one copy.
+//! Meshes: checking them, and placing their vertices and indices.
 
 use std::ops::Range;
 
+use super::arenas::{Arena, Arenas, Plot};
 use super::bounds::Corners;
 use super::lods::GroupInfo;
 use super::skin::Skin;
 use super::vertex::{Streams, VertexLayout};
 use super::{Bounds, Scene, SkinDesc, Store, VertexAttribute};
-use crate::base::{ARENA_INDEX_WORDS, ARENA_VERTICES, RangeAllocator, Result, Slots, ensure, fail, resource};
+use crate::base::{Limits, Patch, Result, Slots, ensure, fail, resource};
 
 resource! {
     /// Triangles, lines or points, in one or more submeshes; or a LOD group of such meshes.
@@ -161,10 +160,7 @@ impl MeshInfo {
 
 /// Where a mesh lives.
 pub(crate) struct MeshData {
-    pub arena: u32,
-    pub(super) vertices: Range<u32>,
-    /// In 4-byte words, so that both index widths share a buffer.
-    pub(super) index_words: Range<u32>,
+    pub plot: Plot,
     /// Its entry in the bounds table, and the corners of that box.
     pub(super) bounds: u32,
     pub(super) corners: Corners,
@@ -177,63 +173,30 @@ impl MeshData {
     /// A submesh's place in the arena.
     pub fn locate(&self, mesh: &MeshInfo, submesh: usize) -> Submesh {
         let Submesh { first_index, index_count, base_vertex } = mesh.submeshes[submesh];
-        let first_index = self.index_words.start * (4 / mesh.index_type.size()) + first_index;
-        Submesh { first_index, index_count, base_vertex: self.vertices.start.wrapping_add(base_vertex) }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Arena {
-    pub layout: VertexLayout,
-    pub topology: Topology,
-    vertices: RangeAllocator,
-    index_words: RangeAllocator,
-}
-
-impl Arena {
-    fn allocate(&mut self, vertices: u32, index_words: u32) -> Option<(Range<u32>, Range<u32>)> {
-        let vertices = self.vertices.allocate(vertices, ARENA_VERTICES)?;
-        let Some(index_words) = self.index_words.allocate(index_words, ARENA_INDEX_WORDS) else {
-            self.vertices.free(vertices);
-            return None;
-        };
-        Some((vertices, index_words))
+        let first_index = self.plot.index_words.start * (4 / mesh.index_type.size()) + first_index;
+        Submesh { first_index, index_count, base_vertex: self.plot.vertices.start.wrapping_add(base_vertex) }
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Meshes {
     pub data: Slots<MeshData>,
-    pub arenas: Vec<Arena>,
+    pub arenas: Arenas,
 }
 
-impl Meshes {
-    /// Room in the first arena of this kind that has it, or in a new one.
-    fn allocate(
-        &mut self,
-        kind: (VertexLayout, Topology),
-        vertices: u32,
-        index_words: u32,
-    ) -> (u32, Range<u32>, Range<u32>) {
-        for (index, arena) in
-            self.arenas.iter_mut().enumerate().filter(|(_, arena)| (arena.layout, arena.topology) == kind)
-        {
-            if let Some((vertices, index_words)) = arena.allocate(vertices, index_words) {
-                return (index as u32, vertices, index_words);
-            }
-        }
-        self.arenas.push(Arena { layout: kind.0, topology: kind.1, ..Arena::default() });
-        self.allocate(kind, vertices, index_words)
-    }
+/// A mesh that has been checked and copied. That is the work which grows with its size, and it needs no scene.
+pub(crate) struct NewMesh {
+    info: MeshInfo,
+    kind: (VertexLayout, Topology),
+    corners: Corners,
+    skin: Option<Box<Skin>>,
+    /// Its indices, and then its attributes in the order of their locations.
+    pub patches: Vec<Patch>,
 }
 
-impl Scene {
-    pub fn create_mesh(&mut self, desc: &MeshDesc) -> Result<Mesh> {
-        self.try_create_mesh(desc).map_err(|error| error.within(format_args!("mesh {:?}", desc.name)))
-    }
-
-    fn try_create_mesh(&mut self, desc: &MeshDesc) -> Result<Mesh> {
-        let (vertex_count, limits) = (desc.vertex_count, &self.limits);
+impl NewMesh {
+    pub fn new(desc: &MeshDesc, limits: &Limits) -> Result<Self> {
+        let vertex_count = desc.vertex_count;
         let index_count = desc.indices.map_or(vertex_count as usize, |indices| indices.parts().1);
         for (count, limit, noun) in
             [(vertex_count as usize, limits.mesh_vertices, "vertices"), (index_count, limits.mesh_indices, "indices")]
@@ -244,7 +207,8 @@ impl Scene {
         let mut streams = Streams::pack(desc.attributes, vertex_count as usize)?;
         let Some(corners) = streams.corners else { fail!(InvalidArgument, "it has no Position attribute") };
         let skin = desc.skin.map(|skin| Skin::new(&skin, vertex_count as usize, &mut streams).map(Box::new));
-        let skin = skin.transpose().map_err(|error| error.within("its skin"))?;
+        let mut skin = skin.transpose().map_err(|error| error.within("its skin"))?;
+        skin.iter_mut().for_each(|skin| skin.follow_positions(0, streams.positions()));
 
         let sequence: Vec<u32> = if desc.indices.is_none() { (0..vertex_count).collect() } else { Vec::new() };
         let (indices, index_count) = (desc.indices.unwrap_or(Indices::U32(&sequence)), index_count as u32);
@@ -265,15 +229,27 @@ impl Scene {
         let info = MeshInfo { name: desc.name.into(), submeshes, index_type, vertex_count, index_count, group: None };
         info.check_indices(0, indices)?;
 
-        let mesh = Mesh::new(&self.owner, info);
-        let words = index_bytes.len().div_ceil(4) as u32;
-        let (arena, vertices, index_words) = self.meshes.allocate((streams.layout, desc.topology), vertex_count, words);
-        let bounds = self.bounds.indices.take();
-        let data = MeshData { arena, vertices, index_words, bounds, corners, skin, groups: Vec::new() };
-        self.meshes.data.insert(mesh.index(), data);
-        self.write_vertices(&mesh, 0..vertex_count, streams);
-        self.write_indices(&mesh, 0, index_bytes);
-        Ok(mesh)
+        let attributes = streams.bytes.into_iter().filter(|bytes| !bytes.is_empty());
+        let patches = [index_bytes.to_vec()].into_iter().chain(attributes).map(Patch::from).collect();
+        Ok(Self { info, kind: (streams.layout, desc.topology), corners, skin, patches })
+    }
+}
+
+impl Scene {
+    pub fn add_mesh(&mut self, NewMesh { info, kind, corners, skin, patches }: NewMesh) -> Mesh {
+        let plot = self.meshes.arenas.allocate(kind, info.vertex_count, patches[0].len().div_ceil(4) as u32);
+        for ((store, bytes), patch) in self.meshes.arenas.bytes_of(&plot).zip(patches) {
+            self.writes.add(store, bytes.start, patch);
+        }
+        let (mesh, bounds) = (Mesh::new(&self.owner, info), self.bounds.indices.take());
+        self.bounds.set(bounds, Bounds::from_corners(corners));
+        self.meshes.data.insert(mesh.index(), MeshData { plot, bounds, corners, skin, groups: Vec::new() });
+        mesh
+    }
+
+    /// That of a mesh which is no LOD group.
+    pub(super) fn arena_of(&self, mesh: &Mesh) -> &Arena {
+        &self.meshes.arenas[self.meshes.data[mesh.index()].plot.arena]
     }
 
     pub fn update_vertices(
@@ -287,7 +263,7 @@ impl Scene {
         let total = mesh.info().vertex_count;
         let fits = first.saturating_add(count) <= total;
         ensure!(fits, InvalidArgument, "{mesh:?}: {count} vertices at {first} pass its vertex count of {total}");
-        let layout = self.meshes.arenas[self.meshes.data[mesh.index()].arena as usize].layout;
+        let layout = self.arena_of(mesh).layout;
         for &VertexAttribute { semantic, format, .. } in attributes {
             let Some(own) = layout[semantic as usize] else { fail!(InvalidArgument, "{mesh:?} has no {semantic:?}") };
             ensure!(own == format, InvalidArgument, "{mesh:?}: its {semantic:?} is {own:?}, but {format:?} was given");
@@ -302,7 +278,9 @@ impl Scene {
     pub fn update_indices(&mut self, mesh: &Mesh, first: u32, indices: Indices) -> Result<()> {
         mesh.expect_owner(&self.owner).and_then(|()| mesh.expect_geometry())?;
         mesh.info().check_indices(first as usize, indices).map_err(|error| error.within(format_args!("{mesh:?}")))?;
-        self.write_indices(mesh, first, indices.parts().2);
+        let Plot { arena, index_words, .. } = &self.meshes.data[mesh.index()].plot;
+        let offset = index_words.start * 4 + first * mesh.info().index_type.size();
+        self.writes.add(Store::Indices { arena: *arena }, offset.into(), indices.parts().2.to_vec());
         Ok(())
     }
 
@@ -310,7 +288,7 @@ impl Scene {
     fn write_vertices(&mut self, mesh: &Mesh, vertices: Range<u32>, streams: Streams) {
         let data = &mut self.meshes.data[mesh.index()];
         if let Some(corners) = streams.corners {
-            if vertices.len() == data.vertices.len() {
+            if vertices.len() == data.plot.vertices.len() {
                 data.corners = Corners::EMPTY;
             }
             data.corners.include(corners);
@@ -322,23 +300,16 @@ impl Scene {
         }
         for (location, (format, bytes)) in (0..).zip(streams.layout.into_iter().zip(streams.bytes)) {
             if let Some(format) = format {
-                let offset = u64::from(data.vertices.start + vertices.start) * format.size() as u64;
-                self.writes.add(Store::Vertices { arena: data.arena, location }, offset, bytes);
+                let offset = u64::from(data.plot.vertices.start + vertices.start) * format.size() as u64;
+                self.writes.add(Store::Vertices { arena: data.plot.arena, location }, offset, bytes);
             }
         }
     }
 
-    fn write_indices(&mut self, mesh: &Mesh, first: u32, bytes: &[u8]) {
-        let data = &self.meshes.data[mesh.index()];
-        let offset = data.index_words.start * 4 + first * mesh.info().index_type.size();
-        self.writes.add(Store::Indices { arena: data.arena }, offset.into(), bytes.to_vec());
-    }
-
     pub(super) fn free_mesh(&mut self, index: u32) {
         let Some(data) = self.meshes.data.remove(index) else { return self.free_lod_group(index) };
-        let arena = &mut self.meshes.arenas[data.arena as usize];
-        arena.vertices.free(data.vertices);
-        arena.index_words.free(data.index_words);
+        self.meshes.arenas.bytes_of(&data.plot).for_each(|(store, bytes)| self.writes.discard_part(store, bytes));
+        self.meshes.arenas.free(data.plot);
         self.bounds.indices.give(data.bounds);
         self.statics.sources.remove(index);
         if data.skin.is_some() {

@@ -2,6 +2,7 @@
 //!
 //! Every change is checked in full before any of it is applied. Changes pile up until a submit succeeds.
 
+mod arenas;
 mod bounds;
 mod buckets;
 mod buffer;
@@ -47,6 +48,7 @@ pub use candidates::BatchingMode;
 pub(crate) use candidates::{Candidate, Contents, LAST_OPAQUE_QUEUE};
 pub(crate) use heap::Heap;
 pub(crate) use log::{MoveBlock, MoveMemory};
+pub(crate) use meshes::NewMesh;
 pub use meshes::{IndexType, Indices, Mesh, MeshDesc, Submesh, Topology};
 pub use object_data::ObjectUpload;
 pub use objects::ShadowCasting;
@@ -57,7 +59,7 @@ pub use records::ObjectBlock;
 pub use renderers::{Renderer, RendererDesc};
 pub use sampler::{Filter, Sampler, Wrap};
 pub use skin::SkinDesc;
-pub(crate) use store::Store;
+pub(crate) use store::{Store, Upload};
 pub(crate) use texture::TextureInfo;
 pub use texture::{Texture, TextureDesc};
 pub use transform::Transform;
@@ -67,7 +69,7 @@ pub use vertex::{Semantic, VertexAttribute, VertexFormat};
 
 use std::sync::Arc;
 
-use crate::base::{Kind, Limits, Owner, Result, Slots};
+use crate::base::{Kind, Limits, Owner, Result, Slots, Staging};
 
 pub(crate) struct Scene {
     pub owner: Arc<Owner>,
@@ -147,7 +149,7 @@ impl Scene {
 
     /// Hands `write` each changed range as its store, its byte offset and its bytes. One store's ranges come
     /// together, and never overlap.
-    pub fn for_each_write(&mut self, mut write: impl FnMut(Store, u64, &[u8]) -> Result<()>) -> Result<()> {
+    pub fn for_each_write(&mut self, mut write: impl FnMut(Store, u64, Upload) -> Result<()>) -> Result<()> {
         store::write_mirror(Store::Objects, &mut self.renderers.objects, &mut write)?;
         store::write_mirror(Store::Bounds, &mut self.bounds.boxes, &mut write)?;
         store::write_mirror(Store::Members, &mut self.buckets.members, &mut write)?;
@@ -157,16 +159,17 @@ impl Scene {
         store::write_mirror(Store::Levels, &mut self.buckets.levels, &mut write)?;
         store::write_mirror(Store::Lods, &mut self.lods.records, &mut write)?;
         store::write_mirror(Store::Links, &mut self.data.links, &mut write)?;
-        self.writes.iter().try_for_each(|(store, offset, bytes)| write(store, offset, bytes))
+        self.writes.iter_mut().try_for_each(|(store, offset, upload)| write(store, offset, upload))
     }
 
-    /// The writes and moves have reached the queue.
-    pub fn mark_uploaded(&mut self) {
+    /// The writes and moves have reached the queue. `retire` gets the memory that the GPU has yet to copy from.
+    pub fn mark_uploaded(&mut self, retire: impl FnMut(Box<dyn Staging>)) {
         self.renderers.log.restart();
         self.data.words.mark_uploaded();
         self.materials.heap.arrivals.clear();
         if self.has_writes() {
             self.clear_writes();
+            self.writes.drain().for_each(retire);
         }
     }
 
@@ -181,6 +184,5 @@ impl Scene {
         self.materials.heap.records.mark_uploaded();
         self.materials.bytes.mark_uploaded();
         self.data.links.mark_uploaded();
-        self.writes.clear();
     }
 }

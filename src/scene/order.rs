@@ -286,7 +286,7 @@ impl Scene {
     fn key(&self, bucket: u32) -> Key<'_> {
         let &Bucket { ref mesh, part, ref material, mirrored, .. } = &self.buckets.all[bucket];
         let (data, source) = (&self.materials.data[material.index()], mesh.part(part).mesh);
-        let (arena, index_type) = (self.meshes.data[source.index()].arena, source.info().index_type);
+        let (arena, index_type) = (self.meshes.data[source.index()].plot.arena, source.info().index_type);
         Key {
             state: (data.queue, data.shader.index(), data.keywords, data.cull),
             form: Form { arena, index_type, mirrored, fades: mesh.fades() },

@@ -25,17 +25,11 @@ pub(super) struct Source(Vec<Part>);
 
 impl Source {
     fn new(mesh: &Mesh, scene: &Scene) -> Self {
-        let (data, info) = (&scene.meshes.data[mesh.index()], mesh.info());
-        let (arena, index_bytes) = (data.arena, info.index_count * info.index_type.size());
-        let offset = u64::from(data.index_words.start) * 4;
-        let mut parts = vec![Part { store: Store::Indices { arena }, offset, bytes: vec![0; index_bytes as usize] }];
-        for (location, format) in (0..).zip(scene.meshes.arenas[arena as usize].layout) {
-            parts.extend(format.map(|format| Part {
-                store: Store::Vertices { arena, location },
-                offset: u64::from(data.vertices.start) * format.size() as u64,
-                bytes: vec![0; data.vertices.len() * format.size()],
-            }));
-        }
+        let part =
+            |(store, range): (Store, Range<u64>)| Part { store, offset: range.start, bytes: vec![0; range.count()] };
+        let mut parts = Vec::from_iter(scene.meshes.arenas.bytes_of(&scene.meshes.data[mesh.index()].plot).map(part));
+        // Half of the last word may never be written.
+        parts[0].bytes.truncate((mesh.info().index_count * mesh.info().index_type.size()) as usize);
         Self(parts)
     }
 

@@ -184,7 +184,7 @@ impl Scene {
             && !self.mesh_of(slot).is_lod_group()
             && self.buckets.of(slot).all(|bucket| {
                 let vertices = bucket.mesh.info().most_vertices_in(bucket.part);
-                let arena = &self.meshes.arenas[self.meshes.data[bucket.mesh.index()].arena as usize];
+                let arena = self.arena_of(&bucket.mesh);
                 (1..=CHUNK_VERTICES).contains(&vertices)
                     && self.statics.merged_layout(arena.layout, arena.topology).is_some()
                     && self.materials.data[bucket.material.index()].queue <= LAST_OPAQUE_QUEUE
@@ -196,7 +196,7 @@ impl Scene {
         let center = to_world(&self.poses.rows[slot], self.box_of(slot)[0].xyz());
         let cell = (center / chunk_size).round().to_array().map(|place| place as i32);
         for bucket in self.buckets.of(slot) {
-            let layout = self.meshes.arenas[self.meshes.data[bucket.mesh.index()].arena as usize].layout;
+            let layout = self.arena_of(&bucket.mesh).layout;
             let filtered = [layer, rendering_layers, shadows as u32];
             let (submesh, vertices) = (bucket.part, bucket.mesh.info().most_vertices_in(bucket.part));
             let key = Key { material: bucket.material.index(), layout, filtered, cell };

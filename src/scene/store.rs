@@ -1,9 +1,11 @@
 //! The names of the scene's GPU arrays, and the pending writes to those that have no CPU copy.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 use rustc_hash::FxHashMap;
 
-use crate::base::{Mirror, Patches, Result};
+use crate::base::{Mirror, Patch, Patches, Result, Staging};
 
 /// One linear array on the GPU. It grows to hold whatever is written to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,12 +39,24 @@ pub(crate) enum Store {
     CullResults(usize),
 }
 
+/// What one range of a store is to hold.
+pub(crate) enum Upload<'a> {
+    Bytes(&'a [u8]),
+    /// The first so many bytes of that memory.
+    Staged(&'a mut dyn Staging, usize),
+}
+
 #[derive(Default)]
 pub(super) struct Writes(FxHashMap<Store, Patches>);
 
 impl Writes {
-    pub fn add(&mut self, store: Store, offset: u64, bytes: Vec<u8>) {
-        self.0.entry(store).or_default().write(offset, bytes);
+    pub fn add(&mut self, store: Store, offset: u64, patch: impl Into<Patch>) {
+        self.0.entry(store).or_default().write(offset, patch);
+    }
+
+    /// See `Patches::discard`.
+    pub fn discard_part(&mut self, store: Store, bytes: Range<u64>) {
+        self.0.get_mut(&store).into_iter().for_each(|patches| patches.discard(bytes.clone()));
     }
 
     pub fn discard(&mut self, store: Store) {
@@ -58,23 +72,28 @@ impl Writes {
         self.0.keys().any(|store| matches!(store, Store::Indices { .. } | Store::Vertices { .. }))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Store, u64, &[u8])> {
-        self.0.iter().flat_map(|(&store, patches)| patches.iter().map(move |(offset, bytes)| (store, offset, bytes)))
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Store, u64, Upload<'_>)> {
+        let all = self.0.iter_mut().flat_map(|(&store, all)| all.iter_mut().map(move |(at, patch)| (store, at, patch)));
+        all.map(|(store, offset, patch)| match patch {
+            Patch::Owned(bytes) => (store, offset, Upload::Bytes(bytes)),
+            Patch::Staged(memory, length) => (store, offset, Upload::Staged(&mut **memory, *length)),
+        })
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    /// Drops all, and gives the memory that the GPU has yet to copy from.
+    pub fn drain(&mut self) -> impl Iterator<Item = Box<dyn Staging>> {
+        self.0.drain().flat_map(|(_, patches)| patches.into_staging())
     }
 }
 
 pub(super) fn write_mirror<T: Pod>(
     store: Store,
     mirror: &mut Mirror<T>,
-    write: &mut impl FnMut(Store, u64, &[u8]) -> Result<()>,
+    write: &mut impl FnMut(Store, u64, Upload) -> Result<()>,
 ) -> Result<()> {
-    mirror.changes().try_for_each(|(offset, bytes)| write(store, offset, bytes))
+    mirror.changes().try_for_each(|(offset, bytes)| write(store, offset, Upload::Bytes(bytes)))
 }

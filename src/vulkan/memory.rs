@@ -8,7 +8,7 @@ use ash::vk;
 use vk_mem::{Alloc, AllocationCreateFlags, AllocationCreateInfo, MemoryUsage};
 
 use super::Device;
-use crate::base::{Result, ensure};
+use crate::base::{Patch, Result, Staging, ensure};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
@@ -26,7 +26,7 @@ pub(super) struct Memory {
     coherent: bool,
 }
 
-// SAFETY: the mapping belongs to this value alone, and is reached only through `&mut`.
+// SAFETY: the mapping belongs to this value alone, and is written only through `&mut`.
 unsafe impl Send for Memory {}
 
 impl Memory {
@@ -89,6 +89,13 @@ impl Buffer {
         Ok(Self { raw, size, memory: Memory::new(device, allocation), cache })
     }
 
+    /// A copy of `bytes` that the GPU can read.
+    pub fn holding(device: &Arc<Device>, bytes: &[u8]) -> Result<Self> {
+        let mut buffer = Self::new(device, bytes.len() as u64, Place::Host)?;
+        buffer.bytes().copy_from_slice(bytes);
+        buffer.flush(bytes.len()).map(|()| buffer)
+    }
+
     /// The mapping, and the strict mode's copy of it. The GPU must not be using the buffer.
     fn views(&mut self) -> (&mut [u8], Option<&mut [u8]>) {
         let (start, size) = (self.memory.mapped.expect("the buffer is in host memory"), self.size as usize);
@@ -127,6 +134,32 @@ impl Buffer {
         }
         Ok(&self.bytes()[..length])
     }
+}
+
+impl Staging for Buffer {}
+
+impl AsRef<[u8]> for Buffer {
+    fn as_ref(&self) -> &[u8] {
+        let (start, size) = (self.memory.mapped.expect("the buffer is in host memory"), self.size as usize);
+        // SAFETY: the mapping covers the buffer, lives as long as `self`, and is written only through `&mut self`.
+        let mapping = unsafe { std::slice::from_raw_parts(start.as_ptr(), size) };
+        self.cache.as_ref().map_or(mapping, |cache| &bytemuck::cast_slice(cache)[..size])
+    }
+}
+
+impl AsMut<[u8]> for Buffer {
+    fn as_mut(&mut self) -> &mut [u8] {
+        self.bytes()
+    }
+}
+
+/// Moves a long patch to memory that the GPU can copy from, so that the submit will not have to.
+pub(crate) fn stage_early(device: &Arc<Device>, patch: &mut Patch) -> Result<()> {
+    const LONG: usize = 64 << 10;
+    if patch.len() >= LONG {
+        *patch = Patch::Staged(Box::new(Buffer::holding(device, patch)?), patch.len());
+    }
+    Ok(())
 }
 
 impl Drop for Buffer {

@@ -55,6 +55,7 @@ pub(crate) use device::Device;
 pub use device::VulkanDevice;
 pub use features::VulkanFeatures;
 pub use instance::Diagnostics;
+pub(crate) use memory::stage_early;
 pub(crate) use queue_lock::QueueGuard;
 pub(crate) use recordings::MAX_SUBMITS_IN_FLIGHT;
 pub use shared::VulkanImage;
@@ -63,7 +64,7 @@ pub use surface::NativeWindow;
 pub(crate) use surface::Surface;
 pub use survey::{DeviceFit, DeviceInfo};
 pub(crate) use swapchain::{Acquired, Swapchain};
-pub(crate) use textures::Textures;
+pub(crate) use textures::{NewImage, TextureData, Textures};
 
 use std::collections::VecDeque;
 use std::sync::Arc;

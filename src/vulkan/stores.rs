@@ -1,5 +1,6 @@
 //! The scene's arrays on the GPU, and the staged copies that bring them up to date.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use ash::vk;
@@ -11,7 +12,7 @@ use super::memory::{Buffer, Place};
 use super::pool::BufferPool;
 use super::recorder::Recorder;
 use crate::base::Result;
-use crate::scene::{Scene, Store};
+use crate::scene::{Scene, Store, Upload};
 
 const SMALLEST: u64 = 4096;
 const SMALLEST_OBJECT_DATA: u64 = 64 << 10;
@@ -20,7 +21,7 @@ const TRANSFORM_BYTES: u64 = 48;
 
 pub(super) struct Stores {
     buffers: FxHashMap<Store, Buffer>,
-    /// The buffers that this submit has outgrown. Their contents are copied on, or they are put back if it fails.
+    /// The buffers that this submit has outgrown or shrunk. Their contents are copied on, or they are put back if it fails.
     outgrown: Vec<(Store, Buffer)>,
     /// This submit's staging buffers, each with the bytes used.
     staging: Vec<(Buffer, usize)>,
@@ -66,7 +67,14 @@ impl Stores {
     #[inline(never)]
     pub fn stage(&mut self, device: &Arc<Device>, pool: &mut BufferPool, scene: &mut Scene) -> Result<u64> {
         self.reserve(device, Store::Transforms, scene.renderers.identities.slot_count() as u64 * TRANSFORM_BYTES)?;
-        scene.for_each_write(|store, offset, bytes| self.stage_write(pool, store, offset, bytes))?;
+        scene.for_each_write(|store, offset, upload| match upload {
+            Upload::Bytes(bytes) => self.stage_write(pool, store, offset, bytes),
+            Upload::Staged(memory, length) => {
+                let buffer: &mut Buffer = (memory as &mut dyn Any).downcast_mut().expect("all staging is a buffer");
+                self.add_copy(store, buffer.raw, vk::BufferCopy::default().dst_offset(offset).size(length as u64));
+                buffer.flush(length)
+            }
+        })?;
         self.staging.iter_mut().try_for_each(|(buffer, used)| buffer.flush(*used))?;
         // A store's writes come in order, so going backwards meets the farthest first and grows it once.
         for at in (0..self.copies.len()).rev() {
@@ -84,18 +92,34 @@ impl Stores {
         }
         let (buffer, used) = self.staging.last_mut().expect("there is room");
         buffer.bytes()[*used..][..bytes.len()].copy_from_slice(bytes);
-        self.regions.push(vk::BufferCopy { src_offset: *used as u64, dst_offset: offset, size });
-        *used += bytes.len();
-        self.copies.pop_if(|copy| (copy.0, copy.1) == (store, buffer.raw));
-        self.copies.push((store, buffer.raw, self.regions.len()));
+        let (source, src_offset) = (buffer.raw, std::mem::replace(used, *used + bytes.len()) as u64);
+        self.add_copy(store, source, vk::BufferCopy { src_offset, dst_offset: offset, size });
         Ok(())
+    }
+
+    fn add_copy(&mut self, store: Store, source: vk::Buffer, region: vk::BufferCopy) {
+        self.regions.push(region);
+        self.copies.pop_if(|copy| (copy.0, copy.1) == (store, source));
+        self.copies.push((store, source, self.regions.len()));
     }
 
     pub fn reserve(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
         if self.buffers.get(&store).is_none_or(|buffer| buffer.size < size) {
-            let new = Buffer::new(device, size.max(SMALLEST).next_power_of_two(), Place::Device)?;
-            self.outgrown.extend(self.buffers.insert(store, new).map(|old| (store, old)));
+            self.resize(device, store, size)?;
         }
+        Ok(())
+    }
+
+    /// Halves a store, at least, where only this much of it is in use. With no memory for that it stays as it is.
+    pub fn shrink(&mut self, device: &Arc<Device>, store: Store, used: u64) {
+        if self.buffers.get(&store).is_some_and(|buffer| buffer.size >= 4 * used.max(SMALLEST)) {
+            let _ = self.resize(device, store, 2 * used);
+        }
+    }
+
+    fn resize(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
+        let new = Buffer::new(device, size.max(SMALLEST).next_power_of_two(), Place::Device)?;
+        self.outgrown.extend(self.buffers.insert(store, new).map(|old| (store, old)));
         Ok(())
     }
 
@@ -123,8 +147,8 @@ impl Stores {
 
     fn record_growth(&self, recorder: &Recorder) {
         for (store, old) in &self.outgrown {
-            let region = vk::BufferCopy::default().size(old.size);
-            // SAFETY: the new buffer is the larger, and both live until the submit has finished.
+            let region = vk::BufferCopy::default().size(old.size.min(self.size(*store)));
+            // SAFETY: the region lies in both buffers, and both live until the submit has finished.
             unsafe { recorder.api().cmd_copy_buffer(recorder.commands, old.raw, self.raw(*store), &[region]) }
         }
     }

@@ -38,7 +38,7 @@ impl Gpu {
             self.moves.0.finish(self.queue.submitted);
             self.ranges.0.finish(self.queue.submitted);
             self.lists.finish(self.queue.submitted);
-            scene.mark_uploaded();
+            scene.mark_uploaded(|staging| self.retire([Retired::Other { _object: Box::new(staging) }]));
             self.most_culls = self.most_culls.max(script.culls.len() + script.sorts.len() + script.resolves.len());
             if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
                 self.trim();
@@ -118,6 +118,9 @@ impl Gpu {
         let job = CullJob::new(scene)?;
         self.update_heap(&scene.materials.heap)?;
         let (ranges, logged) = if scene.data.words.is_dirty() { self.stage_object_data(scene)? } else { (None, 0) };
+        if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
+            scene.meshes.arenas.extents().for_each(|(store, used)| self.stores.shrink(&self.device, store, used));
+        }
         let has_writes = scene.has_writes() || self.stores.has_work();
         let staged = if has_writes { self.stores.stage(&self.device, &mut self.pool, scene)? } else { 0 };
         if self.stores.has_grown() {

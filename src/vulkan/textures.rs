@@ -10,11 +10,11 @@ use ash::vk;
 
 use super::Device;
 use super::image::Image;
-use super::memory::{Buffer, Place};
+use super::memory::Buffer;
 use super::recorder::Recorder;
 use crate::base::{Result, Slots};
 use crate::plan::Usage;
-use crate::scene::Texture;
+use crate::scene::{Texture, TextureInfo};
 
 #[derive(Default)]
 pub(crate) struct Textures {
@@ -24,22 +24,33 @@ pub(crate) struct Textures {
     pub(super) target_bytes: u64,
 }
 
+/// A texture's data, where the GPU can read it. Like a new image it takes no lock to make, so a thread that loads
+/// textures holds up no frame.
+pub(crate) struct TextureData(Buffer);
+
+impl TextureData {
+    pub fn new(device: &Arc<Device>, data: &[u8]) -> Result<Self> {
+        Buffer::holding(device, data).map(Self)
+    }
+}
+
+pub(crate) struct NewImage(Image, Option<TextureData>);
+
+impl NewImage {
+    pub fn new(device: &Arc<Device>, info: &TextureInfo, data: Option<&[u8]>) -> Result<Self> {
+        Ok(Self(Image::new(device, info)?, data.map(|data| TextureData::new(device, data)).transpose()?))
+    }
+}
+
 impl Textures {
-    pub fn create(&mut self, device: &Arc<Device>, texture: &Texture, data: Option<&[u8]>) -> Result<()> {
-        let image = Image::new(device, texture.info())?;
+    pub fn add(&mut self, texture: &Texture, NewImage(image, data): NewImage) {
         self.target_bytes += image.target_bytes();
         self.images.insert(texture.index(), image);
-        self.replace(device, texture, data)
+        self.replace(texture, data);
     }
 
-    pub fn replace(&mut self, device: &Arc<Device>, texture: &Texture, data: Option<&[u8]>) -> Result<()> {
-        let stage = |data: &[u8]| {
-            let mut buffer = Buffer::new(device, data.len() as u64, Place::Host)?;
-            buffer.bytes().copy_from_slice(data);
-            buffer.flush(data.len()).map(|()| buffer)
-        };
-        self.pending.insert(texture.index(), data.map(stage).transpose()?);
-        Ok(())
+    pub fn replace(&mut self, texture: &Texture, data: Option<TextureData>) {
+        self.pending.insert(texture.index(), data.map(|data| data.0));
     }
 
     pub(super) fn remove(&mut self, texture: u32) -> Option<Image> {

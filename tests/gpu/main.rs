@@ -48,6 +48,7 @@ mod sorting_on_gpu;
 mod spawning;
 mod standard_shader;
 mod static_batching;
+mod streaming;
 mod swapchain;
 mod targets;
 mod textures;
