@@ -844,6 +844,86 @@ typedef uint32_t ScoriaWindowSystem;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a draw did with a renderer. Where several reasons hold, the first of these is given.
+enum ScoriaVerdict
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It was drawn.
+    SCORIA_VERDICT_DRAWN = 0,
+    // It is disabled.
+    SCORIA_VERDICT_DISABLED = 1,
+    // The filter's layer mask leaves out its layer.
+    SCORIA_VERDICT_LAYER_MASK = 2,
+    // The filter's rendering-layer mask shares no bit with its own.
+    SCORIA_VERDICT_RENDERING_LAYER_MASK = 3,
+    // The filter asks for shadow casters, and it is none.
+    SCORIA_VERDICT_NOT_SHADOW_CASTER = 4,
+    // It only casts shadows, and the filter asks for what is seen.
+    SCORIA_VERDICT_SHADOWS_ONLY = 5,
+    // Its material's queue is outside the filter's range.
+    SCORIA_VERDICT_QUEUE_RANGE = 6,
+    // Its shader has no pass with any of the draw's tags.
+    SCORIA_VERDICT_NO_PASS = 7,
+    // Its box is outside the frustum.
+    SCORIA_VERDICT_OUTSIDE_FRUSTUM = 8,
+    // It is smaller on screen than its last level of detail.
+    SCORIA_VERDICT_BELOW_LAST_LOD = 9,
+    // The submesh is of a level of detail that was not chosen.
+    SCORIA_VERDICT_OTHER_LOD = 10,
+    // The resolve of occlusion found it hidden.
+    SCORIA_VERDICT_OCCLUDED = 11,
+    // It belongs to the other phase of occlusion culling.
+    SCORIA_VERDICT_OTHER_SUBSET = 12,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaVerdict ScoriaVerdict;
+#else
+typedef uint32_t ScoriaVerdict;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What keeps a batch apart from the one before. Where several things do, the first of these is given.
+enum ScoriaBatchBreak
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It is the first of its command. Batches never span commands.
+    SCORIA_BATCH_BREAK_NEW_COMMAND = 0,
+    // The order of drawing puts something else between it and a batch that it could join.
+    SCORIA_BATCH_BREAK_SORT_ORDER = 1,
+    // The materials' queues.
+    SCORIA_BATCH_BREAK_QUEUE = 2,
+    // Their shaders.
+    SCORIA_BATCH_BREAK_SHADER = 3,
+    // A keyword selects another variant.
+    SCORIA_BATCH_BREAK_KEYWORD = 4,
+    // A part of the render state.
+    SCORIA_BATCH_BREAK_RENDER_STATE = 5,
+    // The meshes' attributes, topology or index type; or the meshes are in two buffers, since one was full.
+    SCORIA_BATCH_BREAK_VERTEX_LAYOUT = 6,
+    // One side's transforms mirror.
+    SCORIA_BATCH_BREAK_MIRRORING = 7,
+    // One side's levels of detail cross-fade.
+    SCORIA_BATCH_BREAK_CROSS_FADE = 8,
+    // A texture, or its sampler.
+    SCORIA_BATCH_BREAK_TEXTURE = 9,
+    // A buffer.
+    SCORIA_BATCH_BREAK_BUFFER = 10,
+    // The materials' values are in two uniform pages.
+    SCORIA_BATCH_BREAK_MATERIAL_PAGE = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ScoriaBatchBreak ScoriaBatchBreak;
+#else
+typedef uint32_t ScoriaBatchBreak;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The name of a property, pass tag, keyword or temporary target, from `scoria_id`. 0 is no name.
 typedef uint32_t ScoriaId;
 
@@ -1693,7 +1773,9 @@ typedef struct ScoriaUpload {
 // The figures of a whole submit, or of one scope with those inside it.
 //
 // An object is one submesh of one renderer or static chunk. It counts once in each `draw_renderers` whose filter and
-// pass tags select it. A draw of the early subset counts only what it draws, and leaves the rest to the late one.
+// pass tags select it. A LOD group counts with the levels that are chosen for it, or else with its first. A draw of
+// the early subset counts only what it draws, and leaves the rest to the late one.
+//
 // The scene is uploaded before the first scope, so a scope's only uploads are the materials of batching mode `None`.
 typedef struct ScoriaScopeStatistics {
     // The number of its submit.
@@ -1708,7 +1790,7 @@ typedef struct ScoriaScopeStatistics {
     uint64_t frustum_culled;
     // Those inside it that the resolve of occlusion found hidden.
     uint64_t occluded;
-    // Those in sight that belong to a level of detail which was not chosen.
+    // Those in sight that are smaller than their last level of detail.
     uint64_t lod_culled;
     // Those that were drawn.
     uint64_t drawn;
@@ -1747,6 +1829,42 @@ typedef struct ScoriaScopeStatistics {
     // The host's buffers.
     struct ScoriaUpload buffers;
 } ScoriaScopeStatistics;
+
+// All that some submits did, and why.
+typedef struct ScoriaCapture {
+    // 0 is null.
+    uint64_t id;
+} ScoriaCapture;
+
+// Why a draw did, or did not, draw a submesh of a renderer. Its pointers last until this thread's next explanation.
+typedef struct ScoriaRendererExplanation {
+    // The answer.
+    ScoriaVerdict verdict;
+    // The batch that drew it; else `UINT32_MAX`.
+    uint32_t batch;
+    // The same in a sentence.
+    const char *text;
+    // The tags of its shader's passes.
+    const ScoriaId *pass_tags;
+    // How many those are.
+    size_t pass_tag_count;
+} ScoriaRendererExplanation;
+
+// Why a batch could not join the one before. Its pointers last until this thread's next explanation.
+typedef struct ScoriaBatchExplanation {
+    // The answer.
+    ScoriaBatchBreak cause;
+    // 0.
+    uint32_t reserved;
+    // The same in a sentence, which also names a material of each.
+    const char *text;
+    // What differs, such as a keyword, a part of the state, or a texture's name in the shader.
+    const char *subject;
+    // What that is in the batch before.
+    const char *before;
+    // What it is in this one.
+    const char *after;
+} ScoriaBatchExplanation;
 
 // What Scoria needs of the host's instance and device, beside features.
 typedef struct ScoriaVulkanRequirements {
@@ -2664,6 +2782,41 @@ ScoriaStatus scoria_context_profile(struct ScoriaContext context,
                                     size_t capacity,
                                     size_t size,
                                     size_t *count);
+
+// Captures every submit from now until `scoria_capture_end`, those of a ready pipeline too. With `images`, that
+// includes the targets after each event. Fails where a capture has begun already.
+//
+// A captured submit draws what any other does, but then waits for the GPU. So it must not depend on a semaphore that
+// the host has yet to signal.
+ScoriaStatus scoria_capture_begin(struct ScoriaContext context, ScoriaBool images);
+
+// Gives what has been captured, which does not change with the scene. End the handle with `scoria_capture_release`.
+// Where capturing failed, as for lack of memory, the submits still ran, and this ends the capture with that error.
+ScoriaStatus scoria_capture_end(struct ScoriaContext context, struct ScoriaCapture *out);
+
+// Writes `frame.json`, the images and `frame.html` to a folder, which is made if need be. `folder` is UTF-8.
+ScoriaStatus scoria_capture_save(struct ScoriaCapture capture, const char *folder);
+
+// Says what one `scoria_draw_renderers` did with a submesh of a renderer. `draw` counts those calls from 0: within the
+// scopes of one name, or in the whole capture where `scope` is 0. A LOD group's submeshes are counted level after
+// level. `size` is `sizeof *out`. Fails where there is no such draw, or the renderer did not exist then.
+ScoriaStatus scoria_capture_explain_renderer(struct ScoriaCapture capture,
+                                             ScoriaId scope,
+                                             uint32_t draw,
+                                             struct ScoriaRenderer renderer,
+                                             uint32_t submesh,
+                                             struct ScoriaRendererExplanation *out,
+                                             size_t size);
+
+// Says why a batch could not join the one before. Batches are counted from 0 through the whole capture, as the
+// statistics of its submits count them. `size` is `sizeof *out`. Fails where there is no such batch.
+ScoriaStatus scoria_capture_explain_batch(struct ScoriaCapture capture,
+                                          uint32_t batch,
+                                          struct ScoriaBatchExplanation *out,
+                                          size_t size);
+
+// Ends the handle.
+ScoriaStatus scoria_capture_release(struct ScoriaCapture capture);
 
 // What a host's instance and device need. The lists are ours, and last for the process. `size` is `sizeof *out`.
 ScoriaStatus scoria_vulkan_requirements(struct ScoriaVulkanRequirements *out, size_t size);

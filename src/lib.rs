@@ -55,8 +55,8 @@ pub use command::{
     FilteringSettings, OcclusionHistory, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Subset,
     Target, TemporaryDesc, TemporarySize,
 };
-pub use context::{Context, ContextDesc, Window, WindowDesc};
-pub use plan::{ScopeStatistics, Upload};
+pub use context::{Context, ContextDesc, FrameCapture, Window, WindowDesc};
+pub use plan::{BatchBreak, BatchExplanation, RendererExplanation, ScopeStatistics, Upload, Verdict};
 pub use scene::{
     AnimationClip, BatchingMode, Bounds, Buffer, ClipDesc, Filter, IndexType, Indices, InstanceValues, Instancer,
     InstancerDesc, LodGroupDesc, LodLevel, Material, Mesh, MeshDesc, ObjectBlock, ObjectUpload, Playback, Renderer,

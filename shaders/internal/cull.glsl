@@ -7,12 +7,8 @@
 #include "objects.glsl"
 #include "lod.glsl"
 
-#define VACANT 0xFFFFFFFFu
-#define OBJECT_MASK 0x3FFFFFu
 #define NO_SIEVE 0xFFFFFFFFu
 #define CHOICE_MASK 0x1FFu
-
-struct Bucket { uint index_count; uint first_index; uint base_vertex; uint first_member; uint member_count; };
 
 layout(binding = 3, std430) readonly buffer Members { uint members[]; };
 layout(binding = 4, std430) readonly buffer Buckets { Bucket buckets[]; };

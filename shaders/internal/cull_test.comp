@@ -6,8 +6,7 @@ void main() {
     uint slot = invocation_index();
     if (slot < object_count) {
         Object object = objects[slot];
-        bool visible = (object.layer_bit & layer_mask) != 0u && (object.rendering_layers & rendering_layer_mask) != 0u
-                       && (object.flags & required_flags) == required_flags
+        bool visible = is_selected(object, uvec3(layer_mask, rendering_layer_mask, required_flags))
                        && (sieve_at == NO_SIEVE || (sieve[sieve_at + slot / 32u] >> slot % 32u & 1u) != 0u)
                        && is_in_frustum(transforms[slot], bounds[object.bounds]);
         uint choice = 0u;

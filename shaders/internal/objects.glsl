@@ -1,11 +1,14 @@
 // What every test of the scene's objects reads: their boxes, and a view.
 
 #define GROUP 128u
+#define VACANT 0xFFFFFFFFu
+#define OBJECT_MASK 0x3FFFFFu
 
 layout(local_size_x = GROUP) in;
 
 struct Object { uint layer_bit; uint rendering_layers; uint flags; uint bounds; uint lods; };
 struct Bounds { vec4 center; vec4 extents; };
+struct Bucket { uint index_count; uint first_index; uint base_vertex; uint first_member; uint member_count; };
 
 layout(binding = 0, std430) readonly buffer Transforms { mat3x4 transforms[]; };
 layout(binding = 1, std430) readonly buffer Objects { Object objects[]; };
@@ -18,6 +21,12 @@ layout(binding = 6, std140) uniform View {
 // Groups are dispatched in rows where they do not fit one axis.
 uint invocation_index() {
     return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GROUP + gl_LocalInvocationIndex;
+}
+
+// The selection is a layer mask, a rendering-layer mask and the flags that are required.
+bool is_selected(Object object, uvec3 selection) {
+    return (object.layer_bit & selection.x) != 0u && (object.rendering_layers & selection.y) != 0u
+           && (object.flags & selection.z) == selection.z;
 }
 
 // The sums are those of src/scene/poses.rs, to the bit.

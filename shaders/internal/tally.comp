@@ -2,16 +2,7 @@
 // Counts what became of the objects of some draws, once the frame is over. It reads the commands that were drawn, and
 // asks of each member what the cull asked. Each bucket is shared among `slices` workgroups; a sorted list is one bucket.
 #include "objects.glsl"
-
-#define VACANT 0xFFFFFFFFu
-#define OBJECT_MASK 0x3FFFFFu
-
-struct Bucket { uint index_count; uint first_index; uint base_vertex; uint first_member; uint member_count; };
-
-bool is_selected(Object object, uvec3 masks) {
-    return (object.layer_bit & masks.x) != 0u && (object.rendering_layers & masks.y) != 0u
-           && (object.flags & masks.z) == masks.z;
-}
+#include "lod.glsl"
 
 // These have the layouts of cull.glsl, or of sort.glsl.
 layout(binding = 3, std430) readonly buffer Members { uint members[]; };
@@ -22,7 +13,7 @@ layout(binding = 7, std430) readonly buffer Sieve { uint sieve[]; };
 
 // `Reading` in src/vulkan/probes.rs.
 struct Reading { uint times[4]; uint triangles[2]; uint objects[4]; };
-layout(binding = 8, std430) buffer Readings { Reading readings[]; };
+layout(binding = 10, std430) buffer Readings { Reading readings[]; };
 
 const uint FRUSTUM_CULLED = 0u, OCCLUDED = 1u, IN_SIGHT = 2u, DRAWN = 3u;
 const uint WHOLE = 0u, EARLY = 1u, LATE = 2u, UNOCCLUDED = 3u, SORTED = 4u;
@@ -44,6 +35,13 @@ shared uint sums[4];
 
 bool is_in_sieve(uint start, uint slot) {
     return (sieve[start + slot / 32u] >> slot % 32u & 1u) != 0u;
+}
+
+// A LOD group counts with the levels that are chosen for it, or with its first where it is too small for any.
+bool counts(uint slot, uint member) {
+    uint choice, lods = objects[slot].lods;
+    bool is_chosen = lods != 0u && choose_lod(lods - 1u, transforms[slot], choice);
+    return is_selected(objects[slot], selection) && (lods == 0u || lod_pixels(is_chosen ? choice : 0u, member) != 0u);
 }
 
 void count_object(uint slot) {
@@ -85,7 +83,7 @@ void main() {
         Bucket range = buckets[first + bucket];
         for (uint place = start; place < range.member_count && kind != EARLY; place += stride) {
             uint member = members[range.first_member + place];
-            if (member != VACANT && is_selected(objects[member & OBJECT_MASK], selection)) {
+            if (member != VACANT && counts(member & OBJECT_MASK, range.first_member + place)) {
                 count_object(member & OBJECT_MASK);
             }
         }

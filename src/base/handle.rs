@@ -25,6 +25,7 @@ pub(crate) enum Kind {
     ObjectProperty,
     ObjectBlock,
     OcclusionHistory,
+    Capture,
     #[cfg(feature = "deferred")]
     DeferredPipeline,
     Readback,
@@ -50,6 +51,7 @@ impl fmt::Display for Kind {
             Self::ObjectLayout => "layout",
             Self::ObjectProperty => "property",
             Self::OcclusionHistory => "occlusion history",
+            Self::Capture => "capture",
             Self::ObjectBlock => "block",
             #[cfg(feature = "deferred")]
             Self::DeferredPipeline => "pipeline",

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::list::List;
 use super::{Command, CommandBuffer, DrawRequest, DrawingSettings, FilteringSettings, OcclusionHistory};
 use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, MAX_SUBMIT_BYTES, Result, View, ensure};
+use crate::scene::Selection;
 
 /// The renderers that one view sees. They are found during the submit, and they last until it ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,6 +117,11 @@ impl Stream {
         self.sorts_opaque_queues |= request.sorts_opaque_queues();
         self.requests.push(request);
         Ok(())
+    }
+
+    /// It holds once the stream is whole, since any request can rule out static chunks.
+    pub fn selection_of(&self, request: &DrawRequest) -> Selection {
+        request.filter.selection(!self.sorts_opaque_queues)
     }
 
     pub fn camera_of(&self, owner: u32, CullingResults(results): CullingResults) -> Result<usize> {

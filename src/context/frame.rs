@@ -52,7 +52,11 @@ impl Context {
         let (queue, mut state) = self.enter_submit().inspect_err(|_| self.discard())?;
         self.take_commands(&mut state);
         let calls = self.device.call_count();
-        let statistics = if state.is_profiling { state.submit_profiled(&queue) } else { state.submit(&queue) }?;
+        let statistics = match (state.capturing.is_some(), state.is_profiling) {
+            (false, false) => state.submit(&queue),
+            (false, true) => state.submit_profiled(&queue),
+            (true, _) => state.submit_captured(&queue),
+        }?;
         Ok(Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
     }
 
@@ -112,10 +116,14 @@ impl State {
 
     /// Submits `stream`, and empties it.
     pub(super) fn submit(&mut self, queue: &QueueGuard) -> Result<Statistics> {
-        let result =
-            self.plan(queue).and_then(|()| self.gpu.submit(queue, &mut self.scene, &self.planner.script, &self.stream));
+        let result = self.send(queue);
         self.finish(result.is_ok());
         result
+    }
+
+    /// Whether or not this succeeds, `finish` must follow.
+    pub(super) fn send(&mut self, queue: &QueueGuard) -> Result<Statistics> {
+        self.plan(queue).and_then(|()| self.gpu.submit(queue, &mut self.scene, &self.planner.script, &self.stream))
     }
 
     /// Whether or not this succeeds, `finish` must follow.

@@ -6,6 +6,7 @@
 //! A call that needs several locks takes them in this order: a window's, the queue's, the scene's, the commands'.
 
 mod animation;
+mod capture;
 mod copies;
 mod frame;
 mod interop;
@@ -19,6 +20,7 @@ mod renderers;
 mod resources;
 mod window;
 
+pub use capture::FrameCapture;
 pub use window::{Window, WindowDesc};
 
 use std::collections::VecDeque;
@@ -72,6 +74,7 @@ struct State {
     frame_starts: VecDeque<u64>,
     time: Option<f64>,
     is_profiling: bool,
+    capturing: Option<Box<capture::Capturing>>,
 }
 
 impl Context {
@@ -94,6 +97,7 @@ impl Context {
             frame_starts: VecDeque::with_capacity(frames as usize),
             time: None,
             is_profiling: false,
+            capturing: None,
         };
         Ok(Self { owner, device, compiler, state: Mutex::new(state), stream: Mutex::default() })
     }

@@ -10,8 +10,8 @@ use crate::vulkan::{QueueGuard, Statistics};
 impl Context {
     /// Has later submits measured for `profile`, or stops that and forgets them. It is off at first.
     pub fn set_profiling(&self, enabled: bool) -> Result<()> {
-        let mut state = self.state()?;
-        state.gpu.set_watched(enabled).map(|()| state.is_profiling = enabled)
+        let state = &mut *self.state()?;
+        state.gpu.set_watched(enabled || state.capturing.is_some()).map(|()| state.is_profiling = enabled)
     }
 
     /// Replaces `rows` with the figures of a whole submit, and then of each of its scopes in the order in which they

@@ -141,3 +141,11 @@ pub struct ScoriaOcclusionHistory {
     /// 0 is null.
     pub id: u64,
 }
+
+/// All that some submits did, and why.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ScoriaCapture {
+    /// 0 is null.
+    pub id: u64,
+}

@@ -20,6 +20,7 @@ use crate::scene::{AnimationClip, Buffer, Instancer, Material, Mesh, Texture};
 use crate::shader::Shader;
 use crate::vulkan::Statistics;
 
+type Capture = Arc<crate::context::FrameCapture>;
 type Window = Arc<crate::context::Window>;
 #[cfg(feature = "deferred")]
 type DeferredPipeline = Arc<Mutex<crate::deferred::DeferredPipeline>>;
@@ -105,6 +106,7 @@ tables! {
     windows: ScoriaWindow => Window,
     instancers: ScoriaInstancer => Instancer,
     histories: ScoriaOcclusionHistory => OcclusionHistory,
+    captures: ScoriaCapture => Capture,
     clips: ScoriaAnimationClip => AnimationClip,
     #[cfg(feature = "deferred")]
     pipelines: ScoriaDeferredPipeline => DeferredPipeline,

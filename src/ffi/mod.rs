@@ -54,6 +54,8 @@ mod windows;
 
 mod profiling;
 
+mod capture;
+
 mod interop;
 mod shared_images;
 
@@ -63,8 +65,8 @@ mod deferred;
 #[cfg(feature = "deferred")]
 pub use deferred::*;
 pub use {
-    animation::*, batching::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*, instancer::*,
-    interop::*, lods::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*, pipelines::*,
-    profiling::*, readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*, transfers::*,
-    windows::*,
+    animation::*, batching::*, capture::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*,
+    instancer::*, interop::*, lods::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*,
+    pipelines::*, profiling::*, readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*,
+    transfers::*, windows::*,
 };

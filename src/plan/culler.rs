@@ -12,7 +12,7 @@ use crate::command::DepthOrder;
 use crate::scene::{Rows, Scene, to_world};
 
 /// Planes that are positive inside the frustum. They need not be of unit length, so an infinite far plane works.
-fn frustum(to_clip: &Mat4) -> [Vec4; 6] {
+pub(super) fn frustum(to_clip: &Mat4) -> [Vec4; 6] {
     let [x, y, z, w] = [0, 1, 2, 3].map(|row| to_clip.row(row));
     [w + x, w - x, w + y, w - y, z, w - z]
 }
@@ -22,7 +22,7 @@ fn depth_plane(to_clip: &Mat4) -> Vec4 {
     if to_clip.row(3).xyz() == Vec3::ZERO { -to_clip.row(2) } else { to_clip.row(3) }
 }
 
-fn is_box_in_view(planes: &[Vec4; 6], rows: &Rows, [center, extents]: [Vec4; 2]) -> bool {
+pub(super) fn is_box_in_view(planes: &[Vec4; 6], rows: &Rows, [center, extents]: [Vec4; 2]) -> bool {
     let center = to_world(rows, center.xyz()).extend(1.0);
     let is_outside = |plane: &Vec4| {
         let reach = (rows[0] * plane.x + rows[1] * plane.y + rows[2] * plane.z).abs().dot(extents);

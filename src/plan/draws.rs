@@ -49,7 +49,7 @@ impl Planner {
         ensure!(has_size, InvalidCommand, "it draws points, but its vertex shader does not write the point size");
         self.targets.expect_fit(&interface.outputs, &state)?;
         let call = self.resolve_call(material, (program, patches), page, inputs)?;
-        Ok(Draw { call, state, clockwise: self.views.is_clockwise(mirrored), geometry })
+        Ok(Draw { call, state, mirrored, clockwise: self.views.is_clockwise(mirrored), geometry })
     }
 
     pub(super) fn resolve_call(

@@ -17,7 +17,9 @@ pub struct Upload {
 /// The figures of a whole submit, or of one scope with those inside it.
 ///
 /// An object is one submesh of one renderer or static chunk. It counts once in each `draw_renderers` whose filter and
-/// pass tags select it. A draw of the early subset counts only what it draws, and leaves the rest to the late one.
+/// pass tags select it. A LOD group counts with the levels that are chosen for it, or else with its first. A draw of
+/// the early subset counts only what it draws, and leaves the rest to the late one.
+///
 /// The scene is uploaded before the first scope, so a scope's only uploads are the materials of batching mode `None`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -35,7 +37,7 @@ pub struct ScopeStatistics {
     pub frustum_culled: u64,
     /// Those inside it that the resolve of occlusion found hidden.
     pub occluded: u64,
-    /// Those in sight that belong to a level of detail which was not chosen.
+    /// Those in sight that are smaller than their last level of detail.
     pub lod_culled: u64,
     /// Those that were drawn.
     pub drawn: u64,

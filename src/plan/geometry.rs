@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::Script;
+use crate::base::OBJECT_BITS;
 use crate::scene::{IndexType, Scene, Submesh, Topology, VertexLayout};
 
 #[derive(Clone, PartialEq)]
@@ -63,6 +65,14 @@ pub(crate) enum Source {
     Procedural(Topology, u32),
 }
 
+impl Single {
+    /// The slot of its material in its page.
+    pub fn material_slot(&self, script: &Script) -> u32 {
+        bytemuck::pod_read_unaligned::<u32>(&script.uniforms[self.instance as usize..][..size_of::<u32>()])
+            >> OBJECT_BITS
+    }
+}
+
 impl Geometry {
     /// The attributes that its vertices have, and what they make.
     pub fn vertices(&self, scene: &Scene) -> (VertexLayout, Topology) {
@@ -75,6 +85,16 @@ impl Geometry {
                 let arena = &scene.meshes.arenas[arena];
                 (arena.layout, arena.topology)
             }
+        }
+    }
+
+    /// Where it is renderers that it draws: their arena and their indices.
+    pub fn arena(&self) -> Option<(u32, IndexType)> {
+        match *self {
+            Self::Single(_) => None,
+            Self::Run { arena, index_type, .. }
+            | Self::Sorted { arena, index_type, .. }
+            | Self::Listed(Listed { arena, index_type, .. }) => Some((arena, index_type)),
         }
     }
 

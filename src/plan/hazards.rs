@@ -26,7 +26,7 @@ pub(crate) enum Usage {
 
 impl Usage {
     /// A shared texture that holds nothing.
-    const UNDEFINED: Self = Self::Host(0);
+    pub const UNDEFINED: Self = Self::Host(0);
 
     /// The `VkImageUsageFlagBits` that it takes, and that bit's name.
     fn flag(self) -> (u32, &'static str) {

@@ -6,10 +6,12 @@
 
 use std::time::Instant;
 
+use super::culler::{frustum, is_box_in_view};
+use super::lists::List;
 use super::{Draw, Geometry, Inputs, ListTotals, Listed, ListedCommand, Planner, ScopeStatistics, Source, Step};
-use crate::base::{Id, Result};
+use crate::base::{Camera, Id, Result};
 use crate::command::Command;
-use crate::scene::Topology;
+use crate::scene::{Scene, Topology};
 
 /// How closely a submit is watched.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -54,6 +56,21 @@ impl Journal {
     pub fn begin(&mut self, watch: Watch) {
         self.stretches.clear();
         (self.watch, self.lists, self.figures, self.counted) = (watch, Vec::new(), ScopeStatistics::default(), 0);
+    }
+
+    /// Counts those of a list that the CPU's cull has dropped, as `tally.comp` does for the GPU's.
+    pub(super) fn count_culled(&mut self, list: &List, seen: usize, camera: &Camera, scene: &Scene) {
+        let (mut objects, mut too_small, planes) = (list.items.len(), 0, frustum(&camera.matrices[2]));
+        for &item in if list.has_lods { &list.items[..] } else { &[] } {
+            let (slot, is_first) = (item.slot(), list.contents[item.kind as usize].level == Some(0));
+            if is_first && scene.is_below_last_lod(slot, camera) {
+                too_small += usize::from(is_box_in_view(&planes, &scene.poses.rows[slot], scene.box_of(slot)));
+            } else {
+                objects -= usize::from(list.pixels_of(item, camera, scene) == 0);
+            }
+        }
+        self.figures.lod_culled += too_small as u64;
+        self.figures.frustum_culled += (objects - too_small - seen) as u64;
     }
 
     fn has_steps(&self) -> bool {
@@ -126,7 +143,6 @@ impl Planner {
         let next = ScopeStatistics { name: journal.figures.name, depth: journal.figures.depth, ..Default::default() };
         let mut figures = std::mem::replace(&mut journal.figures, next);
         figures.cpu_nanoseconds = (now - then).as_nanos() as u64;
-        figures.frustum_culled = lists.frustum_culled - old.frustum_culled;
         figures.materials.add(lists.material_bytes - old.material_bytes, lists.material_copies - old.material_copies);
         figures.uniform_bytes = (size - old_size) as u64 - figures.materials.bytes + lists.bytes - old.bytes;
         journal.stretches.push(Stretch { end: journal.counted, command, figures });

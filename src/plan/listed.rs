@@ -29,8 +29,6 @@ pub(crate) struct ListTotals {
     /// The copies of materials, which are among the uniforms.
     pub material_bytes: u64,
     pub material_copies: u64,
-    /// The items that were not in view.
-    pub frustum_culled: u64,
     /// Whether the script is not worth keeping, or holds only as long as the lists do.
     pub are_fleeting: bool,
 }
@@ -156,7 +154,9 @@ impl Planner {
         // The sort borrows the commands' memory, which also brings that into the cache.
         let spare = bytemuck::cast_slice_mut(&mut commands[..items * size_of::<Seen>() / size_of::<u32>()]);
         let mut seen = culler.visible(list, camera, scene, spare);
-        self.script.lists.frustum_culled += (items - seen.len()) as u64;
+        if self.script.journal.is_on() {
+            self.script.journal.count_culled(list, seen.len(), camera, scene);
+        }
         let mut room = Room { instances, commands: commands.as_chunks_mut().0, first_instance: start as u32 };
 
         let is_indirect = scene.batching == BatchingMode::Indirect;

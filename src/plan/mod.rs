@@ -5,6 +5,7 @@
 //! image states) is undone by `finish` unless the script ran.
 
 mod bindings;
+mod breaks;
 mod buffers;
 mod culler;
 mod draws;
@@ -26,8 +27,11 @@ mod sorted;
 mod targets;
 mod temporaries;
 mod transfers;
+mod verdicts;
 mod views;
 
+pub(crate) use breaks::Breaks;
+pub use breaks::{BatchBreak, BatchExplanation};
 pub use figures::{ScopeStatistics, Upload};
 pub(crate) use geometry::{Geometry, Listed, Single, Source};
 pub(crate) use hazards::{Barrier, Sharing, Usage};
@@ -37,6 +41,8 @@ pub(crate) use script::{
     Area, Attachment, Bound, Call, Cull, Draw, Groups, Pack, Page, Plane, Read, Region, Resolve, Scope, Script, Sieve,
     Sort, Step,
 };
+pub(crate) use verdicts::Hearing;
+pub use verdicts::{RendererExplanation, Verdict};
 
 use crate::base::{Error, Id, Result, SplitTime, Status, ensure, fail};
 use crate::command::{Command, Stream};

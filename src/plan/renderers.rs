@@ -114,7 +114,7 @@ impl Pass<'_> {
 
 impl Planner {
     pub(super) fn draw_renderers(&mut self, request: &DrawRequest, inputs: &mut Inputs) -> Result<()> {
-        let (scene, selection) = (inputs.scene, request.filter.selection(!inputs.stream.sorts_opaque_queues));
+        let (scene, selection) = (inputs.scene, inputs.stream.selection_of(request));
         let sieve = self.sieve(request.camera, request.filter.subset, inputs.stream)?.unwrap_or(Sieve::None);
         let mut pass = Pass { request, selection, replacement: None, instance_bits: OWN_MATERIALS, sieve };
         if let Some((material, tag)) = &request.material {

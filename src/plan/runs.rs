@@ -37,8 +37,7 @@ impl Run {
         let heaped = a.heaped & program.heap_columns;
         (&a.shader, a.queue, self.program, self.cull_mode) == (&b.shader, b.queue, next.program, next.cull_mode)
             && (a.page == b.page || !program.interface.reads_material && heaped == 0)
-            && b.heaped & program.heap_columns == heaped
-            && program.resources.iter().all(|&resource| a.bound(resource) == b.bound(resource))
+            && program.resources.iter().all(|&resource| a.binds_like(b, resource))
     }
 }
 

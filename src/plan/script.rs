@@ -234,6 +234,7 @@ pub(crate) struct Draw {
     pub call: Call,
     /// The pass's, with every override applied.
     pub state: RenderState,
+    pub mirrored: bool,
     pub clockwise: bool,
     pub geometry: Geometry,
 }

@@ -10,6 +10,7 @@ const DEAD: u32 = 1 << 31;
 /// The generations that fit in a byte beside its sign and the mirror bit.
 const SHORT_GENERATIONS: u32 = 64;
 
+#[derive(Clone)]
 pub(crate) struct Identities {
     owner: u32,
     generations: Vec<u32>,
@@ -69,6 +70,11 @@ impl Identities {
     #[cold]
     fn refusal(&self, place: usize, handle: Handle) -> Error {
         handle.refusal(Kind::Renderer, self.owner).within(format_args!("renderer {place}"))
+    }
+
+    /// Checks everything but whether the renderer is live.
+    pub(super) fn expect_kind(&self, handle: Handle) -> Result<()> {
+        handle.expect(Kind::Renderer, self.owner)
     }
 
     /// That of a live slot.

@@ -103,7 +103,7 @@ impl Mesh {
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Record {
     center: Vec3,
-    level_count: u32,
+    pub level_count: u32,
     /// The squares of the box's sides.
     sides: Vec4,
     /// Each as its screen size, and the size that one step of its fade spans.
@@ -112,7 +112,7 @@ pub(super) struct Record {
 
 impl Record {
     /// `lod.glsl` multiplies and adds in the same order and never divides, so the two agree to the bit.
-    fn choose(&self, rows @ &[x, y, z]: &Rows, eye: Vec4) -> LodChoice {
+    pub fn choose(&self, rows @ &[x, y, z]: &Rows, eye: Vec4) -> LodChoice {
         let size = (((x * x + y * y) + z * z) * self.sides).xyz().max_element() * eye.w.abs();
         let away = to_world(rows, self.center) - eye.xyz();
         let distance = if eye.w < 0.0 { 1.0 } else { (away.x * away.x + away.y * away.y) + away.z * away.z };
@@ -219,6 +219,12 @@ impl Scene {
         group.levels.iter().for_each(|level| self.meshes.data[level.index()].groups.retain(|other| *other != mesh));
         self.bounds.indices.give(group.bounds);
         self.lods.numbers.give(group.record);
+    }
+
+    /// Whether a slot holds a group that is too small for any level. It needs the CPU's copy of the transforms.
+    pub fn is_below_last_lod(&self, slot: usize, camera: &Camera) -> bool {
+        let record = self.renderers.objects[slot].lods.checked_sub(1).map(|record| &self.lods.records[record as usize]);
+        record.is_some_and(|record| self.choose_lod(slot, camera).0 == record.level_count * STEPS)
     }
 
     /// What the GPU chooses too. It needs the CPU's copy of the transforms.

@@ -35,6 +35,13 @@ impl Binding {
         Ok(Self::Texture(texture.clone(), sampler))
     }
 
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Texture(texture, _) => &texture.info().name,
+            Self::Buffer(buffer) => &buffer.info().name,
+        }
+    }
+
     /// Checks that this suits a shader's resource.
     pub fn expect_fit(&self, resource: &Resource) -> Result<()> {
         let &Resource { name, kind: wanted, compares, .. } = resource;
@@ -95,6 +102,12 @@ impl MaterialData {
     /// Its own, where a draw of renderers has to bind that.
     pub fn bound(&self, resource: usize) -> Option<&Binding> {
         self.bindings[resource].as_ref().filter(|_| !self.shader.info().resources[resource].is_among(self.heaped))
+    }
+
+    /// Whether one draw can serve both, as to one resource of the shader that they share.
+    pub fn binds_like(&self, other: &Self, resource: usize) -> bool {
+        let is_heaped = |data: &Self| self.shader.info().resources[resource].is_among(data.heaped);
+        is_heaped(self) == is_heaped(other) && self.bound(resource) == other.bound(resource)
     }
 
     /// Gives the resource's place, where it changed.

@@ -87,6 +87,14 @@ impl Statics {
         self.chunk_bytes + self.sources.bytes
     }
 
+    /// Each merged slot and submesh, with the slot of its chunk.
+    pub(super) fn stand_ins(&self) -> impl Iterator<Item = ((usize, usize), usize)> {
+        let built = self.chunks.iter().filter_map(|(_, chunk)| Some((&chunk.members, chunk.built?.0.0.index())));
+        built.flat_map(|(members, chunk)| {
+            members.iter().map(move |member| ((member.slot as usize, member.submesh), chunk))
+        })
+    }
+
     fn join(&mut self, key: Key, member: Member) {
         let numbers = self.by_key.entry(key).or_default();
         let has_room = |&number: &u32| self.chunks[number].vertices + member.vertices <= CHUNK_VERTICES;

@@ -260,6 +260,12 @@ impl ShaderInfo {
         self.keywords.iter().enumerate().filter(|(_, known)| keywords.contains(known)).map(|(bit, _)| 1 << bit).sum()
     }
 
+    /// The keywords of a variant.
+    pub fn keywords_of(&self, program: usize) -> impl Iterator<Item = Id> {
+        let mask = self.programs[program].keywords;
+        (0..).zip(&self.keywords).filter(move |(bit, _)| mask >> bit & 1 != 0).map(|(_, &keyword)| keyword)
+    }
+
     /// The variant of `pass` with the most keywords that are all enabled; the first one given wins a tie.
     pub fn select(&self, pass: &Pass, enabled: u64) -> usize {
         let keywords = |&program: &usize| self.programs[program].keywords;

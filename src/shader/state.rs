@@ -252,6 +252,23 @@ impl Default for RenderState {
 }
 
 impl RenderState {
+    /// Each part's name, and its value in words.
+    pub(crate) fn described(&self) -> [(&'static str, String); 9] {
+        let Self { depth, stencil, cull, color_blend, alpha_blend, color_mask, depth_bias, slope_bias } = self;
+        let blend = |Blend { src, dst, op }: &Blend| format!("{op:?}({src:?}, {dst:?})");
+        [
+            ("cull", format!("{cull:?}")),
+            ("depth_test", format!("{:?}", depth.test)),
+            ("depth_write", depth.write.to_string()),
+            ("stencil", if stencil.is_on() { format!("{stencil:?}") } else { "off".into() }),
+            ("color_blend", blend(color_blend)),
+            ("alpha_blend", blend(alpha_blend)),
+            ("color_mask", format!("{color_mask:#x}")),
+            ("depth_bias", depth_bias.to_string()),
+            ("slope_bias", slope_bias.to_string()),
+        ]
+    }
+
     pub(crate) fn blends(&self) -> bool {
         self.color_blend != Blend::OFF || self.alpha_blend != Blend::OFF
     }

@@ -12,7 +12,7 @@ use super::encode::Frame;
 use super::recorder::Recorder;
 use super::scopes::set_area;
 use crate::base::{MAX_COLOR_TARGETS, Result};
-use crate::plan::{Attachment, Step};
+use crate::plan::{Attachment, Scope, Script, Step};
 
 pub(super) const MAX_DYNAMIC_BINDS: u32 = 1 << 14;
 
@@ -26,25 +26,29 @@ impl Gpu {
         state: &mut DrawState,
         done: &[Step],
     ) -> Result<()> {
-        let is_edge = |step: &&Step| matches!(step, Step::Begin(_) | Step::End);
-        let scope = if let Some(Step::Begin(scope)) = done.iter().rfind(is_edge) { Some(scope) } else { None };
-        if scope.is_some() {
-            // SAFETY: a scope is open, and no query is.
-            unsafe { recorder.api().cmd_end_rendering(recorder.commands) }
-            recorder.memory_barrier(
-                (S::ALL_GRAPHICS, A::MEMORY_WRITE),
-                (S::ALL_GRAPHICS, A::MEMORY_READ | A::MEMORY_WRITE),
-            );
-        }
+        let scope = suspend_scope(recorder, done);
         // SAFETY: the buffer is being recorded, and nothing is open in it.
         unsafe { recorder.api().end_command_buffer(recorder.commands) }?;
         recorder.commands = self.recordings.begin_buffer(recorder.device, frame.recording)?;
         state.forget_bindings();
         state.area.into_iter().for_each(|area| set_area(recorder, area));
-        let Some(scope) = scope else { return Ok(()) };
+        scope.map_or(Ok(()), |scope| self.resume_scope(recorder, frame.script, scope))
+    }
+
+    /// Goes on rendering to the targets as they are.
+    pub(super) fn resume_scope(&mut self, recorder: &mut Recorder, script: &Script, scope: &Scope) -> Result<()> {
         let loaded = |target: &Attachment| Attachment { clear: None, clear_stencil: None, ..*target };
         let targets: SmallVec<[_; MAX_COLOR_TARGETS + 1]> =
-            frame.script.attachments[scope.attachments.clone()].iter().map(loaded).collect();
+            script.attachments[scope.attachments.clone()].iter().map(loaded).collect();
         self.begin_scope(recorder, scope.size, &targets)
     }
+}
+
+/// Stops rendering, and gives the scope that is open after these steps, where one is. No query may be running.
+pub(super) fn suspend_scope<'a>(recorder: &mut Recorder, done: &'a [Step]) -> Option<&'a Scope> {
+    let Step::Begin(scope) = done.iter().rfind(|step| matches!(step, Step::Begin(_) | Step::End))? else { return None };
+    // SAFETY: a scope is open, and no query is.
+    unsafe { recorder.api().cmd_end_rendering(recorder.commands) }
+    recorder.memory_barrier((S::ALL_GRAPHICS, A::MEMORY_WRITE), (S::ALL_GRAPHICS, A::MEMORY_READ | A::MEMORY_WRITE));
+    Some(scope)
 }

@@ -221,19 +221,28 @@ impl Gpu {
         &mut self,
         recorder: &Recorder,
         frame: &Frame,
-        (members, number): (Descriptor, usize),
+        cull: (Descriptor, usize),
         view: u32,
         sieve: Store,
     ) -> Result<()> {
+        let (kernels, contents) = (&self.compute.cull, self.cull_contents(frame, cull, sieve));
+        kernels.bind_set(recorder, self.descriptors.get(&self.device, &kernels.set, &contents)?, &[view]);
+        Ok(())
+    }
+
+    /// The bindings of `cull.glsl`.
+    pub(super) fn cull_contents(
+        &self,
+        frame: &Frame,
+        (members, number): (Descriptor, usize),
+        sieve: Store,
+    ) -> [Descriptor; 10] {
         let store = |store| self.stores.descriptor(store, &self.device);
         let [a, b, c] = [Store::Transforms, Store::Objects, Store::Bounds].map(store);
         let [buckets, results, sieve, levels, lods] =
             [Store::Buckets, Store::CullResults(number), sieve, Store::Levels, Store::Lods].map(store);
         let view_block = Descriptor::uniform(frame.uniforms, VIEW_BYTES as u64);
-        let contents = [a, b, c, members, buckets, results, view_block, sieve, levels, lods];
-        let kernels = &self.compute.cull;
-        kernels.bind_set(recorder, self.descriptors.get(&self.device, &kernels.set, &contents)?, &[view]);
-        Ok(())
+        [a, b, c, members, buckets, results, view_block, sieve, levels, lods]
     }
 
     fn dispatch(&self, recorder: &Recorder, kernel: Kernel, job: CullJob) {

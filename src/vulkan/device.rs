@@ -13,7 +13,7 @@ use super::instance::{Instance, offered_of};
 use super::queue_lock::QueueLock;
 use super::select::{Adapter, format_support};
 use super::{Diagnostics, VulkanFeatures};
-use crate::base::{FormatSupport, Result, ensure};
+use crate::base::{FormatSupport, Result, c_string, ensure};
 
 /// The handles of a Vulkan device, and what was enabled on it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -173,6 +173,15 @@ impl Device {
 
     pub(super) fn has(&self, function: &CStr) -> bool {
         has(&self.instance, &self.logical.raw, function)
+    }
+
+    /// Tells tools and the validation layer what an object is called. Nothing else may be naming or destroying it.
+    pub(super) fn name(&self, object: impl Handle, name: impl std::fmt::Display) -> Result<()> {
+        let Some(utils) = &self.labels else { return Ok(()) };
+        let name = c_string(&name.to_string());
+        let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);
+        // SAFETY: the object is live, and this device's.
+        Ok(unsafe { utils.set_debug_utils_object_name(&info) }?)
     }
 
     pub(super) fn format_support(&self, format: vk::Format) -> Result<FormatSupport> {

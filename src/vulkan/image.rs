@@ -29,6 +29,8 @@ pub(super) struct Image {
     pub format: vk::Format,
     pub usage: Flags,
     pub info: TextureInfo,
+    /// Whether tools know it by the name of a temporary target.
+    pub is_renamed: bool,
     /// What shaders see, where they can.
     pub view: Option<Owned<vk::ImageView>>,
     /// By mip and layer, each made when it is first drawn to.
@@ -65,8 +67,16 @@ impl Image {
         (raw, format, usage): (vk::Image, vk::Format, Flags),
         memory: Option<Memory>,
     ) -> Result<Self> {
-        let mut image =
-            Self { raw, format, usage, info: info.clone(), view: None, target_views: FxHashMap::default(), memory };
+        let mut image = Self {
+            raw,
+            format,
+            usage,
+            info: info.clone(),
+            is_renamed: false,
+            view: None,
+            target_views: FxHashMap::default(),
+            memory,
+        };
         let by_shaders = usage & if info.storage { Flags::SAMPLED | Flags::STORAGE } else { Flags::SAMPLED };
         if !by_shaders.is_empty() {
             let ty = match info.kind {

@@ -26,6 +26,7 @@ mod memory;
 mod moves;
 mod object;
 mod occlusion;
+mod outcome;
 mod pipelines;
 mod pool;
 mod probes;
@@ -40,6 +41,7 @@ mod samplers;
 mod scopes;
 mod select;
 mod shared;
+mod snapshots;
 mod statistics;
 mod stores;
 mod submit;
@@ -56,9 +58,11 @@ pub use device::VulkanDevice;
 pub use features::VulkanFeatures;
 pub use instance::Diagnostics;
 pub(crate) use memory::stage_early;
+pub(crate) use outcome::Outcome;
 pub(crate) use queue_lock::QueueGuard;
 pub(crate) use recordings::MAX_SUBMITS_IN_FLIGHT;
 pub use shared::VulkanImage;
+pub(crate) use snapshots::Output;
 pub use statistics::Statistics;
 pub use surface::NativeWindow;
 pub(crate) use surface::Surface;
@@ -130,7 +134,9 @@ impl Gpu {
     }
 
     pub fn create_buffer(&mut self, buffer: &Buffer) -> Result<()> {
-        self.stores.create(&self.device, Store::Buffer(buffer.index()), buffer.info().size)
+        let store = Store::Buffer(buffer.index());
+        self.stores.create(&self.device, store, buffer.info().size)?;
+        self.device.name(self.stores.raw(store), &buffer.info().name)
     }
 
     /// Retires what belongs to a resource that nothing refers to any more.

@@ -11,7 +11,7 @@ use super::descriptors::SetLayout;
 use super::heap::heap_layout;
 use super::object::Owned;
 use super::{Compiler, Gpu};
-use crate::base::{MAX_COLOR_TARGETS, Result};
+use crate::base::{Id, MAX_COLOR_TARGETS, Result};
 use crate::plan::{Attachment, Call, Draw, Geometry, Script, Step};
 use crate::scene::{MaterialData, Scene, Topology, VertexLayout};
 use crate::shader::{Blend, INSTANCE_LOCATION, Patches, ResourceKind, Shader};
@@ -106,7 +106,11 @@ impl Job {
     pub fn run(&self, compiler: &Compiler) -> Result<Pipeline> {
         let (shader, layout) = (&self.shader, self.layout.clone());
         let raw = compiler.compile(shader.info(), self.key.program, self.key.fixed.as_ref(), *layout.raw);
-        Ok(Pipeline { raw: raw.map_err(|error| error.within(format_args!("compiling {shader:?}")))?, layout })
+        let (raw, info) = (raw.map_err(|error| error.within(format_args!("compiling {shader:?}")))?, shader.info());
+        let tag = info.passes[info.programs[self.key.program].pass].light_mode;
+        let words = Vec::from_iter([tag].into_iter().chain(info.keywords_of(self.key.program)).map(Id::name));
+        compiler.device.name(*raw, format_args!("{} {}", info.name, words.join(" ")))?;
+        Ok(Pipeline { raw, layout })
     }
 }
 

@@ -16,7 +16,7 @@ use super::object::Owned;
 use super::recorder::Recorder;
 use super::{Device, Gpu, Retired, Statistics};
 use crate::base::Result;
-use crate::plan::ScopeStatistics;
+use crate::plan::{ScopeStatistics, Watch};
 
 /// What the GPU found of one stretch.
 #[repr(C)]
@@ -66,7 +66,8 @@ impl Probes {
         // SAFETY: the queue has timestamps.
         let create = || Owned::new(device, |api| unsafe { api.create_query_pool(&info, None) });
         let queries = (ticks.mask != 0).then(create).transpose()?;
-        let readings = Buffer::new(device, u64::from(capacity) * size_of::<Reading>() as u64, Place::Host)?;
+        let mut readings = Buffer::new(device, u64::from(capacity) * size_of::<Reading>() as u64, Place::Host)?;
+        readings.prepare_landing(readings.size as usize)?;
         Ok(Self { readings, queries, capacity, encoded: Vec::new() })
     }
 
@@ -116,6 +117,9 @@ impl Gpu {
             let old = profiler.probes.entry(frame.recording as u32).replace(new);
             self.retire(old.into_iter().flat_map(Probes::retired));
         }
+        if let Watch::Steps { images } = frame.script.journal.watch {
+            self.plan_snapshots(frame.script, images);
+        }
         let probes = self.probes(frame);
         probes.encoded.clear();
         if let Some(queries) = &probes.queries {
@@ -154,6 +158,7 @@ impl Gpu {
                 cpu_nanoseconds: then.elapsed().as_nanos() as u64,
                 ..ScopeStatistics::default()
             });
+            self.record_snapshots(recorder, frame, step)?;
             let is_last = stretch + 1 == stretches.len();
             if is_last {
                 self.land_readings(recorder, frame)?;

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::probes::{Probes, Ticks};
 use super::ranges::count_changes;
 use super::recordings::Key;
+use super::snapshots::Snapshots;
 use super::tallies::tally_kernel;
 use super::{Device, Gpu, MAX_SUBMITS_IN_FLIGHT};
 use crate::base::{Result, Slots, ensure};
@@ -33,6 +34,8 @@ pub(crate) struct Profiler {
     pub(super) ticks: Ticks,
     /// By recording.
     pub(super) probes: Slots<Probes>,
+    /// Those of a submit that is being captured.
+    pub(super) snapshots: Snapshots,
     /// Oldest first. The last `unread` lack the GPU's figures.
     submits: VecDeque<Submit>,
     unread: usize,
@@ -45,11 +48,12 @@ pub(crate) struct Profiler {
 
 impl Profiler {
     fn new(device: &Arc<Device>) -> Self {
-        let (probes, submits, unread, stretches, dropped, open_rows) = Default::default();
+        let (probes, snapshots, submits, unread, stretches, dropped, open_rows) = Default::default();
         Self {
             device: device.clone(),
             ticks: Ticks::of(device),
             probes,
+            snapshots,
             submits,
             unread,
             stretches,
@@ -75,6 +79,12 @@ impl Profiler {
         let first = self.submits.back().expect("it has been filed").stretches.0 - self.dropped;
         let others: u64 = self.stretches.range(first + 1..).map(|figures| figures.cpu_nanoseconds).sum();
         self.stretches[first].cpu_nanoseconds = (time.as_nanos() as u64).saturating_sub(others);
+    }
+
+    /// The figures of each stretch of the last submit, which has finished.
+    pub(super) fn last_stretches(&mut self) -> Result<Vec<ScopeStatistics>> {
+        let first = self.submits.back().expect("it has been filed").stretches.0 - self.dropped;
+        self.harvest().map(|()| self.stretches.range(first..).copied().collect())
     }
 
     /// Adds the rows of the submit with this number, or of the newest, to `rows`; unless the GPU has yet to finish it.

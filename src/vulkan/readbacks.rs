@@ -50,9 +50,7 @@ impl Readbacks {
             }
         }
         if *fixed_depth {
-            for texel in out.as_chunks_mut().0 {
-                *texel = ((u32::from_ne_bytes(*texel) & 0xFF_FFFF) as f32 / 0xFF_FFFF as f32).to_ne_bytes();
-            }
+            widen_depth(out);
         }
         Ok(())
     }
@@ -127,5 +125,12 @@ impl Readbacks {
             }
             Landing::Query(query) => Some(Retired::Other { _object: Box::new(query) }),
         }
+    }
+}
+
+/// Turns 24-bit depth into floats.
+pub(super) fn widen_depth(texels: &mut [u8]) {
+    for texel in texels.as_chunks_mut().0 {
+        *texel = ((u32::from_ne_bytes(*texel) & 0xFF_FFFF) as f32 / 0xFF_FFFF as f32).to_ne_bytes();
     }
 }

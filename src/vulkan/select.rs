@@ -14,7 +14,7 @@ use crate::base::{
 };
 
 /// The storage buffers that the culling shaders bind.
-const CULL_BUFFERS: u32 = 9;
+const CULL_BUFFERS: u32 = 10;
 const NVIDIA: u32 = 0x10DE;
 
 /// A device that fits, and the figures that we work within on it.

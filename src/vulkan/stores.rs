@@ -43,7 +43,7 @@ impl Stores {
     }
 
     pub fn create(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
-        self.buffers.insert(store, Buffer::new(device, size, Place::Device)?);
+        self.buffers.insert(store, new_buffer(device, store, size)?);
         Ok(())
     }
 
@@ -118,7 +118,7 @@ impl Stores {
     }
 
     fn resize(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
-        let new = Buffer::new(device, size.max(SMALLEST).next_power_of_two(), Place::Device)?;
+        let new = new_buffer(device, store, size.max(SMALLEST).next_power_of_two())?;
         self.outgrown.extend(self.buffers.insert(store, new).map(|old| (store, old)));
         Ok(())
     }
@@ -175,4 +175,9 @@ impl Stores {
         let buffers = &mut self.buffers;
         self.outgrown.drain(..).filter_map(move |(store, old)| if ran { Some(old) } else { buffers.insert(store, old) })
     }
+}
+
+fn new_buffer(device: &Arc<Device>, store: Store, size: u64) -> Result<Buffer> {
+    let buffer = Buffer::new(device, size, Place::Device)?;
+    device.name(buffer.raw, format_args!("{store:?}")).map(|()| buffer)
 }

@@ -156,6 +156,7 @@ impl Gpu {
         if key.uniforms_size > LARGE_UNIFORMS {
             self.recordings.give_up_size(key.uniforms_size, script);
         }
+        self.textures.name_temporaries(&self.device, script)?;
         let at = self.begin_recording(Some(key.uniforms_size), None)?;
         let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made").raw;
         self.record(at, |gpu, recorder| gpu.encode(recorder, &Frame { scene, script, key, uniforms, recording: at }))?;

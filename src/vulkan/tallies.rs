@@ -15,7 +15,7 @@ use super::{Device, Gpu};
 use crate::base::Result;
 use crate::plan::{Cull, Geometry, Sieve, Step};
 use crate::scene::{Selection, Store, Topology};
-use crate::shader::{VIEW_BYTES, built_in};
+use crate::shader::built_in;
 
 const SORTED: u32 = 4;
 /// A few long buckets are shared among about this many workgroups.
@@ -46,7 +46,7 @@ struct Sources {
 }
 
 pub(super) fn tally_kernel(device: &Arc<Device>) -> Result<Kernels> {
-    let mut bindings = [Type::STORAGE_BUFFER; 9];
+    let mut bindings = [Type::STORAGE_BUFFER; 11];
     bindings[6] = Type::UNIFORM_BUFFER_DYNAMIC;
     Kernels::new(device, &bindings, &[built_in!("tally.comp")])
 }
@@ -62,12 +62,7 @@ impl Gpu {
         kernel.bind(recorder, 0);
         for (sources @ Sources { members, results, view, sieve }, job) in self.tally_jobs(frame) {
             if changes(&mut bound, sources) {
-                let stores = [Store::Transforms, Store::Objects, Store::Bounds, Store::Buckets];
-                let [a, b, c, buckets] = stores.map(|store| self.stores.descriptor(store, &self.device));
-                let [results, sieve] =
-                    [Store::CullResults(results), sieve].map(|store| self.stores.descriptor(store, &self.device));
-                let uniforms = Descriptor::uniform(frame.uniforms, VIEW_BYTES as u64);
-                let contents = [a, b, c, members, buckets, results, uniforms, sieve, readings];
+                let contents = [&self.cull_contents(frame, (members, results), sieve)[..], &[readings]].concat();
                 kernel.bind_set(recorder, self.descriptors.get(&self.device, &kernel.set, &contents)?, &[view]);
             }
             let buckets = if job.kind == SORTED { 1 } else { job.count };

@@ -13,7 +13,7 @@ use super::image::Image;
 use super::memory::Buffer;
 use super::recorder::Recorder;
 use crate::base::{Result, Slots};
-use crate::plan::Usage;
+use crate::plan::{Script, Usage};
 use crate::scene::{Texture, TextureInfo};
 
 #[derive(Default)]
@@ -38,7 +38,9 @@ pub(crate) struct NewImage(Image, Option<TextureData>);
 
 impl NewImage {
     pub fn new(device: &Arc<Device>, info: &TextureInfo, data: Option<&[u8]>) -> Result<Self> {
-        Ok(Self(Image::new(device, info)?, data.map(|data| TextureData::new(device, data)).transpose()?))
+        let image = Image::new(device, info)?;
+        device.name(image.raw, &info.name)?;
+        Ok(Self(image, data.map(|data| TextureData::new(device, data)).transpose()?))
     }
 }
 
@@ -56,6 +58,17 @@ impl Textures {
     pub(super) fn remove(&mut self, texture: u32) -> Option<Image> {
         self.pending.remove(&texture);
         self.images.remove(texture).inspect(|image| self.target_bytes -= image.target_bytes())
+    }
+
+    /// Names each pooled image after the temporary target that it first stands for.
+    pub(super) fn name_temporaries(&mut self, device: &Device, script: &Script) -> Result<()> {
+        for temporary in &script.temporaries {
+            let image = &mut self.images[temporary.texture];
+            if !std::mem::replace(&mut image.is_renamed, true) {
+                device.name(image.raw, temporary.name.name())?;
+            }
+        }
+        Ok(())
     }
 
     /// The bytes of each texture that the next submit uploads.

@@ -62,6 +62,14 @@ impl Image {
         unsafe { recorder.api().cmd_copy_image_to_buffer(recorder.commands, self.raw, SOURCE, landing, &regions) }
     }
 
+    /// A byte for each texel.
+    pub fn read_stencil(&self, recorder: &Recorder, region: Region, landing: vk::Buffer, offset: u64) {
+        let mut regions = [self.packed(self.part(region), offset)];
+        regions[0].image_subresource.aspect_mask = vk::ImageAspectFlags::STENCIL;
+        // SAFETY: the image has stencil, the region lies in it, and the landing has room.
+        unsafe { recorder.api().cmd_copy_image_to_buffer(recorder.commands, self.raw, SOURCE, landing, &regions) }
+    }
+
     /// Copies the texels' bits.
     pub fn copy(&self, recorder: &Recorder, source: Region, to: &Self, destination: Region) {
         let regions = [self.part(source).copy_to(to.part(destination))];

@@ -9,12 +9,15 @@ mod support;
 mod adoption;
 mod batching;
 mod bindless;
+mod capture;
 mod commands;
 mod compute;
 mod copies;
 mod culling;
+mod debug_utils;
 #[cfg(feature = "deferred")]
 mod deferred;
+mod explanations;
 mod filtering;
 mod instancing;
 mod lifetime;

@@ -3,6 +3,7 @@
 mod assets;
 mod built_in;
 mod cameras;
+mod capture;
 mod features;
 mod lighting;
 mod post;

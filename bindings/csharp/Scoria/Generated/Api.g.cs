@@ -1229,6 +1229,50 @@ public static unsafe partial class Api
     public static extern Status scoria_context_profile(ScoriaContext @context, ulong @submit, ScopeStatistics* @rows, nuint @capacity, nuint @size, nuint* @count);
 
     /// <summary>
+    /// Captures every submit from now until <c>scoria_capture_end</c>, those of a ready pipeline too. With <c>images</c>, that
+    /// includes the targets after each event. Fails where a capture has begun already.
+    ///
+    /// A captured submit draws what any other does, but then waits for the GPU. So it must not depend on a semaphore that
+    /// the host has yet to signal.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_capture_begin(ScoriaContext @context, ScoriaBool @images);
+
+    /// <summary>
+    /// Gives what has been captured, which does not change with the scene. End the handle with <c>scoria_capture_release</c>.
+    /// Where capturing failed, as for lack of memory, the submits still ran, and this ends the capture with that error.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_capture_end(ScoriaContext @context, ScoriaCapture* @out);
+
+    /// <summary>
+    /// Writes <c>frame.json</c>, the images and <c>frame.html</c> to a folder, which is made if need be. <c>folder</c> is UTF-8.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_capture_save(ScoriaCapture @capture, byte* @folder);
+
+    /// <summary>
+    /// Says what one <c>scoria_draw_renderers</c> did with a submesh of a renderer. <c>draw</c> counts those calls from 0: within the
+    /// scopes of one name, or in the whole capture where <c>scope</c> is 0. A LOD group's submeshes are counted level after
+    /// level. <c>size</c> is <c>sizeof *out</c>. Fails where there is no such draw, or the renderer did not exist then.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_capture_explain_renderer(ScoriaCapture @capture, uint @scope, uint @draw, ScoriaRenderer @renderer, uint @submesh, ScoriaRendererExplanation* @out, nuint @size);
+
+    /// <summary>
+    /// Says why a batch could not join the one before. Batches are counted from 0 through the whole capture, as the
+    /// statistics of its submits count them. <c>size</c> is <c>sizeof *out</c>. Fails where there is no such batch.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_capture_explain_batch(ScoriaCapture @capture, uint @batch, ScoriaBatchExplanation* @out, nuint @size);
+
+    /// <summary>
+    /// Ends the handle.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_capture_release(ScoriaCapture @capture);
+
+    /// <summary>
     /// What a host's instance and device need. The lists are ours, and last for the process. <c>size</c> is <c>sizeof *out</c>.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

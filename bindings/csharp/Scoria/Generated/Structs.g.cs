@@ -1520,6 +1520,84 @@ public unsafe struct ScoriaBackBuffer
 }
 
 /// <summary>
+/// All that some submits did, and why.
+/// </summary>
+public unsafe struct ScoriaCapture
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
+}
+
+/// <summary>
+/// Why a draw did, or did not, draw a submesh of a renderer. Its pointers last until this thread's next explanation.
+/// </summary>
+public unsafe struct ScoriaRendererExplanation
+{
+    /// <summary>
+    /// The answer.
+    /// </summary>
+    public Verdict Verdict;
+
+    /// <summary>
+    /// The batch that drew it; else <c>UINT32_MAX</c>.
+    /// </summary>
+    public uint Batch;
+
+    /// <summary>
+    /// The same in a sentence.
+    /// </summary>
+    public byte* Text;
+
+    /// <summary>
+    /// The tags of its shader's passes.
+    /// </summary>
+    public uint* PassTags;
+
+    /// <summary>
+    /// How many those are.
+    /// </summary>
+    public nuint PassTagCount;
+}
+
+/// <summary>
+/// Why a batch could not join the one before. Its pointers last until this thread's next explanation.
+/// </summary>
+public unsafe struct ScoriaBatchExplanation
+{
+    /// <summary>
+    /// The answer.
+    /// </summary>
+    public BatchBreak Cause;
+
+    /// <summary>
+    /// 0.
+    /// </summary>
+    public uint Reserved;
+
+    /// <summary>
+    /// The same in a sentence, which also names a material of each.
+    /// </summary>
+    public byte* Text;
+
+    /// <summary>
+    /// What differs, such as a keyword, a part of the state, or a texture's name in the shader.
+    /// </summary>
+    public byte* Subject;
+
+    /// <summary>
+    /// What that is in the batch before.
+    /// </summary>
+    public byte* Before;
+
+    /// <summary>
+    /// What it is in this one.
+    /// </summary>
+    public byte* After;
+}
+
+/// <summary>
 /// What Scoria needs of the host's instance and device, beside features.
 /// </summary>
 public unsafe struct ScoriaVulkanRequirements

@@ -926,6 +926,143 @@ public enum WindowSystem : uint
 }
 
 /// <summary>
+/// What a draw did with a renderer. Where several reasons hold, the first of these is given.
+/// </summary>
+public enum Verdict : uint
+{
+    /// <summary>
+    /// It was drawn.
+    /// </summary>
+    Drawn = 0,
+
+    /// <summary>
+    /// It is disabled.
+    /// </summary>
+    Disabled = 1,
+
+    /// <summary>
+    /// The filter's layer mask leaves out its layer.
+    /// </summary>
+    LayerMask = 2,
+
+    /// <summary>
+    /// The filter's rendering-layer mask shares no bit with its own.
+    /// </summary>
+    RenderingLayerMask = 3,
+
+    /// <summary>
+    /// The filter asks for shadow casters, and it is none.
+    /// </summary>
+    NotShadowCaster = 4,
+
+    /// <summary>
+    /// It only casts shadows, and the filter asks for what is seen.
+    /// </summary>
+    ShadowsOnly = 5,
+
+    /// <summary>
+    /// Its material's queue is outside the filter's range.
+    /// </summary>
+    QueueRange = 6,
+
+    /// <summary>
+    /// Its shader has no pass with any of the draw's tags.
+    /// </summary>
+    NoPass = 7,
+
+    /// <summary>
+    /// Its box is outside the frustum.
+    /// </summary>
+    OutsideFrustum = 8,
+
+    /// <summary>
+    /// It is smaller on screen than its last level of detail.
+    /// </summary>
+    BelowLastLod = 9,
+
+    /// <summary>
+    /// The submesh is of a level of detail that was not chosen.
+    /// </summary>
+    OtherLod = 10,
+
+    /// <summary>
+    /// The resolve of occlusion found it hidden.
+    /// </summary>
+    Occluded = 11,
+
+    /// <summary>
+    /// It belongs to the other phase of occlusion culling.
+    /// </summary>
+    OtherSubset = 12,
+}
+
+/// <summary>
+/// What keeps a batch apart from the one before. Where several things do, the first of these is given.
+/// </summary>
+public enum BatchBreak : uint
+{
+    /// <summary>
+    /// It is the first of its command. Batches never span commands.
+    /// </summary>
+    NewCommand = 0,
+
+    /// <summary>
+    /// The order of drawing puts something else between it and a batch that it could join.
+    /// </summary>
+    SortOrder = 1,
+
+    /// <summary>
+    /// The materials' queues.
+    /// </summary>
+    Queue = 2,
+
+    /// <summary>
+    /// Their shaders.
+    /// </summary>
+    Shader = 3,
+
+    /// <summary>
+    /// A keyword selects another variant.
+    /// </summary>
+    Keyword = 4,
+
+    /// <summary>
+    /// A part of the render state.
+    /// </summary>
+    RenderState = 5,
+
+    /// <summary>
+    /// The meshes' attributes, topology or index type; or the meshes are in two buffers, since one was full.
+    /// </summary>
+    VertexLayout = 6,
+
+    /// <summary>
+    /// One side's transforms mirror.
+    /// </summary>
+    Mirroring = 7,
+
+    /// <summary>
+    /// One side's levels of detail cross-fade.
+    /// </summary>
+    CrossFade = 8,
+
+    /// <summary>
+    /// A texture, or its sampler.
+    /// </summary>
+    Texture = 9,
+
+    /// <summary>
+    /// A buffer.
+    /// </summary>
+    Buffer = 10,
+
+    /// <summary>
+    /// The materials' values are in two uniform pages.
+    /// </summary>
+    MaterialPage = 11,
+}
+
+/// <summary>
 /// The features that need no code.
 /// </summary>
 public enum FeatureType : uint
@@ -1511,7 +1648,9 @@ public unsafe partial struct Upload
 /// The figures of a whole submit, or of one scope with those inside it.
 ///
 /// An object is one submesh of one renderer or static chunk. It counts once in each <c>draw_renderers</c> whose filter and
-/// pass tags select it. A draw of the early subset counts only what it draws, and leaves the rest to the late one.
+/// pass tags select it. A LOD group counts with the levels that are chosen for it, or else with its first. A draw of
+/// the early subset counts only what it draws, and leaves the rest to the late one.
+///
 /// The scene is uploaded before the first scope, so a scope's only uploads are the materials of batching mode <c>None</c>.
 /// </summary>
 public unsafe partial struct ScopeStatistics
@@ -1547,7 +1686,7 @@ public unsafe partial struct ScopeStatistics
     public ulong Occluded;
 
     /// <summary>
-    /// Those in sight that belong to a level of detail which was not chosen.
+    /// Those in sight that are smaller than their last level of detail.
     /// </summary>
     public ulong LodCulled;
 

@@ -1,0 +1,250 @@
+//! Writes down one submit as events, stretch by stretch. Each stretch of a captured script has at most one step.
+
+use std::iter::Peekable;
+use std::vec::IntoIter;
+
+use rustc_hash::FxHashMap;
+
+use super::{FrameCapture, State, tables};
+use crate::base::{Format, Id, Result};
+use crate::capture::{self, Event, EventKind, Table};
+use crate::command::{Command, DrawRequest};
+use crate::plan::{Area, Breaks, Call, Draw, Geometry, Groups, Hearing, Read, ScopeStatistics, Script, Step};
+use crate::vulkan::{Outcome, Output, QueueGuard, Statistics};
+
+pub(super) struct Writer<'a> {
+    capture: &'a mut FrameCapture,
+    pub state: &'a State,
+    pub script: &'a Script,
+    outcome: Outcome,
+    outputs: Peekable<IntoIter<Output>>,
+    /// The groups that are open, outermost first, with their figures so far.
+    groups: Vec<(usize, ScopeStatistics)>,
+    /// What the pooled textures stand for.
+    temporaries: FxHashMap<u32, Id>,
+    /// Those that wait for their event.
+    barriers: Vec<capture::Barrier>,
+    area: Option<Area>,
+    breaks: Breaks<'a>,
+}
+
+pub(super) fn describe(
+    capture: &mut FrameCapture,
+    state: &mut State,
+    queue: &QueueGuard,
+    counts: &Statistics,
+) -> Result<()> {
+    let has_draws = !state.stream.requests.is_empty();
+    let mut outcome = state.gpu.outcome(queue, &state.scene, &state.planner.script, has_draws)?;
+    capture.rosters.extend(has_draws.then(|| state.scene.roster(&outcome.transforms)));
+    let mut whole = Vec::new();
+    state.gpu.profiler().read(Some(counts.submit), &mut whole)?;
+
+    let (outputs, submit) =
+        (std::mem::take(&mut outcome.outputs).into_iter().peekable(), capture.contents.frame.events.len());
+    let (state, (groups, temporaries, barriers, area, breaks)) = (&*state, Default::default());
+    let script = &state.planner.script;
+    let mut writer = Writer { capture, state, script, outcome, outputs, groups, temporaries, barriers, area, breaks };
+    writer.open(event(EventKind::Submit, format!("Submit {}", counts.submit)));
+    writer.write_stretches()?;
+    writer.close();
+    capture.contents.frame.events[submit].details = tables::submit(&whole[0], counts, state.scene.batching);
+    Ok(())
+}
+
+fn event(kind: EventKind, name: impl Into<String>) -> Event {
+    Event { kind, name: name.into(), ..Event::default() }
+}
+
+impl<'a> Writer<'a> {
+    fn write_stretches(&mut self) -> Result<()> {
+        let (script, stream) = (self.script, &self.state.stream);
+        let (mut start, mut temporaries, mut is_drawing) = (0, script.temporaries.iter().peekable(), false);
+        for (number, stretch) in script.journal.stretches.iter().enumerate() {
+            let (figures, at) = (self.outcome.stretches[number], std::mem::replace(&mut start, stretch.end));
+            while let Some(temporary) = temporaries.next_if(|temporary| temporary.step <= at) {
+                self.temporaries.insert(temporary.texture, temporary.name);
+            }
+            if let Some(&Command::DrawRenderers(request)) = stream.list.commands.get(stretch.command)
+                && !std::mem::replace(&mut is_drawing, true)
+            {
+                self.open_draw(&stream.requests[request]);
+            }
+            self.groups.last_mut().expect("the submit is one").1.add(&figures);
+            match script.steps[at..stretch.end].first() {
+                Some(step) => {
+                    if let Some(event) = self.step(step, stretch.command) {
+                        let statistics = tables::step(&figures, step);
+                        let event = Event { statistics, targets: self.targets(at)?, ..event };
+                        self.push(event);
+                    }
+                }
+                None if number == 0 && !(script.culls.is_empty() && script.sorts.is_empty()) => {
+                    let details = Table::default().with("culls", script.culls.len() as u64);
+                    let (details, statistics) =
+                        (details.with("sorts", script.sorts.len() as u64), tables::time(&figures));
+                    self.push(Event { details, statistics, ..event(EventKind::Cull, "Cull") });
+                }
+                None if std::mem::take(&mut is_drawing) => self.close(),
+                None => {}
+            }
+        }
+        if !self.barriers.is_empty() {
+            self.push(event(EventKind::Other, "End of the submit"));
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, event: Event) {
+        let is_group = matches!(event.kind, EventKind::Scope | EventKind::DrawRenderers);
+        let barriers = if is_group { Vec::new() } else { std::mem::take(&mut self.barriers) };
+        let parent = self.groups.last().map(|&(group, _)| group);
+        self.capture.contents.frame.events.push(Event { parent, barriers, ..event });
+    }
+
+    fn open(&mut self, event: Event) {
+        self.push(event);
+        self.groups.push((self.capture.contents.frame.events.len() - 1, ScopeStatistics::default()));
+    }
+
+    fn close(&mut self) {
+        let (group, figures) = self.groups.pop().expect("the planner pairs each end with a begin");
+        self.capture.contents.frame.events[group].statistics = tables::group(&figures);
+        self.groups.last_mut().into_iter().for_each(|(_, outer)| outer.add(&figures));
+    }
+
+    fn open_draw(&mut self, request: &DrawRequest) {
+        let FrameCapture { contents, draws, rosters, .. } = &mut *self.capture;
+        let resolve = self.script.resolves.iter().position(|resolve| {
+            self.state.stream.history_of(request.camera).is_some_and(|history| history.seen.index() == resolve.history)
+        });
+        let unoccluded = resolve.map(|resolve| self.outcome.unoccluded[resolve].clone());
+        let details = tables::request(request).with("draw", draws.len() as u64);
+        draws.push((
+            Hearing::new(request, &self.state.stream, unoccluded),
+            contents.frame.events.len(),
+            rosters.len() - 1,
+        ));
+        let name = Vec::from_iter(request.tags.iter().map(|tag| tag.name())).join(", ");
+        self.open(Event { details, ..event(EventKind::DrawRenderers, name) });
+    }
+
+    /// The event of a step that is one, without what all events have.
+    fn step(&mut self, step: &'a Step, command: usize) -> Option<Event> {
+        let copy = |verb, from: &str| event(EventKind::Copy, format!("{verb} {from}"));
+        let details = Table::default();
+        Some(match *step {
+            Step::Barriers { ref images, buffers } => {
+                let named =
+                    self.script.barriers[images.clone()].iter().map(|barrier| (self.name(barrier.texture), barrier));
+                let barriers = Vec::from_iter(named.map(|(name, barrier)| tables::barrier(name, barrier)));
+                self.barriers.extend(barriers.into_iter().chain(buffers.then(tables::buffer_barrier)));
+                return None;
+            }
+            Step::Begin(ref scope) => {
+                let targets = self.script.attachments[scope.attachments.clone()].iter();
+                event(EventKind::RenderPass, Vec::from_iter(targets.map(|at| self.name(at.plane.texture))).join(", "))
+            }
+            Step::End if self.outputs.peek().is_some_and(|next| std::ptr::eq(&self.script.steps[next.step], step)) => {
+                event(EventKind::Copy, "Resolve")
+            }
+            Step::End | Step::BeginCount { .. } => return None,
+            Step::Area(area) => {
+                self.area = Some(area);
+                return None;
+            }
+            Step::Clear(rect, ref clear) => {
+                Event { details: tables::clear(rect, clear), ..event(EventKind::Clear, "Clear") }
+            }
+            Step::Draw(ref draw) => self.draw(draw, command),
+            Step::Dispatch(ref call, groups) => {
+                let details = match groups {
+                    Groups::Direct(counts) => details.with("workgroups", &counts.map(|count| count as f32)[..]),
+                    Groups::Indirect(..) => details.with("workgroups", "from a buffer"),
+                };
+                Event { details, ..self.call(EventKind::Dispatch, call, Some(0)) }
+            }
+            Step::ResolveOcclusion(place) => {
+                let details = details.with("depth", self.name(self.script.resolves[place].depth));
+                Event { details, ..event(EventKind::Cull, "Resolve occlusion") }
+            }
+            Step::Blit { source, destination, flip } => {
+                let details = tables::regions(source, destination).with("flip", flip);
+                Event { details, ..copy("Blit", &self.name(source.plane.texture)) }
+            }
+            Step::Copy { source, destination } => Event {
+                details: tables::regions(source, destination),
+                ..copy("Copy", &self.name(source.plane.texture))
+            },
+            Step::Zero(texture) => event(EventKind::Clear, format!("Zero {}", self.name(texture))),
+            Step::Pad(region) => copy("Pad the edge of", &self.name(region.plane.texture)),
+            Step::GenerateMips(texture) => copy("Generate the mips of", &self.name(texture)),
+            Step::CopyBuffer { source: (source, _), size, .. } => {
+                let verb = if source.is_some() { "Copy" } else { "Update" };
+                Event { details: details.with("bytes", size), ..copy(verb, "a buffer") }
+            }
+            Step::Read { from, layout, .. } => {
+                let name = match from {
+                    Read::Texture(region) => self.name(region.plane.texture),
+                    Read::Buffer(_) => "Buffer".into(),
+                    Read::Visible(_) => "Visible renderers".into(),
+                };
+                Event { details: details.with("bytes", layout.size), ..event(EventKind::Readback, name) }
+            }
+            Step::EndCount { .. } => event(EventKind::Readback, "Fragment count"),
+            Step::BeginLabel(name) => {
+                self.open(event(EventKind::Scope, name.name()));
+                return None;
+            }
+            Step::EndLabel => {
+                self.close();
+                return None;
+            }
+        })
+    }
+
+    fn draw(&mut self, draw: &'a Draw, command: usize) -> Event {
+        let FrameCapture { batches, draws, .. } = &mut *self.capture;
+        let batch = batches.len() as u32;
+        let explanation = self.breaks.next(batch, (draw, command), &self.state.scene);
+        let batch_break = Some(tables::batch_break(&explanation));
+        batches.push(explanation);
+        if let Some(((arena, _), (hearing, ..))) = draw.geometry.arena().zip(draws.last_mut()) {
+            let (commands, instances) = self.outcome.drawn(&draw.geometry, self.script);
+            hearing.add_batch(batch, arena, commands, instances);
+        }
+        let slot =
+            if let Geometry::Single(single) = &draw.geometry { Some(single.material_slot(self.script)) } else { None };
+        let details = tables::area(self.area.expect("a draw has an area")).with("batch", batch);
+        Event { batch_break, details, state: tables::state(draw), ..self.call(EventKind::Draw, &draw.call, slot) }
+    }
+
+    /// `slot` is that of its material, where it has only one.
+    fn call(&self, kind: EventKind, call: &Call, slot: Option<u32>) -> Event {
+        let program = tables::program(call, &self.state.scene);
+        let name = format!("{} ({})", program.material, program.pass);
+        Event { program: Some(program), values: tables::values(self, call, slot), ..event(kind, name) }
+    }
+
+    fn targets(&mut self, step: usize) -> Result<Vec<capture::Target>> {
+        let mut targets = Vec::new();
+        while let Some(mut output) = self.outputs.next_if(|output| output.step == step) {
+            let info = self.state.gpu.texture_info(output.plane.texture);
+            let resolve = output.attachment.and_then(|target| target.resolve).map(|plane| self.name(plane.texture));
+            let mut target = tables::target(self.name(output.plane.texture), &output, info, resolve);
+            if let Some([texels, stencil]) = output.take_texels()? {
+                let mut add = |format, bytes| self.capture.contents.add_image(format, output.size, bytes).map(Some);
+                *if info.format.is_depth() { &mut target.depth } else { &mut target.color } =
+                    add(info.format, &texels)?;
+                target.stencil = if stencil.is_empty() { None } else { add(Format::R8, &stencil)? };
+            }
+            targets.push(target);
+        }
+        Ok(targets)
+    }
+
+    /// A texture's name, or that of the temporary target that it stands for.
+    pub fn name(&self, texture: u32) -> String {
+        self.temporaries.get(&texture).map_or(self.state.gpu.texture_info(texture).name.as_str(), |id| id.name()).into()
+    }
+}

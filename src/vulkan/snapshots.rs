@@ -1,0 +1,230 @@
+//! Copies out what each step of a captured submit has left in its targets.
+//!
+//! The script is that of any other submit. Rendering is only suspended for a copy, and each image goes back to the
+//! state that it was in, so the frame's own barriers, and its picture, stay as they are.
+
+use ash::vk;
+use rustc_hash::FxHashMap;
+
+use super::continuation::suspend_scope;
+use super::convert::{image_state, rect};
+use super::encode::Frame;
+use super::image::Image;
+use super::memory::{Buffer, Place};
+use super::readbacks::widen_depth;
+use super::recorder::Recorder;
+use super::{Gpu, Retired};
+use crate::base::{Format, Rect, Result};
+use crate::plan::{Attachment, Bound, Plane, Region, Scope, Script, Step, Usage};
+use crate::scene::TextureInfo;
+
+/// The bytes of one submit's copies. Past this, steps are left out evenly; and first those in the midst of draws.
+const BUDGET: u64 = 1 << 30;
+
+/// An image that a step writes to, or tests against.
+pub(crate) struct Output {
+    pub step: usize,
+    pub plane: Plane,
+    /// That of the part in use.
+    pub size: (u32, u32),
+    /// Where it is one of an open scope's.
+    pub attachment: Option<Attachment>,
+    usage: Usage,
+    format: Format,
+    is_wanted: bool,
+    /// Its texels, and then its stencil. They are 24-bit depth where the flag is set.
+    landing: Option<(Buffer, bool)>,
+}
+
+impl Output {
+    fn texel_bytes(&self) -> u64 {
+        self.format.image_bytes(self.size.0, self.size.1)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.texel_bytes() + if self.format == Format::DepthStencil { self.texel_bytes() / 4 } else { 0 }
+    }
+
+    /// Once the GPU has finished: its texels and any stencil, where it was copied.
+    pub fn take_texels(&mut self) -> Result<Option<[Vec<u8>; 2]>> {
+        let Some((mut buffer, is_fixed)) = self.landing.take() else { return Ok(None) };
+        let (texels, stencil) = buffer.fetch(self.bytes() as usize)?.split_at(self.texel_bytes() as usize);
+        let mut texels = texels.to_vec();
+        if is_fixed {
+            widen_depth(&mut texels);
+        }
+        Ok(Some([texels, stencil.to_vec()]))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Snapshots {
+    /// In order. Those before `next` have been recorded.
+    pub outputs: Vec<Output>,
+    next: usize,
+    /// By texture: what a multisampled one is resolved to.
+    resolved: FxHashMap<u32, Image>,
+}
+
+impl Gpu {
+    pub(super) fn plan_snapshots(&mut self, script: &Script, has_images: bool) {
+        let mut outputs = self.list_outputs(script, has_images);
+        let mut room = BUDGET;
+        for in_the_midst in [false, true] {
+            let is_of_kind = |step: usize| matches!(script.steps.get(step + 1), Some(Step::Draw(_))) == in_the_midst;
+            let wanted = |outputs: &[Output]| -> u64 {
+                outputs.iter().filter(|output| output.is_wanted && is_of_kind(output.step)).map(Output::bytes).sum()
+            };
+            let (share, mut credit) = (room as f64 / wanted(&outputs).max(1) as f64, 0.0);
+            for step in outputs.chunk_by_mut(|a, b| a.step == b.step).filter(|step| is_of_kind(step[0].step)) {
+                let bytes = wanted(step);
+                credit += share * bytes as f64;
+                if credit >= bytes as f64 {
+                    (credit, room) = (credit - bytes as f64, room.saturating_sub(bytes));
+                } else {
+                    step.iter_mut().for_each(|output| output.is_wanted = false);
+                }
+            }
+        }
+        self.profiler().snapshots = Snapshots { outputs, ..Snapshots::default() };
+    }
+
+    fn list_outputs(&self, script: &Script, has_images: bool) -> Vec<Output> {
+        let (mut outputs, mut usages, mut sizes) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
+        let (mut open, mut is_counting, mut temporaries) = (&[][..], false, script.temporaries.iter().peekable());
+        for (at, step) in script.steps.iter().enumerate() {
+            while let Some(temporary) = temporaries.next_if(|temporary| temporary.step <= at) {
+                sizes.insert(temporary.texture, temporary.size);
+            }
+            is_counting ^= matches!(step, Step::BeginCount { .. } | Step::EndCount { .. });
+            let first = |texture| (Plane { texture, mip: 0, layer: 0 }, None);
+            let attached = |open: &[Attachment]| open.iter().map(|&target| (target.plane, Some(target))).collect();
+            let planes: Vec<(Plane, Option<Attachment>)> = match *step {
+                Step::Barriers { ref images, .. } => {
+                    usages.extend(script.barriers[images.clone()].iter().map(|barrier| (barrier.texture, barrier.to)));
+                    continue;
+                }
+                Step::Begin(ref scope) => {
+                    open = &script.attachments[scope.attachments.clone()];
+                    attached(open)
+                }
+                Step::Clear(..) | Step::Draw(_) | Step::EndCount { .. } => attached(open),
+                Step::End => open.iter().filter_map(|target| Some((target.resolve?, None))).collect(),
+                Step::Blit { destination, .. } | Step::Copy { destination, .. } => vec![(destination.plane, None)],
+                Step::Zero(texture) => vec![first(texture)],
+                Step::GenerateMips(texture) => vec![(Plane { texture, mip: 1, layer: 0 }, None)],
+                Step::Dispatch(ref call, _) => {
+                    let stored = |&bound| if let Bound::StorageTexture(texture) = bound { Some(texture) } else { None };
+                    script.bindings[call.bindings.clone()].iter().filter_map(stored).map(first).collect()
+                }
+                _ => continue,
+            };
+            for (plane, attachment) in planes {
+                let (Image { info, usage, .. }, is_mips) =
+                    (&self.textures.images[plane.texture], matches!(step, Step::GenerateMips(_)));
+                let can_copy = info.samples > 1 || usage.contains(vk::ImageUsageFlags::TRANSFER_SRC);
+                // Only one read after another takes no barrier.
+                let read = if is_mips { Usage::CopySource } else { Usage::ReadOnlyDepth };
+                outputs.push(Output {
+                    step: at,
+                    plane,
+                    size: sizes
+                        .get(&plane.texture)
+                        .copied()
+                        .filter(|_| plane.mip == 0)
+                        .unwrap_or(info.mip_size(plane.mip)),
+                    attachment,
+                    usage: usages.get(&plane.texture).copied().unwrap_or(read),
+                    format: info.format,
+                    // A query must end in the stretch of rendering that it began in.
+                    is_wanted: has_images && can_copy && !is_counting && !info.format.is_compressed(),
+                    landing: None,
+                });
+            }
+        }
+        outputs
+    }
+
+    /// Records the copies for the steps that are `done`.
+    pub(super) fn record_snapshots(&mut self, recorder: &mut Recorder, frame: &Frame, done: usize) -> Result<()> {
+        let mut snapshots = std::mem::take(&mut self.profiler().snapshots);
+        let Snapshots { outputs, next, resolved } = &mut snapshots;
+        let due = *next..*next + outputs[*next..].partition_point(|output| output.step < done);
+        *next = due.end;
+        let mut wanted = outputs[due].iter_mut().filter(|output| output.is_wanted).peekable();
+        let is_rendering = wanted.peek().is_some_and(|output| output.attachment.is_some());
+        let scope: Option<&Scope> =
+            is_rendering.then(|| suspend_scope(recorder, &frame.script.steps[..done])).flatten();
+        wanted.try_for_each(|output| self.copy_out(recorder, output, resolved))?;
+        self.profiler().snapshots = snapshots;
+        scope.map_or(Ok(()), |scope| self.resume_scope(recorder, frame.script, scope))
+    }
+
+    fn copy_out(
+        &mut self,
+        recorder: &mut Recorder,
+        output: &mut Output,
+        resolved: &mut FxHashMap<u32, Image>,
+    ) -> Result<()> {
+        let (Output { plane, size, usage, format, .. }, device) = (&*output, recorder.device);
+        let (mut image, mut usage) = (&mut self.textures.images[plane.texture], *usage);
+        let mut landing = Buffer::new(device, output.bytes(), Place::Host)?;
+        landing.prepare_landing(output.bytes() as usize)?;
+        if image.info.samples > 1 {
+            if !resolved.contains_key(&plane.texture) {
+                let info = TextureInfo { samples: 1, imported: false, ..image.info.clone() };
+                resolved.insert(plane.texture, Image::new(device, &info)?);
+            }
+            let single = resolved.get_mut(&plane.texture).expect("it has been made");
+            (usage, image) = (resolve(recorder, (image, usage), single, *size)?, single);
+        }
+        let region = Region { plane: *plane, rect: Rect::whole(*size) };
+        recorder.image_barriers(&[image.barrier(usage, Usage::CopySource)]);
+        image.read(recorder, region, landing.raw);
+        if *format == Format::DepthStencil {
+            image.read_stencil(recorder, region, landing.raw, output.texel_bytes());
+        }
+        recorder.image_barriers(&[image.barrier(Usage::CopySource, usage)]);
+        output.landing = Some((landing, image.format == vk::Format::D24_UNORM_S8_UINT));
+        Ok(())
+    }
+
+    /// Lets go of all that a captured submit took, and of its recording.
+    pub fn end_snapshots(&mut self) {
+        let snapshots = std::mem::take(&mut self.profiler().snapshots);
+        self.retire([Retired::Other { _object: Box::new(snapshots) }]);
+        self.recordings.invalidate();
+    }
+}
+
+/// Resolves as the end of a scope does, and gives the usage that `single` is left in.
+fn resolve(
+    recorder: &mut Recorder,
+    (image, usage): (&mut Image, Usage),
+    single: &mut Image,
+    size: (u32, u32),
+) -> Result<Usage> {
+    let (format, device) = (image.info.format, recorder.device);
+    let (role, mode) = match format.is_depth() {
+        true => (Usage::ResolvedDepth, vk::ResolveModeFlags::SAMPLE_ZERO),
+        false => (Usage::ColorTarget, vk::ResolveModeFlags::AVERAGE),
+    };
+    let layout = image_state(role).1;
+    let attachment = vk::RenderingAttachmentInfo::default().image_view(image.target_view(device, 0, 0)?);
+    let attachment = attachment.image_layout(layout).resolve_mode(mode).resolve_image_layout(layout);
+    let attachment = [attachment.resolve_image_view(single.target_view(device, 0, 0)?)];
+    let info = vk::RenderingInfo::default().render_area(rect(Rect::whole(size))).layer_count(1);
+    let info = match format {
+        Format::Depth => info.depth_attachment(&attachment[0]),
+        Format::DepthStencil => info.depth_attachment(&attachment[0]).stencil_attachment(&attachment[0]),
+        _ => info.color_attachments(&attachment),
+    };
+    recorder.image_barriers(&[image.barrier(usage, role), single.barrier(Usage::UNDEFINED, role)]);
+    // SAFETY: both images are targets of one format and size, in this layout. The default is to load and to store.
+    unsafe {
+        recorder.api().cmd_begin_rendering(recorder.commands, &info);
+        recorder.api().cmd_end_rendering(recorder.commands);
+    }
+    recorder.image_barriers(&[image.barrier(role, usage)]);
+    Ok(role)
+}
