@@ -49,7 +49,7 @@ impl Scene {
             let (data, part) = (&self.materials.data[bucket.material.index()], bucket.mesh.part(bucket.part));
             let (material, shader) = (data.name.clone(), data.shader.info());
             let pass_tags = shader.passes.iter().map(|pass| pass.light_mode).collect();
-            let (shader, arena) = (shader.name.clone(), self.meshes.data[part.mesh.index()].arena);
+            let (shader, arena) = (shader.name.clone(), self.meshes.data[part.mesh.index()].plot.arena);
             let (queue, level) = (data.queue, part.level);
             seats.insert(position, Seat { material, shader, queue, pass_tags, arena, submesh, level });
             let slots = self.buckets.members_of(number).map(|member| (member % (1 << OBJECT_BITS)) as usize);
