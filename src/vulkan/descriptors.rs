@@ -1,10 +1,10 @@
 //! Descriptor sets, cached by their contents. A set is written once, and never changed.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Type, Handle};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Device;
 use super::convert::image_state;
@@ -65,12 +65,14 @@ struct Set {
 #[derive(Default)]
 pub(super) struct Descriptors {
     /// Keyed by the layout, and then a descriptor for each of its bindings.
-    sets: FxHashMap<Box<[Descriptor]>, Set>,
+    sets: FxHashMap<Arc<[Descriptor]>, Set>,
+    /// The same keys, under each buffer or view that a set names and then the set.
+    users: BTreeMap<(u64, vk::DescriptorSet), Arc<[Descriptor]>>,
     key: Vec<Descriptor>,
     /// Each with whether it has refused a set since one was last freed from it.
     pools: Vec<(Owned<vk::DescriptorPool>, bool)>,
     /// Buffers and views that were destroyed since the last collection. Their handles may come back as new objects.
-    destroyed: FxHashSet<u64>,
+    destroyed: Vec<u64>,
     /// Each with the timeline value after which it can be freed.
     dropped: VecDeque<(u64, Set)>,
     /// The number of the current recording, and of the one at the last sweep for unused sets.
@@ -106,7 +108,9 @@ impl Descriptors {
             // SAFETY: the set is new, and the caller gives a live object of the right kind for each binding.
             unsafe { device.api().update_descriptor_sets(&[write], &[]) }
         }
-        self.sets.insert(self.key[..].into(), Set { raw, pool, used: self.now });
+        let key = Arc::<[_]>::from(&self.key[..]);
+        self.users.extend(descriptors.iter().map(|descriptor| ((descriptor.0, raw), key.clone())));
+        self.sets.insert(key, Set { raw, pool, used: self.now });
         Ok(raw)
     }
 
@@ -131,7 +135,7 @@ impl Descriptors {
 
     /// A buffer or view is being destroyed. `collect` must follow before the next `get`.
     pub fn forget(&mut self, handle: u64) {
-        self.destroyed.insert(handle);
+        self.destroyed.push(handle);
     }
 
     pub fn begin_recording(&mut self) {
@@ -141,12 +145,16 @@ impl Descriptors {
     /// Says whether it dropped a set, which a recording may still name.
     pub fn collect(&mut self, device: &Device, completed: u64, submitted: u64) -> bool {
         let before = self.dropped.len();
-        if !self.destroyed.is_empty() || self.swept + PATIENCE < self.now {
+        while let Some(handle) = self.destroyed.pop() {
+            let range = (handle, Handle::from_raw(0))..=(handle, Handle::from_raw(u64::MAX));
+            while let Some(key) = self.users.range(range.clone()).next().map(|(_, key)| key.clone()) {
+                self.drop_set(&key, submitted);
+            }
+        }
+        if self.swept + PATIENCE < self.now {
             self.swept = self.now;
-            let is_dead = |key: &[Descriptor]| key.iter().any(|descriptor| self.destroyed.contains(&descriptor.0));
-            let dead = self.sets.extract_if(|key, set| set.used + PATIENCE < self.now || is_dead(key));
-            self.dropped.extend(dead.map(|(_, set)| (submitted, set)));
-            self.destroyed.clear();
+            let unused = self.sets.iter().filter(|(_, set)| set.used + PATIENCE < self.now);
+            Vec::from_iter(unused.map(|(key, _)| key.clone())).iter().for_each(|key| self.drop_set(key, submitted));
         }
         let dropped_any = self.dropped.len() > before;
         while let Some((_, set)) = self.dropped.pop_front_if(|(value, _)| *value <= completed) {
@@ -156,6 +164,14 @@ impl Descriptors {
             let _ = unsafe { device.api().free_descriptor_sets(**pool, &[set.raw]) };
         }
         dropped_any
+    }
+
+    fn drop_set(&mut self, key: &[Descriptor], submitted: u64) {
+        let set = self.sets.remove(key).expect("every key in use has a set");
+        for descriptor in &key[1..] {
+            self.users.remove(&(descriptor.0, set.raw));
+        }
+        self.dropped.push_back((submitted, set));
     }
 }
 
