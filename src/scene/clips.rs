@@ -188,6 +188,6 @@ impl Scene {
 
     pub(super) fn free_clip(&mut self, index: u32) {
         self.data.free(self.rigs.clips.remove(index).expect("every clip has frames"));
-        self.rigs.clip_bounds.retain(|&(_, clip), _| clip != index);
+        self.rigs.clip_bounds.forget_clip(index);
     }
 }

@@ -313,7 +313,7 @@ impl Scene {
         self.bounds.indices.give(data.bounds);
         self.statics.sources.remove(index);
         if data.skin.is_some() {
-            self.rigs.clip_bounds.retain(|&(mesh, _), _| mesh != index);
+            self.rigs.clip_bounds.forget_mesh(index);
         }
     }
 }

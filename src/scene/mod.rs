@@ -7,6 +7,7 @@ mod bounds;
 mod buckets;
 mod buffer;
 mod candidates;
+mod clip_bounds;
 mod clips;
 mod combine;
 mod defaults;

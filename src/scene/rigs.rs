@@ -6,9 +6,10 @@
 use std::ops::Range;
 
 use glam::Mat4;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::bounds::Corners;
+use super::clip_bounds::ClipBounds;
 use super::clips::{BONE, Frames, Track, blend, check_bone_count, check_matrices};
 use super::object_data::ObjectData;
 use super::poses::{Rows, to_matrix};
@@ -60,8 +61,7 @@ pub(super) struct Rigs {
     stale: FxHashSet<u32>,
     pub reshaped: FxHashSet<u32>,
     pub clips: Slots<Range<u32>>,
-    /// By mesh and clip.
-    pub clip_bounds: FxHashMap<(u32, u32), Corners>,
+    pub clip_bounds: ClipBounds,
 }
 
 impl Rigs {
@@ -257,7 +257,7 @@ impl Scene {
         let mut rigs = std::mem::take(&mut self.rigs);
         let Rigs { all, stale, reshaped, clip_bounds, .. } = &mut rigs;
         if !reshaped.is_empty() {
-            clip_bounds.retain(|(mesh, _), _| !reshaped.contains(mesh));
+            reshaped.iter().for_each(|&mesh| clip_bounds.forget_mesh(mesh));
             let is_reshaped = |mesh: &Mesh| mesh.levels().iter().any(|level| reshaped.contains(&level.index()));
             let buckets = self.buckets.all.iter().filter(|(_, bucket)| is_reshaped(&bucket.mesh));
             let slots = buckets.flat_map(|(number, _)| self.buckets.members_of(number));
@@ -279,7 +279,7 @@ impl Scene {
                         all
                     };
                     corners.include(match clip {
-                        Some(clip) => *clip_bounds.entry((mesh.index(), clip.index())).or_insert_with(measure),
+                        Some(clip) => clip_bounds.get(mesh.index(), clip.index(), measure),
                         None => measure(),
                     });
                 }
