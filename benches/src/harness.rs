@@ -3,6 +3,7 @@
 //! Subjects take turns frame by frame, so that a change in the machine's load reaches all of them alike.
 
 use std::time::{Duration, Instant};
+use std::{env, mem};
 
 use anyhow::Result;
 
@@ -79,6 +80,25 @@ pub fn rows(timings: &[(&'static str, Timing)]) -> Vec<Row> {
 pub fn keep_freed_memory() {
     // SAFETY: this only sets a threshold.
     assert_eq!(unsafe { libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX) }, 1);
+}
+
+/// Has lavapipe keep its device memory in RAM. It maps a file for that, which with no `XDG_RUNTIME_DIR` lies on disk.
+/// Whenever the system has written that back, each page faults again, and a frame of a million moves takes five times
+/// as long. A container's shared memory may be too small, and running out of it ends the process.
+///
+/// # Safety
+/// No other thread may be running.
+pub unsafe fn keep_driver_memory_off_disk() {
+    const ENOUGH_BYTES: u64 = 4 << 30;
+    // SAFETY: zeroes are a valid `statvfs`, the path is a C string, and nothing else reads the environment.
+    unsafe {
+        let mut space: libc::statvfs = mem::zeroed();
+        let has_room =
+            libc::statvfs(c"/dev/shm".as_ptr(), &mut space) == 0 && space.f_bavail * space.f_frsize >= ENOUGH_BYTES;
+        if has_room && env::var_os("XDG_RUNTIME_DIR").is_none() {
+            env::set_var("XDG_RUNTIME_DIR", "/dev/shm");
+        }
+    }
 }
 
 /// Times `submit` on both clocks, and the `wait` after it on the wall clock alone.

@@ -155,6 +155,8 @@ fn main() -> Result<()> {
     expect_known("subject", &options.subjects, suites.iter().flat_map(|suite| suite.names().subjects))?;
 
     harness::keep_freed_memory();
+    // SAFETY: no subject has started a thread yet.
+    unsafe { harness::keep_driver_memory_off_disk() };
     let mut tables = Vec::new();
     for suite in suites.iter().filter(|suite| suite.has_work(&options)) {
         tables.extend(suite.run(&options)?);
