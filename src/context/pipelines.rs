@@ -8,7 +8,8 @@ use crate::command::CommandBuffer;
 
 impl Context {
     /// Compiles every pipeline that some commands could need, for all variants of the passes that they use, and runs
-    /// none of them. Returns how many it compiled. Other threads can draw meanwhile.
+    /// none of them. Returns how many it compiled, not counting Scoria's own, which cull and sort. Other threads can
+    /// draw meanwhile.
     ///
     /// With `None` it takes the commands given since the last submit, so record a frame as usual and call this in
     /// place of `submit`: that covers all renderers that pass its filters, seen or not. A command buffer is for what
@@ -36,6 +37,8 @@ impl Context {
             let pipeline = job.run(&self.compiler)?;
             self.state()?.gpu.pipelines.insert(job, pipeline);
         }
+        let kernels = self.state()?.gpu.kernels();
+        kernels.iter().try_for_each(|kernels| kernels.warm_up())?;
         Ok(jobs.len() as u32)
     }
 

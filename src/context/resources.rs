@@ -69,7 +69,7 @@ impl Context {
     pub fn create_buffer(&self, name: &str, size: u64, data: &[u8]) -> Result<Buffer> {
         let mut state = self.state_for_creating()?;
         let buffer = state.scene.create_buffer(name, size, data)?;
-        state.gpu.create_buffer(&buffer).map(|()| buffer)
+        state.gpu.create_buffer(&buffer, data.len() as u64).map(|()| buffer)
     }
 
     /// Replaces a buffer's bytes from `offset` on.

@@ -23,7 +23,8 @@ impl Buffer {
 }
 
 impl Scene {
-    /// A buffer of `size` bytes that starts with `data`, and is zero after it.
+    /// A buffer of `size` bytes that starts with `data`. The GPU must first zero the whole words of one that `data` does
+    /// not fill.
     pub fn create_buffer(&mut self, name: &str, size: u64, data: &[u8]) -> Result<Buffer> {
         let limit = self.limits.buffer_size;
         ensure!(size > 0, InvalidArgument, "buffer {name:?}: its size is 0");
@@ -35,9 +36,8 @@ impl Scene {
             data.len()
         );
         let buffer = Buffer::new(&self.owner, BufferInfo { name: name.into(), size });
-        let mut bytes = vec![0; size as usize];
-        bytes[..data.len()].copy_from_slice(data);
-        self.writes.add(Store::Buffer(buffer.index()), 0, bytes);
+        self.writes.add(Store::Buffer(buffer.index()), size - size % 4, vec![0; size as usize % 4]);
+        self.writes.add(Store::Buffer(buffer.index()), 0, data.to_vec());
         Ok(buffer)
     }
 

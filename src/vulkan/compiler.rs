@@ -73,6 +73,13 @@ impl Compiler {
         FxBuildHasher.hash_one((identity, data)).to_le_bytes()
     }
 
+    /// One of the built-in compute shaders.
+    pub(super) fn compile_kernel(&self, code: &[u8], layout: vk::PipelineLayout) -> Result<Owned<vk::Pipeline>> {
+        let module = shader_module(&self.device, &bytemuck::pod_collect_to_vec(code))?;
+        let stage = vk::PipelineShaderStageCreateInfo::default().stage(vk::ShaderStageFlags::COMPUTE);
+        compute_pipeline(&self.device, **unpoisoned(self.cache.read()), stage.module(*module).name(c"main"), layout)
+    }
+
     /// A compute pipeline has nothing `fixed`.
     pub(super) fn compile(
         &self,
@@ -112,14 +119,14 @@ fn new_cache(device: &Arc<Device>, data: &[u8]) -> Result<Owned<vk::PipelineCach
     Owned::new(device, |api| unsafe { api.create_pipeline_cache(&info, None) })
 }
 
-pub(super) fn shader_module(device: &Arc<Device>, words: &[u32]) -> Result<Owned<vk::ShaderModule>> {
+fn shader_module(device: &Arc<Device>, words: &[u32]) -> Result<Owned<vk::ShaderModule>> {
     // SAFETY: the module passed the structural check; what it computes is trusted.
     Owned::new(device, |api| unsafe {
         api.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None)
     })
 }
 
-pub(super) fn compute_pipeline(
+fn compute_pipeline(
     device: &Arc<Device>,
     cache: vk::PipelineCache,
     stage: vk::PipelineShaderStageCreateInfo,

@@ -1,17 +1,16 @@
 //! The built-in compute shaders, which are in `shaders/internal/`, and the two that apply a log.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ash::vk::{self, AccessFlags2 as A, DescriptorType as Type, PipelineStageFlags2 as S};
 use bytemuck::Pod;
 
-use super::compiler::{compute_pipeline, shader_module};
 use super::convert::Access;
 use super::culls::CullJob;
 use super::descriptors::{Descriptor, SetLayout};
 use super::object::Owned;
 use super::recorder::Recorder;
-use super::{Device, Gpu};
+use super::{Compiler, Gpu};
 use crate::base::Result;
 use crate::scene::Store;
 use crate::shader::built_in;
@@ -19,45 +18,56 @@ use crate::shader::built_in;
 /// The invocations in a workgroup.
 pub(super) const GROUP: u32 = 128;
 
-/// Pipelines that share a layout.
-pub(super) struct Kernels {
-    pub set: SetLayout,
+/// Pipelines that share a layout. Each is compiled when it is first bound, since a host may never need it.
+pub(crate) struct Kernels {
+    pub(super) compiler: Arc<Compiler>,
+    pub(super) set: SetLayout,
     layout: Owned<vk::PipelineLayout>,
-    pipelines: Vec<Owned<vk::Pipeline>>,
+    pipelines: Vec<(&'static [u8], OnceLock<Owned<vk::Pipeline>>)>,
 }
 
 impl Kernels {
-    pub fn new(device: &Arc<Device>, bindings: &[Type], code: &[&[u8]]) -> Result<Self> {
-        let stage = vk::ShaderStageFlags::COMPUTE;
+    pub(super) fn new(compiler: &Arc<Compiler>, bindings: &[Type], code: &[&'static [u8]]) -> Result<Arc<Self>> {
+        let (device, stage) = (&compiler.device, vk::ShaderStageFlags::COMPUTE);
         let set = SetLayout::new(device, stage, (0..).zip(bindings.iter().copied()).collect())?;
         let constants = vk::PushConstantRange::default().stage_flags(stage).size(size_of::<CullJob>() as u32);
         let (sets, ranges) = ([*set.raw], [constants]);
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
         // SAFETY: the constants fit the 128 bytes that every device has.
         let layout = Owned::new(device, |api| unsafe { api.create_pipeline_layout(&info, None) })?;
-        let compile = |code: &&[u8]| {
-            let module = shader_module(device, &bytemuck::pod_collect_to_vec(code))?;
-            let stage = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*module).name(c"main");
-            compute_pipeline(device, vk::PipelineCache::null(), stage, *layout)
-        };
-        Ok(Self { pipelines: code.iter().map(compile).collect::<Result<_>>()?, set, layout })
+        let pipelines = code.iter().map(|&code| (code, OnceLock::new())).collect();
+        Ok(Arc::new(Self { compiler: compiler.clone(), set, layout, pipelines }))
     }
 
-    pub fn bind(&self, recorder: &Recorder, kernel: usize) {
-        // SAFETY: the pipeline lives as long as the context.
-        unsafe {
-            recorder.api().cmd_bind_pipeline(recorder.commands, vk::PipelineBindPoint::COMPUTE, *self.pipelines[kernel])
+    fn pipeline(&self, kernel: usize) -> Result<vk::Pipeline> {
+        let (code, pipeline) = &self.pipelines[kernel];
+        if let Some(pipeline) = pipeline.get() {
+            return Ok(**pipeline);
         }
+        let compiled = self.compiler.compile_kernel(code, *self.layout)?;
+        Ok(**pipeline.get_or_init(|| compiled))
     }
 
-    pub fn bind_set(&self, recorder: &Recorder, set: vk::DescriptorSet, offsets: &[u32]) {
+    /// Compiles them all. Any thread may do that.
+    pub fn warm_up(&self) -> Result<()> {
+        (0..self.pipelines.len()).try_for_each(|kernel| self.pipeline(kernel).map(drop))
+    }
+
+    pub(super) fn bind(&self, recorder: &Recorder, kernel: usize) -> Result<()> {
+        let pipeline = self.pipeline(kernel)?;
+        // SAFETY: the pipeline lives as long as the context.
+        unsafe { recorder.api().cmd_bind_pipeline(recorder.commands, vk::PipelineBindPoint::COMPUTE, pipeline) }
+        Ok(())
+    }
+
+    pub(super) fn bind_set(&self, recorder: &Recorder, set: vk::DescriptorSet, offsets: &[u32]) {
         let point = vk::PipelineBindPoint::COMPUTE;
         // SAFETY: the set has this layout's one set layout, and there is an offset for each of its uniforms.
         unsafe { recorder.api().cmd_bind_descriptor_sets(recorder.commands, point, *self.layout, 0, &[set], offsets) }
     }
 
     /// Runs the bound kernel, in rows of groups where they do not fit one axis.
-    pub fn dispatch(&self, recorder: &Recorder, job: &impl Pod, groups: u32) {
+    pub(super) fn dispatch(&self, recorder: &Recorder, job: &impl Pod, groups: u32) {
         let (rows, commands) = (groups.div_ceil(recorder.device.adapter.groups_per_axis), recorder.commands);
         let stage = vk::ShaderStageFlags::COMPUTE;
         // SAFETY: the pipeline and its set are bound, and each shader ignores the groups that it does not need.
@@ -69,17 +79,17 @@ impl Kernels {
 }
 
 pub(super) struct Compute {
-    logs: Kernels,
+    logs: Arc<Kernels>,
     /// In the order of `culls::Kernel`.
-    pub cull: Kernels,
+    pub cull: Arc<Kernels>,
     /// A level of the pyramid, and then the test.
-    pub occlusion: Kernels,
-    /// Compiled when a submit is first to be watched.
-    pub tally: Option<Kernels>,
+    pub occlusion: Arc<Kernels>,
+    /// Made when a submit is first to be watched.
+    pub tally: Option<Arc<Kernels>>,
 }
 
 impl Compute {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
+    pub fn new(compiler: &Arc<Compiler>) -> Result<Self> {
         let (storage, uniform) = (Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER_DYNAMIC);
         let cull: [&[u8]; 11] = [
             built_in!("cull_test.comp"),
@@ -95,14 +105,18 @@ impl Compute {
             built_in!("sort_draw.comp"),
         ];
         Ok(Self {
-            logs: Kernels::new(device, &[storage; 2], &[built_in!("apply_moves.comp"), built_in!("copy_ranges.comp")])?,
+            logs: Kernels::new(
+                compiler,
+                &[storage; 2],
+                &[built_in!("apply_moves.comp"), built_in!("copy_ranges.comp")],
+            )?,
             cull: Kernels::new(
-                device,
+                compiler,
                 &[storage, storage, storage, storage, storage, storage, uniform, storage, storage, storage],
                 &cull,
             )?,
             occlusion: Kernels::new(
-                device,
+                compiler,
                 &[storage, storage, storage, storage, storage, Type::COMBINED_IMAGE_SAMPLER, uniform],
                 &[built_in!("occlusion_reduce.comp"), built_in!("occlusion_test.comp")],
             )?,
@@ -114,12 +128,18 @@ impl Compute {
 pub(super) const WRITING: Access = (S::COMPUTE_SHADER, A::SHADER_WRITE);
 
 impl Gpu {
+    /// All that a submit may need.
+    pub fn kernels(&self) -> Vec<Arc<Kernels>> {
+        let Compute { logs, cull, occlusion, tally } = &self.compute;
+        [logs, cull, occlusion].into_iter().chain(tally).cloned().collect()
+    }
+
     /// Applies a log to the transforms, or to the object data.
     pub(super) fn record_log(&mut self, recorder: &mut Recorder, store: Store, log: Descriptor) -> Result<()> {
         let (kernels, buffers) = (&self.compute.logs, [self.stores.descriptor(store, &self.device), log]);
         let set = self.descriptors.get(&self.device, &kernels.set, &buffers)?;
         recorder.memory_barrier((S::ALL_COMMANDS, WRITING.1), WRITING);
-        kernels.bind(recorder, usize::from(store == Store::ObjectData));
+        kernels.bind(recorder, usize::from(store == Store::ObjectData))?;
         kernels.bind_set(recorder, set, &[]);
         // SAFETY: the log starts with its number of groups, which is below 65,535 for the longest log.
         unsafe { recorder.api().cmd_dispatch_indirect(recorder.commands, log.buffer(), 0) }

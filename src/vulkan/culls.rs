@@ -161,7 +161,7 @@ impl Gpu {
         let mut earlier = (DRAWING.0 | WRITING.0, WRITING.1);
         let mut begin = |gpu: &Self, recorder: &mut Recorder, kernel: Kernel| {
             recorder.memory_barrier(std::mem::replace(&mut earlier, WRITING), NEXT_STAGE);
-            gpu.compute.cull.bind(recorder, kernel as usize);
+            gpu.compute.cull.bind(recorder, kernel as usize)
         };
 
         // Each stage runs for all culls at once, so that the barriers do not grow with the cameras.
@@ -169,7 +169,7 @@ impl Gpu {
             .into_iter()
             .filter(|_| culls.clone().next().is_some())
         {
-            begin(self, recorder, kernel);
+            begin(self, recorder, kernel)?;
             for (number, &Cull { view, selection, instance_bits, sieve }) in culls.clone() {
                 let (store, sieve_at) = match sieve {
                     Sieve::None => (Store::Objects, NO_SIEVE),
@@ -186,7 +186,7 @@ impl Gpu {
         let packs = script.packs.iter().filter(|pack| script.culls[pack.cull].sieve.resolve() == resolve);
         for kernel in [Kernel::Mark, Kernel::Scan, Kernel::Pack].into_iter().filter(|_| packs.clone().next().is_some())
         {
-            begin(self, recorder, kernel);
+            begin(self, recorder, kernel)?;
             // The first two run once for each cull that has packs.
             let mut bound = None;
             for &Pack { cull, ref buckets, ref words } in packs.clone() {
@@ -209,7 +209,7 @@ impl Gpu {
             for (kernel, width) in
                 before.into_iter().chain((0..passes).map(|pass| (Kernel::Merge, 1 << pass))).chain(after)
             {
-                begin(self, recorder, kernel);
+                begin(self, recorder, kernel)?;
                 self.dispatch(recorder, kernel, CullJob { width, ..CullJob::sorting(sort) });
             }
         }

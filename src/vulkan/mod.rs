@@ -126,16 +126,20 @@ impl Gpu {
             descriptors: Default::default(),
             heap: None,
             pipelines: pipelines::Pipelines::new(compiler)?,
-            compute: compute::Compute::new(device)?,
+            compute: compute::Compute::new(compiler)?,
             profiler: None,
             most_culls: 0,
             retired: VecDeque::new(),
         })
     }
 
-    pub fn create_buffer(&mut self, buffer: &Buffer) -> Result<()> {
+    /// The scene writes the first `given` bytes.
+    pub fn create_buffer(&mut self, buffer: &Buffer, given: u64) -> Result<()> {
         let store = Store::Buffer(buffer.index());
         self.stores.create(&self.device, store, buffer.info().size)?;
+        if given < buffer.info().size - buffer.info().size % 4 {
+            self.stores.blank.insert(store);
+        }
         self.device.name(self.stores.raw(store), &buffer.info().name)
     }
 

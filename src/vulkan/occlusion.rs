@@ -74,7 +74,7 @@ impl Gpu {
         for (kernel, job, threads) in reductions.chain([(1, job, object_count)]) {
             // The last submit may have drawn or copied from this buffer, as that of a cull.
             recorder.memory_barrier((WRITING.0 | DRAWING.0, WRITING.1), NEXT_STAGE);
-            kernels.bind(recorder, kernel);
+            kernels.bind(recorder, kernel)?;
             kernels.dispatch(recorder, &job, threads.div_ceil(GROUP));
         }
         self.record_culls(recorder, frame, Some(place))

@@ -129,7 +129,7 @@ impl Gpu {
             return Ok(());
         }
         if self.compute.tally.is_none() {
-            self.compute.tally = Some(tally_kernel(&self.device)?);
+            self.compute.tally = Some(tally_kernel(&self.compute.cull.compiler)?);
         }
         let new = is_watched.then(|| Box::new(Profiler::new(&self.device)));
         if let Some(mut old) = std::mem::replace(&mut self.profiler, new) {

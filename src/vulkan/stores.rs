@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use ash::vk;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Device;
 use super::descriptors::Descriptor;
@@ -23,6 +23,8 @@ pub(super) struct Stores {
     buffers: FxHashMap<Store, Buffer>,
     /// The buffers that this submit has outgrown or shrunk. Their contents are copied on, or they are put back if it fails.
     outgrown: Vec<(Store, Buffer)>,
+    /// The new stores whose whole words the next submit zeroes, before it writes to them.
+    pub blank: FxHashSet<Store>,
     /// This submit's staging buffers, each with the bytes used.
     staging: Vec<(Buffer, usize)>,
     /// Each copy call: its destination, its source, and where its regions end.
@@ -32,8 +34,8 @@ pub(super) struct Stores {
 
 impl Stores {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let (buffers, outgrown, staging, copies, regions) = Default::default();
-        let mut stores = Self { buffers, outgrown, staging, copies, regions };
+        let (buffers, outgrown, blank, staging, copies, regions) = Default::default();
+        let mut stores = Self { buffers, outgrown, blank, staging, copies, regions };
         // Every draw binds these.
         stores.create(device, Store::Transforms, SMALLEST)?;
         stores.create(device, Store::ObjectData, SMALLEST_OBJECT_DATA)?;
@@ -48,6 +50,7 @@ impl Stores {
     }
 
     pub fn remove(&mut self, store: Store) -> Option<Buffer> {
+        self.blank.remove(&store);
         self.buffers.remove(&store)
     }
 
@@ -128,7 +131,7 @@ impl Stores {
     }
 
     pub fn has_work(&self) -> bool {
-        !self.copies.is_empty() || self.has_grown()
+        !self.copies.is_empty() || self.has_grown() || !self.blank.is_empty()
     }
 
     /// Records the copies, after earlier submits have used the stores and before this one does.
@@ -137,8 +140,9 @@ impl Stores {
         let (writing, anything) =
             ((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::ALL_COMMANDS, A::MEMORY_READ | A::MEMORY_WRITE));
         recorder.memory_barrier(anything, (writing.0, writing.1 | A::TRANSFER_READ));
-        if self.has_grown() {
+        if self.has_grown() || !self.blank.is_empty() {
             self.record_growth(recorder);
+            self.record_zeroes(recorder);
             recorder.memory_barrier(writing, writing);
         }
         self.record_writes(recorder);
@@ -150,6 +154,13 @@ impl Stores {
             let region = vk::BufferCopy::default().size(old.size.min(self.size(*store)));
             // SAFETY: the region lies in both buffers, and both live until the submit has finished.
             unsafe { recorder.api().cmd_copy_buffer(recorder.commands, old.raw, self.raw(*store), &[region]) }
+        }
+    }
+
+    fn record_zeroes(&self, recorder: &Recorder) {
+        for &store in &self.blank {
+            // SAFETY: the buffer has a whole word, and lives until the submit has finished.
+            unsafe { recorder.api().cmd_fill_buffer(recorder.commands, self.raw(store), 0, vk::WHOLE_SIZE, 0) }
         }
     }
 
@@ -172,6 +183,9 @@ impl Stores {
         self.staging.drain(..).for_each(|(buffer, _)| pool.give(buffer, value));
         self.copies.clear();
         self.regions.clear();
+        if ran {
+            self.blank.clear();
+        }
         let buffers = &mut self.buffers;
         self.outgrown.drain(..).filter_map(move |(store, old)| if ran { Some(old) } else { buffers.insert(store, old) })
     }

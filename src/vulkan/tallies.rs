@@ -11,7 +11,7 @@ use super::descriptors::Descriptor;
 use super::encode::{Frame, changes};
 use super::occlusion::{mask_words, results_of};
 use super::recorder::Recorder;
-use super::{Device, Gpu};
+use super::{Compiler, Gpu};
 use crate::base::Result;
 use crate::plan::{Cull, Geometry, Sieve, Step};
 use crate::scene::{Selection, Store, Topology};
@@ -45,10 +45,10 @@ struct Sources {
     sieve: Store,
 }
 
-pub(super) fn tally_kernel(device: &Arc<Device>) -> Result<Kernels> {
+pub(super) fn tally_kernel(compiler: &Arc<Compiler>) -> Result<Arc<Kernels>> {
     let mut bindings = [Type::STORAGE_BUFFER; 11];
     bindings[6] = Type::UNIFORM_BUFFER_DYNAMIC;
-    Kernels::new(device, &bindings, &[built_in!("tally.comp")])
+    Kernels::new(compiler, &bindings, &[built_in!("tally.comp")])
 }
 
 impl Gpu {
@@ -59,7 +59,7 @@ impl Gpu {
         readings: Descriptor,
     ) -> Result<()> {
         let (kernel, mut bound) = (self.compute.tally.as_ref().expect("submits are being watched"), None);
-        kernel.bind(recorder, 0);
+        kernel.bind(recorder, 0)?;
         for (sources @ Sources { members, results, view, sieve }, job) in self.tally_jobs(frame) {
             if changes(&mut bound, sources) {
                 let contents = [&self.cull_contents(frame, (members, results), sieve)[..], &[readings]].concat();

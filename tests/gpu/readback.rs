@@ -78,6 +78,25 @@ fn a_readback_shows_its_own_point_in_the_submit() -> Result<()> {
 }
 
 #[test]
+fn a_new_buffer_is_zeroed_without_an_upload_in_used_memory_and_after_a_rejected_submit() -> Result<()> {
+    let gpu = Gpu::new();
+    gpu.send();
+    for (size, given) in [(1, 0), (3, 1), (4, 0), (7, 5), (4096, 0), (100_003, 6)] {
+        let used = gpu.create_buffer("used", size as u64, &vec![0xC0; size])?;
+        gpu.send();
+        drop(used);
+        gpu.settled_memory()?;
+        let buffer = gpu.create_buffer("new", size as u64, &vec![9; given])?;
+        gpu.rejects("scope", |cmd| cmd.end_scope());
+        let readback = gpu.request_buffer_readback(&buffer)?;
+        gpu.send();
+        assert!(gpu.statistics().upload_bytes < given as u64 + 4, "{:?}", gpu.statistics());
+        assert_eq!(gpu.read(&readback)?, [vec![9; given], vec![0; size - given]].concat());
+    }
+    Ok(())
+}
+
+#[test]
 fn a_buffer_holds_its_data_then_zeros_then_each_update_at_any_alignment() -> Result<()> {
     let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(6));
     let (buffer, mut copy) = (gpu.create_buffer("bytes", 101, &[1, 2, 3])?, [vec![1, 2, 3], vec![0; 98]].concat());
