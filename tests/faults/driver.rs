@@ -109,10 +109,13 @@ impl Driver {
         self.struck.is_some() && matches!(self.plan, Some((Fault(Status::DeviceLost, _), _)))
     }
 
-    /// The call that has just run out of memory, unless it is one for which the allocator has other ways.
+    /// The call that has just run out of memory, unless the library can do without it. The allocator has other places
+    /// to try, and an arena need not shrink into a new buffer.
     pub fn unmet_need(&self) -> Option<&'static str> {
+        const OPTIONAL: [&str; 5] =
+            ["vkAllocateMemory", "vkMapMemory", "vkCreateBuffer", "vkBindBufferMemory", "vkSetDebugUtilsObjectNameEXT"];
         let is_short = matches!(self.plan, Some((Fault(Status::OutOfMemory, _), _)));
-        self.struck.filter(|&name| is_short && !matches!(name, "vkAllocateMemory" | "vkMapMemory"))
+        self.struck.filter(|name| is_short && !OPTIONAL.contains(name))
     }
 
     pub fn bytes(&self) -> u64 {

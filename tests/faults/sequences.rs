@@ -50,8 +50,8 @@ fn releasing_a_mesh_that_has_no_room_lets_frames_go_on() {
     with_driver(|| {
         let mut model = Model::reckless(0, true);
         model.take("check", Model::check).unwrap();
-        driver(|driver| driver.budget = Some(driver.bytes() + (4 << 20)));
         model.create_mesh_with(200_000).unwrap();
+        driver(|driver| driver.budget = Some(driver.bytes() + (2 << 20)));
         assert_eq!(model.submit().unwrap_err().status(), Status::OutOfMemory);
         model.release_newest_mesh();
         model.take("check", Model::check).unwrap();

@@ -52,7 +52,8 @@ pub fn frames(arm: &dyn Fn()) {
         arm();
         for steps in STEPS.chunks(4) {
             steps.iter().try_for_each(|&(_, name, step)| model.take(name, step))?;
-            model.take("check", Model::check)?;
+            model.take("frame", Model::frame)?;
+            model.read_all()?;
         }
         (0..3).try_for_each(|_| model.take("frame", Model::frame))
     });

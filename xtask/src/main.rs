@@ -55,6 +55,9 @@ enum Task {
         /// The Vulkan driver
         #[arg(long, value_enum, default_value_t = Driver::Lavapipe)]
         driver: Driver,
+        /// Have the tests force the least that Vulkan guarantees
+        #[arg(long)]
+        strict: bool,
         /// Run only these: sweep, sequences, soak
         filters: Vec<String>,
     },
@@ -96,7 +99,7 @@ impl Task {
             Self::Demo => samples::demo(),
             Self::Run { name, arguments } => samples::run(&name, &arguments),
             Self::Test { groups } => test::run(&groups),
-            Self::Endure { driver, filters } => endure::run(driver, &filters),
+            Self::Endure { driver, strict, filters } => endure::run(driver, strict, &filters),
             Self::Exec { driver, strict, command } => Environment::for_tests(&Tools::install()?, driver, strict)?
                 .command(&command[0])
                 .args(&command[1..])

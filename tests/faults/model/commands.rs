@@ -24,7 +24,9 @@ impl Model {
 
     /// Says whether to record a command that is valid or not, as given. A bad one has its submit rejected.
     fn dares(&mut self, is_valid: bool) -> bool {
-        is_valid || (self.dice.is_reckless && self.dice.rng.u32(..4) == 0)
+        let dares = is_valid || (self.dice.is_reckless && self.dice.rng.u32(..6) == 0);
+        self.is_doomed |= dares && !is_valid;
+        dares
     }
 
     pub fn set_level(&mut self) -> Result<()> {
@@ -34,7 +36,10 @@ impl Model {
     }
 
     pub fn clear_texture(&mut self) -> Result<()> {
-        let ((texture, map), color) = (self.textures.any(&mut self.dice), [self.dice.number(); 4]);
+        let ((texture, map), color) = (self.textures.any_live(&mut self.dice), [self.dice.number(); 4]);
+        if !self.dares(map.is_target) {
+            return Ok(());
+        }
         self.record(|cmd| {
             try_call!(scoria_cmd_set_targets(cmd, &texture, 1, null()))?;
             try_call!(scoria_cmd_clear(cmd, SCORIA_CLEAR_COLOR, color.as_ptr(), 0.0, 0))
@@ -45,7 +50,7 @@ impl Model {
     pub fn copy_texture(&mut self) -> Result<()> {
         let [(source, from), (destination, to)] = [(); 2].map(|()| self.textures.any_live(&mut self.dice));
         let is_blit = self.dice.rng.bool();
-        let is_valid = source.id != destination.id && (is_blit || from.side >= to.side);
+        let is_valid = source.id != destination.id && if is_blit { to.is_target } else { from.side >= to.side };
         if !self.dares(is_valid) {
             return Ok(());
         }
@@ -55,7 +60,6 @@ impl Model {
             true => try_call!(scoria_cmd_blit(cmd, source, destination, 0)),
             false => try_call!(scoria_cmd_copy_texture(cmd, &slice(source), &area, &slice(destination), 0, 0)),
         })?;
-        self.is_doomed |= !is_valid;
         self.later(move |_| to.texel.set(from.texel.get()))
     }
 
@@ -70,7 +74,6 @@ impl Model {
             try_call!(scoria_cmd_update_buffer(cmd, source, 0, (&raw const value).cast(), 4))?;
             try_call!(scoria_cmd_copy_buffer(cmd, source, 0, destination, 0, 4))
         })?;
-        self.is_doomed |= !is_valid;
         self.later(move |_| [from, to].iter().for_each(|buffer| buffer.set(value)))
     }
 

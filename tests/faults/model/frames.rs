@@ -6,13 +6,15 @@ use std::ptr::null;
 use std::rc::Rc;
 
 use scoria::ffi::*;
-use scoria::{Format, Result, Status, Subset};
+use scoria::{Format, Result, Status, Subset, ValueType};
 
 use super::Model;
 use super::renderers::CROWD_LAYER;
-use super::state::{draw, transform};
+use super::state::{Look, draw, transform};
 use crate::c_abi::{defaults, id};
 use crate::support::Camera;
+
+type Size = (u32, u32);
 
 enum Data {
     /// The first floats.
@@ -40,15 +42,18 @@ impl Model {
         self.later(move |model| _ = place.set(data(model)))
     }
 
-    fn picture(&self, layers: u32, width: u32) -> (Vec<f32>, u64) {
+    fn picture(&self, layers: u32, size: Size) -> (Vec<f32>, u64) {
         let instances: Vec<_> = self.instancers.live.iter().map(|(_, things)| things.borrow()).collect();
         let things = self.renderers.iter().map(|(_, thing)| thing).chain(instances.iter().flat_map(|all| all.iter()));
-        draw(things, layers, self.level, width)
+        draw(things, layers, self.level, size)
     }
 
     /// Sets temporary targets of any size, has `fill` draw to them, and asks for the top row.
-    fn paint(&mut self, fill: impl FnOnce(&mut Self, ScoriaView, u32) -> Result<()>) -> Result<(ScoriaReadback, u32)> {
-        let (width, height) = (self.dice.rng.u32(10..16), self.dice.one_of([1, 1, 1, 40]));
+    fn paint(
+        &mut self,
+        fill: impl FnOnce(&mut Self, ScoriaView, Size) -> Result<()>,
+    ) -> Result<(ScoriaReadback, Size)> {
+        let size @ (width, height) = (self.dice.rng.u32(10..16), self.dice.one_of([1, 1, 1, 40]));
         let targets @ [color, depth] = [c"_Row", c"_Depth"].map(|name| get!(scoria_temporary(self.context, id(name))));
         self.record(|cmd| {
             for (name, format) in [(c"_Row", Format::R32f), (c"_Depth", Format::Depth)] {
@@ -57,26 +62,34 @@ impl Model {
             }
             try_call!(scoria_cmd_set_targets(cmd, &color, 1, &depth))
         })?;
-        let drawn = fill(self, Camera::grid(width, height).view().into(), width);
-        let readback = drawn.map(|()| (get!(scoria_request_texture_readback(self.context, color, 0, 0)), width));
+        let drawn = fill(self, Camera::grid(width, height).view().into(), size);
+        let readback = drawn.map(|()| (get!(scoria_request_texture_readback(self.context, color, 0, 0)), size));
         self.record(|cmd| {
             targets.into_iter().try_for_each(|target| try_call!(scoria_cmd_release_temporary(cmd, target)))
         })?;
         readback
     }
 
+    /// As often as not, the draw has a value of its own.
     pub fn draw_mesh(&mut self) -> Result<()> {
-        let ((mesh, material, thing), mut desc) = (self.any_thing(), defaults(scoria_draw_desc_init));
-        let matrix = transform(thing.place);
+        let ((mesh, material, mut thing), mut desc) = (self.any_single_thing(), defaults(scoria_draw_desc_init));
+        let (matrix, number, has_value) = (transform(thing.place), self.dice.number(), self.dice.rng.bool());
+        let value = ScoriaValue { value_type: MaybeUninit::new(ValueType::Float), integer: 0, floats: [number; 16] };
+        let value = ScoriaNamedValue { name: id(c"_Value"), value };
         (desc.material, desc.pass_tag, desc.transform) = (material, id(c"Main"), matrix.as_ptr());
-        let (readback, width) = self.paint(|model, view, _| {
+        (desc.values, desc.value_count) = (&value, has_value.into());
+        let (readback, size) = self.paint(|model, view, _| {
             model.record(|cmd| {
                 try_call!(scoria_cmd_set_view(cmd, &view))?;
                 try_call!(scoria_cmd_draw_mesh(cmd, mesh, 0, &desc))?;
                 try_call!(scoria_cmd_set_view(cmd, null()))
             })
         })?;
-        self.expect(readback, move |model| Data::Floats(draw([&thing].into_iter(), 1, model.level, width).0))
+        self.expect(readback, move |model| {
+            let look = thing.look.borrow().clone();
+            thing.look = Rc::new(Look { value: if has_value { number } else { look.value }, ..look }.into());
+            Data::Floats(draw([&thing].into_iter(), 1, model.level, size).0)
+        })
     }
 
     pub fn draw_renderers(&mut self) -> Result<()> {
@@ -94,7 +107,7 @@ impl Model {
             let filter = ScoriaFilteringSettings { layer_mask, subset: MaybeUninit::new(subset), ..filter };
             try_call!(scoria_draw_renderers(context, results, &drawing, &filter))
         };
-        let (readback, width) = self.paint(|model, view, width| {
+        let (readback, size) = self.paint(|model, view, size| {
             if has_history {
                 let results =
                     get!(scoria_cull_with_history(context, &view, model.histories.any_live(&mut model.dice).0));
@@ -103,13 +116,13 @@ impl Model {
                 return draw(results, Subset::Late);
             }
             let results = get!(scoria_cull(context, &view));
-            if model.dice.rng.u32(..4) == 0 {
+            if model.dice.rng.u32(..3) == 0 {
                 let count = get!(scoria_request_fragment_count(context));
-                model.expect(count, move |model| Data::Fragments(model.picture(layer_mask, width).1))?;
+                model.expect(count, move |model| Data::Fragments(model.picture(layer_mask, size).1))?;
             }
             draw(results, Subset::Frustum)
         })?;
-        self.expect(readback, move |model| Data::Floats(model.picture(layer_mask, width).0))
+        self.expect(readback, move |model| Data::Floats(model.picture(layer_mask, size).0))
     }
 
     /// Its last mip, after they are all generated again.
@@ -171,6 +184,10 @@ impl Model {
     /// Draws a frame, and compares it.
     pub fn check(&mut self) -> Result<()> {
         self.frame().and_then(|()| self.read())
+    }
+
+    pub fn read_all(&mut self) -> Result<()> {
+        (0..self.readbacks.len()).try_for_each(|_| self.take("read", Self::read))
     }
 
     /// Compares the newest readback, and releases it. One that has not run must say so.

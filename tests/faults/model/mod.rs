@@ -10,6 +10,7 @@ mod renderers;
 mod resources;
 mod shader;
 mod state;
+mod watching;
 
 use std::cell::RefCell;
 use std::mem::MaybeUninit;
@@ -37,6 +38,7 @@ pub const STEPS: &[(u32, &str, Step)] = steps! {
     30 create_buffer,
     30 create_texture,
     30 create_mesh,
+    10 create_lod_group,
     30 create_material,
     10 create_instancer,
     5 create_history,
@@ -63,6 +65,8 @@ pub const STEPS: &[(u32, &str, Step)] = steps! {
     40 draw_renderers,
     30 submit,
     40 read,
+    3 profile,
+    3 capture,
     3 discard,
     1 warm_up,
     1 reload_pipeline_cache,
@@ -70,7 +74,7 @@ pub const STEPS: &[(u32, &str, Step)] = steps! {
     60 release,
     3 wait_idle,
 };
-const FIRST_STEPS: usize = 8;
+const FIRST_STEPS: usize = 9;
 
 pub struct Model {
     context: ScoriaContext,
@@ -80,6 +84,7 @@ pub struct Model {
     buffers: Pool<ScoriaBuffer, Number>,
     textures: Pool<ScoriaTexture, Map>,
     meshes: Pool<ScoriaMesh, Number>,
+    lod_groups: Pool<ScoriaMesh, [Number; 2]>,
     materials: Pool<ScoriaMaterial, Rc<RefCell<Look>>>,
     instancers: Pool<ScoriaInstancer, Rc<RefCell<Vec<Thing>>>>,
     histories: Pool<ScoriaOcclusionHistory, ()>,
@@ -119,6 +124,7 @@ impl Model {
             buffers: Pool::new(scoria_buffer_release),
             textures: Pool::new(scoria_texture_release),
             meshes: Pool::new(scoria_mesh_release),
+            lod_groups: Pool::new(scoria_mesh_release),
             materials: Pool::new(scoria_material_release),
             instancers: Pool::new(scoria_instancer_release),
             histories: Pool::new(scoria_occlusion_history_release),
@@ -215,6 +221,7 @@ impl Model {
         self.buffers.release_all();
         self.textures.release_all();
         self.meshes.release_all();
+        self.lod_groups.release_all();
         self.materials.release_all();
         self.instancers.release_all();
         self.histories.release_all();

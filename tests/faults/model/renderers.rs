@@ -25,8 +25,19 @@ impl Model {
         (self.dice.rng.u32(..COLUMNS), self.dice.rng.u32(..4) == 0)
     }
 
-    pub(super) fn any_thing(&mut self) -> (ScoriaMesh, ScoriaMaterial, Thing) {
+    fn any_thing(&mut self) -> (ScoriaMesh, ScoriaMaterial, Thing) {
+        let (mesh, material, thing) = self.any_single_thing();
+        if self.dice.rng.u32(..4) > 0 {
+            return (mesh, material, thing);
+        }
+        let (group, columns) = self.lod_groups.any_live(&mut self.dice);
+        (if self.dice.refusal.is_some() { mesh } else { group }, material, Thing { columns, ..thing })
+    }
+
+    /// One with no levels of detail.
+    pub(super) fn any_single_thing(&mut self) -> (ScoriaMesh, ScoriaMaterial, Thing) {
         let ((mesh, columns), (material, look)) = (self.meshes.any(&mut self.dice), self.materials.any(&mut self.dice));
+        let columns = [columns.clone(), columns];
         (mesh, material, Thing { columns, look, place: self.any_place(), layer: 0, enabled: true, own: None })
     }
 

@@ -67,14 +67,15 @@ impl Model {
         let (side, mut desc) = (self.dice.one_of([1, 5, 64, 100]), defaults(scoria_texture_desc_init));
         let data = vec![self.dice.number(); (side * side) as usize];
         (desc.width, desc.height, desc.format) = (side, side, MaybeUninit::new(Format::R32f));
-        (desc.data, desc.data_size, desc.target, desc.generate_mips) = (data.as_ptr().cast(), 4 * data.len(), 1, 1);
+        (desc.data, desc.data_size) = (data.as_ptr().cast(), 4 * data.len());
+        (desc.target, desc.generate_mips) = (self.dice.rng.bool().into(), 1);
         let texture = try_get!(scoria_texture_create(self.context, &desc))?;
-        self.textures.add(texture, Map { side, texel: number(data[0]) }, &mut self.dice);
+        self.textures.add(texture, Map { side, is_target: desc.target == 1, texel: number(data[0]) }, &mut self.dice);
         Ok(())
     }
 
     pub fn update_texture(&mut self) -> Result<()> {
-        let (texture, Map { side, texel }) = self.textures.any(&mut self.dice);
+        let (texture, Map { side, texel, .. }) = self.textures.any(&mut self.dice);
         let data =
             vec![self.dice.number(); (side * side) as usize + usize::from(self.dice.errs(Status::InvalidArgument))];
         try_call!(scoria_texture_update(texture, data.as_ptr().cast(), 4 * data.len())).map(|()| texel.set(data[0]))
@@ -82,7 +83,7 @@ impl Model {
 
     /// It has one of two layouts, and triangles with no area that make its arena grow.
     pub fn create_mesh(&mut self) -> Result<()> {
-        let ballast = self.dice.one_of([0, 0, 10, 200]);
+        let ballast = self.dice.one_of([0, 0, 0, 10, 200, 2000]);
         self.create_mesh_with(ballast)
     }
 
@@ -94,6 +95,17 @@ impl Model {
         desc.attribute_count = self.dice.one_of([1, 2]);
         let mesh = try_get!(scoria_mesh_create(self.context, &desc))?;
         self.meshes.add(mesh, number(columns), &mut self.dice);
+        Ok(())
+    }
+
+    /// No picture shows it near a change of level, so a cross-fade changes nothing.
+    pub fn create_lod_group(&mut self) -> Result<()> {
+        let [(fine, near), (coarse, far)] = [(); 2].map(|()| self.meshes.any(&mut self.dice));
+        let level = |(mesh, screen_size)| ScoriaLodLevel { mesh, screen_size, first_material: 0 };
+        let (levels, mut desc) = ([(fine, 0.5), (coarse, 0.001)].map(level), defaults(scoria_lod_group_desc_init));
+        (desc.levels, desc.level_count, desc.cross_fade) = (levels.as_ptr(), 2, self.dice.one_of([0.0, 0.1]));
+        let group = try_get!(scoria_lod_group_create(self.context, &desc))?;
+        self.lod_groups.add(group, [near, far], &mut self.dice);
         Ok(())
     }
 
@@ -153,13 +165,14 @@ impl Model {
     /// Renderers, materials and commands may still be using it, and so may the GPU.
     pub fn release(&mut self) -> Result<()> {
         let dice = &mut self.dice;
-        match dice.rng.u32(..11) {
+        match dice.rng.u32(..12) {
             0 | 1 => self.buffers.release_one(dice),
             2 | 3 => self.textures.release_one(dice),
             4 | 5 => self.meshes.release_one(dice),
             6 | 7 => self.materials.release_one(dice),
             8 => self.instancers.release_one(dice),
             9 => self.histories.release_one(dice),
+            10 => self.lod_groups.release_one(dice),
             _ => self.shaders.release_one(dice),
         }
         Ok(())

@@ -19,10 +19,13 @@ pub fn number(value: f32) -> Number {
 #[derive(Clone)]
 pub struct Map {
     pub side: u32,
+    /// Any other can be bindless.
+    pub is_target: bool,
     pub texel: Number,
 }
 
 /// A material.
+#[derive(Clone)]
 pub struct Look {
     pub version: Number,
     pub value: f32,
@@ -41,7 +44,8 @@ impl Look {
 /// A renderer, an instance or a single draw.
 #[derive(Clone)]
 pub struct Thing {
-    pub columns: Number,
+    /// In a picture of one row, and in a taller one. They differ for a LOD group.
+    pub columns: [Number; 2],
     pub look: Rc<RefCell<Look>>,
     /// Its first column, and whether it reaches left from there.
     pub place: (u32, bool),
@@ -55,12 +59,17 @@ pub fn transform((column, is_mirrored): (u32, bool)) -> [f32; 16] {
     (place(column, 0, 8.0) * if is_mirrored { mirror() } else { Mat4::IDENTITY }).to_cols_array()
 }
 
-/// What the things on these layers add to each pixel of a row, and in how many fragments.
-pub fn draw<'a>(things: impl Iterator<Item = &'a Thing>, layers: u32, level: f32, width: u32) -> (Vec<f32>, u64) {
+/// What the things on these layers add to each pixel of a picture's top row, and in how many fragments.
+pub fn draw<'a>(
+    things: impl Iterator<Item = &'a Thing>,
+    layers: u32,
+    level: f32,
+    (width, height): (u32, u32),
+) -> (Vec<f32>, u64) {
     let (mut row, mut fragments) = (vec![0.0; width as usize], 0);
     for thing in things.filter(|thing| thing.enabled && layers >> thing.layer & 1 != 0) {
         let (first, step) = (thing.place.0 as isize, if thing.place.1 { -1 } else { 1 });
-        for column in (0..thing.columns.get() as isize).map(|column| first + step * column) {
+        for column in (0..thing.columns[usize::from(height > 1)].get() as isize).map(|column| first + step * column) {
             if let Some(pixel) = row.get_mut(column as usize) {
                 *pixel += thing.look.borrow().shade() + thing.own.unwrap_or(7.0) + level;
                 fragments += 1;
