@@ -15,6 +15,7 @@ mod slots;
 mod strided;
 mod time;
 mod view;
+mod warm;
 
 pub use error::{Error, Result, Status};
 pub(crate) use error::{ensure, fail};
@@ -41,3 +42,4 @@ pub(crate) use strided::span;
 pub(crate) use time::SplitTime;
 pub(crate) use view::Camera;
 pub use view::{ClipSpace, View, Winding};
+pub(crate) use warm::warm;

@@ -12,6 +12,14 @@ impl Context {
 
     /// Adds renderers to the scene. Each keeps its mesh and materials alive.
     pub fn create_renderers(&self, descs: &[RendererDesc]) -> Result<Vec<Renderer>> {
+        self.add_renderers(descs.iter().copied())
+    }
+
+    /// Both copies of the iterator give the same.
+    pub(crate) fn add_renderers<'a>(
+        &self,
+        descs: impl ExactSizeIterator<Item = RendererDesc<'a>> + Clone,
+    ) -> Result<Vec<Renderer>> {
         let State { scene, gpu, .. } = &mut *self.state()?;
         scene.create_renderers(descs, &mut gpu.moves)
     }

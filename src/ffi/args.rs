@@ -124,15 +124,24 @@ pub(super) fn reserved(value: u32) -> Result<()> {
 
 /// Descriptors `stride` bytes apart, or their own size apart where it is 0. The caller has bounded `count`.
 pub(super) unsafe fn descriptors<T: Copy>(first: *const T, count: usize, stride: usize, what: &str) -> Result<Vec<T>> {
-    if count == 0 {
-        return Ok(Vec::new());
+    each_descriptor(first, count, stride, what).map(|all| all.copied().collect())
+}
+
+/// The same, checked and left where they are.
+pub(super) unsafe fn each_descriptor<'a, T: Copy + 'a>(
+    first: *const T,
+    count: usize,
+    mut stride: usize,
+    what: &str,
+) -> Result<impl ExactSizeIterator<Item = &'a T> + Clone + use<'a, T>> {
+    for index in 0..count {
+        descriptor(first.byte_add(index * stride), "desc")
+            .map_err(|error| error.within(format_args!("{what} {index}")))?;
+        if index == 0 {
+            (stride, _) = span(first.cast::<u32>().read() as usize, count, stride)?;
+        }
     }
-    let read = |index, stride: usize| {
-        descriptor(first.byte_add(index * stride), "desc").map_err(|error| error.within(format_args!("{what} {index}")))
-    };
-    read(0, 0)?;
-    let (stride, _) = span(first.cast::<u32>().read() as usize, count, stride)?;
-    (0..count).map(|index| read(index, stride)).collect()
+    Ok((0..count).map(move |index| &*first.byte_add(index * stride)))
 }
 
 /// Writes a struct that may have grown since the caller's header: as much as fits, and zeros after it.

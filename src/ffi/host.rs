@@ -5,7 +5,7 @@
 
 use std::ffi::CString;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, RwLock};
+use std::sync::{Arc, LazyLock, Mutex, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 #[cfg(feature = "deferred")]
@@ -172,7 +172,12 @@ impl Host {
     }
 
     pub fn get<R: Resource>(&self, resource: R) -> Result<R::Object> {
-        unpoisoned(R::table(self).read()).get(resource.handle()).cloned()
+        self.read::<R>().get(resource.handle()).cloned()
+    }
+
+    /// For looking up many.
+    pub fn read<R: Resource>(&self) -> RwLockReadGuard<'_, HandleTable<R::Object>> {
+        unpoisoned(R::table(self).read())
     }
 
     /// The handle that stands for whichever temporary target has this name.

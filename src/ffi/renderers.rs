@@ -5,10 +5,10 @@ use std::ptr::null;
 
 use glam::Mat4;
 
-use super::args::{checked, descriptors, initialise, list, optional, output, returning, strided};
+use super::args::{checked, each_descriptor, initialise, list, optional, output, returning, strided};
 use super::guard::guard;
 use super::handles::*;
-use super::host::Host;
+use super::host::{Host, Resource};
 use crate::base::{Error, Kind, Result, Status, Strided};
 use crate::scene::{Bounds, Material, Renderer, RendererDesc, ShadowCasting, Transform};
 
@@ -61,19 +61,24 @@ unsafe fn create(
 ) -> Result<Vec<Renderer>> {
     let host = context.host()?;
     host.context.limits().expect_bulk_count(count)?;
-    let raw_descs = descriptors(descs, count, stride, "renderer")?;
+    let raw_descs = each_descriptor(descs, count, stride, "renderer")?;
     let (mut parts, mut materials) = (Vec::with_capacity(count), Vec::with_capacity(count));
-    for (index, raw) in raw_descs.iter().enumerate() {
+    let tables = (host.read::<ScoriaMesh>(), host.read::<ScoriaMaterial>());
+    for (index, raw) in raw_descs.clone().enumerate() {
         let mut read = || {
-            read_materials(&host, raw.materials, raw.material_count as usize, &mut materials)?;
-            Ok((host.get(raw.mesh)?, optional(raw.bounds, "bounds")?, checked(raw.shadows, "shadows")?))
+            let first = materials.len();
+            for material in list(raw.materials, raw.material_count as usize, "materials")? {
+                materials.push(tables.1.get(material.handle())?.clone());
+            }
+            let (mesh, bounds) = (tables.0.get(raw.mesh.handle())?.clone(), optional(raw.bounds, "bounds")?);
+            Ok((mesh, first, bounds, checked(raw.shadows, "shadows")?))
         };
         parts.push(read().map_err(|error: Error| error.within(format_args!("renderer {index}")))?);
     }
-    let mut rest = &materials[..];
-    let descs = raw_descs.iter().zip(&parts).map(|(raw, (mesh, bounds, shadows))| RendererDesc {
+    drop(tables);
+    let descs = raw_descs.zip(&parts).map(|(raw, (mesh, first, bounds, shadows))| RendererDesc {
         mesh,
-        materials: rest.split_off(..raw.material_count as usize).expect("each renderer's materials were gathered"),
+        materials: &materials[*first..][..raw.material_count as usize],
         transform: Mat4::from_cols_array(&raw.transform),
         layer: raw.layer,
         enabled: raw.enabled != 0,
@@ -83,7 +88,7 @@ unsafe fn create(
         shadows: *shadows,
         is_static: raw.is_static != 0,
     });
-    host.context.create_renderers(&descs.collect::<Vec<_>>())
+    host.context.add_renderers(descs)
 }
 
 /// Calls `change` with the list, and the host that its first renderer belongs to.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Material, Mesh};
-use crate::base::{IndexPool, Mirror, OBJECT_BITS, RangeAllocator, Slots};
+use crate::base::{IndexPool, Mirror, OBJECT_BITS, RangeAllocator, Slots, warm};
 
 const VACANT: u32 = u32::MAX;
 
@@ -64,8 +64,8 @@ pub(crate) struct Buckets {
     pub(super) changes: Changes,
     /// Grows whenever an object joins, leaves or changes.
     pub revision: u64,
-    /// By object slot: the revision that its last change made.
-    stamps: Vec<u64>,
+    /// By object slot: the revision that its last change made. Only the CPU's lists need them.
+    stamps: Option<Vec<u64>>,
 }
 
 /// What happened since the order was last brought up to date.
@@ -96,12 +96,29 @@ impl Buckets {
     /// Notes a change to an object that is, or was, seated.
     pub(super) fn stamp(&mut self, object: usize) {
         self.revision += 1;
-        self.stamps[object] = self.revision;
+        if let Some(stamps) = &mut self.stamps {
+            stamps.resize(self.seats.len(), 1);
+            stamps[object] = self.revision;
+        }
     }
 
+    pub(super) fn start_stamping(&mut self) {
+        self.stamps = Some(vec![1; self.seats.len()]);
+    }
+
+    /// Everything has changed since revision 0.
     #[inline]
     pub fn has_changed(&self, object: usize, since: u64) -> bool {
-        self.stamps[object] > since
+        self.stamps.as_ref().is_none_or(|stamps| stamps[object] > since)
+    }
+
+    /// Fetches what `leave` will touch.
+    pub(super) fn warm(&self, objects: impl Iterator<Item = usize> + Clone) {
+        let seats = objects.map(|object| self.seats[object][0]);
+        warm(seats.clone().map(|seat| seat.place));
+        warm(seats.clone().map(|seat| self.all[seat.bucket].used ^ self.all[seat.bucket].holes.len() as u32));
+        warm(seats.clone().map(|seat| self.members[(self.all[seat.bucket].start + seat.place) as usize]));
+        warm(seats.filter_map(|seat| self.all[seat.bucket].holes.last().copied()));
     }
 
     /// A bucket's members, in order.
@@ -129,7 +146,6 @@ impl Buckets {
         });
         if self.seats.len() <= object {
             self.seats.resize_with(object + 1, SmallVec::new);
-            self.stamps.resize(object + 1, 0);
         }
         let old = self.seats[object].get(part).copied();
         if old.is_some_and(|seat| seat.bucket == number) {

@@ -3,7 +3,7 @@
 //! A byte per slot answers for most renderers, so that moving a scattered tenth of them touches little memory.
 
 use super::Renderer;
-use crate::base::{Error, Handle, Kind, Result};
+use crate::base::{Error, Handle, Kind, Result, warm};
 
 /// Marks a slot with no renderer, in its generation.
 const DEAD: u32 = 1 << 31;
@@ -75,6 +75,11 @@ impl Identities {
     /// Checks everything but whether the renderer is live.
     pub(super) fn expect_kind(&self, handle: Handle) -> Result<()> {
         handle.expect(Kind::Renderer, self.owner)
+    }
+
+    /// Fetches what is known of those of these slots that exist.
+    pub(super) fn warm(&self, slots: impl Iterator<Item = usize>) {
+        warm(slots.filter_map(|slot| Some(*self.tags.get(slot)? as u32 ^ self.generations[slot])));
     }
 
     /// That of a live slot.

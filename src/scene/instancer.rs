@@ -212,7 +212,7 @@ impl Scene {
             let shared =
                 RendererDesc { layer, rendering_layers, shadows, ..RendererDesc::new(mesh, materials, Mat4::ZERO) };
             let descs = new.iter().map(|&rows| RendererDesc { transform: to_matrix(rows.rows()), ..shared });
-            for renderer in self.create_renderers(&descs.collect::<Vec<_>>(), memory)? {
+            for renderer in self.create_renderers(descs, memory)? {
                 let slot = renderer.0.index();
                 self.renderers.settings[slot].role = Role::Instance;
                 self.write_object(slot);

@@ -31,10 +31,11 @@ pub(super) enum Role {
     Instance,
 }
 
-/// What the host, and static batching, have said of one slot.
+/// What the host, and static batching, have said of one slot. It never straddles two lines of the cache.
+#[repr(align(32))]
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Settings {
-    pub layer: u32,
+    pub layer: u8,
     pub rendering_layers: u32,
     pub priority: i32,
     pub shadows: ShadowCasting,
@@ -71,6 +72,11 @@ pub(super) struct Object {
 }
 
 impl Object {
+    /// A word from each end, since it may straddle two lines of the cache.
+    pub fn ends(&self) -> u32 {
+        self.layer_bit ^ self.lods
+    }
+
     pub fn new(settings: &Settings, generation: u32, bounds: u32, lods: u32) -> Self {
         let shadows = [SEEN, SEEN | CASTS, CASTS][settings.shadows as usize];
         let always = WITH_CHUNKS | WITHOUT_CHUNKS;

@@ -71,6 +71,7 @@ impl Scene {
 
     pub fn keep_poses(&mut self, uploaded: &[u8]) {
         self.poses.is_kept = true;
+        self.buckets.start_stamping();
         for (slot, rows) in uploaded.chunks_exact(size_of::<Rows>()).enumerate() {
             self.poses.set(slot, bytemuck::pod_read_unaligned(rows));
         }

@@ -1,5 +1,7 @@
 //! Renderers: creating, changing and destroying them. Each has an object slot in the GPU's arrays for life.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 
@@ -9,7 +11,10 @@ use super::moves::Scratch;
 use super::objects::{Object, Role, Settings};
 use super::transform::check_transform;
 use super::{Bounds, Material, Mesh, Scene, ShadowCasting, Transform};
-use crate::base::{Handle, Mirror, Owner, Result, Strided, ensure};
+use crate::base::{Handle, Mirror, Owner, Result, Strided, ensure, warm};
+
+/// Scattered renderers are fetched into the cache this many at a time.
+const STRETCH: usize = 256;
 
 /// One mesh in the scene, with its materials and its transform. It stays until it is destroyed.
 #[repr(transparent)]
@@ -96,13 +101,17 @@ pub(super) fn check_parts(owner: &Owner, mesh: &Mesh, materials: &[Material]) ->
 }
 
 impl Scene {
-    pub fn create_renderers(&mut self, descs: &[RendererDesc], memory: &mut impl MoveMemory) -> Result<Vec<Renderer>> {
+    pub fn create_renderers<'a>(
+        &mut self,
+        descs: impl ExactSizeIterator<Item = RendererDesc<'a>> + Clone,
+        memory: &mut impl MoveMemory,
+    ) -> Result<Vec<Renderer>> {
         let slots = self.expect_room(descs.len())?;
         let check =
-            |(index, desc)| self.check_renderer(desc).map_err(|error| error.within(format_args!("renderer {index}")));
-        let mirrored = descs.iter().enumerate().map(check).collect::<Result<Vec<_>>>()?;
+            |(index, desc)| self.check_renderer(&desc).map_err(|error| error.within(format_args!("renderer {index}")));
+        let mirrored = descs.clone().enumerate().map(check).collect::<Result<Vec<_>>>()?;
         let blocks = self.renderers.log.reserve(descs.len(), slots, memory)?;
-        Ok(descs.iter().zip(mirrored).map(|(desc, mirrored)| self.add_renderer(desc, mirrored, blocks)).collect())
+        Ok(descs.zip(mirrored).map(|(desc, mirrored)| self.add_renderer(&desc, mirrored, blocks)).collect())
     }
 
     /// Returns the slots that there would be with `more` renderers.
@@ -126,7 +135,7 @@ impl Scene {
         let slot = handle.index();
         settings.resize(identities.slot_count(), Settings::default());
         let &RendererDesc { layer, rendering_layers, priority, shadows, enabled, is_static, .. } = desc;
-        let (role, own_bounds, birth) = (Role::Single, None, *births);
+        let (layer, role, own_bounds, birth) = (layer as u8, Role::Single, None, *births);
         settings[slot] =
             Settings { layer, rendering_layers, priority, shadows, enabled, is_static, role, own_bounds, birth };
         *births += 1;
@@ -142,14 +151,24 @@ impl Scene {
 
     pub fn destroy_renderers(&mut self, renderers: Strided<Renderer>) -> Result<()> {
         self.limits.expect_bulk_count(renderers.len())?;
-        // Marking as we check also refuses a renderer that is named twice.
-        for (index, renderer) in renderers.iter().enumerate() {
-            let checked = self.check_handle(index, renderer);
-            let marked = if checked.is_ok() { index..index + 1 } else { 0..index };
-            marked.for_each(|index| self.renderers.identities.toggle_dead(renderers.get(index).0.index()));
-            checked?;
+        let slots = |places: Range<usize>| places.map(move |place| renderers.get(place).0.index());
+        let stretches = (0..renderers.len()).step_by(STRETCH).map(|first| first..renderers.len().min(first + STRETCH));
+        for stretch in stretches.clone() {
+            self.renderers.identities.warm(slots(stretch.clone()));
+            warm(slots(stretch.clone()).filter_map(|slot| Some(self.renderers.settings.get(slot)?.rendering_layers)));
+            // Marking as we check also refuses a renderer that is named twice.
+            for index in stretch {
+                let checked = self.check_handle(index, renderers.get(index));
+                let marked = if checked.is_ok() { index..index + 1 } else { 0..index };
+                slots(marked).for_each(|slot| self.renderers.identities.toggle_dead(slot));
+                checked?;
+            }
         }
-        renderers.iter().for_each(|Renderer(handle)| self.remove_renderer(handle.index()));
+        for stretch in stretches.map(slots) {
+            warm(stretch.clone().map(|slot| self.renderers.objects[slot].ends()));
+            self.buckets.warm(stretch.clone());
+            stretch.for_each(|slot| self.remove_renderer(slot));
+        }
         Ok(())
     }
 
@@ -187,7 +206,7 @@ impl Scene {
 
     pub fn set_layer(&mut self, renderers: Strided<Renderer>, layer: u32) -> Result<()> {
         check_layer(layer)?;
-        self.edit(renderers, |scene, slot| scene.renderers.settings[slot].layer = layer)
+        self.edit(renderers, |scene, slot| scene.renderers.settings[slot].layer = layer as u8)
     }
 
     pub fn set_bounds(&mut self, renderers: Strided<Renderer>, bounds: Option<Bounds>) -> Result<()> {

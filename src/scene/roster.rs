@@ -107,6 +107,6 @@ impl Member {
     /// Whether it is enabled, its layer, its rendering layers and its shadows.
     pub fn filtered(&self) -> (bool, u32, u32, ShadowCasting) {
         let Settings { enabled, layer, rendering_layers, shadows, .. } = self.settings;
-        (enabled, layer, rendering_layers, shadows)
+        (enabled, layer.into(), rendering_layers, shadows)
     }
 }

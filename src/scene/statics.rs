@@ -5,6 +5,7 @@
 //! draw can select either them or their chunks. A change to a member builds its chunks again at the next submit.
 
 use std::collections::BTreeSet;
+use std::iter::once;
 
 use glam::{Mat4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
@@ -205,7 +206,7 @@ impl Scene {
         let cell = (center / chunk_size).round().to_array().map(|place| place as i32);
         for bucket in self.buckets.of(slot) {
             let layout = self.arena_of(&bucket.mesh).layout;
-            let filtered = [layer, rendering_layers, shadows as u32];
+            let filtered = [layer.into(), rendering_layers, shadows as u32];
             let (submesh, vertices) = (bucket.part, bucket.mesh.info().most_vertices_in(bucket.part));
             let key = Key { material: bucket.material.index(), layout, filtered, cell };
             self.statics.join(key, Member { slot: slot as u32, submesh, vertices });
@@ -242,7 +243,9 @@ impl Scene {
         let Settings { layer, rendering_layers, shadows, .. } = self.renderers.settings[slot as usize];
         let mesh = combined.create(self)?;
         let desc = RendererDesc::new(&mesh, &materials, Mat4::IDENTITY);
-        let renderer = self.create_renderers(&[RendererDesc { layer, rendering_layers, shadows, ..desc }], memory)?[0];
+        let renderer = self
+            .create_renderers(once(RendererDesc { layer: layer.into(), rendering_layers, shadows, ..desc }), memory)?
+            [0];
 
         let slot = renderer.0.index();
         self.renderers.settings[slot].role = Role::Chunk;
