@@ -1,9 +1,13 @@
 //! Meshes and textures that come and go while frames are drawn.
 
 use std::collections::VecDeque;
+use std::sync::mpsc;
+use std::time::Duration;
 
+use scoria::ash::vk;
 use scoria::*;
 
+use crate::host::{Host, adopt};
 use crate::support::*;
 
 /// A unit square at the end of this many other vertices, so that drawing it reads the last that was uploaded.
@@ -84,4 +88,38 @@ fn a_thread_loads_while_another_draws() -> Result<()> {
     })?;
     assert_eq!(gpu.row(32), Vec::from_iter((1..=32).map(|number| number as f32)));
     Ok(())
+}
+
+/// The GPU is held back all the while, so a call that waited for it would hang until the watchdog gave up.
+#[test]
+fn nothing_that_comes_or_goes_waits_for_the_gpu() -> Result<()> {
+    let host = Host::new();
+    let (gpu, gate) = (adopt(&host.vulkan), host.semaphore(vk::SemaphoreType::TIMELINE));
+    let (shader, (done, awaited), device) =
+        (gpu.shader(&[Pass::show_map().on_meshes()]), mpsc::channel(), &host.device);
+    // SAFETY: the semaphore is this device's, and the watchdog signals it.
+    unsafe { gpu.wait_semaphore(gate, 1) }?;
+    std::thread::scope(|scope| {
+        let watchdog = scope.spawn(move || {
+            let was_told = awaited.recv_timeout(Duration::from_secs(120));
+            // SAFETY: the semaphore is a timeline of this device, and has not been signalled.
+            unsafe { device.signal_semaphore(&vk::SemaphoreSignalInfo::default().semaphore(gate).value(1)) }.unwrap();
+            was_told.is_ok()
+        });
+        let mut readbacks = Vec::new();
+        // Each mesh outgrows the arena.
+        for frame in 0..10 {
+            let material = gpu.paint(&shader, 0.0);
+            gpu.set_texture(&material, "_Map", &gpu.numbers(1, &[frame as f32]), None)?;
+            let renderer = gpu.add(&padded_quad(&gpu, 200 << frame)?, &material, place(0, 0, 8.0));
+            let canvas = gpu.canvas(1, 1);
+            gpu.draw_all(&Camera::grid(1, 1));
+            readbacks.push(gpu.request_texture_readback(canvas, 0, 0)?);
+            gpu.send();
+            gpu.destroy_renderers(&[renderer])?;
+        }
+        assert!(done.send(()).is_ok() && watchdog.join().unwrap(), "a call waited for the GPU");
+        (0..).zip(&readbacks).for_each(|(frame, readback)| assert_eq!(gpu.image(readback).reds(), [frame as f32]));
+        Ok(())
+    })
 }

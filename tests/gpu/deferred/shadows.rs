@@ -41,6 +41,28 @@ fn a_shadow_falls_where_the_geometry_says_in_every_convention() {
 }
 
 #[test]
+fn a_lod_group_casts_the_level_that_the_camera_chooses() -> Result<()> {
+    let (mut studio, camera) = (shaded_wall(-Vec3::Z, 3.0), slanted_cameras().next().unwrap());
+    // The group is about as high as the camera's view, and far smaller than the one cascade, which would choose the
+    // coarse level. That would darken all round the square.
+    studio.set_asset(PipelineAsset { shadow_cascades: 1, shadow_size: 512, ..plain() });
+    let (fine, materials) = (studio.gpu.quad_with(&[]), [studio.gpu.standard([1.0; 4])]);
+    let middle = QUAD.map(|corner| corner.map(|place| 0.4 + place / 5.0));
+    studio.gpu.update_vertices(&fine, 0, 4, &[attribute(Semantic::Position, &middle)])?;
+    let levels = [LodLevel::new(&fine, 0.5), LodLevel::new(&studio.gpu.quad, 0.0)];
+    let group = studio.gpu.create_lod_group(&LodGroupDesc { levels: &levels, ..LodGroupDesc::default() })?;
+    let desc = RendererDesc::new(&group, &materials, square(8.0, 2.0));
+    studio.gpu.create_renderer(&RendererDesc { shadows: ShadowCasting::Only, ..desc })?;
+    assert_shadow(&mut studio, &camera, 0.4);
+
+    let far_sighted = deferred::Camera::new(View { lod_bias: 0.1, ..camera.view() }, &studio.target);
+    let [fine, coarse] = [studio.camera(&camera), far_sighted]
+        .map(|camera| studio.render(&[camera]).reds().iter().filter(|&&red| red == 0.0).count());
+    assert!(coarse > 2 * fine, "{fine} pixels are dark, and {coarse} with a low bias");
+    Ok(())
+}
+
+#[test]
 fn a_mirrored_camera_sees_the_same_shadow() {
     let (mut studio, camera) = (shaded_wall(vec3(0.5, 0.3, -1.0), 3.0), slanted_cameras().next().unwrap());
     let world_to_view = Mat4::from_scale(vec3(-1.0, 1.0, 1.0)) * camera.world_to_view;
