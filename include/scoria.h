@@ -41,6 +41,19 @@
 //   Neither such values nor a skinned renderer's pose ever break a batch. docs/objects.md and docs/skinning.md show
 //   the shaders' side.
 //
+// STATISTICS AND CAPTURES
+//
+//   scoria_context_set_profiling(context, 1);
+//   scoria_context_profile(context, 0, rows, 64, sizeof *rows, &count);   // Each frame; it never waits.
+//
+//   scoria_capture_begin(context, 1);
+//   ... a frame ...
+//   scoria_capture_end(context, &capture);
+//   scoria_capture_explain_renderer(capture, scoria_id("GBuffer"), 0, renderer, 0, &why, sizeof why);
+//   scoria_capture_save(capture, "capture");
+//
+//   A capture also says why a batch broke. docs/troubleshooting.md goes from a symptom to the question to ask.
+//
 // WINDOWS
 //
 //   ScoriaBackBuffer back;
@@ -2784,14 +2797,15 @@ ScoriaStatus scoria_context_profile(struct ScoriaContext context,
                                     size_t *count);
 
 // Captures every submit from now until `scoria_capture_end`, those of a ready pipeline too. With `images`, that
-// includes the targets after each event. Fails where a capture has begun already.
+// includes the targets after each event, up to about 1 GiB for a submit; past that, only some events have them. Fails
+// where a capture has begun already.
 //
 // A captured submit draws what any other does, but then waits for the GPU. So it must not depend on a semaphore that
 // the host has yet to signal.
 ScoriaStatus scoria_capture_begin(struct ScoriaContext context, ScoriaBool images);
 
 // Gives what has been captured, which does not change with the scene. End the handle with `scoria_capture_release`.
-// Where capturing failed, as for lack of memory, the submits still ran, and this ends the capture with that error.
+// Where a submit ran but could not be read back, as for lack of memory, this ends the capture with that error.
 ScoriaStatus scoria_capture_end(struct ScoriaContext context, struct ScoriaCapture *out);
 
 // Writes `frame.json`, the images and `frame.html` to a folder, which is made if need be. `folder` is UTF-8.

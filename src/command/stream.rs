@@ -138,7 +138,8 @@ impl Stream {
     /// Names a command for a message, by its place in its command buffer or else in the submit.
     pub fn describe(&self, index: usize) -> String {
         let verb = self.list.commands[index].verb();
-        match self.buffers.iter().find(|(commands, _)| commands.contains(&index)) {
+        let later = self.buffers.partition_point(|(commands, _)| commands.end <= index);
+        match self.buffers.get(later).filter(|(commands, _)| commands.contains(&index)) {
             Some((commands, name)) => {
                 format!("command {} ({verb}) of command buffer {:?}", index - commands.start, &self.names[name.clone()])
             }

@@ -2,7 +2,7 @@
 //!
 //! A context has two locks. One guards the scene and the GPU, and is taken once per call. The other guards the
 //! commands of the next submit, so recording never waits for the scene. Neither is held while waiting for the GPU,
-//! except by the rare submit that starts a CPU copy of something that the GPU already holds.
+//! except by the rare submit that is captured, or that starts a CPU copy of something that the GPU already holds.
 //! A call that needs several locks takes them in this order: a window's, the queue's, the scene's, the commands'.
 
 mod animation;

@@ -61,7 +61,8 @@ fn keep(texts: [&str; 4], ids: &[Id]) -> Result<([*const c_char; 4], *const Scor
 }
 
 /// Captures every submit from now until `scoria_capture_end`, those of a ready pipeline too. With `images`, that
-/// includes the targets after each event. Fails where a capture has begun already.
+/// includes the targets after each event, up to about 1 GiB for a submit; past that, only some events have them. Fails
+/// where a capture has begun already.
 ///
 /// A captured submit draws what any other does, but then waits for the GPU. So it must not depend on a semaphore that
 /// the host has yet to signal.
@@ -71,7 +72,7 @@ pub extern "C" fn scoria_capture_begin(context: ScoriaContext, images: ScoriaBoo
 }
 
 /// Gives what has been captured, which does not change with the scene. End the handle with `scoria_capture_release`.
-/// Where capturing failed, as for lack of memory, the submits still ran, and this ends the capture with that error.
+/// Where a submit ran but could not be read back, as for lack of memory, this ends the capture with that error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_capture_end(context: ScoriaContext, out: *mut ScoriaCapture) -> Status {
     returning(out, || {

@@ -18,7 +18,7 @@ use crate::base::{Format, Rect, Result};
 use crate::plan::{Attachment, Bound, Plane, Region, Scope, Script, Step, Usage};
 use crate::scene::TextureInfo;
 
-/// The bytes of one submit's copies. Past this, steps are left out evenly; and first those in the midst of draws.
+/// The bytes of one submit's copies, give or take one step's.
 const BUDGET: u64 = 1 << 30;
 
 /// An image that a step writes to, or tests against.
@@ -69,23 +69,7 @@ pub(super) struct Snapshots {
 impl Gpu {
     pub(super) fn plan_snapshots(&mut self, script: &Script, has_images: bool) {
         let mut outputs = self.list_outputs(script, has_images);
-        let mut room = BUDGET;
-        for in_the_midst in [false, true] {
-            let is_of_kind = |step: usize| matches!(script.steps.get(step + 1), Some(Step::Draw(_))) == in_the_midst;
-            let wanted = |outputs: &[Output]| -> u64 {
-                outputs.iter().filter(|output| output.is_wanted && is_of_kind(output.step)).map(Output::bytes).sum()
-            };
-            let (share, mut credit) = (room as f64 / wanted(&outputs).max(1) as f64, 0.0);
-            for step in outputs.chunk_by_mut(|a, b| a.step == b.step).filter(|step| is_of_kind(step[0].step)) {
-                let bytes = wanted(step);
-                credit += share * bytes as f64;
-                if credit >= bytes as f64 {
-                    (credit, room) = (credit - bytes as f64, room.saturating_sub(bytes));
-                } else {
-                    step.iter_mut().for_each(|output| output.is_wanted = false);
-                }
-            }
-        }
+        thin(&mut outputs, BUDGET, |step| matches!(script.steps.get(step + 1), Some(Step::Draw(_))));
         self.profiler().snapshots = Snapshots { outputs, ..Snapshots::default() };
     }
 
@@ -197,6 +181,28 @@ impl Gpu {
     }
 }
 
+/// Where the copies would take more than `room`, leaves steps out evenly: first those in the midst of draws, and never
+/// the last.
+fn thin(outputs: &mut [Output], mut room: u64, is_in_the_midst: impl Fn(usize) -> bool) {
+    for kind in [false, true] {
+        let wanted = |outputs: &[Output]| -> u64 {
+            let wanted = outputs.iter().filter(|output| output.is_wanted && is_in_the_midst(output.step) == kind);
+            wanted.map(Output::bytes).sum()
+        };
+        let (share, mut credit) = (room as f64 / wanted(outputs).max(1) as f64, 0.0);
+        let steps = outputs.chunk_by_mut(|a, b| a.step == b.step).rev();
+        for step in steps.filter(|step| is_in_the_midst(step[0].step) == kind) {
+            let bytes = wanted(step);
+            credit += share * bytes as f64;
+            if credit > 0.0 {
+                (credit, room) = (credit - bytes as f64, room.saturating_sub(bytes));
+            } else {
+                step.iter_mut().for_each(|output| output.is_wanted = false);
+            }
+        }
+    }
+}
+
 /// Resolves as the end of a scope does, and gives the usage that `single` is left in.
 fn resolve(
     recorder: &mut Recorder,
@@ -227,4 +233,22 @@ fn resolve(
     }
     recorder.image_barriers(&[image.barrier(role, usage)]);
     Ok(role)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_budget_goes_to_the_ends_of_runs_of_draws_first_and_is_spread_evenly() {
+        let (plane, size, usage, format) =
+            (Plane { texture: 0, mip: 0, layer: 0 }, (1, 1), Usage::ColorTarget, Format::R8);
+        let output =
+            |step| Output { step, plane, size, attachment: None, usage, format, is_wanted: true, landing: None };
+        for (room, kept) in [(10, "##########"), (6, ".#.##.#.##"), (2, "....#....#"), (1, ".........#")] {
+            let mut outputs = Vec::from_iter((0..10).map(output));
+            thin(&mut outputs, room, |step| step % 5 != 4);
+            assert_eq!(String::from_iter(outputs.iter().map(|output| if output.is_wanted { '#' } else { '.' })), kept);
+        }
+    }
 }

@@ -79,6 +79,10 @@ fn each_event_has_its_state_its_values_its_barriers_and_the_targets_as_it_left_t
         [10.0.into(), "_Canvas".into()]
     );
     assert_eq!(draws[3].state.get("depth_test"), Some(&"Always".into()));
+    assert_eq!(
+        draws[3].details.get("command"),
+        Some(&r#"command 1 (draw_fullscreen) of command buffer "test""#.into())
+    );
     assert_eq!(draws[1].batch_break.as_ref().unwrap().cause, "shader");
     let barriers = Vec::from_iter(passes[1].barriers.iter().map(|at| format!("{} {} {}", at.resource, at.from, at.to)));
     assert_eq!(barriers, ["picture copy_source color_target", "_Canvas color_target sampled"]);

@@ -60,6 +60,22 @@ static void profiles(void) {
     OK(scoria_context_set_profiling(CONTEXT, false));
 }
 
+static ScoriaStatus drop_capture(void) {
+    return THEN(scoria_capture_end(CONTEXT, &out.capture), scoria_capture_release(out.capture));
+}
+
+static void captures(void) {
+    SWEEP_IN(THEN(try_capture_begin(CONTEXT, true), drop_capture()));
+    OK(scoria_capture_begin(CONTEXT, false));
+    SWEEP_IN(THEN(try_capture_end(CONTEXT, &out.capture), scoria_capture_begin(CONTEXT, false)));
+    OK(drop_capture());
+    SWEEP(capture_save, props.own.capture, "out/test/misuse/capture");
+    static ScoriaRendererExplanation renderer;
+    static ScoriaBatchExplanation batch;
+    SWEEP(capture_explain_renderer, props.own.capture, 0, 0, props.own.renderer, 0, &renderer, sizeof renderer);
+    SWEEP(capture_explain_batch, props.own.capture, 0, &batch, sizeof batch);
+}
+
 static void releases(void) {
     const Handles h = new_handles(&stage);
     SWEEP(cmd_release, h.command_buffer);
@@ -75,6 +91,7 @@ static void releases(void) {
     SWEEP(window_destroy, h.window);
     SWEEP(deferred_release, h.deferred_pipeline);
     SWEEP(readback_release, h.readback);
+    SWEEP(capture_release, h.capture);
 }
 
 static void frames(void) {
@@ -555,6 +572,7 @@ int main(void) {
     PART(initialisers);
     PART(contexts);
     PART(profiles);
+    PART(captures);
     PART(releases);
     PART(frames);
     PART(readbacks);

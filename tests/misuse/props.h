@@ -56,7 +56,9 @@ static Handles new_handles(Stage *s) {
     OK(scoria_window_create(s->context, &window, &h.window));
     OK(scoria_deferred_create(s->context, NULL, &h.deferred_pipeline));
     h.readback = request(s, h.texture, 0, 0);
-    OK(scoria_submit(s->context));
+    OK(scoria_capture_begin(s->context, false));
+    draw_frame(s);
+    OK(scoria_capture_end(s->context, &h.capture));
     h.culling_results = cull(s, strip_view());
     for (size_t place = 0; place < sizeof h / 8; place++) {
         check(HERE, ((uint64_t *)&h)[place], "member %zu of Handles is null; make it here, release it below", place);
@@ -78,6 +80,7 @@ static void release_handles(const Handles *h) {
     OK(scoria_window_destroy(h->window));
     OK(scoria_deferred_release(h->deferred_pipeline));
     OK(scoria_readback_release(h->readback));
+    OK(scoria_capture_release(h->capture));
 }
 
 // Undoes what a valid call did to the picture.

@@ -9,10 +9,10 @@ use std::ptr::null;
 use scoria::ffi::*;
 use scoria::glam::camera::rh::proj::directx;
 use scoria::glam::{Mat4, vec3};
-use scoria::{BatchingMode, DepthTest, Format, Semantic, Statistics, VertexFormat};
+use scoria::{BatchingMode, DepthTest, Format, ScopeStatistics, Semantic, Statistics, VertexFormat};
 
 use crate::c_abi::{defaults, id, result};
-use crate::support::{compile, is_strict};
+use crate::support::{QUAD, compile, is_strict};
 
 const IN_VIEW: usize = 100;
 const MESHES: usize = 4;
@@ -176,6 +176,27 @@ impl Host {
         call!(scoria_readback_read(readback, pixels.as_mut_ptr().cast(), size_of_val(&pixels[..])));
         call!(scoria_readback_release(readback));
         pixels.iter().filter(|&&pixel| (pixel - self.frames as f32).abs() < 0.1).count()
+    }
+
+    pub fn set_profiling(&self) {
+        call!(scoria_context_set_profiling(self.context, 1));
+    }
+
+    /// The figures of the newest submit that has finished.
+    pub fn profile(&self) -> ScopeStatistics {
+        let mut whole = ScopeStatistics::default();
+        let _: usize = get!(scoria_context_profile(self.context, 0, &mut whole, 1, size_of::<ScopeStatistics>()));
+        whole
+    }
+
+    /// How many unmoved objects have a corner in the last frame's view, which sways.
+    pub fn count_in_view(&self) -> u64 {
+        let ScoriaView { view, projection, .. } = self.view();
+        let to_clip = Mat4::from_cols_array(&projection) * Mat4::from_cols_array(&view);
+        let shows = |object, [x, y, z]: [f32; 3]| {
+            (to_clip * place(object, 0.0)).project_point3(vec3(x, y, z)).abs().max_element() <= 1.0
+        };
+        (0..IN_VIEW).filter(|&object| QUAD.into_iter().any(|corner| shows(object, corner))).count() as u64
     }
 
     pub fn wait_idle(&self) {

@@ -49,6 +49,25 @@ fn a_static_frame_uploads_and_allocates_nothing() {
 }
 
 #[test]
+fn a_profiled_frame_is_not_encoded_again_and_reading_it_allocates_nothing() {
+    let mut host = Host::new(1000);
+    host.set_profiling();
+    let frame = |_| {
+        Allocations::of(|| {
+            let statistics = host.frame();
+            host.wait_idle();
+            (statistics, host.profile(), host.count_in_view())
+        })
+    };
+    // That is long enough for the oldest figures to be dropped.
+    for (allocations, (statistics, whole, seen)) in (0..WARM_UP + MEASURED).map(frame).skip(WARM_UP) {
+        assert_eq!((allocations, statistics.vulkan_calls), (Allocations::NONE, 1));
+        // Pre-Z and the GBuffer each take all objects.
+        assert_eq!((whole.submit, whole.objects, whole.drawn), (statistics.submit, 2000, 2 * seen));
+    }
+}
+
+#[test]
 fn ten_times_the_objects_take_no_more_calls() {
     let most = |host: &mut Host| {
         let counts = |_| {

@@ -73,7 +73,11 @@ impl<'a> Writer<'a> {
             self.groups.last_mut().expect("the submit is one").1.add(&figures);
             match script.steps[at..stretch.end].first() {
                 Some(step) => {
-                    if let Some(event) = self.step(step, stretch.command) {
+                    if let Some(mut event) = self.step(step, stretch.command) {
+                        // A later command, or the submit's end, is what ends rendering.
+                        if *step != Step::End {
+                            event.details.set("command", stream.describe(stretch.command));
+                        }
                         let statistics = tables::step(&figures, step);
                         let event = Event { statistics, targets: self.targets(at)?, ..event };
                         self.push(event);

@@ -33,7 +33,8 @@ pub(super) struct Capturing {
 }
 
 impl Context {
-    /// Captures every submit from now until `end_capture`. With `images`, that includes the targets after each event.
+    /// Captures every submit from now until `end_capture`. With `images`, that includes the targets after each event,
+    /// up to about 1 GiB for a submit; past that, only some events have them.
     ///
     /// A captured submit draws what any other does, but then waits for the GPU. So it must not depend on a semaphore
     /// that the host has yet to signal.
@@ -47,8 +48,8 @@ impl Context {
         Ok(())
     }
 
-    /// Gives what has been captured. Where capturing failed, as for lack of memory, the submits still ran, and this
-    /// ends the capture with that error.
+    /// Gives what has been captured. Where a submit ran but could not be read back, as for lack of memory, this ends
+    /// the capture with that error.
     pub fn end_capture(&self) -> Result<FrameCapture> {
         let state = &mut *self.state()?;
         let Some(capturing) = state.capturing.take() else { fail!(InvalidArgument, "no capture has begun") };

@@ -1230,7 +1230,8 @@ public static unsafe partial class Api
 
     /// <summary>
     /// Captures every submit from now until <c>scoria_capture_end</c>, those of a ready pipeline too. With <c>images</c>, that
-    /// includes the targets after each event. Fails where a capture has begun already.
+    /// includes the targets after each event, up to about 1 GiB for a submit; past that, only some events have them. Fails
+    /// where a capture has begun already.
     ///
     /// A captured submit draws what any other does, but then waits for the GPU. So it must not depend on a semaphore that
     /// the host has yet to signal.
@@ -1240,7 +1241,7 @@ public static unsafe partial class Api
 
     /// <summary>
     /// Gives what has been captured, which does not change with the scene. End the handle with <c>scoria_capture_release</c>.
-    /// Where capturing failed, as for lack of memory, the submits still ran, and this ends the capture with that error.
+    /// Where a submit ran but could not be read back, as for lack of memory, this ends the capture with that error.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_capture_end(ScoriaContext @context, ScoriaCapture* @out);
