@@ -12,6 +12,7 @@ mod patch;
 mod spirv;
 mod state;
 mod stencil_table;
+mod type_sizes;
 mod value;
 
 pub(crate) use bundle::load_bundle;

@@ -6,10 +6,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirq::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, Op};
 
+use super::type_sizes::TypeSizes;
 use crate::base::{Result, ensure, fail};
 
 const HEADER_WORDS: usize = 5;
 const MAX_BYTES: usize = 64 << 20;
+/// The most that the specification has every consumer take. A driver allocates for each id below a module's bound.
+const MAX_BOUND: u32 = 0x3F_FFFF;
+/// A sound module has one or two, and far fewer words in its entry point. Patching adds to both.
+const MAX_POSITIONS: usize = 16;
+const MAX_ENTRY_POINT_WORDS: usize = 1 << 15;
 
 /// What every Vulkan 1.3 device can run, with the features that we enable.
 const CAPABILITIES: [Capability; 10] = [
@@ -56,7 +62,10 @@ impl Module {
         let known = (0x1_0000..=0x1_0600).contains(&words[1]);
         ensure!(known, InvalidShader, "the SPIR-V has version {:#x}, but 1.0 to 1.6 is needed", words[1]);
 
-        let mut scan = Scan::default();
+        let bound = words[3];
+        ensure!(bound <= MAX_BOUND, InvalidShader, "the SPIR-V is damaged: the bound of its ids is {bound}");
+
+        let mut scan = Scan { bound, ..Scan::default() };
         let mut at = HEADER_WORDS;
         while at < words.len() {
             let length = (words[at] >> 16) as usize;
@@ -89,6 +98,8 @@ impl Module {
 
 #[derive(Default)]
 struct Scan {
+    bound: u32,
+    types: TypeSizes,
     entry_points: usize,
     first_function: usize,
     in_function: bool,
@@ -122,6 +133,7 @@ impl Scan {
         let Some(op) = Op::from_u32(opcode) else {
             fail!(InvalidShader, "the SPIR-V is damaged: word {at} has the unknown opcode {opcode}");
         };
+        self.check_place(op, &instruction[1..])?;
         self.follow_built_ins(op, &instruction[1..]);
         self.follow_comparisons(op, &instruction[1..]);
         match (op, &instruction[1..]) {
@@ -173,6 +185,27 @@ impl Scan {
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Holds declarations before the functions, and the ids of types, variables, functions and labels below the bound.
+    fn check_place(&mut self, op: Op, operands: &[u32]) -> Result<()> {
+        let is_type = (Op::TypeVoid..=Op::TypeFunction).contains(&op);
+        let id = match op {
+            Op::Function | Op::Variable | Op::Constant => operands.get(1),
+            _ => operands.first().filter(|_| is_type || op == Op::Label),
+        };
+        let (bound, is_below) = (self.bound, id.is_none_or(|&id| id < self.bound));
+        ensure!(is_below, InvalidShader, "the SPIR-V is damaged: an id of Op{op:?} passes the bound of {bound}");
+        let is_few = self.positions.len() <= MAX_POSITIONS;
+        ensure!(is_few, InvalidShader, "the SPIR-V is damaged: it has more than {MAX_POSITIONS} positions");
+        let is_short = op != Op::EntryPoint || operands.len() <= MAX_ENTRY_POINT_WORDS;
+        ensure!(is_short, InvalidShader, "the SPIR-V is damaged: its entry point has {} words", operands.len());
+        if self.defined.is_empty() {
+            return self.types.visit(op, operands);
+        }
+        let is_late = is_type || matches!(op, Op::Capability | Op::EntryPoint | Op::Decorate | Op::MemberDecorate);
+        ensure!(!is_late, InvalidShader, "the SPIR-V is damaged: an Op{op:?} comes after a function");
         Ok(())
     }
 

@@ -6,10 +6,12 @@ use std::time::Duration;
 use fastrand::Rng;
 use scoria::*;
 use spirq::spirv::ExecutionModel::{Fragment, Vertex};
-use spirq::spirv::Op;
+use spirq::spirv::{BuiltIn, Decoration, Op};
 
 use crate::allocations::Allocations;
-use crate::modules::{HEADER_WORDS, built_in, compile_gbuffer_pass, instructions, load, load_passes, pass, words};
+use crate::modules::{
+    HEADER_WORDS, assert_refused, built_in, compile_gbuffer_pass, instructions, load, load_passes, pass, words,
+};
 use crate::support::{Gpu, MAIN};
 
 const SEEDS: u64 = 4000;
@@ -114,4 +116,63 @@ fn an_access_chain_that_is_its_own_base_does_not_hang() {
         load_vertex(&gpu, bytemuck::cast_slice(&words)).err().map(|error| error.status())
     });
     assert!(matches!(status, None | Some(Status::InvalidShader)), "{status:?}");
+}
+
+/// A sound vertex module, with what `more` gives before its first function. That gets a float type and the first free
+/// id.
+fn with_declarations(more: impl FnOnce(u32, u32) -> Vec<(Op, Vec<u32>)>) -> Vec<u8> {
+    let mut words = words(&built_in(Vertex)[0]);
+    let first = |wanted| instructions(&words).find(|(_, op, _)| *op == wanted).unwrap();
+    let (at, more) = (first(Op::Function).0, more(first(Op::TypeFloat).2[0], words[3]));
+    words[3] += more.len() as u32;
+    let encode =
+        |(op, operands): (Op, Vec<u32>)| [vec![(1 + operands.len() as u32) << 16 | op as u32], operands].concat();
+    words.splice(at..at, more.into_iter().flat_map(encode));
+    bytemuck::pod_collect_to_vec(&words)
+}
+
+/// Structs that each hold the one before so many times.
+fn nested_structs(depth: u32, copies: usize) -> Vec<u8> {
+    with_declarations(|float, free| {
+        let member = |id| if id == free { float } else { id - 1 };
+        (free..free + depth).map(|id| (Op::TypeStruct, [vec![id], vec![member(id); copies]].concat())).collect()
+    })
+}
+
+#[test]
+fn types_that_would_take_all_memory_or_all_of_the_stack_are_refused() {
+    let gpu = Gpu::new();
+    load_vertex(&gpu, &nested_structs(64, 1)).and(load_vertex(&gpu, &nested_structs(10, 2))).unwrap();
+    for (depth, copies, cause) in [(65, 1, "64 deep"), (100_000, 1, "64 deep"), (60, 2, "members in all")] {
+        let module = nested_structs(depth, copies);
+        let (allocations, result) = Allocations::of(|| load_vertex(&gpu, &module));
+        assert_refused(result, Status::LimitExceeded, &[cause]);
+        assert!(allocations.bytes <= MOST_BYTES, "{allocations:?}");
+    }
+}
+
+/// A driver allocates for every id up to the bound.
+#[test]
+fn a_bound_on_ids_that_is_damaged_is_refused() {
+    let (gpu, mut words) = (Gpu::new(), words(&built_in(Vertex)[0]));
+    for bound in [0, words[3] / 2, u32::MAX] {
+        words[3] = bound;
+        assert_refused(load_vertex(&gpu, bytemuck::cast_slice(&words)), Status::InvalidShader, &["damaged", "bound"]);
+    }
+}
+
+/// Each would be patched, at a cost that grows with their number.
+#[test]
+fn a_flood_of_positions_is_refused() {
+    let position = [Decoration::BuiltIn as u32, BuiltIn::Position as u32];
+    let module = with_declarations(|_, free| vec![(Op::Decorate, [&[free], &position[..]].concat()); 100_000]);
+    assert_refused(load_vertex(&Gpu::new(), &module), Status::InvalidShader, &["damaged", "positions"]);
+}
+
+#[test]
+fn a_declaration_among_the_functions_is_refused() {
+    let mut words = words(&built_in(Vertex)[0]);
+    words.extend([4 << 16 | Op::Decorate as u32, 1, Decoration::BuiltIn as u32, BuiltIn::Position as u32]);
+    let result = load_vertex(&Gpu::new(), bytemuck::cast_slice(&words));
+    assert_refused(result, Status::InvalidShader, &["damaged", "OpDecorate comes after a function"]);
 }
