@@ -1,17 +1,20 @@
 // Every function may be called from any thread: at once on one context, on two contexts, and during destruction.
 #include <sched.h>
+#include <scoria_deferred.h>
 
-#include "stage.h"
+#include "object_stage.h"
 
-enum { FRAMES = 40 };
+enum { FRAMES = 40, SHARED = 200 };
 
 // A thread that repeats a step until it is stopped, or until the step gives false.
 typedef struct Worker {
     bool (*step)(struct Worker *);
     Stage stage;
     ScoriaRenderer pair[2];
+    ScoriaObjectBlock blocks[2];
+    ScoriaDeferredPipeline pipeline;
     pthread_t thread;
-    int steps;
+    int steps, released;
     bool stop;
     char error[256]; // Why a step gave false.
 } Worker;
@@ -85,6 +88,47 @@ static bool create_and_destroy(Worker *w) {
            succeeds(scoria_material_release(material)) && succeeds(scoria_renderer_destroy(renderer));
 }
 
+// Makes two neighbours yellow or cyan in one call.
+static bool tint_pair(Worker *w) {
+    const float red = (float)(w->steps % 2), tints[2][4] = {{red, 1, 1 - red, 1}, {red, 1, 1 - red, 1}};
+    return succeeds(scoria_object_blocks_set(w->blocks, 2, 0, property_of(tinted(), "_Tint"), COLOR, tints, 0));
+}
+
+static bool render_with_the_pipeline(Worker *w) {
+    const ScoriaView view = strip_view();
+    ScoriaCamera camera = scoria_camera();
+    camera.view = &view;
+    camera.target.texture = w->stage.color;
+    camera.shadows = camera.post_processing = false;
+    return succeeds(scoria_deferred_render(w->pipeline, &camera, 1, 0));
+}
+
+static struct {
+    ScoriaTexture texture;
+    ScoriaMaterial material;
+    ScoriaRenderer renderer;
+    ScoriaCommandBuffer cmd;
+} shared[SHARED];
+
+// A call on a handle that another thread may have released gives 1 or 0.
+static int worked(ScoriaStatus status) {
+    if (!succeeds(status)) FAILS(INVALID_HANDLE, "stale", status);
+    return succeeds(status);
+}
+
+static bool use_and_release_what_is_shared(Worker *w) {
+    const int i = w->steps;
+    if (i == SHARED) return false;
+    worked(scoria_cmd_set_global_texture(shared[i].cmd, ID(_Seen), shared[i].texture, NULL));
+    worked(scoria_execute(w->stage.context, shared[i].cmd));
+    worked(scoria_texture_update(shared[i].texture, &(uint32_t){BLUE}, 4));
+    worked(scoria_renderers_set_material(&shared[i].renderer, 1, 0, 0, shared[i].material));
+    w->released += worked(scoria_texture_release(shared[i].texture)) + worked(scoria_cmd_release(shared[i].cmd));
+    w->released += worked(scoria_material_release(shared[i].material));
+    w->released += worked(scoria_renderer_destroy(shared[i].renderer));
+    return true;
+}
+
 static bool submit_and_wait(Worker *w) {
     return succeeds(scoria_begin_frame(w->stage.context, w->steps)) && succeeds(scoria_submit(w->stage.context)) &&
            succeeds(scoria_context_wait_idle(w->stage.context));
@@ -128,6 +172,45 @@ static void frames_are_whole_while_others_record_move_and_create(Stage *s) {
     }
 }
 
+static void a_bulk_write_of_values_is_whole_in_every_frame(Stage *s) {
+    const ScoriaMaterial material = new_tinted(s);
+    Worker workers[] = {{.step = tint_pair, .blocks = {bound(put(s, material, 0), tinted()),
+                                                       bound(put(s, material, 1), tinted())}},
+                        {.step = create_and_destroy}};
+    for (size_t i = 0; i < COUNT(workers); i++) start(&workers[i], s);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        await_step(&workers[0]);
+        const char *picture = draw_frame(s);
+        SAME_TEXT(picture, picture[0] == 'Y' ? "YY......" : "CC......");
+    }
+    for (size_t i = 0; i < COUNT(workers); i++) {
+        finish(&workers[i]);
+        SAME_TEXT(workers[i].error, "");
+    }
+}
+
+static void a_handle_that_threads_race_for_is_released_once(Stage *s) {
+    Worker workers[3] = {{0}};
+    int released = 0;
+    put(s, s->red, 0);
+    for (int i = 0; i < SHARED; i++) {
+        shared[i].texture = new_image(s, 1, 1, &(uint32_t){RED});
+        shared[i].material = new_material(s->paint, "shared");
+        shared[i].renderer = put(s, s->green, 50);
+        OK(scoria_cmd_acquire(s->context, "shared", &shared[i].cmd));
+    }
+    for (size_t i = 0; i < COUNT(workers); i++) {
+        workers[i].step = use_and_release_what_is_shared;
+        start(&workers[i], s);
+    }
+    for (int frame = 0; frame < FRAMES; frame++) DRAWS(s, "R.......");
+    for (size_t i = 0; i < COUNT(workers); i++) {
+        pthread_join(workers[i].thread, NULL);
+        released += workers[i].released;
+    }
+    CHECK(released == 4 * SHARED);
+}
+
 static void each_thread_has_its_own_last_error(Stage *s) {
     Worker other = {.step = fail_in_its_own_way};
     FAILS(INVALID_ARGUMENT, "_Ours", scoria_material_set_int(s->red, ID(_Ours), 0));
@@ -146,10 +229,12 @@ static void two_contexts_draw_at_once(Stage *s) {
 
 static void a_context_is_destroyed_while_others_call_it(Stage *s) {
     for (int round = 0; round < 3; round++) {
-        Worker workers[] = {{.step = submit_and_wait},
+        // Only one thread submits, or it would cut a render's frame in two.
+        Worker workers[] = {{.step = round == 0 ? render_with_the_pipeline : submit_and_wait},
                             {.step = create_and_destroy},
                             {.step = record},
                             {.step = move_pair, .pair = {put(s, s->red, 0), put(s, s->green, 1)}}};
+        OK(scoria_deferred_create(s->context, NULL, &workers[0].pipeline));
         DRAWS(s, "RG......");
         for (size_t i = 0; i < COUNT(workers); i++) start(&workers[i], s);
         for (size_t i = 0; i < COUNT(workers); i++) await_step(&workers[i]);
@@ -164,6 +249,8 @@ static void a_context_is_destroyed_while_others_call_it(Stage *s) {
 
 int main(void) {
     RUN(frames_are_whole_while_others_record_move_and_create);
+    RUN(a_bulk_write_of_values_is_whole_in_every_frame);
+    RUN(a_handle_that_threads_race_for_is_released_once);
     RUN(each_thread_has_its_own_last_error);
     RUN(two_contexts_draw_at_once);
     RUN(a_context_is_destroyed_while_others_call_it);

@@ -108,6 +108,7 @@ static void frames(void) {
     SWEEP(view_normalize, &view, &(ScoriaView){0}, sizeof view);
     SWEEP(begin_frame, CONTEXT, 1);
     SWEEP(cull, CONTEXT, &view, &out.culling_results);
+    SWEEP(cull_shadows, CONTEXT, &view, RESULTS, &out.culling_results);
     SWEEP(draw_renderers, CONTEXT, RESULTS, &drawing, &filter);
     SWEEP(execute, CONTEXT, CMD);
     SWEEP(submit, CONTEXT);
@@ -361,6 +362,21 @@ static void renderers(void) {
     SWEEP(renderers_set_static, PAIR, true);
 }
 
+static ScoriaStatus draw_mesh_in_scene(ScoriaMesh mesh) {
+    return THEN(scoria_renderers_set_mesh(&own->renderer, 1, 0, mesh, &stage.red, 1), draw_both_ways());
+}
+
+static void lod_groups(void) {
+    const ScoriaLodLevel level = {own->mesh, 0.1f, 0};
+    ScoriaLodGroupDesc desc = scoria_lod_group_desc();
+    desc.name = "levels";
+    desc.cross_fade = 0.5f;
+    desc.levels = &level;
+    desc.level_count = 1;
+    SWEEP_IN(THEN(try_lod_group_create(CONTEXT, &desc, &out.mesh), draw_mesh_in_scene(out.mesh)));
+    OK(scoria_renderers_set_mesh(&own->renderer, 1, 0, own->mesh, &stage.red, 1));
+}
+
 static void object_values(void) {
     const ScoriaPropertyDesc property = {"_Matrix", MATRIX, 0, {0}};
     const ScoriaObjectLayout layout = own->object_layout;
@@ -584,6 +600,7 @@ int main(void) {
     PART(shaders);
     PART(materials);
     PART(renderers);
+    PART(lod_groups);
     PART(object_values);
     PART(instancers);
     PART(animation);
