@@ -168,7 +168,7 @@ impl Environment {
         Ok(self.set(name, env::join_paths(folders)?))
     }
 
-    fn set(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+    pub fn set(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.0.insert(name, Some(value.into()));
         self
     }

@@ -11,11 +11,13 @@ mod dotnet;
 mod endure;
 mod environment;
 mod files;
+mod fuzz;
 mod generate;
 mod native;
 mod probe;
 mod process;
 mod samples;
+mod sanitize;
 mod setup;
 mod stamp;
 mod test;
@@ -87,6 +89,16 @@ enum Task {
     },
     /// Rewrites tests/abi.txt, after a deliberate change to the C ABI
     Abi,
+    /// Fuzzes what Scoria parses, guided by coverage
+    Fuzz {
+        /// Run only these targets: spirv, bundle, ...
+        targets: Vec<String>,
+        /// How long each one runs
+        #[arg(long, default_value_t = 120)]
+        seconds: u32,
+    },
+    /// Runs the C and C++ samples under AddressSanitizer and LeakSanitizer
+    Sanitize,
     /// Writes the packages to out/dist/
     Dist,
     #[command(hide = true, name = probe::TASK)]
@@ -107,6 +119,8 @@ impl Task {
             Self::Bench { arguments } => bench::run(&arguments),
             Self::Generate { check } => generate::run(&Tools::install()?, check),
             Self::Abi => abi::rewrite(),
+            Self::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
+            Self::Sanitize => sanitize::run(),
             Self::Dist => dist::run(),
             Self::Probe => probe::report(),
         }

@@ -144,6 +144,13 @@ impl Program {
         })
     }
 
+    /// The same program under AddressSanitizer, LeakSanitizer and UndefinedBehaviorSanitizer.
+    pub fn sanitized(mut self) -> Self {
+        self.origin = self.origin.with_file_name("sanitized").join(self.name());
+        self.flags.extend(["-O0", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]);
+        self
+    }
+
     /// The name of its file or folder.
     pub fn name(&self) -> String {
         files::name(&self.origin)
