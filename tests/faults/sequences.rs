@@ -5,7 +5,7 @@ use std::ops::Range;
 use scoria::Status;
 
 use crate::driver::{Fault, driver, with_driver};
-use crate::model::Model;
+use crate::model::{Model, STEPS};
 
 /// Runs some steps and a frame, again and again. Where `is_short` of memory, most of those rounds run out of it.
 fn run(seeds: Range<u64>, rounds: u32, is_short: bool) {
@@ -43,6 +43,25 @@ fn random_calls_do_so_while_memory_keeps_running_out() {
 fn many_more_sequences() {
     run(100..120, 500, false);
     run(120..140, 500, true);
+}
+
+/// Each attempt gets one call further than the last, so that failures also follow one another.
+#[test]
+fn a_frame_that_runs_out_of_memory_at_each_call_in_turn_is_right_in_the_end() {
+    with_driver(|| {
+        let (mut model, mut failures) = (Model::new(5, true).unwrap(), 0);
+        for &(_, name, step) in STEPS {
+            model.take(name, step).unwrap();
+            for after in 0.. {
+                driver(|driver| driver.fail(Fault::ALL[1], after));
+                let Err(error) = model.check() else { break };
+                assert_eq!(error.status(), Status::OutOfMemory, "after {name}: {error}");
+                failures += 1;
+            }
+            driver(|driver| driver.relent());
+        }
+        assert!(failures > 10 * STEPS.len() && model.compared > 20, "{failures} failed, {} compared", model.compared);
+    });
 }
 
 #[test]

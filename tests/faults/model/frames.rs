@@ -9,7 +9,6 @@ use scoria::ffi::*;
 use scoria::{Format, Result, Status, Subset, ValueType};
 
 use super::Model;
-use super::renderers::CROWD_LAYER;
 use super::state::{Look, draw, transform};
 use crate::c_abi::{defaults, id};
 use crate::support::Camera;
@@ -93,14 +92,18 @@ impl Model {
     }
 
     pub fn draw_renderers(&mut self) -> Result<()> {
-        let layers = self.dice.one_of([!0, !0, 0b101, 1 << CROWD_LAYER]);
-        self.draw_layers(layers, false)
+        let layers = self.dice.one_of([!0, 0b101, 0b1010]);
+        let sorting = self.any_sorting();
+        self.draw_layers(layers, sorting, false)
     }
 
-    /// In any order. With a history it takes two phases, of which each thing must be in one.
-    fn draw_layers(&mut self, layer_mask: u32, has_history: bool) -> Result<()> {
+    fn any_sorting(&mut self) -> u32 {
+        self.dice.one_of([SCORIA_SORT_DEFAULT, SCORIA_SORT_DEFAULT, SCORIA_SORT_TRANSPARENT])
+    }
+
+    /// With a history it takes two phases, of which each thing must be in one.
+    pub(super) fn draw_layers(&mut self, layer_mask: u32, sorting: u32, has_history: bool) -> Result<()> {
         let (tag, mut drawing) = (id(c"Main"), defaults(scoria_drawing_settings_init));
-        let sorting = self.dice.one_of([SCORIA_SORT_DEFAULT, SCORIA_SORT_DEFAULT, SCORIA_SORT_TRANSPARENT]);
         (drawing.pass_tags, drawing.pass_tag_count, drawing.sorting) = (&tag, 1, sorting);
         let (context, filter) = (self.context, defaults(scoria_filtering_settings_init));
         let draw = |results, subset| {
@@ -177,7 +180,8 @@ impl Model {
         }
         self.begin_frame()?;
         let has_history = !self.histories.live.is_empty() && self.dice.rng.u32(..3) == 0;
-        self.draw_layers(!0, has_history)?;
+        let sorting = self.any_sorting();
+        self.draw_layers(!0, sorting, has_history)?;
         self.submit()
     }
 

@@ -14,8 +14,7 @@ use crate::support::MODES;
 
 /// Some lie past the right edge of most pictures.
 const COLUMNS: u32 = 14;
-/// The layer of a crowd, which is long enough for the GPU to sort.
-pub const CROWD_LAYER: u32 = 3;
+const CROWD_LAYER: u32 = 3;
 const CROWD: usize = 1100;
 /// Destroying leaves no more.
 const MOST: usize = 60;
@@ -71,13 +70,26 @@ impl Model {
         self.add_renderers(things)
     }
 
+    /// Adds one material's renderers, enough for the GPU to sort them and to pack their commands, and draws them so.
     pub fn create_crowd(&mut self) -> Result<()> {
-        let (mesh, material, thing) = self.any_thing();
-        let count = CROWD.saturating_sub(self.renderers.len().saturating_sub(MOST));
-        let member =
-            |_| (mesh, material, Thing { place: (self.any_place().0, false), layer: CROWD_LAYER, ..thing.clone() });
-        let things = (0..count.max(1)).map(member).collect();
-        self.add_renderers(things)
+        let ((material, look), mut meshes) = (self.materials.any(&mut self.dice), Vec::new());
+        let made = (0..70).try_for_each(|_| self.new_mesh(0, false).map(|mesh| meshes.push(mesh)));
+        let count = CROWD.saturating_sub(self.renderers.len().saturating_sub(MOST)).max(1);
+        let members = meshes.iter().cycle().take(count).map(|(mesh, columns)| {
+            let (columns, place) = ([columns.clone(), columns.clone()], (self.any_place().0, false));
+            (
+                *mesh,
+                material,
+                Thing { columns, look: look.clone(), place, layer: CROWD_LAYER, enabled: true, own: None },
+            )
+        });
+        let members = members.collect();
+        let added = made.and_then(|()| self.add_renderers(members));
+        meshes.into_iter().for_each(|(mesh, _)| call!(scoria_mesh_release(mesh)));
+        added?;
+        call!(scoria_context_set_batching_mode(self.context, MaybeUninit::new(BatchingMode::Indirect)));
+        self.draw_layers(1 << CROWD_LAYER, SCORIA_SORT_TRANSPARENT, false)?;
+        self.draw_layers(1 << CROWD_LAYER, SCORIA_SORT_STATE, false)
     }
 
     pub fn destroy_renderers(&mut self) -> Result<()> {

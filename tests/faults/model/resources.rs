@@ -11,7 +11,7 @@ use scoria::{Format, Result, Semantic, Status, VertexFormat};
 
 use super::Model;
 use super::shader::bundle;
-use super::state::{Look, Map, number};
+use super::state::{Look, Map, Number, number};
 use crate::c_abi::{defaults, id};
 
 /// Two triangles that cover this many columns.
@@ -88,14 +88,17 @@ impl Model {
     }
 
     pub fn create_mesh_with(&mut self, ballast: usize) -> Result<()> {
+        let has_normals = self.dice.rng.bool();
+        self.new_mesh(ballast, has_normals).map(|(mesh, columns)| self.meshes.add(mesh, columns, &mut self.dice))
+    }
+
+    pub(super) fn new_mesh(&mut self, ballast: usize, has_normals: bool) -> Result<(ScoriaMesh, Number)> {
         let (columns, mut desc) = (self.dice.one_of([1.0, 2.0, 3.0]), defaults(scoria_mesh_desc_init));
         let positions = [&strip(columns)[..], &vec![[0.0; 3]; 3 * ballast]].concat();
         let attributes = [Semantic::Position, Semantic::Normal].map(|semantic| attribute(semantic, &positions));
         (desc.vertex_count, desc.attributes) = (positions.len() as u32, attributes.as_ptr());
-        desc.attribute_count = self.dice.one_of([1, 2]);
-        let mesh = try_get!(scoria_mesh_create(self.context, &desc))?;
-        self.meshes.add(mesh, number(columns), &mut self.dice);
-        Ok(())
+        desc.attribute_count = 1 + u32::from(has_normals);
+        try_get!(scoria_mesh_create(self.context, &desc)).map(|mesh| (mesh, number(columns)))
     }
 
     /// No picture shows it near a change of level, so a cross-fade changes nothing.
