@@ -42,6 +42,7 @@ pub const STEPS: &[(u32, &str, Step)] = steps! {
     30 create_material,
     10 create_instancer,
     5 create_history,
+    1 create_crowd,
     60 create_renderers,
     60 move_renderers,
     30 bind_renderers,
@@ -52,7 +53,6 @@ pub const STEPS: &[(u32, &str, Step)] = steps! {
     20 update_mesh,
     20 flush_instancer,
     20 change_batching,
-    1 create_crowd,
     1 reload_shader,
     20 set_level,
     20 clear_texture,
@@ -74,7 +74,7 @@ pub const STEPS: &[(u32, &str, Step)] = steps! {
     60 release,
     3 wait_idle,
 };
-const FIRST_STEPS: usize = 9;
+const FIRST_STEPS: usize = 8;
 
 pub struct Model {
     context: ScoriaContext,
@@ -158,7 +158,8 @@ impl Model {
 
     /// Makes one of everything that the steps choose from.
     pub fn furnish(&mut self) -> Result<()> {
-        STEPS[..FIRST_STEPS].iter().try_for_each(|&(_, name, step)| self.take(name, step))
+        STEPS[..FIRST_STEPS].iter().try_for_each(|&(_, name, step)| self.take(name, step))?;
+        self.take("create_renderers", Self::create_renderers)
     }
 
     pub fn rng(&mut self) -> &mut Rng {

@@ -89,7 +89,8 @@ impl Model {
         added?;
         call!(scoria_context_set_batching_mode(self.context, MaybeUninit::new(BatchingMode::Indirect)));
         self.draw_layers(1 << CROWD_LAYER, SCORIA_SORT_TRANSPARENT, false)?;
-        self.draw_layers(1 << CROWD_LAYER, SCORIA_SORT_STATE, false)
+        self.draw_layers(1 << CROWD_LAYER, SCORIA_SORT_STATE, false)?;
+        self.submit()
     }
 
     pub fn destroy_renderers(&mut self) -> Result<()> {
