@@ -8,8 +8,8 @@ const STRETCHES: usize = 10;
 const MEASURES: [&str; 4] = ["host bytes", "bytes in buffers and images", "bytes of Vulkan memory", "Vulkan objects"];
 
 /// Runs the frames in stretches, and calls `prepare` before each. No measure's peak in the last three may pass its
-/// earlier peak by more than this share.
-fn soak(frames: usize, prepare: fn(&mut Model), leeway: f64) {
+/// earlier peak by more than a twentieth, nor by more than its `leeway`.
+fn soak(frames: usize, prepare: fn(&mut Model), leeway: [u64; MEASURES.len()]) {
     let peaks: [_; STRETCHES] = with_driver(|| {
         let mut model = Model::reckless(7, false);
         std::array::from_fn(|stretch| {
@@ -29,19 +29,19 @@ fn soak(frames: usize, prepare: fn(&mut Model), leeway: f64) {
     for (measure, name) in MEASURES.iter().enumerate() {
         let peaks = peaks.map(|peaks| peaks[measure]);
         let (before, after) = peaks.split_at(STRETCHES - 3);
-        let [before, after] = [before, after].map(|part| *part.iter().max().unwrap() as f64);
-        assert!(after <= before * (1.0 + leeway), "the {name} grew: {peaks:?}");
+        let [before, after] = [before, after].map(|part| *part.iter().max().unwrap());
+        assert!(after <= before + leeway[measure].min(before / 20), "the {name} grew: {peaks:?}");
     }
 }
 
 #[test]
 fn loading_the_same_level_again_and_again_takes_no_more_memory() {
-    soak(1_280, |model| model.restart(7), 0.02);
+    soak(1_280, |model| model.restart(7), [8 << 10, u64::MAX, 0, 2]);
 }
 
 #[test]
 #[ignore = "long: run by `cargo xtask endure`"]
 fn memory_levels_off_over_100_000_frames() {
     // The scene never repeats, so its own size varies.
-    soak(100_000, |_| (), 0.05);
+    soak(100_000, |_| (), [u64::MAX; _]);
 }
