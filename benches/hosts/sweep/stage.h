@@ -6,6 +6,7 @@
 #include <scoria_deferred.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { TARGET_SIZE = 32, BONES = 8 };
 
@@ -34,11 +35,12 @@ static void check(ScoriaStatus status) {
     if (status != SCORIA_STATUS_OK) die(scoria_last_error());
 }
 
-// An array with an item for each of the group's things, which lasts until the group ends.
+// An array with an item for each of the group's things, which lasts until the group ends. It is written to,
+// so that no step pays for its page faults.
 static void *array_of(size_t size) {
-    void *array = stage.arrays[stage.array_count++] = calloc(input.count, size);
+    void *array = stage.arrays[stage.array_count++] = malloc(input.count * size);
     if (!array) die("out of memory");
-    return array;
+    return memset(array, 0xFF, input.count * size);
 }
 
 static ScoriaTexture create_texture(uint32_t width, uint32_t height, ScoriaBool generate_mips) {

@@ -1,8 +1,6 @@
 // The `api` suite's steps in C. csharp/Sweep/ takes the same ones, and the suite fails where the two differ.
 #include "stage.h"
 
-#include <string.h>
-
 static void read_back(ScoriaReadback readback, void *out) {
     ScoriaReadbackInfo info;
     check(scoria_readback_poll(readback, &info, sizeof info));

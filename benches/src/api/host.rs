@@ -1,6 +1,7 @@
 //! A host of the sweep, and the random input that it is given. The structs are those of `hosts/sweep/sweep.h`.
 
 use std::ffi::{CStr, CString, c_char};
+use std::hint::black_box;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -63,6 +64,8 @@ struct Input<'a> {
 unsafe extern "C" fn report(steps: &mut Steps, step: &Step) {
     // SAFETY: the caller vouches for the name.
     steps.push((unsafe { CStr::from_ptr(step.name) }.to_string_lossy().into(), step.cost));
+    // The C library sorts freed blocks, 10,000 at a time, during later allocations. No other step must pay for that.
+    (0..16).for_each(|_| drop(black_box(Vec::<u8>::with_capacity(1 << 16))));
 }
 
 pub struct Host {

@@ -38,6 +38,8 @@ const SCALES: [usize; 2] = [1, 10];
 const ROUNDS: u32 = 3;
 /// Leaving the caches alone makes an item cost up to about this many times as much.
 const MOST_GROWTH: f64 = 3.0;
+/// Growth is reckoned from at least this. Below it, what a step costs is mostly that of finding the caches cold.
+const LEAST_MS: f64 = 0.15;
 
 const METRICS: [Metric; 8] = [
     ("calls_ms", 3),
@@ -101,15 +103,16 @@ fn expect_same_work(group: &str, taken: &[Steps]) -> Result<()> {
     Ok(())
 }
 
-/// One step's [`METRICS`], from its costs in each round at each scale.
+/// One step's [`METRICS`], from its costs in each round at each scale. Its growth is that of the whole cost of an item,
+/// or of the calls' alone where that is more.
 fn values(costs: [Vec<Cost>; 2]) -> Vec<f64> {
-    let [(usual, usual_ns), (tenfold, tenfold_ns)] = costs.map(|costs| {
-        let spread = |time: fn(&Cost) -> f64| Spread::of(costs.iter().map(time).collect());
-        let whole = spread(|cost| cost.calls_ms + cost.frames_ms);
-        let times = [spread(|cost| cost.calls_ms).median, spread(|cost| cost.frames_ms).median, whole.p99];
-        (times, whole.median * 1e6 / costs[0].items as f64)
-    });
-    [&usual[..], &tenfold, &[tenfold_ns, tenfold_ns / usual_ns]].concat()
+    let spread = |time: fn(&Cost) -> f64| costs.each_ref().map(|costs| Spread::of(costs.iter().map(time).collect()));
+    let (calls, frames) = (spread(|cost| cost.calls_ms), spread(|cost| cost.frames_ms));
+    let (whole, items) =
+        (spread(|cost| cost.calls_ms + cost.frames_ms), costs.each_ref().map(|costs| costs[0].items as f64));
+    let growth = |[usual, tenfold]: [Spread; 2]| tenfold.median / usual.median.max(LEAST_MS) * items[0] / items[1];
+    let times = [0, 1].into_iter().flat_map(|scale| [calls[scale].median, frames[scale].median, whole[scale].p99]);
+    times.chain([whole[1].median * 1e6 / items[1], growth(whole).max(growth(calls))]).collect()
 }
 
 #[cfg(test)]
@@ -121,10 +124,10 @@ mod tests {
     }
 
     #[test]
-    fn growth_is_that_of_the_whole_cost_of_one_item() {
+    fn growth_is_for_each_item_and_cheap_frames_do_not_hide_that_of_the_calls() {
         let grown =
             |items, calls_ms, frames_ms| values([vec![cost(100, 1.0, 1.0)], vec![cost(items, calls_ms, frames_ms)]]);
-        assert_eq!(grown(1000, 15.0, 5.0), [1.0, 1.0, 2.0, 15.0, 5.0, 20.0, 20_000.0, 1.0]);
+        assert_eq!(grown(1000, 15.0, 5.0), [1.0, 1.0, 2.0, 15.0, 5.0, 20.0, 20_000.0, 1.5]);
         assert_eq!([grown(1000, 10.0, 190.0)[7], grown(100, 1.0, 9.0)[7]], [10.0, 5.0]);
     }
 

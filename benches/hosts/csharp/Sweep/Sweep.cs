@@ -88,6 +88,7 @@ internal sealed unsafe partial class Sweep
     private void Image()
     {
         var texels = new byte[count * 4096];
+        Array.Fill(texels, byte.MaxValue);
         Texture texture = null!;
         AsyncGPUReadbackRequest readback = null!;
         Step("create", count, () => texture = CreateTexture(1024, count));
