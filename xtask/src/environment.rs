@@ -147,6 +147,8 @@ impl Environment {
     fn with_tools(tools: &Tools) -> Result<Self> {
         Self::default()
             .set("SCORIA_TOOLS", tools.prefix())
+            // Reflection makes errors that it ignores, and tracing them takes 40 times as long. Panics keep theirs.
+            .set("RUST_LIB_BACKTRACE", "0")
             .set("VK_LAYER_PATH", tools.prefix().join("share/vulkan/explicit_layer.d"))
             .prepend("PATH", tools.exposed().join("bin"))?
             .prepend("CPLUS_INCLUDE_PATH", tools.exposed().join("include"))?
