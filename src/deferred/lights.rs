@@ -131,8 +131,13 @@ impl Lights {
     pub fn replace(&mut self, context: &Context, lights: &[Light]) -> Result<()> {
         Light::expect_count(lights.len())?;
         self.rows.clear();
+        let (mut least, mut most) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
         for (place, light) in lights.iter().enumerate() {
-            self.rows.push(light.rows().map_err(|error| error.within(format_args!("light {place}")))?);
+            let rows @ [sphere, ..] = light.rows().map_err(|error| error.within(format_args!("light {place}")))?;
+            if sphere.w > 0.0 {
+                (least, most) = (least.min(sphere - sphere.w), most.max(sphere + sphere.w));
+            }
+            self.rows.push(rows);
         }
         let count = self.rows.len() as u32;
         let words = count.div_ceil(32);
@@ -142,9 +147,7 @@ impl Lights {
         if let Some(buffers) = grown {
             self.buffers = buffers;
         }
-        let spheres = self.rows.iter().map(|rows| rows[0]).filter(|sphere| sphere.w > 0.0);
-        let boxes = spheres.map(|sphere| [sphere.truncate() - sphere.w, sphere.truncate() + sphere.w]);
-        (self.count, self.bounds) = (count, boxes.reduce(|[a, b], [least, most]| [a.min(least), b.max(most)]));
+        (self.count, self.bounds) = (count, (most.w > 0.0).then(|| [least, most].map(Vec4::truncate)));
         Ok(())
     }
 

@@ -171,7 +171,9 @@ impl Scene {
         let group =
             Group { levels: info.levels.clone(), bounds: self.bounds.indices.take(), record: self.lods.numbers.take() };
         let mesh = Mesh::new(&self.owner, MeshInfo::of_group(desc.name, info));
-        group.levels.iter().for_each(|level| self.meshes.data[level.index()].groups.push(mesh.index()));
+        for level in &group.levels {
+            self.meshes.data[level.index()].groups.insert(mesh.index());
+        }
         self.lods.records.set(group.record, record);
         self.lods.groups.insert(mesh.index(), group);
         self.measure_lod_group(mesh.index());
@@ -216,7 +218,9 @@ impl Scene {
 
     pub(super) fn free_lod_group(&mut self, mesh: u32) {
         let group = self.lods.groups.remove(mesh).expect("a mesh without data is a group");
-        group.levels.iter().for_each(|level| self.meshes.data[level.index()].groups.retain(|other| *other != mesh));
+        for level in &group.levels {
+            self.meshes.data[level.index()].groups.remove(&mesh);
+        }
         self.bounds.indices.give(group.bounds);
         self.lods.numbers.give(group.record);
     }

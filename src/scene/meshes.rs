@@ -1,5 +1,6 @@
 //! Meshes: checking them, and placing their vertices and indices.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::arenas::{Arena, Arenas, Plot};
@@ -166,7 +167,7 @@ pub(crate) struct MeshData {
     pub(super) corners: Corners,
     pub(super) skin: Option<Box<Skin>>,
     /// The LOD groups that it is a level of.
-    pub(super) groups: Vec<u32>,
+    pub(super) groups: BTreeSet<u32>,
 }
 
 impl MeshData {
@@ -243,7 +244,7 @@ impl Scene {
         }
         let (mesh, bounds) = (Mesh::new(&self.owner, info), self.bounds.indices.take());
         self.bounds.set(bounds, Bounds::from_corners(corners));
-        self.meshes.data.insert(mesh.index(), MeshData { plot, bounds, corners, skin, groups: Vec::new() });
+        self.meshes.data.insert(mesh.index(), MeshData { plot, bounds, corners, skin, groups: BTreeSet::new() });
         mesh
     }
 

@@ -3,9 +3,9 @@
 use std::mem::MaybeUninit;
 
 use super::ScoriaDeferredPipeline;
-use crate::base::{Result, Status};
+use crate::base::Status;
 use crate::deferred::{Environment, Light, LightType};
-use crate::ffi::args::{checked, descriptor, descriptors, initialise};
+use crate::ffi::args::{checked, descriptor, each_descriptor, initialise};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::ScoriaTexture;
 
@@ -101,14 +101,13 @@ pub unsafe extern "C" fn scoria_deferred_set_lights(
 ) -> Status {
     guard(|| {
         Light::expect_count(count)?;
-        let read = |(place, raw): (usize, ScoriaLight)| {
-            let ScoriaLight { position, direction, color, range, inner_angle, outer_angle, .. } = raw;
+        let mut all = Vec::with_capacity(count);
+        for (place, raw) in each_descriptor(lights, count, stride, "light")?.enumerate() {
+            let &ScoriaLight { position, direction, color, range, inner_angle, outer_angle, .. } = raw;
             let light_type =
                 checked(raw.light_type, "light_type").map_err(|error| error.within(format_args!("light {place}")))?;
-            Ok(Light { light_type, position, direction, color, range, inner_angle, outer_angle })
-        };
-        let lights = descriptors(lights, count, stride, "light")?.into_iter().enumerate().map(read);
-        let lights = lights.collect::<Result<Vec<_>>>()?;
-        pipeline.enter(|host, pipeline| pipeline.set_lights(&host.context, &lights))
+            all.push(Light { light_type, position, direction, color, range, inner_angle, outer_angle });
+        }
+        pipeline.enter(|host, pipeline| pipeline.set_lights(&host.context, &all))
     })
 }
