@@ -23,6 +23,8 @@ use crate::shader::CullMode;
 
 /// Fewer buckets than this are laid out in no time, and so keep no vacancies.
 const FEW: usize = 256;
+/// In a scene that spawns, a batch is laid out with at least this many vacancies.
+const SPARE: usize = 4;
 
 /// What one draw's vertices and instances share.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +83,13 @@ fn adjoin(a: &Option<Entry>, b: &Option<Entry>) -> bool {
     a.family == b.family && b.record.first_member == a.record.first_member + a.record.member_count
 }
 
+/// The buckets of a batch that is about to be laid out.
+#[derive(Default)]
+struct Stock {
+    entries: Vec<Entry>,
+    has_overflowed: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Order {
     pub batches: Vec<Batch>,
@@ -115,7 +124,7 @@ impl Order {
 
     fn has_too_many_vacancies(&self) -> bool {
         let live = self.live_count();
-        self.vacancies.len() > if live < FEW { 0 } else { live / 2 + self.batches.len() }
+        self.vacancies.len() > if live < FEW { 0 } else { live + SPARE * self.batches.len() }
     }
 
     fn vacate(&mut self, bucket: u32) {
@@ -185,16 +194,16 @@ impl Order {
         (0..self.batches.len()).for_each(|batch| self.write_records(self.batches[batch].buckets.clone()));
     }
 
-    /// With `spare`, each batch gets some vacancies.
-    fn lay_out(&mut self, batches: Vec<(Form, Vec<Entry>)>, spare: bool) {
+    /// With `spare`, each batch gets some vacancies, and one that has run out of them gets more.
+    fn lay_out(&mut self, batches: Vec<(Form, Stock)>, spare: bool) {
         self.batches.clear();
         self.entries.clear();
         self.vacancies.clear();
         self.revision += 1;
-        for (form, mut entries) in batches {
+        for (form, Stock { mut entries, has_overflowed }) in batches {
             entries.sort_by_key(|entry| (entry.family, entry.material));
             let (start, count) = (self.bucket_count(), entries.len() as u32);
-            let end = start + count + if spare { count / 8 + 1 } else { 0 };
+            let end = start + count + if spare { count / if has_overflowed { 2 } else { 8 } + SPARE as u32 } else { 0 };
             self.batches.push(Batch { material: entries[0].material, form, buckets: start..end, sample: start });
             (start..).zip(&entries).for_each(|(position, entry)| self.positions.insert(entry.bucket, position));
             self.entries.extend(entries.into_iter().map(Some));
@@ -270,13 +279,20 @@ impl Scene {
         Some(())
     }
 
-    /// The entries of each batch that there is, or that `arrivals` start, in order.
-    fn regrouped(&self, arrivals: &[u32]) -> Vec<(Form, Vec<Entry>)> {
-        let entries = |batch: &Batch| batch.buckets.clone().filter_map(|at| self.order.entries[at as usize]).collect();
-        let mut batches: BTreeMap<_, Vec<_>> =
-            self.order.batches.iter().map(|batch| (self.key_of(batch), entries(batch))).collect();
-        arrivals.iter().for_each(|&bucket| batches.entry(self.key(bucket)).or_default().push(self.entry(bucket)));
-        batches.into_iter().map(|(key, entries)| (key.form, entries)).collect()
+    /// Each batch that there is, or that `arrivals` start, in order.
+    fn regrouped(&self, arrivals: &[u32]) -> Vec<(Form, Stock)> {
+        let stock = |batch: &Batch| Stock {
+            entries: batch.buckets.clone().filter_map(|at| self.order.entries[at as usize]).collect(),
+            has_overflowed: false,
+        };
+        let mut batches =
+            BTreeMap::from_iter(self.order.batches.iter().map(|batch| (self.key_of(batch), stock(batch))));
+        for &bucket in arrivals {
+            let stock = batches.entry(self.key(bucket)).or_default();
+            stock.entries.push(self.entry(bucket));
+            stock.has_overflowed = true;
+        }
+        batches.into_iter().map(|(key, stock)| (key.form, stock)).collect()
     }
 
     fn key_of(&self, batch: &Batch) -> Key<'_> {

@@ -128,6 +128,7 @@ pub(crate) struct Interface {
     /// In order of binding.
     pub resources: Vec<ResourceSlot>,
     varyings: Vec<(InterfaceLocation, Type)>,
+    free_varying: u32,
 }
 
 impl Interface {
@@ -137,6 +138,7 @@ impl Interface {
         let module = Module::parse(bytes, stage)?;
         let entry = reflect(&module.words[..module.declarations])?;
         let is_vertex = stage == ExecutionModel::Vertex;
+        self.free_varying += if is_vertex { module.free_output } else { 0 };
         self.writes_point_size |= module.writes_point_size;
         self.workgroup = (stage == ExecutionModel::GLCompute).then_some(module.workgroup);
         for variable in &entry.vars {
@@ -169,7 +171,7 @@ impl Interface {
 
     /// The location after those of all varyings.
     pub fn free_varying(&self) -> u32 {
-        self.varyings.iter().map(|(at, ty)| at.loc().saturating_add(locations(ty))).max().unwrap_or(0)
+        self.free_varying
     }
 
     fn add_input(&mut self, name: &str, location: u32, ty: &Type) -> Result<()> {
@@ -259,16 +261,6 @@ fn reflect(words: &[u32]) -> Result<EntryPoint> {
 
 fn is_floats(ty: &Type) -> bool {
     !matches!(value_type(ty), None | Some(ValueType::Int | ValueType::Matrix))
-}
-
-/// The locations that a varying takes.
-fn locations(ty: &Type) -> u32 {
-    match ty {
-        Type::Matrix(matrix) => matrix.nvector,
-        Type::Array(array) => locations(&array.element_ty).saturating_mul(array.nelement.unwrap_or(1)),
-        Type::Struct(block) => block.members.iter().map(|member| locations(&member.ty)).fold(0, u32::saturating_add),
-        _ => 1,
-    }
 }
 
 /// A type without its names, which two stages need not agree on.

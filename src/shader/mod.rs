@@ -14,6 +14,7 @@ mod state;
 mod stencil_table;
 mod type_sizes;
 mod value;
+mod varyings;
 
 pub(crate) use bundle::load_bundle;
 pub(crate) use contract::{INSTANCE_LOCATION, ResourceKind, SKIN_CONSTANT, VIEW_BYTES};

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirq::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, Op};
 
 use super::type_sizes::TypeSizes;
+use super::varyings::OutputLocations;
 use crate::base::{Result, ensure, fail};
 
 const HEADER_WORDS: usize = 5;
@@ -42,6 +43,8 @@ pub(crate) struct Module {
     /// Those of the textures that it reads through a depth comparison. Slang does not say so in their types.
     pub compared: FxHashSet<(u32, u32)>,
     pub writes_point_size: bool,
+    /// The location after those of all its outputs.
+    pub free_output: u32,
     /// A compute shader's threads along each axis.
     pub workgroup: [u32; 3],
 }
@@ -91,6 +94,7 @@ impl Module {
             used: scan.touched.iter().filter_map(place).collect(),
             compared: scan.compared.iter().filter_map(place).collect(),
             writes_point_size: scan.point_sizes.iter().any(|pointer| scan.touched.contains(pointer)),
+            free_output: scan.outputs.end,
             workgroup: scan.workgroup_ids.map_or(scan.workgroup, |ids| ids.map(|id| scan.constant(id))),
         })
     }
@@ -123,6 +127,7 @@ struct Scan {
     point_sizes: Vec<u32>,
     workgroup: [u32; 3],
     workgroup_ids: Option<[u32; 3]>,
+    outputs: OutputLocations,
 }
 
 impl Scan {
@@ -136,6 +141,7 @@ impl Scan {
         self.check_place(op, &instruction[1..])?;
         self.follow_built_ins(op, &instruction[1..]);
         self.follow_comparisons(op, &instruction[1..]);
+        self.outputs.follow(op, &instruction[1..]);
         match (op, &instruction[1..]) {
             (Op::Capability, &[number]) => {
                 let capability = Capability::from_u32(number);

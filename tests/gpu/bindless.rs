@@ -55,6 +55,24 @@ fn they_share_a_draw_however_a_stage_reads_its_texture() {
 }
 
 #[test]
+fn the_shaders_own_varyings_are_left_alone_however_they_are_declared() {
+    for (declaration, last) in [
+        ("$ Block { layout(location = 2) float a; layout(location = 3) mat3 b[2]; } own;", "own.b[1][2].z"),
+        ("layout(location = 2) $ Block { float a; mat3 b[2]; } own;", "own.b[1][2].z"),
+        ("struct Pair { vec2 a, b; }; layout(location = 2) $ Pair own[2];", "own[1].b.x"),
+    ] {
+        let gpu = Gpu::new();
+        let vertex = format!("SCORIA_POSITION in vec3 position; {}", declaration.replace('$', "out"));
+        let body = format!("gl_Position = scoria_object_to_clip(position); {last} = 10;");
+        let fragment = format!("SCORIA_RESOURCE(0) uniform sampler2D _Map; {}", declaration.replace('$', "in"));
+        let sum = format!("round({last}) + texture(_Map, vec2(0))");
+        let pass = Pass { vertex: (&vertex, &body), fragment: (&fragment, &sum), ..Pass::paint() };
+        tiles(&gpu, &gpu.shader(&[pass]), &[1.0, 2.0]);
+        assert_eq!(row(&gpu, 2), [11.0, 12.0], "{declaration}");
+    }
+}
+
+#[test]
 fn hlsl_with_no_material_struct_keeps_each_materials_sampler() -> Result<()> {
     let gpu = Gpu::new();
     let vertex = "#include \"scoria.hlsl\"

@@ -74,7 +74,8 @@ fn two_reflectors_agree_on_every_binding_and_offset() {
     for (name, module) in internal.chain(compile_gbuffer_pass(options).map(|module| ("GBuffer".into(), module))) {
         let bindings = by_spirq(&module);
         assert_eq!(bindings, by_spirv_reflect(&module), "{name}");
-        assert!(bindings.values().any(|(_, offsets)| !offsets.is_empty()), "{name} has no block to compare");
+        let has_block = bindings.values().any(|(_, offsets)| !offsets.is_empty());
+        assert!(has_block || name.ends_with("empty.frag"), "{name} has no block to compare");
         let paths = bindings.values().flat_map(|(_, offsets)| offsets.keys());
         nested_members += paths.filter(|path| path.matches('.').count() > 1).count();
     }
