@@ -993,9 +993,9 @@ typedef struct ScoriaContext {
     uint64_t id;
 } ScoriaContext;
 
-// What a context can hold. Passing a limit is a `LimitExceeded` error.
+// What a context can hold. Passing a limit is a `LimitExceeded` error. docs/limits.md gives their values.
 typedef struct ScoriaLimits {
-    // Renderers alive at once, and renderers in one bulk call.
+    // Renderers alive at once, those in one bulk call, and the instances of one draw.
     uint32_t renderers;
     // Commands in one submit.
     uint32_t commands;
@@ -1003,7 +1003,7 @@ typedef struct ScoriaLimits {
     uint32_t color_targets;
     // The vertices of a mesh.
     uint32_t mesh_vertices;
-    // The indices of a mesh.
+    // The indices of a mesh, and the vertices of a procedural draw.
     uint32_t mesh_indices;
     // The width and height of a 2D or array texture.
     uint32_t texture_size;
@@ -1011,7 +1011,7 @@ typedef struct ScoriaLimits {
     uint32_t cube_size;
     // The layers of an array texture.
     uint32_t texture_layers;
-    // The bytes of a buffer, and of all per-object records, clips and bone matrices together.
+    // The bytes of a buffer.
     uint32_t buffer_size;
     // The textures that one shader variant reads.
     uint32_t shader_textures;
@@ -1028,6 +1028,36 @@ typedef struct ScoriaLimits {
     // The pairs of a texture and a sampler that can be bindless at once; 0 without descriptor indexing. Passing this
     // is no error: the others are bound for their draws.
     uint32_t bindless_textures;
+    // Materials alive at once.
+    uint32_t materials;
+    // The 16 KiB pages that hold the materials. No two shaders share one.
+    uint32_t material_pages;
+    // The bytes of all per-object records, clips and bone matrices together.
+    uint32_t object_bytes;
+    // The properties of a per-object layout.
+    uint32_t object_properties;
+    // The bones of a pose or clip.
+    uint32_t bones;
+    // The submeshes of a mesh.
+    uint32_t submeshes;
+    // The bytes of a texture, with all its mips, layers and samples.
+    uint32_t texture_bytes;
+    // The different sampler values that draws use.
+    uint32_t samplers;
+    // The bytes of views, globals, per-draw values and buffer updates in one submit.
+    uint32_t submit_bytes;
+    // The pairs of a view and a filter that the GPU culls for in one submit.
+    uint32_t culls;
+    // The semaphores that one submit waits for, and those that it signals.
+    uint32_t semaphores;
+    // The pass tags of one draw of renderers.
+    uint32_t pass_tags;
+    // The keywords of a shader.
+    uint32_t shader_keywords;
+    // The variants of all a shader's passes.
+    uint32_t shader_variants;
+    // The locations from a variant's vertex stage to its fragment stage.
+    uint32_t shader_varyings;
 } ScoriaLimits;
 
 // A camera, or a light that casts shadows.

@@ -27,6 +27,18 @@
 
 #include "scoria.h"
 
+// The lights of a pipeline.
+#define SCORIA_MAX_LIGHTS 32768
+
+// The passes that features add to one camera, and their temporary targets.
+#define SCORIA_MAX_PASSES 1024
+
+// The built-in features of an asset.
+#define SCORIA_MAX_FEATURES 1024
+
+// The cameras of one render.
+#define SCORIA_MAX_CAMERAS 256
+
 // The features that need no code.
 enum ScoriaFeatureType
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -316,7 +328,7 @@ typedef struct ScoriaPipelineAsset {
     uint32_t transparent_layer_mask;
     // 0.
     uint32_t reserved;
-    // At most 1,024.
+    // At most SCORIA_MAX_FEATURES.
     uint32_t feature_count;
     // Their passes come before those of the host's features, where event and offset tie.
     const struct ScoriaFeatureDesc *features;
@@ -516,7 +528,7 @@ ScoriaStatus scoria_deferred_set_material(struct ScoriaDeferredPipeline pipeline
 // Fills in the defaults.
 ScoriaStatus scoria_camera_init(struct ScoriaCamera *out, size_t size);
 
-// Records at most 256 cameras after the commands given so far, and submits them all. Features are called on this
+// Records up to SCORIA_MAX_CAMERAS after the commands given so far, and submits them all. Features are called on this
 // thread. Where a camera, a feature or the submit fails, none of those commands run, and the next
 // render starts afresh.
 ScoriaStatus scoria_deferred_render(struct ScoriaDeferredPipeline pipeline,
@@ -546,7 +558,8 @@ ScoriaStatus scoria_deferred_set_environment(struct ScoriaDeferredPipeline pipel
 // it, so call this again when its contents have changed, and not every frame.
 ScoriaStatus scoria_deferred_set_sky(struct ScoriaDeferredPipeline pipeline, struct ScoriaTexture cube);
 
-// Replaces all lights, with at most 32,768. Fails where a value that a light's type reads is out of its range.
+// Replaces all lights, with at most SCORIA_MAX_LIGHTS. Fails where a value that a light's type reads is out of its
+// range.
 ScoriaStatus scoria_deferred_set_lights(struct ScoriaDeferredPipeline pipeline,
                                         const struct ScoriaLight *lights,
                                         size_t count,
@@ -570,7 +583,7 @@ ScoriaStatus scoria_deferred_set_feature_enabled(struct ScoriaDeferredPipeline p
                                                  ScoriaId name,
                                                  ScoriaBool enabled);
 
-// Adds a pass for the camera, from `add_passes`; a camera takes at most 1,024. The render fails where the pass names
+// Adds a pass for the camera, from `add_passes`, up to SCORIA_MAX_PASSES. The render fails where the pass names
 // something before it exists, and says which event to use.
 ScoriaStatus scoria_deferred_enqueue_pass(struct ScoriaDeferredPipeline pipeline, const struct ScoriaRenderPass *pass);
 

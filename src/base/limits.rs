@@ -14,20 +14,27 @@ pub(crate) const MAX_COLOR_TARGETS: usize = 8;
 pub(crate) const MAX_SHADER_TEXTURES: u32 = 32;
 pub(crate) const MAX_SHADER_BUFFERS: u32 = 16;
 pub(crate) const MAX_SHADER_STORAGE_TEXTURES: u32 = 8;
+pub(crate) const MAX_OBJECT_PROPERTIES: usize = 256;
+/// As many as 16-bit joints can name.
+pub(crate) const MAX_BONES: usize = 1 << 16;
+pub(crate) const MAX_SUBMESHES: usize = 1 << 20;
 pub(crate) const MAX_LOD_LEVELS: usize = 8;
 /// A place in the heap is 16 bits.
 pub(crate) const MAX_BINDLESS_TEXTURES: u32 = 1 << 16;
 pub(crate) const MAX_PASS_TAGS: usize = 16;
 pub(crate) const MAX_COMMANDS: usize = 1 << 20;
+/// Each takes four dispatches, and a buffer in proportion to the scene.
+pub(crate) const MAX_CULLS: usize = 4096;
+pub(crate) const MAX_SEMAPHORES: usize = 1024;
 /// The bytes of views, globals, per-draw values and buffer updates in one submit.
 pub(crate) const MAX_SUBMIT_BYTES: usize = 1 << 29;
 
-/// What a context can hold. Passing a limit is a `LimitExceeded` error.
+/// What a context can hold. Passing a limit is a `LimitExceeded` error. docs/limits.md gives their values.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::AnyBitPattern)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Renderers alive at once, and renderers in one bulk call.
+    /// Renderers alive at once, those in one bulk call, and the instances of one draw.
     pub renderers: u32,
     /// Commands in one submit.
     pub commands: u32,
@@ -35,7 +42,7 @@ pub struct Limits {
     pub color_targets: u32,
     /// The vertices of a mesh.
     pub mesh_vertices: u32,
-    /// The indices of a mesh.
+    /// The indices of a mesh, and the vertices of a procedural draw.
     pub mesh_indices: u32,
     /// The width and height of a 2D or array texture.
     pub texture_size: u32,
@@ -43,7 +50,7 @@ pub struct Limits {
     pub cube_size: u32,
     /// The layers of an array texture.
     pub texture_layers: u32,
-    /// The bytes of a buffer, and of all per-object records, clips and bone matrices together.
+    /// The bytes of a buffer.
     pub buffer_size: u32,
     /// The textures that one shader variant reads.
     pub shader_textures: u32,
@@ -60,16 +67,62 @@ pub struct Limits {
     /// The pairs of a texture and a sampler that can be bindless at once; 0 without descriptor indexing. Passing this
     /// is no error: the others are bound for their draws.
     pub bindless_textures: u32,
+    /// Materials alive at once.
+    pub materials: u32,
+    /// The 16 KiB pages that hold the materials. No two shaders share one.
+    pub material_pages: u32,
+    /// The bytes of all per-object records, clips and bone matrices together.
+    pub object_bytes: u32,
+    /// The properties of a per-object layout.
+    pub object_properties: u32,
+    /// The bones of a pose or clip.
+    pub bones: u32,
+    /// The submeshes of a mesh.
+    pub submeshes: u32,
+    /// The bytes of a texture, with all its mips, layers and samples.
+    pub texture_bytes: u32,
+    /// The different sampler values that draws use.
+    pub samplers: u32,
+    /// The bytes of views, globals, per-draw values and buffer updates in one submit.
+    pub submit_bytes: u32,
+    /// The pairs of a view and a filter that the GPU culls for in one submit.
+    pub culls: u32,
+    /// The semaphores that one submit waits for, and those that it signals.
+    pub semaphores: u32,
+    /// The pass tags of one draw of renderers.
+    pub pass_tags: u32,
+    /// The keywords of a shader.
+    pub shader_keywords: u32,
+    /// The variants of all a shader's passes.
+    pub shader_variants: u32,
+    /// The locations from a variant's vertex stage to its fragment stage.
+    pub shader_varyings: u32,
 }
 
 impl Limits {
-    /// For checking a shader without a device. They refuse only what every context would.
+    /// Those of the most generous device: they refuse only what every context would.
     pub(crate) fn of_any_device() -> Self {
         let unlimited = bytemuck::pod_read_unaligned(&[u8::MAX; size_of::<Self>()]);
         Self {
             shader_textures: MAX_SHADER_TEXTURES,
             shader_buffers: MAX_SHADER_BUFFERS,
             shader_storage_textures: MAX_SHADER_STORAGE_TEXTURES,
+            // Each is a bit of a mask.
+            shader_keywords: u64::BITS,
+            shader_variants: 1024,
+            materials: 1 << 20,
+            // They fill the least allocation that Vulkan guarantees.
+            material_pages: (1 << 30) / UNIFORM_RANGE,
+            object_properties: MAX_OBJECT_PROPERTIES as u32,
+            bones: MAX_BONES as u32,
+            mesh_indices: ARENA_INDEX_WORDS,
+            submeshes: MAX_SUBMESHES as u32,
+            lod_levels: MAX_LOD_LEVELS as u32,
+            commands: MAX_COMMANDS as u32,
+            submit_bytes: MAX_SUBMIT_BYTES as u32,
+            culls: MAX_CULLS as u32,
+            semaphores: MAX_SEMAPHORES as u32,
+            pass_tags: MAX_PASS_TAGS as u32,
             ..unlimited
         }
     }

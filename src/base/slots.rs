@@ -22,6 +22,11 @@ impl IndexPool {
         (self.end < limit || !self.free.is_empty()).then(|| self.take())
     }
 
+    /// How many have been taken, and not given back.
+    pub fn in_use(&self) -> u32 {
+        self.end - self.free.len() as u32
+    }
+
     pub fn give(&mut self, index: u32) {
         self.free.push(index);
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::list::List;
 use super::{Command, CommandBuffer, DrawRequest, DrawingSettings, FilteringSettings, OcclusionHistory};
-use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, MAX_SUBMIT_BYTES, Result, View, ensure};
+use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, MAX_SEMAPHORES, MAX_SUBMIT_BYTES, Result, View, ensure};
 use crate::scene::Selection;
 
 /// The renderers that one view sees. They are found during the submit, and they last until it ends.
@@ -16,11 +16,9 @@ pub struct CullingResults(pub(crate) Handle);
 pub(crate) struct Semaphores(pub Vec<(u64, u64)>);
 
 impl Semaphores {
-    const LIMIT: usize = 1024;
-
     pub fn add(&mut self, semaphore: u64, value: u64) -> Result<()> {
         ensure!(semaphore != 0, InvalidArgument, "the semaphore is null");
-        ensure!(self.0.len() < Self::LIMIT, LimitExceeded, "a submit takes at most {} semaphores", Self::LIMIT);
+        ensure!(self.0.len() < MAX_SEMAPHORES, LimitExceeded, "a submit takes at most {MAX_SEMAPHORES} semaphores");
         let is_new = !self.0.contains(&(semaphore, value));
         ensure!(is_new, InvalidArgument, "semaphore {semaphore:#x} was already given for this submit");
         self.0.push((semaphore, value));

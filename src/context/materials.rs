@@ -29,7 +29,7 @@ impl Context {
         let info = info.map_err(|error| error.within(format_args!("reloading {shader:?}")))?;
         let mut state = self.state_for_creating()?;
         state.provide_defaults(&info)?;
-        state.scene.reload_shader(shader, Shader::new(&self.owner, info));
+        state.scene.reload_shader(shader, Shader::new(&self.owner, info))?;
         // The host's handle keeps the first version alive, but nothing draws with it again.
         state.gpu.free(Kind::Shader, shader.index());
         Ok(())

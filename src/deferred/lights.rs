@@ -9,7 +9,8 @@ use super::screen::Screen;
 use crate::glam::{Vec3, Vec4};
 use crate::{Buffer, CommandBuffer, Context, Result};
 
-const MAX_LIGHTS: usize = 1 << 15;
+/// The lights of a pipeline.
+pub const MAX_LIGHTS: usize = 32768;
 const CLUSTERS: u32 = 16 * 16 * 32;
 /// The slabs that clusters are cut by, and the threads of a workgroup.
 const SLABS: u32 = 64;

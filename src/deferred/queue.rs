@@ -6,8 +6,8 @@ use super::feature::shadow_map;
 use super::{GbufferLayout, PipelineAsset, RenderPass, RenderPassEvent, camera_color, camera_depth, gbuffer};
 use crate::{Clear, Id, Result, TemporaryDesc};
 
-/// Far above real use. It bounds the searches below.
-const MAX_PASSES: usize = 1024;
+/// The passes that features add to one camera, and their temporary targets.
+pub const MAX_PASSES: usize = 1024;
 
 /// A pass that has been enqueued.
 pub(super) struct Queued {

@@ -7,12 +7,12 @@ use std::mem::MaybeUninit;
 use bytemuck::{CheckedBitPattern, Pod};
 
 use super::guard::guard;
-use crate::base::{Result, Status, Strided, ensure, fail, span};
+use crate::base::{MAX_SUBMESHES, Result, Status, Strided, ensure, fail, span};
 
 /// No descriptor will ever be larger, so a greater size is garbage.
 const MAX_DESC_SIZE: usize = 4096;
-/// Passes, variants, submeshes and the like: far above real use, and low enough to refuse garbage at once.
-const MAX_LIST: usize = 1 << 16;
+/// Passes, variants and the like, of which submeshes may be the most. It is low enough to refuse garbage at once.
+const MAX_LIST: usize = MAX_SUBMESHES;
 
 fn expect_pointer<T>(pointer: *const T, what: &str) -> Result<()> {
     ensure!(!pointer.is_null(), InvalidArgument, "{what} is null");

@@ -9,13 +9,10 @@ use super::listed::{COMMAND_WORDS, Scratch};
 use super::lists::List;
 use super::runs::Run;
 use super::{Area, Cull, Geometry, Inputs, Pack, Page, Plane, Planner, Read, Sieve, Step};
-use crate::base::{OBJECT_BITS, Result, ensure};
+use crate::base::{MAX_CULLS, OBJECT_BITS, Result, ensure};
 use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria, Subset};
 use crate::scene::{BatchingMode, Form, MaterialData, Scene, Selection};
 use crate::shader::{CullMode, DepthState, DepthTest, Patches, RenderState};
-
-/// Each takes four dispatches, and a buffer in proportion to the scene.
-const MAX_CULLS: usize = 4096;
 
 /// A GPU skips fewer empty commands than this in about the time that a dispatch takes.
 const LEAST_PACKED: usize = 64;

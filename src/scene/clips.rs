@@ -6,9 +6,8 @@ use glam::Mat4;
 
 use super::object_data::{ObjectData, UNIT};
 use super::poses::Rows;
-use super::skin::MAX_BONES;
 use super::{Scene, Transform, check_transform};
-use crate::base::{Result, SplitTime, Strided, ensure, resource};
+use crate::base::{MAX_BONES, Result, SplitTime, Strided, ensure, resource};
 
 /// The units of a bone's matrix.
 pub(super) const BONE: usize = 3;

@@ -7,7 +7,7 @@ use super::defaults::DefaultTextures;
 use super::heap::Heap;
 use super::reload::History;
 use super::{BatchingMode, Buffer, Sampler, Scene, Texture};
-use crate::base::{Id, IndexPool, Mirror, OBJECT_BITS, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
+use crate::base::{Id, IndexPool, Limits, Mirror, OBJECT_BITS, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
 use crate::shader::{CullMode, Pass, Resource, ResourceKind, Shader, ShaderInfo, Value};
 
 /// Changes are tracked in units of this many bytes, to which every material is aligned.
@@ -84,6 +84,8 @@ pub(crate) struct MaterialData {
     /// Both are 0 where the shader needs no pages.
     pub page: u32,
     pub slot: u32,
+    /// The same place, among those of its shader.
+    seat: u32,
     pub(super) history: History,
 }
 
@@ -143,6 +145,7 @@ struct Pages {
 #[derive(Default)]
 pub(crate) struct Materials {
     pub data: Slots<MaterialData>,
+    count: u32,
     pub(super) bytes: Mirror<[u8; UNIT]>,
     by_shader: Slots<Pages>,
     /// The latest version of each shader that was reloaded.
@@ -170,11 +173,11 @@ impl Materials {
     /// Seats a material that has the defaults of the latest version of `origin`.
     pub(super) fn seat(&mut self, origin: &Shader, name: String) -> MaterialData {
         let shader = self.latest(origin).clone();
-        let (info, (page, slot)) = (shader.info(), self.take_slot(&shader));
+        let (info, (page, slot, seat)) = (shader.info(), self.take_slot(&shader));
         let (queue, bindings, history) = (info.queue, vec![None; info.resources.len()], History::new(origin, info));
         let (defaults, cull, keywords, heaped) = (self.default_textures.of(info), None, 0, 0);
         let data =
-            MaterialData { name, shader, queue, cull, keywords, bindings, defaults, heaped, page, slot, history };
+            MaterialData { name, shader, queue, cull, keywords, bindings, defaults, heaped, page, slot, seat, history };
         store(&mut self.bytes, &data, &data.shader.info().default_values);
         data
     }
@@ -185,8 +188,19 @@ impl Materials {
         shader.page.as_ref().map(|layout| layout.count).or(has_columns.then_some(1 << (u32::BITS - OBJECT_BITS)))
     }
 
-    fn take_slot(&mut self, shader: &Shader) -> (u32, u32) {
-        let Some(count) = self.slots_in_page(shader.info()) else { return (0, 0) };
+    /// Refuses `more` materials of a shader where the pages for them would pass the limit.
+    pub(super) fn expect_pages(&self, shader: &Shader, more: u32, limit: u32) -> Result<()> {
+        let Some(count) = self.slots_in_page(shader.info()) else { return Ok(()) };
+        let own = self.by_shader.get(shader.index());
+        let (pages, seats) = own.map_or((0, 0), |own| (own.pages.len() as u32, own.seats.in_use()));
+        let all = self.page_numbers.in_use() + (seats + more).div_ceil(count).saturating_sub(pages);
+        ensure!(all <= limit, LimitExceeded, "{shader:?}: materials would take {all} pages; the limit is {limit}");
+        Ok(())
+    }
+
+    /// Gives its page, its slot and its seat.
+    fn take_slot(&mut self, shader: &Shader) -> (u32, u32, u32) {
+        let Some(count) = self.slots_in_page(shader.info()) else { return (0, 0, 0) };
         let Pages { pages, seats } = self.by_shader.entry(shader.index()).get_or_insert_default();
         let seat = seats.take();
         if (seat / count) as usize == pages.len() {
@@ -195,7 +209,7 @@ impl Materials {
             let end = (page as usize + 1) * UNIFORM_RANGE as usize / UNIT;
             self.bytes.resize(self.bytes.len().max(end), [0; UNIT]);
         }
-        (pages[(seat / count) as usize], seat % count)
+        (pages[(seat / count) as usize], seat % count, seat)
     }
 
     pub fn values(&self, data: &MaterialData) -> &[u8] {
@@ -218,10 +232,9 @@ impl Materials {
     pub(super) fn free(&mut self, index: u32) {
         let data = self.data.remove(index).expect("every material has data");
         self.heap.leave(&data);
-        if let Some(count) = self.slots_in_page(data.shader.info()) {
-            let Pages { pages, seats } = &mut self.by_shader[data.shader.index()];
-            let page = pages.iter().position(|&page| page == data.page).expect("the page is its shader's");
-            seats.give(page as u32 * count + data.slot);
+        self.count -= 1;
+        if self.slots_in_page(data.shader.info()).is_some() {
+            self.by_shader[data.shader.index()].seats.give(data.seat);
         }
     }
 
@@ -246,6 +259,10 @@ fn store(pages: &mut Mirror<[u8; UNIT]>, data: &MaterialData, values: &[u8]) {
 impl Scene {
     pub fn create_material(&mut self, shader: &Shader, name: &str) -> Result<Material> {
         shader.expect_owner(&self.owner)?;
+        let Limits { materials: limit, material_pages, .. } = self.limits;
+        ensure!(self.materials.count < limit, LimitExceeded, "material {name:?}: a context holds at most {limit}");
+        self.materials.expect_pages(self.materials.latest(shader), 1, material_pages)?;
+        self.materials.count += 1;
         let mut data = self.materials.seat(shader, name.into());
         self.materials.heap.enter(&mut data);
         let material = Material::new(&self.owner, MaterialInfo { name: name.into() });

@@ -205,6 +205,8 @@ impl NewMesh {
             ensure!(count > 0, InvalidArgument, "it has no {noun}");
             ensure!(count <= limit as usize, LimitExceeded, "it has {count} {noun}; the limit is {limit}");
         }
+        let (count, limit) = (desc.submeshes.len(), limits.submeshes);
+        ensure!(count <= limit as usize, LimitExceeded, "it has {count} submeshes; the limit is {limit}");
         let mut streams = Streams::pack(desc.attributes, vertex_count as usize)?;
         let Some(corners) = streams.corners else { fail!(InvalidArgument, "it has no Position attribute") };
         let skin = desc.skin.map(|skin| Skin::new(&skin, vertex_count as usize, &mut streams).map(Box::new));

@@ -63,7 +63,7 @@ pub(crate) struct ObjectData {
 impl ObjectData {
     pub(super) fn new(limits: &Limits) -> Self {
         let (words, upload, links, units) = Default::default();
-        let mut data = Self { words, upload, links, units, limit: limits.buffer_size / (4 * UNIT as u32) };
+        let mut data = Self { words, upload, links, units, limit: 1 + limits.object_bytes / (4 * UNIT as u32) };
         data.links.resize(LEAST_LINKS, Link::default());
         data.allocate(1).expect("a buffer has room for one unit");
         data
@@ -96,7 +96,7 @@ impl ObjectData {
     }
 
     fn refuse<T>(&self) -> Result<T> {
-        let limit = self.limit as usize * 4 * UNIT;
+        let limit = (self.limit as usize - 1) * 4 * UNIT;
         fail!(LimitExceeded, "per-object records, clips and bone matrices take at most {limit} bytes together")
     }
 

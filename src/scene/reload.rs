@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::materials::Materials;
 use super::{Binding, MaterialData, Scene};
-use crate::base::Id;
+use crate::base::{Id, Result};
 use crate::shader::{Shader, ShaderInfo, Value};
 
 /// Something that the host set on a material.
@@ -87,14 +87,16 @@ impl Materials {
 }
 
 impl Scene {
-    pub fn reload_shader(&mut self, origin: &Shader, version: Shader) {
+    pub fn reload_shader(&mut self, origin: &Shader, version: Shader) -> Result<()> {
         let materials = &mut self.materials;
         let old = materials.latest(origin).clone();
-        materials.versions.insert(origin.index(), version);
         let users: Vec<_> =
             materials.data.iter().filter(|(_, data)| data.shader == old).map(|(index, _)| index).collect();
+        materials.expect_pages(&version, users.len() as u32, self.limits.material_pages)?;
+        materials.versions.insert(origin.index(), version);
         let new_slots: FxHashMap<_, _> = users.into_iter().map(|index| (index, materials.upgrade(index))).collect();
         materials.free_pages_of(old.index());
         self.buckets.materials_moved(&new_slots);
+        Ok(())
     }
 }

@@ -11,9 +11,6 @@ use super::poses::{Rows, to_world};
 use super::vertex::{JOINTS, Streams, VertexFormat, WEIGHTS};
 use crate::base::{Result, ensure};
 
-/// As many as 16-bit joints can name.
-pub(super) const MAX_BONES: usize = 1 << 16;
-
 /// The bones that move each vertex of a mesh.
 #[derive(Clone, Copy)]
 pub struct SkinDesc<'a> {

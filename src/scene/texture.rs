@@ -85,6 +85,9 @@ impl TextureInfo {
         ensure!(!target || support.target, Unsupported, "the device cannot draw to {format:?}");
         ensure!(!desc.storage || support.storage, Unsupported, "the device cannot write {format:?} from compute");
         info.check_samples()?;
+        let bytes = (0..info.mips).map(|mip| info.mip_bytes(mip)).sum::<u64>() * u64::from(info.samples);
+        let limit = limits.texture_bytes;
+        ensure!(bytes <= limit.into(), LimitExceeded, "it takes {bytes} bytes; the limit is {limit}");
         ensure!(target || !format.is_depth(), InvalidArgument, "a depth texture must be a target");
         ensure!(desc.data.is_some() || !format.is_compressed(), InvalidArgument, "a compressed texture needs data");
         if desc.generate_mips {

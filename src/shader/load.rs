@@ -11,8 +11,6 @@ use super::{
 };
 use crate::base::{Id, Limits, Result, ensure, fail, resource};
 
-const MAX_KEYWORDS: usize = u64::BITS as usize;
-
 resource! {
     /// Passes of SPIR-V that share one material layout.
     Shader(ShaderInfo)
@@ -92,6 +90,9 @@ impl ShaderInfo {
 
     fn fill(&mut self, desc: &ShaderDesc, limits: &Limits) -> Result<()> {
         ensure!(!desc.passes.is_empty(), InvalidShader, "it has no passes");
+        let (count, limit) =
+            (desc.passes.iter().map(|pass| pass.variants.len()).sum::<usize>(), limits.shader_variants);
+        ensure!(count <= limit as usize, LimitExceeded, "it has {count} variants; the limit is {limit}");
         for pass in desc.passes {
             self.add_pass(pass, limits).map_err(|error| error.within(format_args!("pass {:?}", pass.light_mode)))?;
         }
@@ -147,11 +148,8 @@ impl ShaderInfo {
     fn add_variant(&mut self, desc: &VariantDesc, state: &RenderState, limits: &Limits) -> Result<()> {
         for keyword in desc.keywords {
             if !self.keywords.contains(keyword) {
-                ensure!(
-                    self.keywords.len() < MAX_KEYWORDS,
-                    LimitExceeded,
-                    "a shader has at most {MAX_KEYWORDS} keywords"
-                );
+                let limit = limits.shader_keywords as usize;
+                ensure!(self.keywords.len() < limit, LimitExceeded, "a shader has at most {limit} keywords");
                 self.keywords.push(*keyword);
             }
         }
@@ -310,6 +308,7 @@ fn expect_within(interface: &Interface, limits: &Limits) -> Result<()> {
         (count(|kind| matches!(kind, Buffer | WritableBuffer)), limits.shader_buffers, "reads", "buffers"),
         (count(|kind| matches!(kind, StorageTexture(..))), limits.shader_storage_textures, "writes", "textures"),
         (x.saturating_mul(y).saturating_mul(z), limits.workgroup_threads, "has", "threads in a workgroup"),
+        (interface.free_varying(), limits.shader_varyings, "has", "locations of varyings"),
         (z, 64, "has", "threads along Z"),
     ] {
         ensure!(count <= limit, LimitExceeded, "it {verb} {count} {noun}; the limit is {limit}");

@@ -12,10 +12,9 @@ use std::sync::Mutex;
 use bytemuck::{CheckedBitPattern, Pod, Zeroable};
 use glam::{Mat4, Vec4};
 
-use crate::base::{Handle, Id, Kind, Result, ensure, fail, lock};
+use crate::base::{Handle, Id, Kind, MAX_OBJECT_PROPERTIES, Result, ensure, fail, lock};
 
 const MAX_LAYOUTS: usize = 1 << 14;
-const MAX_PROPERTIES: usize = 256;
 const MAX_NAME_BYTES: usize = 128;
 
 static LAYOUTS: Mutex<Vec<ObjectLayout>> = Mutex::new(Vec::new());
@@ -270,7 +269,8 @@ impl fmt::Debug for ObjectLayout {
 fn declare(identifier: &str, descs: &[PropertyDesc]) -> Result<Declaration> {
     let count = descs.len();
     ensure!(count > 0, InvalidArgument, "it has no properties");
-    ensure!(count <= MAX_PROPERTIES, LimitExceeded, "it has {count} properties; the limit is {MAX_PROPERTIES}");
+    let limit = MAX_OBJECT_PROPERTIES;
+    ensure!(count <= limit, LimitExceeded, "it has {count} properties; the limit is {limit}");
     let (mut record, mut properties, mut signature) = (vec![0], Vec::<Property>::new(), crc32fast::Hasher::new());
     signature.update(identifier.as_bytes());
     for &PropertyDesc { name, ty, ref default } in descs {

@@ -18,7 +18,7 @@ impl Samplers {
         if let Some(known) = self.0.get(&sampler) {
             return Ok(**known);
         }
-        let limit = device.adapter.samplers;
+        let limit = device.adapter.limits.samplers;
         ensure!(self.0.len() < limit as usize, LimitExceeded, "the device allows {limit} distinct samplers");
         let anisotropy = device.adapter.anisotropy.min(sampler.anisotropy as f32);
         let info = vk::SamplerCreateInfo::default()

@@ -8,9 +8,8 @@ use super::image::our_usage;
 use super::instance::Instance;
 use super::{VulkanDevice, VulkanFeatures};
 use crate::base::{
-    ARENA_INDEX_WORDS, ARENA_VERTICES, Format, FormatSupport, Limits, MAX_BINDLESS_TEXTURES, MAX_COLOR_TARGETS,
-    MAX_COMMANDS, MAX_LOD_LEVELS, MAX_SHADER_BUFFERS, MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, OBJECT_BITS,
-    Result, Status, ensure, fail,
+    ARENA_VERTICES, Format, FormatSupport, Limits, MAX_BINDLESS_TEXTURES, MAX_COLOR_TARGETS, MAX_SHADER_BUFFERS,
+    MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, OBJECT_BITS, Result, Status, ensure, fail,
 };
 
 /// The storage buffers that the culling shaders bind.
@@ -30,7 +29,6 @@ pub(crate) struct Adapter {
     pub(super) draws_per_call: u32,
     pub(super) groups_per_axis: u32,
     pub(super) anisotropy: f32,
-    pub(super) samplers: u32,
     pub(super) largest_buffer: u64,
     pub(super) depth_stencil: vk::Format,
     /// NVIDIA's driver has Xlib call it when a display closes, even after it has been unloaded.
@@ -120,19 +118,23 @@ impl Adapter {
             format_support(instance, physical, plain_format(bytemuck::checked::cast(number)).unwrap_or(depth_stencil))
         });
         let cap = |limit: u32, least: u32| if strict { least } else { limit };
+        let largest_buffer = v13.max_buffer_size.min(v11.max_memory_allocation_size);
         Ok(Self {
             physical,
             queue_family,
             features,
             lacks: optional,
             name: name.into(),
-            limits: our_limits(limits, if features.allow_bindless() && !strict { heap_size(&v12) } else { 0 }),
+            limits: our_limits(
+                limits,
+                largest_buffer,
+                if features.allow_bindless() && !strict { heap_size(&v12) } else { 0 },
+            ),
             uniform_alignment: cap(limits.min_uniform_buffer_offset_alignment.max(16) as u32, 256) as usize,
             draws_per_call: cap(limits.max_draw_indirect_count, 65_535),
             groups_per_axis: cap(limits.max_compute_work_group_count[0], 65_535),
             anisotropy: if features.core.sampler_anisotropy == vk::TRUE { limits.max_sampler_anisotropy } else { 1.0 },
-            samplers: limits.max_sampler_allocation_count,
-            largest_buffer: v13.max_buffer_size.min(v11.max_memory_allocation_size),
+            largest_buffer,
             depth_stencil,
             hooks_xlib: properties.vendor_id == NVIDIA,
             keeps_draw_count: properties.vendor_id == vk::VendorId::MESA.as_raw() as u32,
@@ -232,32 +234,34 @@ fn heap_size(limits: &vk::PhysicalDeviceVulkan12Properties) -> u32 {
     limits.map(|limit| limit.saturating_sub(4 * MAX_SHADER_TEXTURES)).into_iter().fold(MAX_BINDLESS_TEXTURES, u32::min)
 }
 
-fn our_limits(limits: &vk::PhysicalDeviceLimits, bindless_textures: u32) -> Limits {
+fn our_limits(limits: &vk::PhysicalDeviceLimits, largest_buffer: u64, bindless_textures: u32) -> Limits {
     let buffer_size = limits.max_storage_buffer_range.min(1 << 30);
     let textures = limits.max_per_stage_descriptor_sampled_images.min(limits.max_per_stage_descriptor_samplers);
+    let target_size = limits.max_framebuffer_width.min(limits.max_framebuffer_height);
     let [across, down, _] = limits.max_compute_work_group_size;
     Limits {
         // A logged move, the largest record that a renderer has, fits in 64 bytes. The last slot means "vacant".
         renderers: (buffer_size / 64).min((1 << OBJECT_BITS) - 1),
-        commands: MAX_COMMANDS as u32,
         color_targets: limits.max_color_attachments.min(MAX_COLOR_TARGETS as u32),
         mesh_vertices: limits.max_draw_indexed_index_value.saturating_add(1).min(ARENA_VERTICES),
-        mesh_indices: ARENA_INDEX_WORDS,
-        texture_size: limits
-            .max_image_dimension2_d
-            .min(limits.max_framebuffer_width)
-            .min(limits.max_framebuffer_height),
-        cube_size: limits.max_image_dimension_cube,
+        texture_size: limits.max_image_dimension2_d.min(target_size),
+        cube_size: limits.max_image_dimension_cube.min(target_size),
+        texture_bytes: largest_buffer.try_into().unwrap_or(u32::MAX),
+        samplers: limits.max_sampler_allocation_count,
         texture_layers: limits.max_image_array_layers,
         buffer_size,
+        // The first 16 bytes stand for no record.
+        object_bytes: (buffer_size / 16 - 1) * 16,
+        // The built-in outputs take two, and the library's own patches one.
+        shader_varyings: limits.max_vertex_output_components.min(limits.max_fragment_input_components) / 4 - 3,
         shader_textures: textures.min(MAX_SHADER_TEXTURES),
         // Three are the scene's.
         shader_buffers: (limits.max_per_stage_descriptor_storage_buffers - 3).min(MAX_SHADER_BUFFERS),
         shader_storage_textures: limits.max_per_stage_descriptor_storage_images.min(MAX_SHADER_STORAGE_TEXTURES),
         workgroup_threads: limits.max_compute_work_group_invocations.min(across).min(down),
         workgroups: limits.max_compute_work_group_count.into_iter().fold(u32::MAX, u32::min),
-        lod_levels: MAX_LOD_LEVELS as u32,
         bindless_textures,
+        ..Limits::of_any_device()
     }
 }
 

@@ -75,12 +75,3 @@ fn each_of_a_hundred_thousand_renderers_is_drawn_once_or_not_at_all() -> Result<
     assert_eq!(gpu.statistics().draw_calls, 1);
     Ok(())
 }
-
-#[test]
-fn more_culls_than_a_submit_holds_are_refused() {
-    let gpu = Gpu::new();
-    gpu.tile(0, &gpu.material(Pass::paint()));
-    gpu.canvas(1, 1);
-    (0..=4096).for_each(|_| gpu.draw_all(&Camera::grid(1, 1)));
-    assert_fails(gpu.submit(), Status::LimitExceeded, "at most 4096");
-}

@@ -14,14 +14,19 @@ use crate::process::Run;
 use crate::setup::Tools;
 use crate::{city, files, samples};
 
+/// Lavapipe makes one of these for each shader that it compiles, and frees none.
+const DRIVER_LEAK: &str = "leak:llvm::JITEventListener::createIntelJITEventListener\n";
+
 /// Stops at the first program that is not clean.
 pub fn run() -> Result<()> {
+    let out = files::root().join("out/sanitize");
+    files::write(&out.join("suppressions"), DRIVER_LEAK)?;
     // What a driver keeps in its globals would look leaked once it had been unloaded.
     let environment = Environment::for_tests(&Tools::install()?, Driver::Lavapipe, false)?
         .set("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1")
-        .set("ASAN_OPTIONS", "detect_leaks=1");
+        .set("ASAN_OPTIONS", "detect_leaks=1")
+        .set("LSAN_OPTIONS", format!("print_suppressions=0:suppressions={:?}", out.join("suppressions")));
     let built = Workspace::Root.build(&environment, &["--package=scoria-render", "--package=scoria-cli"])?;
-    let out = files::root().join("out/sanitize");
     expect_a_planted_leak_to_show(&environment, &out)?;
     city::generate(&environment)?;
 
@@ -45,7 +50,6 @@ pub fn run() -> Result<()> {
 fn expect_a_planted_leak_to_show(environment: &Environment, folder: &Path) -> Result<()> {
     let source = b"#include <stdlib.h>\nvoid *volatile lost;\nint main(void) { lost = malloc(99); lost = 0; }\n";
     let program = folder.join("leak");
-    files::create_folder(folder)?;
     Language::C.compiler(environment).args(["-fsanitize=address", "-o"]).arg(&program).arg("-").feed(source)?;
     let said = environment.command(&program).output()?.stderr;
     ensure!(String::from_utf8_lossy(&said).contains("99 byte(s) leaked"), "LeakSanitizer does not work here");

@@ -14,8 +14,8 @@ use crate::ffi::handles::{ScoriaBool, ScoriaId};
 use crate::scene::BatchingMode;
 use crate::shader::{DepthTest, RenderState, StencilState};
 
-/// Far above real use, and low enough to refuse garbage at once.
-const MAX_FEATURES: u32 = 1024;
+/// The built-in features of an asset.
+pub const SCORIA_MAX_FEATURES: u32 = 1024;
 
 /// The features that need no code.
 #[repr(u32)]
@@ -122,7 +122,7 @@ pub struct ScoriaPipelineAsset {
     pub transparent_layer_mask: u32,
     /// 0.
     pub reserved: u32,
-    /// At most 1,024.
+    /// At most SCORIA_MAX_FEATURES.
     pub feature_count: u32,
     /// Their passes come before those of the host's features, where event and offset tie.
     pub features: *const ScoriaFeatureDesc,
@@ -168,7 +168,11 @@ unsafe fn read_feature(raw: &ScoriaFeatureDesc) -> Result<FeatureAsset> {
 
 pub(super) unsafe fn read_asset(asset: *const ScoriaPipelineAsset) -> Result<PipelineAsset> {
     let raw @ ScoriaPipelineAsset { feature_count: count, .. } = descriptor(asset, "asset")?;
-    ensure!(count <= MAX_FEATURES, LimitExceeded, "{count} features were given; the limit is {MAX_FEATURES}");
+    ensure!(
+        count <= SCORIA_MAX_FEATURES,
+        LimitExceeded,
+        "{count} features were given; the limit is {SCORIA_MAX_FEATURES}"
+    );
     reserved(raw.reserved)?;
     let features = descriptors(raw.features, count as usize, 0, "feature")?;
     let read = |(place, raw)| read_feature(raw).map_err(|error| error.within(format_args!("feature {place}")));

@@ -16,8 +16,8 @@ use crate::ffi::handles::{ScoriaBool, ScoriaTexture};
 use crate::ffi::host::Host;
 use crate::ffi::targets::ScoriaSlice;
 
-/// Far above real use, and low enough to refuse garbage at once.
-const MAX_CAMERAS: usize = 256;
+/// The cameras of one render.
+pub const SCORIA_MAX_CAMERAS: usize = 256;
 
 /// One picture to render.
 #[repr(C)]
@@ -77,7 +77,11 @@ type List = (*const ScoriaCamera, usize, usize);
 
 /// Gives the list's true stride too.
 unsafe fn read_cameras(host: &Host, (first, count, stride): List) -> Result<(SmallVec<[Camera; 4]>, usize)> {
-    ensure!(count <= MAX_CAMERAS, LimitExceeded, "{count} cameras were given; the limit is {MAX_CAMERAS}");
+    ensure!(
+        count <= SCORIA_MAX_CAMERAS,
+        LimitExceeded,
+        "{count} cameras were given; the limit is {SCORIA_MAX_CAMERAS}"
+    );
     let size = if count == 0 { 0 } else { descriptor(first, "camera 0")?.size as usize };
     let (stride, _) = span(size, count, stride)?;
     let read = |index| {
@@ -122,7 +126,7 @@ pub unsafe extern "C" fn scoria_camera_init(out: *mut ScoriaCamera, size: usize)
     initialise(out, size, defaults)
 }
 
-/// Records at most 256 cameras after the commands given so far, and submits them all. Features are called on this
+/// Records up to SCORIA_MAX_CAMERAS after the commands given so far, and submits them all. Features are called on this
 /// thread. Where a camera, a feature or the submit fails, none of those commands run, and the next
 /// render starts afresh.
 #[unsafe(no_mangle)]

@@ -190,7 +190,7 @@ pub extern "C" fn scoria_deferred_set_feature_enabled(
     guard(|| pipeline.enter(|_, pipeline| pipeline.set_feature_enabled(Id::from_number(name)?.name(), enabled != 0)))
 }
 
-/// Adds a pass for the camera, from `add_passes`; a camera takes at most 1,024. The render fails where the pass names
+/// Adds a pass for the camera, from `add_passes`, up to SCORIA_MAX_PASSES. The render fails where the pass names
 /// something before it exists, and says which event to use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_deferred_enqueue_pass(

@@ -91,7 +91,8 @@ pub extern "C" fn scoria_deferred_set_sky(pipeline: ScoriaDeferredPipeline, cube
     })
 }
 
-/// Replaces all lights, with at most 32,768. Fails where a value that a light's type reads is out of its range.
+/// Replaces all lights, with at most SCORIA_MAX_LIGHTS. Fails where a value that a light's type reads is out of its
+/// range.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_deferred_set_lights(
     pipeline: ScoriaDeferredPipeline,

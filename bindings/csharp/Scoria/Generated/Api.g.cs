@@ -7,6 +7,16 @@ namespace Scoria.Native;
 public static unsafe partial class Api
 {
     /// <summary>
+    /// The lights of a pipeline.
+    /// </summary>
+    public const nuint SCORIA_MAX_LIGHTS = 32768;
+
+    /// <summary>
+    /// The passes that features add to one camera, and their temporary targets.
+    /// </summary>
+    public const nuint SCORIA_MAX_PASSES = 1024;
+
+    /// <summary>
     /// The version of this header: major * 1,000,000 + minor * 1,000 + patch.
     /// </summary>
     public const uint SCORIA_VERSION = 1000;
@@ -70,6 +80,16 @@ public static unsafe partial class Api
     /// For <c>scoria_cmd_clear</c>: stencil.
     /// </summary>
     public const uint SCORIA_CLEAR_STENCIL = 4;
+
+    /// <summary>
+    /// The built-in features of an asset.
+    /// </summary>
+    public const uint SCORIA_MAX_FEATURES = 1024;
+
+    /// <summary>
+    /// The cameras of one render.
+    /// </summary>
+    public const nuint SCORIA_MAX_CAMERAS = 256;
 
     /// <summary>
     /// The version of the library, in the form of SCORIA_VERSION.
@@ -1418,7 +1438,7 @@ public static unsafe partial class Api
     public static extern Status scoria_camera_init(ScoriaCamera* @out, nuint @size);
 
     /// <summary>
-    /// Records at most 256 cameras after the commands given so far, and submits them all. Features are called on this
+    /// Records up to SCORIA_MAX_CAMERAS after the commands given so far, and submits them all. Features are called on this
     /// thread. Where a camera, a feature or the submit fails, none of those commands run, and the next
     /// render starts afresh.
     /// </summary>
@@ -1458,7 +1478,8 @@ public static unsafe partial class Api
     public static extern Status scoria_deferred_set_sky(ScoriaDeferredPipeline @pipeline, ScoriaTexture @cube);
 
     /// <summary>
-    /// Replaces all lights, with at most 32,768. Fails where a value that a light's type reads is out of its range.
+    /// Replaces all lights, with at most SCORIA_MAX_LIGHTS. Fails where a value that a light's type reads is out of its
+    /// range.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_deferred_set_lights(ScoriaDeferredPipeline @pipeline, ScoriaLight* @lights, nuint @count, nuint @stride);
@@ -1494,7 +1515,7 @@ public static unsafe partial class Api
     public static extern Status scoria_deferred_set_feature_enabled(ScoriaDeferredPipeline @pipeline, uint @name, ScoriaBool @enabled);
 
     /// <summary>
-    /// Adds a pass for the camera, from <c>add_passes</c>; a camera takes at most 1,024. The render fails where the pass names
+    /// Adds a pass for the camera, from <c>add_passes</c>, up to SCORIA_MAX_PASSES. The render fails where the pass names
     /// something before it exists, and says which event to use.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -1914,7 +1914,7 @@ public unsafe struct ScoriaPipelineAsset
     public uint Reserved;
 
     /// <summary>
-    /// At most 1,024.
+    /// At most SCORIA_MAX_FEATURES.
     /// </summary>
     public uint FeatureCount;
 

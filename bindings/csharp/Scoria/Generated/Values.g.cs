@@ -1312,12 +1312,12 @@ public enum LightType : uint
 }
 
 /// <summary>
-/// What a context can hold. Passing a limit is a <c>LimitExceeded</c> error.
+/// What a context can hold. Passing a limit is a <c>LimitExceeded</c> error. docs/limits.md gives their values.
 /// </summary>
 public unsafe partial struct Limits
 {
     /// <summary>
-    /// Renderers alive at once, and renderers in one bulk call.
+    /// Renderers alive at once, those in one bulk call, and the instances of one draw.
     /// </summary>
     public uint Renderers;
 
@@ -1337,7 +1337,7 @@ public unsafe partial struct Limits
     public uint MeshVertices;
 
     /// <summary>
-    /// The indices of a mesh.
+    /// The indices of a mesh, and the vertices of a procedural draw.
     /// </summary>
     public uint MeshIndices;
 
@@ -1357,7 +1357,7 @@ public unsafe partial struct Limits
     public uint TextureLayers;
 
     /// <summary>
-    /// The bytes of a buffer, and of all per-object records, clips and bone matrices together.
+    /// The bytes of a buffer.
     /// </summary>
     public uint BufferSize;
 
@@ -1396,6 +1396,81 @@ public unsafe partial struct Limits
     /// is no error: the others are bound for their draws.
     /// </summary>
     public uint BindlessTextures;
+
+    /// <summary>
+    /// Materials alive at once.
+    /// </summary>
+    public uint Materials;
+
+    /// <summary>
+    /// The 16 KiB pages that hold the materials. No two shaders share one.
+    /// </summary>
+    public uint MaterialPages;
+
+    /// <summary>
+    /// The bytes of all per-object records, clips and bone matrices together.
+    /// </summary>
+    public uint ObjectBytes;
+
+    /// <summary>
+    /// The properties of a per-object layout.
+    /// </summary>
+    public uint ObjectProperties;
+
+    /// <summary>
+    /// The bones of a pose or clip.
+    /// </summary>
+    public uint Bones;
+
+    /// <summary>
+    /// The submeshes of a mesh.
+    /// </summary>
+    public uint Submeshes;
+
+    /// <summary>
+    /// The bytes of a texture, with all its mips, layers and samples.
+    /// </summary>
+    public uint TextureBytes;
+
+    /// <summary>
+    /// The different sampler values that draws use.
+    /// </summary>
+    public uint Samplers;
+
+    /// <summary>
+    /// The bytes of views, globals, per-draw values and buffer updates in one submit.
+    /// </summary>
+    public uint SubmitBytes;
+
+    /// <summary>
+    /// The pairs of a view and a filter that the GPU culls for in one submit.
+    /// </summary>
+    public uint Culls;
+
+    /// <summary>
+    /// The semaphores that one submit waits for, and those that it signals.
+    /// </summary>
+    public uint Semaphores;
+
+    /// <summary>
+    /// The pass tags of one draw of renderers.
+    /// </summary>
+    public uint PassTags;
+
+    /// <summary>
+    /// The keywords of a shader.
+    /// </summary>
+    public uint ShaderKeywords;
+
+    /// <summary>
+    /// The variants of all a shader's passes.
+    /// </summary>
+    public uint ShaderVariants;
+
+    /// <summary>
+    /// The locations from a variant's vertex stage to its fragment stage.
+    /// </summary>
+    public uint ShaderVaryings;
 }
 
 /// <summary>
