@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Draw, Page};
 use crate::base::Id;
-use crate::scene::{Binding, IndexType, MaterialData, Scene, Semantic};
+use crate::scene::{Binding, IndexType, JOINTS, MaterialData, Scene, Semantic};
 use crate::shader::ResourceKind;
 
 /// What keeps a batch apart from the one before. Where several things do, the first of these is given.
@@ -141,8 +141,11 @@ fn difference(draws: [&Draw; 2], scene: &Scene) -> Option<Difference> {
 fn geometry_difference(draws: [&Draw; 2], scene: &Scene) -> Option<Difference> {
     let attributes = |draw: &Draw| {
         let formats = (0u32..).zip(draw.geometry.vertices(scene).0).filter_map(|(at, format)| Some((at, format?)));
-        let semantic = bytemuck::checked::cast::<u32, Semantic>;
-        Vec::from_iter(formats.map(|(at, format)| format!("{:?} {format:?}", semantic(at)))).join(", ")
+        let name = |at| match bytemuck::checked::try_cast::<u32, Semantic>(at) {
+            Ok(semantic) => format!("{semantic:?}"),
+            Err(_) => if at as usize == JOINTS { "Joints" } else { "Weights" }.into(),
+        };
+        Vec::from_iter(formats.map(|(at, format)| format!("{} {format:?}", name(at)))).join(", ")
     };
     let arenas = [draws[0].geometry.arena()?, draws[1].geometry.arena()?];
     let parts = [

@@ -66,7 +66,8 @@ impl Probes {
         // SAFETY: the queue has timestamps.
         let create = || Owned::new(device, |api| unsafe { api.create_query_pool(&info, None) });
         let queries = (ticks.mask != 0).then(create).transpose()?;
-        let mut readings = Buffer::new(device, u64::from(capacity) * size_of::<Reading>() as u64, Place::Host)?;
+        // A copy of the end times needs a whole stride after the last of them.
+        let mut readings = Buffer::new(device, u64::from(capacity + 1) * size_of::<Reading>() as u64, Place::Host)?;
         readings.prepare_landing(readings.size as usize)?;
         Ok(Self { readings, queries, capacity, encoded: Vec::new() })
     }

@@ -15,7 +15,7 @@ use super::readbacks::widen_depth;
 use super::recorder::Recorder;
 use super::{Gpu, Retired};
 use crate::base::{Format, Rect, Result};
-use crate::plan::{Attachment, Bound, Plane, Region, Scope, Script, Step, Usage};
+use crate::plan::{Attachment, Bound, Plane, Region, Script, Step, Usage};
 use crate::scene::TextureInfo;
 
 /// The bytes of one submit's copies, give or take one step's.
@@ -29,6 +29,8 @@ pub(crate) struct Output {
     pub size: (u32, u32),
     /// Where it is one of an open scope's.
     pub attachment: Option<Attachment>,
+    /// The step that began the last scope.
+    begin: usize,
     usage: Usage,
     format: Format,
     is_wanted: bool,
@@ -75,7 +77,8 @@ impl Gpu {
 
     fn list_outputs(&self, script: &Script, has_images: bool) -> Vec<Output> {
         let (mut outputs, mut usages, mut sizes) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
-        let (mut open, mut is_counting, mut temporaries) = (&[][..], false, script.temporaries.iter().peekable());
+        let ((mut begin, mut open), mut is_counting) = ((0, &[][..]), false);
+        let mut temporaries = script.temporaries.iter().peekable();
         for (at, step) in script.steps.iter().enumerate() {
             while let Some(temporary) = temporaries.next_if(|temporary| temporary.step <= at) {
                 sizes.insert(temporary.texture, temporary.size);
@@ -89,7 +92,7 @@ impl Gpu {
                     continue;
                 }
                 Step::Begin(ref scope) => {
-                    open = &script.attachments[scope.attachments.clone()];
+                    (begin, open) = (at, &script.attachments[scope.attachments.clone()]);
                     attached(open)
                 }
                 Step::Clear(..) | Step::Draw(_) | Step::EndCount { .. } => attached(open),
@@ -118,6 +121,7 @@ impl Gpu {
                         .filter(|_| plane.mip == 0)
                         .unwrap_or(info.mip_size(plane.mip)),
                     attachment,
+                    begin,
                     usage: usages.get(&plane.texture).copied().unwrap_or(read),
                     format: info.format,
                     // A query must end in the stretch of rendering that it began in.
@@ -136,9 +140,8 @@ impl Gpu {
         let due = *next..*next + outputs[*next..].partition_point(|output| output.step < done);
         *next = due.end;
         let mut wanted = outputs[due].iter_mut().filter(|output| output.is_wanted).peekable();
-        let is_rendering = wanted.peek().is_some_and(|output| output.attachment.is_some());
-        let scope: Option<&Scope> =
-            is_rendering.then(|| suspend_scope(recorder, &frame.script.steps[..done])).flatten();
+        let begin = wanted.peek().filter(|output| output.attachment.is_some()).map(|output| output.begin);
+        let scope = begin.and_then(|begin| suspend_scope(recorder, &frame.script.steps[..=begin]));
         wanted.try_for_each(|output| self.copy_out(recorder, output, resolved))?;
         self.profiler().snapshots = snapshots;
         scope.map_or(Ok(()), |scope| self.resume_scope(recorder, frame.script, scope))
@@ -243,8 +246,17 @@ mod tests {
     fn a_budget_goes_to_the_ends_of_runs_of_draws_first_and_is_spread_evenly() {
         let (plane, size, usage, format) =
             (Plane { texture: 0, mip: 0, layer: 0 }, (1, 1), Usage::ColorTarget, Format::R8);
-        let output =
-            |step| Output { step, plane, size, attachment: None, usage, format, is_wanted: true, landing: None };
+        let output = |step| Output {
+            step,
+            plane,
+            size,
+            attachment: None,
+            begin: 0,
+            usage,
+            format,
+            is_wanted: true,
+            landing: None,
+        };
         for (room, kept) in [(10, "##########"), (6, ".#.##.#.##"), (2, "....#....#"), (1, ".........#")] {
             let mut outputs = Vec::from_iter((0..10).map(output));
             thin(&mut outputs, room, |step| step % 5 != 4);

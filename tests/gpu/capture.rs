@@ -188,14 +188,16 @@ fn a_capture_notes_a_rejected_submit_and_leaves_profiling_as_it_was() -> Result<
 }
 
 #[test]
-fn ten_thousand_draws_are_all_events() -> Result<()> {
+fn every_draw_is_an_event_however_many_there_are() -> Result<()> {
     let gpu = Gpu::new();
     let (adder, target) = (gpu.material(Pass::fullscreen("", "1").additive()), gpu.target("sum", 1, 1, Format::R32f));
-    gpu.begin_capture(false)?;
-    gpu.record(|cmd| {
-        (0..10_000).fold(cmd.set_targets(&[(&target).into()], None), |cmd, _| cmd.draw_fullscreen(&adder, MAIN))
-    });
-    assert_eq!(gpu.finish(&target).reds(), [10_000.0]);
-    assert_eq!(of_kind(gpu.end_capture()?.contents(), EventKind::Draw).len(), 10_000);
+    // One of the first fills the memory for its timestamps exactly.
+    for count in (50..=64).chain([10_000]) {
+        gpu.begin_capture(false)?;
+        gpu.record(|cmd| cmd.set_targets(&[(&target).into()], None).clear(Clear::color([0.0; 4])));
+        gpu.record(|cmd| (0..count).fold(cmd, |cmd, _| cmd.draw_fullscreen(&adder, MAIN)));
+        assert_eq!(gpu.finish(&target).reds(), [count as f32]);
+        assert_eq!(of_kind(gpu.end_capture()?.contents(), EventKind::Draw).len(), count);
+    }
     Ok(())
 }

@@ -234,6 +234,14 @@ fn a_break_by_geometry_names_both_sides() {
     };
     let layouts = ["vertex layout", "Position Float3", "Position Float3, Color Float4"];
     assert_break(Pass::paint(), colored, (BatchBreak::VertexLayout, layouts));
+    let skinned = |gpu: &Gpu, [_, b]: [&Material; 2], tile| {
+        let skin = Some(SkinDesc { weights_per_vertex: 1, joints: &[0; 4], weights: &[1.0; 4] });
+        let (attributes, indices) = (&[attribute(Semantic::Position, &QUAD)], Some(Indices::U16(&QUAD_INDICES)));
+        let mesh = gpu.create_mesh(&MeshDesc { vertex_count: 4, attributes, indices, skin, ..MeshDesc::default() })?;
+        gpu.set_mesh(&[tile], &mesh, std::slice::from_ref(b))
+    };
+    let layouts = ["vertex layout", "Position Float3", "Position Float3, Joints Unorm16x4, Weights Unorm16x4"];
+    assert_break(Pass::paint(), skinned, (BatchBreak::VertexLayout, layouts));
     let mirrored = |gpu: &Gpu, _: [&Material; 2], tile| gpu.set_transform(tile, place(1, 0, 8.0) * mirror());
     assert_break(Pass::paint(), mirrored, (BatchBreak::Mirroring, ["transform", "not mirrored", "mirrored"]));
     let fading = |gpu: &Gpu, [_, b]: [&Material; 2], tile| {
