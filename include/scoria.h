@@ -88,9 +88,9 @@
 //   memory that comes through Vulkan; where the process's own heap runs out, it aborts.
 //
 //   Once a call has given SCORIA_STATUS_DEVICE_LOST, so does every later one that begins a frame, submits, presents,
-//   waits, reads back or creates a resource. Nothing hangs, and releasing and destroying still work. Destroy the
-//   context and its windows, and create the scene again in a new one. A driver may notice a loss late, so do not
-//   trust the last readbacks before it.
+//   waits, reads back, or creates a mesh, texture or buffer. Nothing hangs, and releasing and destroying still work.
+//   Destroy the context and its windows, and create the scene again in a new one. A driver may notice a loss late, so
+//   do not trust the last readbacks before it.
 //
 // OWNERSHIP
 //

@@ -196,7 +196,11 @@ fn dissolving_shader(gpu: &Gpu) -> Result<Shader> {
         let source = format!(
             "#version 450\n#include \"scoria.glsl\"\n{}
             layout(location = 0) flat in uint instance; {output}
-            void main() {{ float n = scoria_get_Number(instance); if (int(gl_FragCoord.x) % 4 < n) discard; {result} }}",
+            void main() {{
+                float n = scoria_get_Number(instance);
+                if (int(gl_FragCoord.x) % 4 < n) discard;
+                {result}
+            }}",
             selecting("Numbered", numbered())
         );
         compile("glsl", "frag", &source)

@@ -21,6 +21,7 @@ impl Allocations {
     }
 
     /// The bytes that this thread has allocated, less those that it has freed.
+    #[allow(dead_code, reason = "of the tests that share this file, only the soak needs it")]
     pub fn held() -> u64 {
         TOTAL.get().bytes.saturating_sub(FREED.get()) as u64
     }

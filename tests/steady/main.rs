@@ -1,6 +1,5 @@
 //! The promise that a frame costs what changed, held to counters. Each test also provokes the counter that it reads.
 
-#[allow(dead_code, reason = "only a part of it is needed here")]
 mod allocations;
 #[macro_use]
 mod c_abi;

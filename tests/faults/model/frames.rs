@@ -8,8 +8,8 @@ use std::rc::Rc;
 use scoria::ffi::*;
 use scoria::{Format, Result, Status, Subset, ValueType};
 
-use super::Model;
 use super::state::{Look, draw, transform};
+use super::{Effect, Model};
 use crate::c_abi::{defaults, id};
 use crate::support::Camera;
 
@@ -147,7 +147,7 @@ impl Model {
     }
 
     /// The commands are gone, however the call ends.
-    fn take_commands(&mut self) -> Vec<Box<dyn FnOnce(&mut Self)>> {
+    fn take_commands(&mut self) -> Vec<Effect> {
         self.dice.refusal = std::mem::take(&mut self.is_doomed).then_some(Status::InvalidCommand);
         std::mem::take(&mut self.pending)
     }

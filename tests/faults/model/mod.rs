@@ -27,6 +27,8 @@ use pool::{Dice, Pool};
 use state::{Look, Map, Number, Thing};
 
 pub type Step = fn(&mut Model) -> Result<()>;
+/// What a command does to the model.
+type Effect = Box<dyn FnOnce(&mut Model)>;
 
 macro_rules! steps {
     ($($weight:literal $step:ident,)*) => { &[$(($weight, stringify!($step), Model::$step)),*] };
@@ -93,7 +95,7 @@ pub struct Model {
     /// The global `_Level`.
     level: f32,
     /// What the commands of the next submit do, and whether one of them is wrong.
-    pending: Vec<Box<dyn FnOnce(&mut Model)>>,
+    pending: Vec<Effect>,
     is_doomed: bool,
     readbacks: Vec<frames::Expected>,
     /// The readbacks that were compared, and held more than zeros.
