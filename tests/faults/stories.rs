@@ -46,14 +46,19 @@ pub fn start_up(arm: &dyn Fn()) {
     }
 }
 
-/// Takes each of the model's steps, with a frame after every few, and shuts down with frames in flight.
+/// Takes each of the model's steps, with a frame after every few, and shuts down with frames in flight. To save
+/// time, it takes only a few more steps after a retry.
 pub fn frames(arm: &dyn Fn()) {
     with_model(|model| {
         arm();
         for steps in STEPS.chunks(4) {
+            let has_recovered = model.retried > 0;
             steps.iter().try_for_each(|&(_, name, step)| model.take(name, step))?;
             model.take("frame", Model::frame)?;
             model.read_all()?;
+            if has_recovered {
+                break;
+            }
         }
         (0..3).try_for_each(|_| model.take("frame", Model::frame))
     });

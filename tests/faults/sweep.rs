@@ -8,7 +8,7 @@ use crate::stories::{self, Story};
 /// With `most`, it takes only that many of the calls for each fault, at random.
 fn sweep(story: Story, most: Option<usize>) {
     let mut rng = fastrand::Rng::with_seed(9);
-    for kind in Fault::ALL.chunk_by(|one, other| one.0 == other.0) {
+    for kind in Fault::ALL.chunk_by(|one, other| one.0 == other.0).rev() {
         let tell = |fault, after| with_driver(|| story(&|| driver(|driver| driver.fail(fault, after))));
         tell(kind[0], usize::MAX);
         let calls = driver(|driver| std::mem::take(&mut driver.passed));
