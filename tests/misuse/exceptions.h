@@ -11,7 +11,6 @@ static const char *const meaningful[] = {
     "null id_name.id",
     "null ScoriaContextDesc.*device",
     "null ScoriaVulkanDevice.get_instance_proc_addr",
-    "null capture_explain_renderer.scope",
     "null *.filtering",
     "null *.sampler",
     "null *.bounds",
