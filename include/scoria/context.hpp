@@ -2,6 +2,7 @@
 #pragma once
 
 #include "animation.hpp"
+#include "capture.hpp"
 #include "commands.hpp"
 #include "instancer.hpp"
 #include "renderers.hpp"
@@ -19,6 +20,10 @@ struct ContextRef : Ref<ScoriaContext> {
     // The scene
 
     [[nodiscard]] Mesh create_mesh(const ScoriaMeshDesc &desc) const { return make<Mesh>(scoria_mesh_create, &desc); }
+    /// It stands wherever a mesh does.
+    [[nodiscard]] Mesh create_lod_group(const LodGroupDesc &desc) const {
+        return make<Mesh>(scoria_lod_group_create, &desc);
+    }
     [[nodiscard]] Texture create_texture(const ScoriaTextureDesc &desc) const {
         return make<Texture>(scoria_texture_create, &desc);
     }
@@ -66,6 +71,10 @@ struct ContextRef : Ref<ScoriaContext> {
     TextureRef temporary(Id name) const { return make<TextureRef>(scoria_temporary, name); }
     void begin_frame(double time) const { check(scoria_begin_frame(*this, time)); }
     CullingResults cull(const View &view) const { return make<CullingResults>(scoria_cull, &view); }
+    /// For a light's view. The levels of detail are the camera's.
+    CullingResults cull_shadows(const View &view, ScoriaCullingResults camera) const {
+        return make<CullingResults>(scoria_cull_shadows, &view, camera);
+    }
     [[nodiscard]] OcclusionHistory create_occlusion_history() const {
         return make<OcclusionHistory>(scoria_occlusion_history_create);
     }
@@ -141,6 +150,25 @@ struct ContextRef : Ref<ScoriaContext> {
         check(scoria_context_vulkan_timeline(*this, &timeline.semaphore.bits, &timeline.value));
         return timeline;
     }
+
+    // Profiling and capturing
+
+    void set_profiling(bool enabled) const { check(scoria_context_set_profiling(*this, enabled)); }
+    /// Copies as many rows as fit, and returns how many there are. Submit 0 is the newest that has finished.
+    size_t profile(ScoriaScopeStatistics *rows, size_t capacity, uint64_t submit = 0) const {
+        return detail::get<size_t>(scoria_context_profile, *this, submit, rows, capacity, sizeof *rows);
+    }
+    /// The whole submit's row, and then each scope's. It is empty until the GPU has finished.
+    std::vector<ScoriaScopeStatistics> profile(uint64_t submit = 0) const {
+        ScoriaScopeStatistics whole = {};
+        std::vector<ScoriaScopeStatistics> rows(profile(&whole, 1, submit));
+        if (!rows.empty()) rows.resize(profile(rows.data(), rows.size(), whole.submit));
+        return rows;
+    }
+
+    /// Captures every submit until `end_capture`. Each of them waits for the GPU.
+    void begin_capture(bool images = true) const { check(scoria_capture_begin(*this, images)); }
+    [[nodiscard]] Capture end_capture() const { return make<Capture>(scoria_capture_end); }
 
     // Questions
 

@@ -72,6 +72,15 @@ struct MeshDesc : detail::Defaulted<ScoriaMeshDesc, scoria_mesh_desc_init> {
     }
 };
 
+/// A LOD group to create. Its levels are `{mesh, screen_size, first_material}`, the finest first.
+struct LodGroupDesc : detail::Defaulted<ScoriaLodGroupDesc, scoria_lod_group_desc_init> {
+    LodGroupDesc() = default;
+    template <typename List, typename = detail::Element<List>> LodGroupDesc(List &list) {
+        levels = std::data(list);
+        level_count = std::size(list);
+    }
+};
+
 /// A texture to create.
 struct TextureDesc : detail::Defaulted<ScoriaTextureDesc, scoria_texture_desc_init> {
     TextureDesc() = default;

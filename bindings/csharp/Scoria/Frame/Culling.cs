@@ -35,6 +35,9 @@ public unsafe struct ScriptableCullingParameters
     /// <inheritdoc cref="ScoriaView.FrontFace"/>
     public Winding FrontFace { readonly get => View.FrontFace; set => View.FrontFace = value; }
 
+    /// <inheritdoc cref="ScoriaView.LodBias"/>
+    public float LodBias { readonly get => View.LodBias; set => View.LodBias = value; }
+
     /// <summary>The same view as shaders get it: in Vulkan's clip space, with reversed depth.</summary>
     /// <exception cref="ScoriaException">A matrix is not finite, or has no inverse.</exception>
     public readonly ScriptableCullingParameters Normalized()

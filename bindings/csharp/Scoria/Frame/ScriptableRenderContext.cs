@@ -32,6 +32,14 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
         return new(results);
     }
 
+    /// <summary>Culls for a light's view, with the levels of detail that a camera's results have.</summary>
+    public CullingResults CullShadowCasters(ScriptableCullingParameters light, CullingResults camera)
+    {
+        ScoriaCullingResults results;
+        Check(scoria_cull_shadows(Device.Handle, &light.View, camera.Handle, &results), device);
+        return new(results);
+    }
+
     /// <inheritdoc cref="scoria_resolve_occlusion"/>
     public void ResolveOcclusion(CullingResults results) =>
         Check(scoria_resolve_occlusion(Device.Handle, results.Handle), device);

@@ -34,6 +34,9 @@ public unsafe class Camera
     /// <inheritdoc cref="ScoriaView.FrontFace"/>
     public Winding FrontFace { get => view.FrontFace; set => view.FrontFace = value; }
 
+    /// <inheritdoc cref="ScoriaView.LodBias"/>
+    public float LodBias { get => view.LodBias; set => view.LodBias = value; }
+
     /// <summary>The layers to draw, for <see cref="FilteringSettings.LayerMask"/>. The default is all.</summary>
     public int CullingMask { get => (int)desc.LayerMask; set => desc.LayerMask = (uint)value; }
 

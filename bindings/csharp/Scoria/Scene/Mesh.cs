@@ -3,7 +3,7 @@
 namespace Scoria;
 
 /// <summary>Triangles, lines or points, in submeshes. Its data is copied, and its bounds are computed.</summary>
-public sealed unsafe class Mesh : GraphicsResource
+public sealed unsafe partial class Mesh : GraphicsResource
 {
     /// <summary>Creates a mesh from one array for each attribute. Those left empty are absent.</summary>
     /// <exception cref="ArgumentException">An attribute has another length than the positions.</exception>
