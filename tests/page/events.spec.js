@@ -78,6 +78,14 @@ test("a search leaves the matches and their groups", async ({ report, page }) =>
   await expect(report.title).toHaveText("brick");
 });
 
+test("the first batch of a command is no break", async ({ report, page }) => {
+  const draw = (cause) => ({ kind: "draw", name: cause, parent: 0, batch_break: { cause, message: "" } });
+  const events = [{ kind: "scope", name: "" }, ...["new_command", "shader", "keyword", "keyword"].map(draw)];
+  await report.open({ device: "", events });
+  await expect(page.locator(".cause")).toHaveText(["shader", "keyword", "keyword"]);
+  expect(await report.section("Batch breaks within it")).toEqual({ keyword: "2", shader: "1" });
+});
+
 test("the host's names stay text", async ({ report, page }) => {
   const name = `</script><!--<script><b id="made">"'&amp; /* page.css */ \u2028\\ 名前`;
   const table = JSON.parse(`{"__proto__": "own", ${JSON.stringify(name)}: ${JSON.stringify(name)}}`);

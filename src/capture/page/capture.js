@@ -99,6 +99,14 @@ export function imageBefore(place, target, aspect) {
 }
 
 /**
+ * Why a draw is not part of the batch before. The first of a command is no break, since no host could avoid it.
+ * @param {FrameEvent} event
+ */
+export function breakOf({ batch_break: reason }) {
+  return reason?.cause === "new_command" ? undefined : reason;
+}
+
+/**
  * @param {FrameEvent} event
  * @param {string} name
  */

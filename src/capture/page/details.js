@@ -1,6 +1,6 @@
 // Lists all that the capture says of one event.
 
-import { ends, events, groupsOf, inUnits, inWords } from "./capture.js";
+import { breakOf, ends, events, groupsOf, inUnits, inWords } from "./capture.js";
 import { definitions, find, make } from "./elements.js";
 
 /**
@@ -55,7 +55,8 @@ function section(title, rows) {
 }
 
 /** @param {FrameEvent} event */
-function breakNotice({ batch_break: reason }) {
+function breakNotice(event) {
+  const reason = breakOf(event);
   if (!reason) return "";
   const title = make("strong", {}, `Not batched with the draw before: ${inWords(reason.cause)}`);
   return make("p", { className: "break" }, title, reason.message);
@@ -69,7 +70,7 @@ function breakNotice({ batch_break: reason }) {
 function breakCounts(group) {
   /** @type {Map<string, number>} */
   const counts = new Map();
-  for (const { batch_break: reason } of events.slice(group + 1, ends[group] + 1)) {
+  for (const reason of events.slice(group + 1, ends[group] + 1).map(breakOf)) {
     if (reason) counts.set(reason.cause, (counts.get(reason.cause) ?? 0) + 1);
   }
   return [...counts].sort((first, second) => second[1] - first[1]).map(statisticRow);

@@ -1,6 +1,6 @@
 // The tree of events. Only the rows in sight are elements, so its cost does not follow the size of the frame.
 
-import { ends, events, groupsOf, inUnits, inWords, statistic, total } from "./capture.js";
+import { breakOf, ends, events, groupsOf, inUnits, inWords, statistic, total } from "./capture.js";
 import { clamp, find, make } from "./elements.js";
 
 /** @import { FrameEvent } from "./capture.js" */
@@ -61,8 +61,7 @@ export class Tree {
     const isNew = place !== this.#selected;
     this.#selected = place;
     if (groupsOf(place).filter((group) => this.#folded.delete(group)).length > 0) this.#layOut();
-    const top = this.#rows.indexOf(place) * ROW_HEIGHT;
-    if (top >= 0) this.#box.scrollTop = clamp(this.#box.scrollTop, top + ROW_HEIGHT - this.#box.clientHeight, top);
+    if (this.#rows.includes(place)) this.#scrollTo(this.#rows.indexOf(place) * ROW_HEIGHT);
     this.#render();
     if (isNew) this.#onSelect(place);
   }
@@ -112,6 +111,16 @@ export class Tree {
     if (!this.#folded.delete(group)) this.#folded.add(group);
     this.#layOut();
     this.select(group);
+  }
+
+  /**
+   * A step scrolls no more than it must, and a jump puts its row in the middle.
+   * @param {number} top
+   */
+  #scrollTo(top) {
+    const { scrollTop, clientHeight } = this.#box;
+    const nearest = clamp(scrollTop, top + ROW_HEIGHT - clientHeight, top);
+    this.#box.scrollTop = Math.abs(nearest - scrollTop) > 2 * ROW_HEIGHT ? top - clientHeight / 2 : nearest;
   }
 
   #rowsInSight() {
@@ -173,20 +182,21 @@ export class Tree {
 
 /** @param {FrameEvent} event */
 function describeRow(event) {
-  const { kind, name, batch_break: reason } = event;
+  const [{ kind, name }, reason] = [event, breakOf(event)];
   const badge = make("span", { className: "kind" }, BADGES.get(kind) ?? kind);
   badge.dataset.kind = kind;
-  const instances = kind === "draw" ? statistic(event, "instances") : undefined;
+  const instances = kind === "draw" ? (statistic(event, "instances") ?? 1) : 1;
   return [
     kind === "scope" ? "" : badge,
     make("span", { className: "name", title: name }, name),
     reason ? make("span", { className: "cause", title: reason.message }, inWords(reason.cause)) : "",
-    instances === undefined ? "" : make("span", { className: "count" }, `×${inUnits("instances", instances)}`),
+    instances === 1 ? "" : make("span", { className: "count" }, `×${inUnits("instances", instances)}`),
   ];
 }
 
 /** @param {FrameEvent} event */
-function searchText({ kind, name, program, batch_break: reason, values, details }) {
+function searchText(event) {
+  const [{ kind, name, program, values, details }, reason] = [event, breakOf(event)];
   const texts = Object.values({ ...values, ...details }).filter((value) => typeof value === "string");
   const cause = reason ? ["break", reason.cause] : [];
   return [kind, name, Object.values(program ?? {}), cause, texts].flat(2).join("\n").toLowerCase();

@@ -194,7 +194,7 @@ function choose(target, view) {
  * @param {() => void} onclick
  */
 function choiceButton(label, title, onclick) {
-  return make("button", { type: "button", title, onclick }, label);
+  return make("button", { type: "button", title, onclick }, label || "(unnamed)");
 }
 
 /**
