@@ -1,7 +1,8 @@
-// Draws one triangle through Pre-Z and GBuffer, and prints it as text.
+// Draws one triangle through Pre-Z and GBuffer, and prints it as text. --capture=DIR also saves the frame.
 #include <scoria.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SIZE = 64 };
 
@@ -44,7 +45,21 @@ static void draw_pass(ScoriaContext context, ScoriaCommandBuffer cmd, ScoriaCull
     check(scoria_draw_renderers(context, results, &drawing, NULL));
 }
 
-int main(void) {
+static void submit_and_capture(ScoriaContext context, const char *folder) {
+    ScoriaCapture capture;
+    check(scoria_capture_begin(context, true));
+    check(scoria_submit(context));
+    check(scoria_capture_end(context, &capture));
+    check(scoria_capture_save(capture, folder));
+}
+
+int main(int argc, char **argv) {
+    const char *folder = argc == 2 && strncmp(argv[1], "--capture=", 10) == 0 ? argv[1] + 10 : "";
+    if (argc > 1 && !*folder) {
+        fputs("usage: minimal [--capture=DIR]\n", stderr);
+        return EXIT_FAILURE;
+    }
+
     ScoriaContext context;
     check(scoria_context_create(NULL, &context));
     add_red_triangle(context);
@@ -71,7 +86,8 @@ int main(void) {
     static uint8_t albedo[SIZE][SIZE][4];
     ScoriaReadback readback;
     check(scoria_request_texture_readback(context, gbuffer[0], 0, 0, &readback));
-    check(scoria_submit(context));
+    if (*folder) submit_and_capture(context, folder);
+    else check(scoria_submit(context));
     check(scoria_readback_read(readback, albedo, sizeof albedo));
     check(scoria_context_destroy(context)); // This frees everything in it.
 

@@ -30,17 +30,21 @@ Options parse_options(int argc, char **argv, Takes takes) {
         } else if (name == "--out") {
             options.out = value;
             expect(!value.empty(), "--out=DIR");
+        } else if (name == "--capture") {
+            options.capture = value;
+            expect(!value.empty(), "--capture=DIR");
         } else if (name == "--size") {
             const size_t x = value.find('x');
             options.size = {parse_count(value.substr(0, x), 4096), parse_count(value.substr(x + 1), 4096)};
             expect(x != value.npos && options.size.width && options.size.height, "--size=WxH, each from 1 to 4096");
         } else {
-            expect(name == "--frames", "--out=DIR, --size=WxH or --frames=N");
+            expect(name == "--frames", "--out=DIR, --capture=DIR, --size=WxH or --frames=N");
             options.frames = parse_count(value, 1000000);
             expect(options.frames > 0u, "--frames=N, from 1 to 1000000");
         }
     }
     if (options.size.width == 0) options.size = options.out ? Size{1600, 900} : Size{1280, 720};
+    if (!options.out) options.out = options.capture;
     return options;
 }
 

@@ -10,7 +10,8 @@ struct Size {
 };
 
 struct Options {
-    std::optional<std::filesystem::path> out; // The folder for pictures, which exists.
+    std::optional<std::filesystem::path> out;     // The folder for pictures, which exists.
+    std::optional<std::filesystem::path> capture; // For the last frame's capture. It is the default for `out`.
     Size size;
     std::optional<uint32_t> frames;
     std::optional<std::filesystem::path> file; // The argument that is no option.

@@ -6,6 +6,7 @@
 #include "crowd.h"
 #include "figures/figures.h"
 #include "frame.h"
+#include "frames.h"
 #include "gltf/gltf.h"
 #include "png.h"
 #include "shaders.h"
@@ -30,15 +31,16 @@ void show_in_window(const Pipeline &p, Crowd &crowd, const Options &options) {
 
 void save_last_frame(const Pipeline &p, Crowd &crowd, const Options &options) {
     scoria::TextureDesc desc(options.size.width, options.size.height, SCORIA_FORMAT_RGBA8_SRGB);
+    desc.name = "picture";
     desc.target = true;
     const scoria::Texture target = p.context.create_texture(desc);
 
     scoria::Readback readback;
-    for (uint32_t frame = 1, last = options.frames.value_or(2); frame <= last; frame++) {
+    run_frames(p.context, options, 2, [&](uint32_t frame, bool is_last) {
         draw_frame(p, crowd, float(frame) / 30, look_at(CAMERA.eye, CAMERA.focus), target, options.size);
-        if (frame == last) readback = p.context.request_readback(target);
+        if (is_last) readback = p.context.request_readback(target);
         p.context.submit();
-    }
+    });
     save_png(*options.out / "crowd.png", options.size, readback.read<char>());
 }
 

@@ -22,12 +22,6 @@ void flush(const Pipeline &p) {
     p.cmd.reset();
 }
 
-// Asks the GPU for the renderers in a frustum. The view is also the one that later full-screen passes see.
-CullingResults cull(const Pipeline &p, const scoria::View &view) {
-    flush(p);
-    return p.context.cull(view);
-}
-
 // Draws what is visible and passes the filter, each with the pass of its shader that has this tag.
 void draw_renderers(const Pipeline &p, CullingResults visible, scoria::Id pass,
                     const scoria::FilteringSettings &filter = {}) {
@@ -41,8 +35,9 @@ void draw_screen(const Pipeline &p, scoria::Id pass, scoria::Span<ScoriaTexture>
 }
 
 // A shadow map is the depth of the casters that the sun sees. Globals tell the lighting pass how to look a point up.
-void draw_shadows(const Pipeline &p, Size picture) {
-    const CullingResults sunlit = cull(p, {p.sun.view, p.sun.projection});
+void draw_shadows(const Pipeline &p, CullingResults camera, Size picture) {
+    const scoria::Scope scope = p.cmd.scope("Shadows"); // Captures, profiles and error messages show the name.
+    const CullingResults sunlit = p.context.cull_shadows({p.sun.view, p.sun.projection}, camera);
     const uint32_t side = std::clamp(picture.width * 3, 512u, 4096u);
     const TextureRef map = temporary(p, "_ShadowDepth", {side, side / 2}, SCORIA_FORMAT_DEPTH);
     p.cmd.set_targets({}, map);
@@ -58,8 +53,8 @@ void draw_shadows(const Pipeline &p, Size picture) {
 }
 
 // The heart of it: Pre-Z, GBuffer and lighting into `lit`. Returns the targets that it took, still filled.
-auto draw_camera(const Pipeline &p, const scoria::View &view, Size size, TextureRef lit) {
-    const CullingResults visible = cull(p, view);
+auto draw_camera(const Pipeline &p, const char *name, CullingResults visible, Size size, TextureRef lit) {
+    const scoria::Scope scope = p.cmd.scope(name);
 
     // Pre-Z finds the nearest surface of each pixel, reading only positions and shading nothing.
     const TextureRef depth = temporary(p, "_Depth", size, SCORIA_FORMAT_DEPTH);
@@ -81,6 +76,7 @@ auto draw_camera(const Pipeline &p, const scoria::View &view, Size size, Texture
 
 // Blits filter, so shrinking a picture and growing it again blurs it: a little in _Bloom2, and widely in _Bloom4.
 void draw_bloom(const Pipeline &p, TextureRef hdr, Size size) {
+    const scoria::Scope scope = p.cmd.scope("Bloom");
     TextureRef levels[7] = {hdr};
     for (int at = 1; at < 7; at++) {
         levels[at] = temporary(p, "_Bloom" + std::to_string(at), halved(size, at), SCORIA_FORMAT_RGBA16F);
@@ -95,19 +91,24 @@ void draw_frame(const Pipeline &p, float time, ScoriaTexture picture, Size size)
     Matrix projection = p.camera.projection;
     projection[0] /= float(size.width) / float(size.height);
     p.context.begin_frame(time);
-    draw_shadows(p, size);
+
+    // A cull asks the GPU for the renderers in a frustum. Full-screen passes see the view that was last drawn.
+    const CullingResults visible = p.context.cull({p.camera.view, projection});
+    draw_shadows(p, visible, size);
 
     // The river shows what a camera mirrored in it sees. A mirror turns the winding over.
     scoria::View mirrored(p.camera.mirrored_view, projection);
     mirrored.front_face = SCORIA_WINDING_CLOCKWISE;
     const Size half = halved(size, 1);
     const TextureRef reflection = temporary(p, "_Reflection", half, SCORIA_FORMAT_RGBA16F);
-    for (const TextureRef target : draw_camera(p, mirrored, half, reflection)) p.cmd.release_temporary(target);
+    for (const TextureRef target : draw_camera(p, "Reflection", p.context.cull(mirrored), half, reflection)) {
+        p.cmd.release_temporary(target);
+    }
 
     // The main camera draws four pixels for each one of the picture, and the last blit averages them.
     const Size large = {size.width * 2, size.height * 2};
     const TextureRef hdr = temporary(p, "_Hdr", large, SCORIA_FORMAT_RGBA16F);
-    draw_camera(p, {p.camera.view, projection}, large, hdr);
+    draw_camera(p, "Camera", visible, large, hdr);
     draw_screen(p, "Water", hdr);
     draw_bloom(p, hdr, large);
 

@@ -3,6 +3,7 @@
 
 #include "assets.h"
 #include "frame.h"
+#include "frames.h"
 #include "png.h"
 #include "scene.h"
 #include "screen.h"
@@ -32,17 +33,18 @@ void show_in_window(Pipeline &p, Scene &scene, const Options &options) {
 
 void save_last_frame(const Pipeline &p, Scene &scene, const Options &options) {
     scoria::TextureDesc desc(options.size.width, options.size.height, SCORIA_FORMAT_RGBA8_SRGB);
+    desc.name = "picture";
     desc.target = true;
     const scoria::Texture target = p.context.create_texture(desc);
 
     std::map<std::string, scoria::Readback> pictures;
-    for (uint32_t frame = 1, last = options.frames.value_or(3); frame <= last; frame++) {
+    run_frames(p.context, options, 3, [&](uint32_t frame, bool is_last) {
         const float time = float(frame) / 30;
         scene.move_cars(time);
         draw_frame(p, time, target, options.size);
-        if (frame == last) pictures = capture_pictures(p, target, options.size);
+        if (is_last) pictures = capture_pictures(p, target, options.size);
         p.context.submit();
-    }
+    });
     for (const auto &[name, readback] : pictures) {
         save_png(*options.out / (name + ".png"), options.size, readback.read<char>());
     }

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "engine/exposure.h"
+#include "frames.h"
 #include "png.h"
 #include "spiral.h"
 
@@ -54,7 +55,7 @@ scoria::Texture import_target(scoria::ContextRef context, const Image &image) {
 
 // Step 4: the two take turns, counted by one timeline semaphore. On a shared queue Scoria's barriers alone would do;
 // with the semaphore, the engine's pass could move to another queue.
-void draw_frames(Engine &engine, const Exposure &exposure, uint32_t frames) {
+void draw_frames(Engine &engine, const Exposure &exposure, const Options &options, uint32_t frames) {
     const VkSemaphore turn = engine.create_timeline();
     const scoria::Context context = adopt(engine);
     const scoria::Texture color = import_target(context, exposure.color);
@@ -62,7 +63,8 @@ void draw_frames(Engine &engine, const Exposure &exposure, uint32_t frames) {
     Spiral spiral(context);
     std::cout << "Device: " << context.device_name() << std::endl;
 
-    for (uint64_t frame = 0; frame < frames; frame++) {
+    run_frames(context, options, frames, [&](uint32_t number, bool) {
+        const uint64_t frame = number - 1;
         spiral.draw(float(frame) / 30, color, depth, exposure.color.size);
         context.wait_semaphore(turn, 2 * frame);
         context.signal_semaphore(turn, 2 * frame + 1);
@@ -71,7 +73,7 @@ void draw_frames(Engine &engine, const Exposure &exposure, uint32_t frames) {
         // A queue takes one thread at a time, and any thread of the engine's may be in a Scoria submit.
         const scoria::QueueLock lock = context.lock_queue();
         engine.submit(exposure.pass, turn, 2 * frame + 1, 2 * frame + 2);
-    }
+    });
 }
 
 void run(const Options &options) {
@@ -79,7 +81,7 @@ void run(const Options &options) {
     create_device(engine);
     const Exposure exposure(engine, options.size);
     const uint32_t frames = options.frames.value_or(4);
-    draw_frames(engine, exposure, frames);
+    draw_frames(engine, exposure, options, frames);
 
     // Step 5: the context has gone, and has destroyed only what it made. The device works on.
     const std::vector<char> picture = exposure.develop(engine, frames);

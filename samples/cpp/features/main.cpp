@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "asset_file.h"
+#include "frames.h"
 #include "png.h"
 #include "pulse.h"
 #include "scene.h"
@@ -66,6 +67,7 @@ void show_in_window(Game &game, const Options &options) {
 
 void save_pictures(const Game &game, const Options &options) {
     scoria::TextureDesc desc(options.size.width, options.size.height, SCORIA_FORMAT_RGBA8_SRGB);
+    desc.name = "picture";
     desc.target = true;
     const scoria::Texture target = game.context.create_texture(desc);
     const auto save = [&](const char *name) {
@@ -74,12 +76,12 @@ void save_pictures(const Game &game, const Options &options) {
         save_png(*options.out / name, options.size, readback.read<char>());
     };
 
-    // At this time the wall hides part of the guard, and the pulse has passed the four balls.
+    // At this time, that of frame 2, the wall hides part of the guard, and the pulse has passed the four balls.
     constexpr float START = 1.28f;
     const Matrix view = look_at(CAMERA.eye, CAMERA.focus);
-    for (uint32_t frame = 0; frame < options.frames.value_or(1); frame++) {
-        game.draw(START + float(frame) / 30, view, target, options.size);
-    }
+    run_frames(game.context, options, 2, [&](uint32_t frame, bool) {
+        game.draw(START + (float(frame) - 2) / 30, view, target, options.size);
+    });
     save("features.png");
 
     scoria::Camera inspector = player_camera(view, target, options.size);

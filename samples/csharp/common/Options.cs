@@ -4,11 +4,12 @@ using System.Globalization;
 
 namespace Samples;
 
-internal sealed record Options(string? Out, Size Size, int? Frames)
+// Without --out, the pictures go to the folder of --capture.
+internal sealed record Options(string? Out, string? Capture, Size Size, int? Frames)
 {
     public static Options Parse(string[] arguments)
     {
-        (string? folder, Size? size, int? frames) = (null, null, null);
+        (string? folder, string? capture, Size? size, int? frames) = (null, null, null, null);
         foreach (string argument in arguments)
         {
             SampleException Expected(string form) => new($"bad option \"{argument}\": expected {form}");
@@ -16,6 +17,9 @@ internal sealed record Options(string? Out, Size Size, int? Frames)
             {
                 case ["--out", { Length: > 0 } value]:
                     folder = value;
+                    break;
+                case ["--capture", { Length: > 0 } value]:
+                    capture = value;
                     break;
                 case ["--size", string value]:
                     size = value.Split('x').Select(side => Count(side, 4096)).ToArray() is [int width, int height]
@@ -26,10 +30,10 @@ internal sealed record Options(string? Out, Size Size, int? Frames)
                     frames = Count(value, 1_000_000) ?? throw Expected("--frames=N, from 1 to 1000000");
                     break;
                 default:
-                    throw Expected("--out=DIR, --size=WxH or --frames=N");
+                    throw Expected("--out=DIR, --capture=DIR, --size=WxH or --frames=N");
             }
         }
-        return new(folder, size ?? (folder is null ? new(1280, 720) : new(1600, 900)), frames);
+        return new(folder ?? capture, capture, size ?? (folder is null ? new(1280, 720) : new(1600, 900)), frames);
     }
 
     private static int? Count(string text, int most) =>

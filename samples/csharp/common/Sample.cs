@@ -20,6 +20,26 @@ internal static class Sample
         }
     }
 
+    // Has `render` submit frame 1 to --frames, or else to `count`. It is told of the last, which --capture saves.
+    public static void RunFrames(GraphicsDevice device, Options options, int count, Action<int, bool> render)
+    {
+        int last = options.Frames ?? count;
+        for (int frame = 1; frame < last; frame++)
+        {
+            render(frame, false);
+        }
+        if (options.Capture is null)
+        {
+            render(last, true);
+            return;
+        }
+        device.BeginCapture();
+        render(last, true);
+        using FrameCapture capture = device.EndCapture();
+        capture.Save(options.Capture);
+        Console.WriteLine($"Wrote {Path.Combine(options.Capture, "frame.html")}");
+    }
+
     public static void Save(string folder, string name, Size size, AsyncGPUReadbackRequest picture)
     {
         string path = Path.Combine(folder, $"{name}.png");

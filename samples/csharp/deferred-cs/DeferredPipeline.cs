@@ -46,7 +46,10 @@ internal sealed class DeferredPipeline(DeferredAsset asset) : RenderPipeline
         ScriptableRenderContext context, CommandBuffer cmd, Camera camera, ScriptableCullingParameters view)
     {
         var size = new Size(camera.PixelWidth, camera.PixelHeight);
-        DrawShadows(context, cmd, size);
+
+        // A cull asks the GPU for the renderers in a frustum. Full-screen passes see the view that was last drawn.
+        CullingResults visible = context.Cull(ref view);
+        DrawShadows(context, cmd, visible, size);
 
         // The river shows what a camera mirrored in it sees. A mirror turns the winding over.
         ScriptableCullingParameters mirrored = view with
@@ -55,7 +58,8 @@ internal sealed class DeferredPipeline(DeferredAsset asset) : RenderPipeline
             FrontFace = Winding.Clockwise,
         };
         Size half = size.Halved(1);
-        DrawLit(context, cmd, mirrored, half, Temporary(cmd, "_Reflection", half, GraphicsFormat.Rgba16f));
+        RenderTargetIdentifier reflection = Temporary(cmd, "_Reflection", half, GraphicsFormat.Rgba16f);
+        DrawLit(context, cmd, context.Cull(ref mirrored), half, reflection);
         cmd.ReleaseTemporaryRT("_Depth");
         foreach (RenderTargetIdentifier target in GBufferTargets)
         {
@@ -64,7 +68,7 @@ internal sealed class DeferredPipeline(DeferredAsset asset) : RenderPipeline
 
         // The main view has four pixels for each one of the picture, and the last blit averages them.
         var large = new Size(size.Width * 2, size.Height * 2);
-        DrawLit(context, cmd, view, large, Temporary(cmd, "_Hdr", large, GraphicsFormat.Rgba16f));
+        DrawLit(context, cmd, visible, large, Temporary(cmd, "_Hdr", large, GraphicsFormat.Rgba16f));
         cmd.DrawFullScreen(screen, ScreenShader.Water);
         DrawBloom(cmd, large);
 
@@ -75,10 +79,10 @@ internal sealed class DeferredPipeline(DeferredAsset asset) : RenderPipeline
     }
 
     // A shadow map is the depth of the casters that the sun sees. Globals tell the lighting pass how to read it.
-    private void DrawShadows(ScriptableRenderContext context, CommandBuffer cmd, Size picture)
+    private void DrawShadows(ScriptableRenderContext context, CommandBuffer cmd, CullingResults camera, Size picture)
     {
-        using var scope = new ProfilingScope(cmd, "Shadows"); // RenderDoc and error messages show the name.
-        CullingResults sunlit = context.Cull(new(asset.Sun.View, asset.Sun.Projection));
+        using var scope = new ProfilingScope(cmd, "Shadows"); // Captures, profiles and error messages show the name.
+        CullingResults sunlit = context.CullShadowCasters(new(asset.Sun.View, asset.Sun.Projection), camera);
         int side = Math.Clamp(picture.Width * 3, 512, 4096);
         cmd.SetRenderTarget(depth: Temporary(cmd, "_ShadowDepth", new(side, side / 2), GraphicsFormat.Depth));
         Flush(context, cmd);
@@ -93,14 +97,10 @@ internal sealed class DeferredPipeline(DeferredAsset asset) : RenderPipeline
     private void DrawLit(
         ScriptableRenderContext context,
         CommandBuffer cmd,
-        ScriptableCullingParameters view,
+        CullingResults visible,
         Size size,
         RenderTargetIdentifier lit)
     {
-        // A cull also sets the view of the full-screen passes after it, so those of the last view go first.
-        Flush(context, cmd);
-        CullingResults visible = context.Cull(ref view);
-
         // Pre-Z finds the nearest surface of each pixel, reading only positions and shading nothing.
         cmd.SetRenderTarget(depth: Temporary(cmd, "_Depth", size, GraphicsFormat.Depth));
         DrawOpaque(context, cmd, visible, DepthOnly);

@@ -55,10 +55,8 @@ internal sealed class Program(GraphicsDevice device, City city, Options options)
     {
         using var target = new RenderTexture(device, options.Size.Width, options.Size.Height);
         var inspecting = new InspectingCamera();
-        for (int frame = 1, last = options.Frames ?? 3; frame <= last; frame++)
-        {
-            Render(frame / 30f, [frame == last ? inspecting : new Camera()], target, city.Camera.View);
-        }
+        Sample.RunFrames(device, options, 3, (frame, isLast) =>
+            Render(frame / 30f, [isLast ? inspecting : new Camera()], target, city.Camera.View));
         foreach ((string name, AsyncGPUReadbackRequest picture) in inspecting.Pictures)
         {
             Sample.Save(folder.ToString(), name, options.Size, picture);

@@ -82,10 +82,8 @@ internal sealed class Program : IDisposable
         foreach ((string name, bool hasPulse) in new[] { ("features", false), ("pulse", true) })
         {
             pulse.Enabled = hasPulse;
-            for (int frame = 1; frame <= (options.Frames ?? 1); frame++)
-            {
-                Render(frame / 30f, target);
-            }
+            Options part = hasPulse ? options : options with { Capture = null };
+            Sample.RunFrames(device, part, 1, (frame, _) => Render(frame / 30f, target));
             using AsyncGPUReadbackRequest picture = context.RequestReadback(target);
             context.Submit();
             Sample.Save(folder, name, options.Size, picture);

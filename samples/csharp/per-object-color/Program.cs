@@ -30,12 +30,8 @@ internal sealed class Program(GraphicsDevice device)
         }
         Directory.CreateDirectory(options.Out);
         using var target = new RenderTexture(device, options.Size.Width, options.Size.Height);
-        int last = options.Frames ?? 3;
-        for (int frame = 1; frame < last; frame++)
-        {
-            Record(frame / 30f, target, orbit.View).Submit();
-        }
-        ScriptableRenderContext context = Record(last / 30f, target, orbit.View);
+        Sample.RunFrames(device, options, 3, (frame, _) => Record(frame / 30f, target, orbit.View).Submit());
+        var context = new ScriptableRenderContext(device);
         using AsyncGPUReadbackRequest picture = context.RequestReadback(target);
         context.Submit();
         Sample.Save(options.Out, "colors", options.Size, picture);

@@ -1,15 +1,15 @@
 //! Shows a glTF model through the deferred pipeline, in a window or as PNG files.
 //!
 //! `scene` hands the model to Scoria, `player` poses it, and `lighting` lights it, with its own lamps or in the
-//! `studio`. `window` renders it to the screen, and `capture` to files. The rest makes no calls into Scoria: `model`
+//! `studio`. `window` renders it to the screen, and `offscreen` to files. The rest makes no calls into Scoria: `model`
 //! turns a glTF file into plain data, `camera` makes the view, `meter` finds the exposure, and `pictures` decodes what
 //! comes back.
 
 mod camera;
-mod capture;
 mod lighting;
 mod meter;
 mod model;
+mod offscreen;
 mod options;
 mod pictures;
 mod player;
@@ -59,8 +59,7 @@ fn run(options: &Options) -> Result<()> {
 
     match options.folder() {
         Some(folder) => {
-            let draw_calls =
-                capture::save(&context, pipeline, camera.view(options.size), options.size, is_lit, folder)?;
+            let draw_calls = offscreen::save(&context, pipeline, camera.view(options.size), options, is_lit, folder)?;
             let (renderers, device, folder) = (player.renderer_count(), context.device_name(), folder.display());
             println!("{renderers} renderers in {draw_calls} draw calls on {device}; the pictures are in {folder}");
         }

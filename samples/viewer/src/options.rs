@@ -24,6 +24,10 @@ pub struct Options {
     /// The same without lit.png, which is quicker
     #[arg(long, value_name = "DIR", group = "folder")]
     pub gbuffer: Option<PathBuf>,
+    /// Open no window, and capture the frame to DIR, as frame.json, images/ and frame.html. Without --out or --gbuffer,
+    /// the pictures go there too
+    #[arg(long, value_name = "DIR")]
+    pub capture: Option<PathBuf>,
     /// A pipeline asset to render with. Without one, the shadows are fitted to the model
     #[arg(long, value_name = "FILE.toml")]
     pub pipeline: Option<PathBuf>,
@@ -40,10 +44,10 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", default_value = "0", requires = "clip", value_parser = not_negative)]
     pub time: f32,
     /// What the window shows at first
-    #[arg(long, value_enum, default_value_t = Channel::Lit, conflicts_with = "folder")]
+    #[arg(long, value_enum, default_value_t = Channel::Lit, conflicts_with_all = ["folder", "capture"])]
     pub show: Channel,
     /// Close the window after this many frames
-    #[arg(long, value_name = "N", conflicts_with = "folder")]
+    #[arg(long, value_name = "N", conflicts_with_all = ["folder", "capture"])]
     pub frames: Option<NonZeroU32>,
     /// The size of the window or the pictures, in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
@@ -74,7 +78,7 @@ pub struct Options {
 impl Options {
     /// Where the pictures go, when there is to be no window.
     pub fn folder(&self) -> Option<&Path> {
-        self.out.as_deref().or(self.gbuffer.as_deref())
+        self.out.as_deref().or(self.gbuffer.as_deref()).or(self.capture.as_deref())
     }
 
     pub fn clip(&self) -> Choice {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::capture;
 use super::csharp_sample::pixels;
 use super::programs::{build_sample, validated};
 use super::report::Report;
@@ -32,6 +33,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Pa
             compare(&out.join("colors.png"))
         });
     }
+    capture::shows_picture(report, first, &sample, "colors.png");
     Ok(())
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::capture;
 use super::csharp_sample::pixels;
 use super::programs::{build_sample, run_validated};
 use super::report::Report;
@@ -25,6 +26,7 @@ const BLUE: usize = 2;
 pub fn run(report: &mut Report, environment: &Environment, library: &Path) {
     if let Some(sample) = build_sample(report, environment, library, "features-cs") {
         report.step("features-cs shows each feature", || shows_each_feature(environment, &sample));
+        capture::shows_picture(report, environment, &sample, "pulse.png");
     }
 }
 

@@ -7,6 +7,7 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 
+use super::capture;
 use super::cpp::deferred::refuses_bad_files;
 use super::programs::{build_sample, run_validated};
 use super::report::Report;
@@ -30,6 +31,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Pa
     }
     report.step("deferred-cs refuses a bad city file", || refuses_bad_files(first, &csharp));
     report.step("deferred-cs refuses bad options", || refuses_bad_options(first, &csharp));
+    capture::shows_picture(report, first, &csharp, "lit.png");
     Ok(())
 }
 
@@ -60,7 +62,9 @@ pub fn pixels(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn refuses_bad_options(environment: &Environment, program: &Path) -> Result<()> {
-    for option in ["--out=", "--size=64", "--size=0x9", "--size=9x4097", "--frames=-1", "--frames", "--fast"] {
+    for option in
+        ["--out=", "--capture=", "--size=64", "--size=0x9", "--size=9x4097", "--frames=-1", "--frames", "--fast"]
+    {
         let output = environment.command(program).arg(option).output()?;
         let said = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.code() == Some(1) && said.contains(&format!("\"{option}\"")), "{option} gave `{said}`");

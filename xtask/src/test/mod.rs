@@ -2,6 +2,7 @@
 //!
 //! A failed step does not stop the later ones; the failures are listed at the end. Nothing that is missing is skipped.
 
+mod capture;
 mod cpp;
 mod csharp;
 mod csharp_colors;

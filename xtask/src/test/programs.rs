@@ -7,6 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::capture;
 use super::report::Report;
 use crate::cargo::Workspace;
 use crate::environment::{Driver, Environment};
@@ -29,6 +30,9 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
     let rust_tests = report.step("find the integration tests", || some(built.integration_tests())).unwrap_or_default();
     let c_tests = build_c_tests(report, first, library);
     let minimal = build_sample(report, first, library, "minimal");
+    if let Some(minimal) = &minimal {
+        capture::shows_something(report, first, minimal, &[]);
+    }
 
     for driver in Driver::all(tools)? {
         for (strict, mode) in Environment::MODES {

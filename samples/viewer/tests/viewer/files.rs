@@ -3,6 +3,7 @@
 use std::fs;
 
 use image::{GrayImage, ImageFormat, Luma};
+use scoria::capture::{Capture, EventKind};
 use serde_json::json;
 
 use crate::support::{F32, File, U8, encode, png};
@@ -81,4 +82,18 @@ fn each_fault_gets_one_line_that_names_it() {
         *file.json.pointer_mut(pointer).unwrap() = value;
         file.assert_refused(&file.text(), cause);
     }
+}
+
+#[test]
+fn a_capture_ends_in_the_lit_picture() {
+    let file = File::square();
+    fs::write(file.folder.path().join("small.toml"), "shadow_size = 64\n").unwrap();
+    file.draw_lit(&["--capture=frame", "--pipeline=small.toml"]);
+
+    let capture = Capture::open(&file.folder.path().join("frame")).unwrap();
+    let mut draws = capture.frame.events.iter().filter(|event| event.kind == EventKind::Draw);
+    assert!(draws.clone().any(|draw| draw.program.as_ref().unwrap().pass == "GBuffer"));
+    let last = capture.texels(draws.next_back().unwrap().targets[0].color.unwrap()).unwrap();
+    assert_eq!(last.bytes, image::open(file.folder.path().join("lit.png")).unwrap().into_bytes());
+    assert!(file.folder.path().join("frame/frame.html").is_file());
 }

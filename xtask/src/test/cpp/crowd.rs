@@ -10,6 +10,7 @@ use crate::environment::{Driver, Environment};
 use crate::native::Program;
 use crate::process::Run;
 use crate::setup::Tools;
+use crate::test::capture;
 use crate::test::programs::{build_sample, run_validated, validated};
 use crate::test::report::Report;
 use crate::test::screen::picture::Picture;
@@ -37,6 +38,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Pa
     }
     if let Some(program) = &sample {
         report.step("crowd refuses bad glTF files", || refuses_bad_files(first, program));
+        capture::shows_picture(report, first, program, "crowd.png");
     }
     Ok(())
 }

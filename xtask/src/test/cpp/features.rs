@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::deferred::{fails_with, without_display};
 use crate::environment::{Driver, Environment};
 use crate::setup::Tools;
+use crate::test::capture;
 use crate::test::programs::{build_sample, run_validated};
 use crate::test::report::Report;
 use crate::test::screen::picture::Picture;
@@ -39,6 +40,7 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Pa
         report.step(&format!("{}: features", driver.name()), || draws(&environment, &program, &out, None));
     }
     report.step("features, with other assets", || takes_other_assets(first, &program));
+    capture::shows_picture(report, first, &program, "features.png");
     Ok(())
 }
 

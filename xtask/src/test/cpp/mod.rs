@@ -8,6 +8,7 @@ mod wrapper;
 
 use anyhow::Result;
 
+use super::capture;
 use super::programs::build_sample;
 use super::report::Report;
 use crate::cargo::Workspace;
@@ -36,6 +37,10 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
     }
     if let Some(program) = &deferred {
         report.step("deferred refuses a bad city file", || deferred::refuses_bad_files(first, program));
+        capture::shows_picture(report, first, program, "lit.png");
+    }
+    if let Some(program) = &embed {
+        capture::shows_something(report, first, program, &["--size=96x54"]);
     }
     features::run(report, tools, first, library)?;
     crowd::run(report, tools, first, library)

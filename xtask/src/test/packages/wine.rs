@@ -86,10 +86,9 @@ fn link_as_msvc(wine: &Wine, rust: &Rust, package: &Path) -> Result<()> {
         gcc
     };
     // With no start-up code, and none of MinGW's own functions.
-    gcc()
-        .args(["-c", "minimal.c", "-Dmain=start", "-D__USE_MINGW_ANSI_STDIO=0", "-I"])
-        .arg(package.join("include"))
-        .run()?;
+    let source = b"#define main run\n#include \"minimal.c\"\nint start(void) { return run(0, NULL); }\n";
+    let flags = ["-c", "-xc", "-", "-o", "minimal.o", "-D__USE_MINGW_ANSI_STDIO=0", "-I"];
+    gcc().args(flags).arg(package.join("include")).feed(source)?;
     let runtime = String::from_utf8(gcc().arg("-print-file-name=libmsvcrt.a").read()?)?;
     let mut linker = windows::linker(rust);
     linker.current_dir(&project).args(["/entry:start", "/subsystem:console", "minimal.o", runtime.trim_end()]);

@@ -9,7 +9,7 @@ use scoria::deferred::{
 };
 use scoria::{Context, Readback, Target, TextureDesc, View};
 
-use crate::options::Size;
+use crate::options::{Options, Size};
 use crate::pictures::{self, GBuffer};
 use crate::studio;
 
@@ -36,11 +36,11 @@ pub fn save(
     context: &Context,
     mut pipeline: DeferredPipeline,
     view: View,
-    size: Size,
+    options: &Options,
     is_lit: bool,
     folder: &Path,
 ) -> Result<u64> {
-    let (sender, requests) = channel();
+    let (size, (sender, requests)) = (options.size, channel());
     pipeline.add_feature("GBuffer readback", u32::MAX, Box::new(ReadGBuffer(sender)))?;
     let desc = TextureDesc { name: "picture", target: true, ..TextureDesc::default() };
     let target = context.create_texture(&TextureDesc { width: size.width, height: size.height, ..desc })?;
@@ -48,8 +48,14 @@ pub fn save(
     // With a debug view the frame ends before the lighting.
     let debug_view = if is_lit { DebugView::None } else { DebugView::Albedo };
     context.begin_frame(0.0)?;
+    if options.capture.is_some() {
+        context.begin_capture(true)?;
+    }
     let statistics =
         pipeline.render(context, &[Camera { debug_view, shadows: is_lit, ..studio::camera(view, &target) }])?;
+    if let Some(folder) = &options.capture {
+        context.end_capture()?.save(folder)?;
+    }
 
     // `read` waits for the data; a game would poll `is_ready`.
     let (readbacks, (width, height)) = requests.try_recv().context("the GBuffer's pass did not run")?;
