@@ -28,8 +28,8 @@ struct Versioned {
 }
 
 impl Capture {
-    /// Writes `frame.json`, `images/` and `frame.html` to a folder, which is made if need be. They replace the
-    /// capture that it held.
+    /// Writes `frame.json`, `images/` and `frame.html` to a folder, which is made if need be. They replace any files
+    /// of their names.
     pub fn save(&self, folder: &Path) -> Result<()> {
         let page = self.page()?;
         let index = Index { version: VERSION, frame: Cow::Borrowed(&self.frame), images: self.images().into() };

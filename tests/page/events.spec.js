@@ -109,7 +109,7 @@ test("the host's names stay text", async ({ report, page }) => {
 test("a frame without events says that there is nothing to show", async ({ report, page }) => {
   await report.open({ device: "idle", events: [] });
   await report.press("ArrowDown", "ArrowLeft", "ArrowRight", "End", "t", "d", "Escape");
-  await expect(page.locator("#notice")).toContainText("No target");
+  await expect(page.locator("#notice")).toContainText("no image");
 });
 
 test("10,000 events take a screenful of elements, and each can be reached", async ({ report, page }) => {

@@ -65,6 +65,14 @@ test("the chosen target holds from event to event, and a group shows its end", a
   await expect(page.locator("#caption")).toContainText("changed pixels: 1");
 });
 
+test("an event whose target was not kept does not show an older picture", async ({ report, page }) => {
+  const events = [{ color: 0 }, {}].map((images) => ({ kind: "draw", name: "", targets: [target("_A", images)] }));
+  await report.open({ device: "", events }, [row("unorm8", [1], [2])]);
+  await expect(page.locator("canvas")).toBeHidden();
+  await report.press("ArrowUp");
+  await expect(page.locator("canvas")).toBeVisible();
+});
+
 test("images that are sent as differences come back exactly, in any order", async ({ report }) => {
   // Each event changes one pixel, and the chain is longer than any that the page is sent.
   const [width, count] = [8, 40];

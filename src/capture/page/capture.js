@@ -71,12 +71,12 @@ export function picturedTargets(event) {
 }
 
 /**
- * The last event to leave a picture, once this one and its members have run; or -1.
+ * The last event to have a target, once this one and its members have run; or -1.
  * @param {number} place
  */
-export function lastPictured(place) {
+export function lastTargeted(place) {
   let last = ends[place];
-  while (last >= 0 && picturedTargets(events[last]).length === 0) last--;
+  while (last >= 0 && !events[last].targets) last--;
   return last;
 }
 

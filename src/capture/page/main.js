@@ -1,6 +1,6 @@
 // Joins the page's parts, and gives out the keys. The address ends in the selected event, so that it can be passed on.
 
-import { events, frame, lastPictured, total } from "./capture.js";
+import { events, frame, lastTargeted, total } from "./capture.js";
 import { showDetails, statisticRow, tableRows } from "./details.js";
 import { definitions, find } from "./elements.js";
 import { Tree } from "./tree.js";
@@ -61,11 +61,11 @@ function takeKey(press) {
   action();
 }
 
-/** Without an event in the address, the page opens on the frame's last picture. */
+/** Without an event in the address, the page opens on the frame's last target. */
 function followAddress() {
   const place = Number.parseInt(location.hash.slice(1), 10);
   const last = events.findLastIndex((event) => event.parent === undefined);
-  tree.select(place in events ? place : Math.max(0, lastPictured(last)));
+  tree.select(place in events ? place : Math.max(0, lastTargeted(last)));
 }
 
 slider.max = String(events.length - 1);

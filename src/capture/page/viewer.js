@@ -1,6 +1,6 @@
 // Chooses the target and the view to show after an event. The user's choice holds wherever an event allows it.
 
-import { events, imageBefore, lastPictured, patches, picturedTargets } from "./capture.js";
+import { events, imageBefore, lastTargeted, patches, picturedTargets } from "./capture.js";
 import { find, make } from "./elements.js";
 import { loadImage } from "./images.js";
 import { extent, markChanges, paintLevels, paintStencil, stencilColor } from "./paint.js";
@@ -66,7 +66,7 @@ export class Viewer {
   /** @param {number} place */
   show(place) {
     this.#place = place;
-    this.#targets = picturedTargets(events[lastPictured(place)]);
+    this.#targets = picturedTargets(events[lastTargeted(place)]);
     const buttons = this.#targets.map((target) => choiceButton(target.name, target.format, () => this.#turnTo(target)));
     find("targets", HTMLFieldSetElement).replaceChildren(...buttons);
     this.#update();
@@ -113,7 +113,7 @@ export class Viewer {
     this.#box.ariaBusy = "true";
     while (this.#isStale) {
       this.#isStale = false;
-      if (!this.#choice) this.#showNothing("No target has been drawn to yet.");
+      if (!this.#choice) this.#showNothing("The capture has no image for this event.");
       else await this.#draw(this.#place, this.#choice).catch((error) => this.#showNothing(String(error)));
       this.#probe();
     }
@@ -136,7 +136,7 @@ export class Viewer {
     const isStencil = view.aspect === "stencil";
     const channels = texels.channels === 1 ? [0, 0, 0] : view.channels;
     const picture = isStencil ? paintStencil(texels) : paintLevels(texels, channels, this.#levels(texels, view));
-    const notes = [target.format, `${texels.width} × ${texels.height}`, `after event ${lastPictured(place)}`];
+    const notes = [target.format, `${texels.width} × ${texels.height}`, `after event ${lastTargeted(place)}`];
     if (this.#changes.checked) {
       const before = imageBefore(place, target, view.aspect);
       const count = before === undefined ? undefined : markChanges(picture, texels, await loadImage(before));
