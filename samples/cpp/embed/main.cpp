@@ -46,8 +46,10 @@ scoria::Context adopt(const Engine &engine) {
 }
 
 // Step 3: the engine's images become targets. Each frame draws them afresh, and leaves them ready to be sampled.
-scoria::Texture import_target(scoria::ContextRef context, const Image &image) {
+// A capture shows their contents because their usage includes TRANSFER_SRC.
+scoria::Texture import_target(scoria::ContextRef context, const char *name, const Image &image) {
     scoria::VulkanImage desc(image.handle, image.format, image.usage, image.size.width, image.size.height);
+    desc.name = name;
     desc.entry_layout = VK_IMAGE_LAYOUT_UNDEFINED;
     desc.exit_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
     return context.import_texture(desc);
@@ -58,8 +60,8 @@ scoria::Texture import_target(scoria::ContextRef context, const Image &image) {
 void draw_frames(Engine &engine, const Exposure &exposure, const Options &options, uint32_t frames) {
     const VkSemaphore turn = engine.create_timeline();
     const scoria::Context context = adopt(engine);
-    const scoria::Texture color = import_target(context, exposure.color);
-    const scoria::Texture depth = import_target(context, exposure.depth);
+    const scoria::Texture color = import_target(context, "color", exposure.color);
+    const scoria::Texture depth = import_target(context, "depth", exposure.depth);
     Spiral spiral(context);
     std::cout << "Device: " << context.device_name() << std::endl;
 

@@ -31,22 +31,22 @@ pub fn shows_picture(report: &mut Report, environment: &Environment, sample: &Pa
         ensure!(pixels(&folder.join(picture))? == expected, "capturing changed {picture}");
         let is_picture = |rgba: Vec<u8>| rgba.chunks(4).map(|pixel| &pixel[..3]).eq(expected.chunks(3));
         let is_held = captured.iter().rev().any(|image| pixels(image).is_ok_and(is_picture));
-        ensure!(is_held, "no draw in {} leaves {picture}", files::shown(&folder));
+        ensure!(is_held, "no event in {} leaves {picture}", files::shown(&folder));
         Ok(())
     });
 }
 
-/// A step, for a sample whose result is no target of Scoria's: the last draw leaves something.
+/// A step, for a sample whose result is no target of Scoria's: the last event leaves something.
 pub fn shows_something(report: &mut Report, environment: &Environment, sample: &Path, arguments: &[&str]) {
     report.step(&format!("{} --capture", files::name(sample)), || {
         let (_, captured) = take(without_display(environment, sample).args(arguments), sample)?;
-        let last = pixels(captured.last().context("no draw left a picture")?)?;
-        ensure!(last.chunks(4).any(|pixel| pixel != &last[..4]), "the last draw's target is blank");
+        let last = pixels(captured.last().context("no event left a picture")?)?;
+        ensure!(last.chunks(4).any(|pixel| pixel != &last[..4]), "the last target is blank");
         Ok(())
     });
 }
 
-/// Captures a frame under validation. Returns the folder, and the file of each draw's first colour target.
+/// Captures a frame under validation. Returns the folder, and the file of each event's first colour target.
 fn take(command: &mut Command, sample: &Path) -> Result<(PathBuf, Vec<PathBuf>)> {
     let folder = files::root().join("out/test/captures").join(files::name(sample));
     files::remove(&folder)?;
@@ -56,8 +56,8 @@ fn take(command: &mut Command, sample: &Path) -> Result<(PathBuf, Vec<PathBuf>)>
 
     let index: Value = serde_json::from_str(&files::read(&folder.join("frame.json"))?)?;
     let events = index["frame"]["events"].as_array().context("frame.json has no events")?;
-    let images = events.iter().filter(|event| event["kind"] == "draw").filter_map(|draw| {
-        let image = draw["targets"][0]["color"].as_u64()?;
+    let images = events.iter().filter_map(|event| {
+        let image = event["targets"][0]["color"].as_u64()?;
         Some(folder.join(index["images"][image as usize]["file"].as_str()?))
     });
     Ok((folder.clone(), images.collect()))

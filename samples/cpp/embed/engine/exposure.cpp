@@ -76,7 +76,7 @@ char to_srgb(float linear) {
 } // namespace
 
 Exposure::Exposure(Engine &engine, Size size) {
-    constexpr VkImageUsageFlags READ = VK_IMAGE_USAGE_SAMPLED_BIT;
+    constexpr VkImageUsageFlags READ = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     constexpr VkImageUsageFlags COPY = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     color = engine.create_image(size, VK_FORMAT_R8G8B8A8_SRGB, READ | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     depth = engine.create_image(size, VK_FORMAT_D32_SFLOAT, READ | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
