@@ -1,6 +1,6 @@
 #version 450
 // Counts what became of the objects of some draws, once the frame is over. It reads the commands that were drawn, and
-// asks of each member what the cull asked. Each bucket is shared among `slices` workgroups; a sorted list is one bucket.
+// asks of each member what the cull asked. A bucket, or a sorted list, is shared among `slices` workgroups.
 #include "objects.glsl"
 #include "lod.glsl"
 

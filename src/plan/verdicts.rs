@@ -74,7 +74,7 @@ pub(crate) struct Hearing {
 impl Hearing {
     pub fn new(request: &DrawRequest, stream: &Stream, unoccluded: Option<Arc<[u32]>>) -> Self {
         Self {
-            camera: stream.cameras[request.camera].clone(),
+            camera: stream.cameras[request.camera],
             tags: request.tags.to_vec(),
             filter: request.filter.clone(),
             selection: stream.selection_of(request),

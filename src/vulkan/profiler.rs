@@ -62,7 +62,7 @@ impl Profiler {
         }
     }
 
-    /// Takes the readings of the submits that are known to have finished. It must come before a recording is used again.
+    /// Takes the readings of the submits that are known to have finished. It precedes any reuse of a recording.
     pub(super) fn harvest(&mut self) -> Result<()> {
         let completed = self.device.completed();
         while let Some(submit) = self.submits.get(self.submits.len() - self.unread).filter(|at| at.value <= completed) {

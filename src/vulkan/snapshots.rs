@@ -3,6 +3,8 @@
 //! The script is that of any other submit. Rendering is only suspended for a copy, and each image goes back to the
 //! state that it was in, so the frame's own barriers, and its picture, stay as they are.
 
+use std::collections::hash_map::Entry;
+
 use ash::vk;
 use rustc_hash::FxHashMap;
 
@@ -158,11 +160,11 @@ impl Gpu {
         let mut landing = Buffer::new(device, output.bytes(), Place::Host)?;
         landing.prepare_landing(output.bytes() as usize)?;
         if image.info.samples > 1 {
-            if !resolved.contains_key(&plane.texture) {
-                let info = TextureInfo { samples: 1, imported: false, ..image.info.clone() };
-                resolved.insert(plane.texture, Image::new(device, &info)?);
-            }
-            let single = resolved.get_mut(&plane.texture).expect("it has been made");
+            let info = TextureInfo { samples: 1, imported: false, ..image.info.clone() };
+            let single = match resolved.entry(plane.texture) {
+                Entry::Occupied(made) => made.into_mut(),
+                Entry::Vacant(place) => place.insert(Image::new(device, &info)?),
+            };
             (usage, image) = (resolve(recorder, (image, usage), single, *size)?, single);
         }
         let region = Region { plane: *plane, rect: Rect::whole(*size) };
