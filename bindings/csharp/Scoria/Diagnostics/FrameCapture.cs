@@ -56,11 +56,10 @@ public sealed unsafe class FrameCapture : GraphicsResource
 /// <param name="Batch">The batch that drew it, if one did.</param>
 /// <param name="Text">The same as a sentence.</param>
 /// <param name="PassTags">The tags of its shader's passes.</param>
-public readonly record struct RendererExplanation(
-    Verdict Verdict, int? Batch, string Text, IReadOnlyList<string> PassTags)
+public record struct RendererExplanation(Verdict Verdict, int? Batch, string Text, IReadOnlyList<string> PassTags)
 {
     /// <summary>The sentence.</summary>
-    public override string ToString() => Text;
+    public override readonly string ToString() => Text;
 }
 
 /// <summary>Why a batch could not join the one before.</summary>
@@ -69,9 +68,8 @@ public readonly record struct RendererExplanation(
 /// <param name="Subject">The texture's slot, the keyword or the part of the state, for a cause that has one.</param>
 /// <param name="Before">What the batch before has.</param>
 /// <param name="After">What this one has.</param>
-public readonly record struct BatchExplanation(
-    BatchBreak Cause, string Text, string Subject, string Before, string After)
+public record struct BatchExplanation(BatchBreak Cause, string Text, string Subject, string Before, string After)
 {
     /// <summary>The sentence.</summary>
-    public override string ToString() => Text;
+    public override readonly string ToString() => Text;
 }

@@ -8,7 +8,7 @@ namespace Scoria;
 /// </param>
 /// <param name="Mesh">What it draws.</param>
 /// <param name="FirstMaterial">The renderer's material that its first submesh takes; the others follow.</param>
-public readonly record struct LOD(float ScreenRelativeTransitionHeight, Mesh Mesh, int FirstMaterial = 0);
+public record struct LOD(float ScreenRelativeTransitionHeight, Mesh Mesh, int FirstMaterial = 0);
 
 public sealed unsafe partial class Mesh
 {
