@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::report::{Metric, Row, Table};
 
-/// Untimed rounds, in which drivers compile shaders and pools reach their size.
+/// Untimed rounds, in which drivers compile shaders and pools reach their size. A run of very few rounds has fewer.
 const WARM_UP_ROUNDS: u32 = 10;
 
 /// What one frame cost.
@@ -138,11 +138,12 @@ pub fn interleave_values<S, const N: usize>(
     let mut samples = vec![Vec::new(); subjects.len()];
     let mut order: Vec<usize> = (0..subjects.len()).collect();
     let mut rng = fastrand::Rng::with_seed(0);
-    for round in 0..WARM_UP_ROUNDS.saturating_add(rounds) {
+    let warm_up = WARM_UP_ROUNDS.min(rounds.saturating_mul(3));
+    for round in 0..warm_up.saturating_add(rounds) {
         rng.shuffle(&mut order);
         for &index in &order {
             let timing = turn(&mut subjects[index], round)?;
-            if round >= WARM_UP_ROUNDS {
+            if round >= warm_up {
                 samples[index].push(timing);
             }
         }

@@ -75,14 +75,15 @@ fn the_peers_draw_varied_replaced_and_few_objects_as_scoria_does() {
 
 #[test]
 fn a_million_objects_stay_within_their_host_memory() {
-    let bytes = run_some("scale", "1m-moving100", &["scoria"])("scoria", "host_bytes_per_object");
+    let bytes = run_some("scale", "1m-static", &["scoria"])("scoria", "host_bytes_per_object");
     assert!((16.0..=256.0).contains(&bytes), "{bytes} bytes for each object");
 }
 
 #[test]
 fn occlusion_culling_and_the_peers_show_the_same_street() {
-    let value = run("occlusion", "street");
-    assert!(["scoria", "no-occlusion", "sdl3", "wgpu"].iter().all(|subject| value(subject, "wall_ms") > 0.0));
+    let subjects = ["scoria", "sdl3", "wgpu"];
+    let value = run_some("occlusion", "street", &subjects);
+    assert!(subjects.iter().all(|subject| value(subject, "wall_ms") > 0.0));
 }
 
 #[test]

@@ -175,7 +175,7 @@ mod tests {
 
             let objects = instances::instances(&scene).into_iter().zip(bounds(&scene).map(|b| bounding_sphere(&b)));
             let seen = objects.filter(|&(_, sphere)| is_in_view(&camera.frustum_planes(), sphere));
-            let depth = |sphere: [f32; 4]| -camera.view.transform_point3(Vec3::from_slice(&sphere)).z;
+            let depth = |sphere: [f32; 4]| -camera.view.transform_point3(Vec4::from(sphere).truncate()).z;
             let mut depths = BTreeMap::from_iter(seen.map(|(instance, sphere)| (instance, depth(sphere))));
             let order = Vec::from_iter(sorted.iter().map(|instance| depths.remove(instance).unwrap()));
             assert!(depths.is_empty() && order.is_sorted_by(|a, b| a + TIE > *b));
