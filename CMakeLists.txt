@@ -1,5 +1,5 @@
 # Builds Scoria with cargo, for FetchContent and add_subdirectory, and gives the same targets as the packages do. As the
-# top-level project it can install such a package. See docs/installing.md.
+# top-level project it can install such a package. See docs/getting-started.md.
 cmake_minimum_required(VERSION 3.21...4.0)
 
 file(STRINGS Cargo.toml version REGEX "^version = ")

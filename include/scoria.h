@@ -38,8 +38,7 @@
 //   scoria_renderers_bind(renderers, count, 0, layout, blocks);
 //   scoria_object_blocks_set(blocks, count, 0, tint, SCORIA_PROPERTY_TYPE_COLOR, colors, 0);
 //
-//   Neither such values nor a skinned renderer's pose ever break a batch. docs/objects.md and docs/skinning.md show
-//   the shaders' side.
+//   Neither such values nor a skinned renderer's pose ever break a batch. docs/objects.md shows the shaders' side.
 //
 // STATISTICS AND CAPTURES
 //

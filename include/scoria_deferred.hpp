@@ -7,7 +7,7 @@
 //   context.begin_frame(time);
 //   pipeline.render(scoria::Camera({world_to_view, projection}, back_buffer));
 //
-// The comments of scoria_deferred.h are the reference. docs/cpp.md is the manual of this layer, and docs/pipeline.md
+// The comments of scoria_deferred.h are the reference. docs/cpp.md is the manual of this layer, and docs/features.md
 // that of the pipeline.
 #pragma once
 

@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 install(DIRECTORY "${libraries}/" DESTINATION . USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include DESTINATION .)
 install(DIRECTORY shaders/include/ DESTINATION share/scoria/shaders)
-install(FILES LICENSE-APACHE LICENSE-MIT docs/installing.md docs/shaders.md DESTINATION share/doc/scoria)
+install(FILES LICENSE-APACHE LICENSE-MIT docs/getting-started.md docs/shaders.md DESTINATION share/doc/scoria)
 
 configure_file(bindings/cmake/scoria-config.cmake.in scoria-config.cmake @ONLY)
 write_basic_package_version_file(scoria-config-version.cmake COMPATIBILITY ${compatibility})

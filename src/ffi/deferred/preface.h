@@ -13,7 +13,7 @@
 //   scoria_deferred_render(pipeline, &camera, 1, 0);
 //
 //   Each camera gets shadows, Pre-Z, the GBuffer, lighting, the skybox, transparent objects, post-processing and a
-//   final blit. Renderer features put passes between those. docs/pipeline.md is the manual.
+//   final blit. Renderer features put passes between those. docs/features.md is the manual.
 //
 // THREADS
 //

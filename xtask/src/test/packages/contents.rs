@@ -28,7 +28,7 @@ const FILES: [&str; 12] = [
     "share/doc/scoria/LICENSE-APACHE",
     "share/doc/scoria/LICENSE-MIT",
     "share/doc/scoria/THIRD-PARTY-NOTICES",
-    "share/doc/scoria/installing.md",
+    "share/doc/scoria/getting-started.md",
     "share/doc/scoria/shaders.md",
 ];
 

@@ -1,4 +1,4 @@
-//! Writes the packages, and takes Scoria into a host's project in each of the ways that `docs/installing.md` gives.
+//! Writes the packages, and takes Scoria into a host's project in each way that `docs/getting-started.md` gives.
 //!
 //! The projects are in `tests/packages/`. They are built outside the checkout, and each draws the `minimal` sample.
 
