@@ -64,21 +64,25 @@ pub struct Program {
 }
 
 impl Program {
+    /// A program of one source file.
+    pub fn one_file(source: PathBuf, language: Language) -> Self {
+        Self {
+            origin: source.with_extension(""),
+            language,
+            folders: vec![source.with_file_name("")],
+            sources: vec![source],
+            shaders: Vec::new(),
+            shared: None,
+            flags: Vec::new(),
+            packages: &[],
+        }
+    }
+
     /// One program for each `.c` file in a folder, all of them with the shaders of that folder.
     pub fn each_c_file(folder: &Path) -> Result<Vec<Self>> {
         let sources = files::list(folder)?.into_iter().filter(|path| files::has_extension(path, &["c"]));
         let shaders = files::find(folder, &shaders::STAGES)?;
-        let program = |source: PathBuf| Self {
-            origin: source.with_extension(""),
-            language: Language::C,
-            sources: vec![source],
-            shaders: shaders.clone(),
-            folders: vec![folder.to_owned()],
-            shared: None,
-            flags: Vec::new(),
-            packages: &[],
-        };
-        Ok(sources.map(program).collect())
+        Ok(sources.map(|source| Self { shaders: shaders.clone(), ..Self::one_file(source, Language::C) }).collect())
     }
 
     /// One program for each subfolder, all of them with the sources of the subfolder `common`.

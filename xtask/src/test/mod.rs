@@ -9,6 +9,7 @@ mod csharp_colors;
 mod csharp_features;
 mod csharp_layouts;
 mod csharp_sample;
+mod docs;
 mod imports;
 mod lints;
 mod misuse;
@@ -31,6 +32,7 @@ type Group = fn(&mut Report, &Tools, &Environment) -> Result<()>;
 const GROUPS: &[(&str, Group)] = &[
     // The quickest to fail come first.
     ("lints", static_checks),
+    ("docs", docs::run),
     ("programs", programs::run),
     ("page", page::run),
     ("misuse", misuse::run),
