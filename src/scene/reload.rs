@@ -90,9 +90,9 @@ impl Scene {
     pub fn reload_shader(&mut self, origin: &Shader, version: Shader) -> Result<()> {
         let materials = &mut self.materials;
         let old = materials.latest(origin).clone();
-        let users: Vec<_> =
-            materials.data.iter().filter(|(_, data)| data.shader == old).map(|(index, _)| index).collect();
-        materials.expect_pages(&version, users.len() as u32, self.limits.material_pages)?;
+        let users = || materials.data.iter().filter(|(_, data)| data.shader == old).map(|(index, _)| index);
+        materials.expect_pages(&version, users().count() as u32, self.limits.material_pages)?;
+        let users: Vec<_> = users().collect();
         materials.versions.insert(origin.index(), version);
         let new_slots: FxHashMap<_, _> = users.into_iter().map(|index| (index, materials.upgrade(index))).collect();
         materials.free_pages_of(old.index());
