@@ -48,6 +48,11 @@ impl<T: Pod> Mirror<T> {
         self.mark(old..length);
     }
 
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.mark_uploaded();
+    }
+
     #[inline(always)]
     fn mark(&mut self, Range { mut start, end }: Range<usize>) {
         while start < end {

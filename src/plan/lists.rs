@@ -66,7 +66,7 @@ pub(super) struct List {
     /// One of each for every bucket.
     pub kinds: Vec<Kind>,
     pub contents: Vec<Contents>,
-    /// Whether any of those is part of a LOD group.
+    /// Whether any item is part of a LOD group.
     pub has_lods: bool,
     /// Spheres that no frustum admits fill up the last block.
     pub spheres: Vec<[Spheres; BLOCK / 4]>,
@@ -152,7 +152,7 @@ impl List {
         }
         let mut runs = self.items.iter().map(|item| self.kinds[item.kind as usize].run);
         self.only_run = runs.next().filter(|&first| runs.all(|run| run == first));
-        self.has_lods = self.contents.iter().any(|contents| contents.level.is_some());
+        self.has_lods = self.items.iter().any(|item| self.contents[item.kind as usize].level.is_some());
         self.sphere_revision = None;
     }
 

@@ -48,7 +48,7 @@ struct Seat {
 pub(crate) struct Buckets {
     pub(super) all: Slots<Bucket>,
     /// An object's slot, with its material's slot above it; or `VACANT`.
-    pub(super) members: Mirror<u32>,
+    pub members: Mirror<u32>,
     /// For each member, its level in its LOD group.
     pub(super) levels: Mirror<u8>,
     stretches: RangeAllocator,
@@ -225,7 +225,7 @@ impl Buckets {
             return false;
         }
         let members: Vec<_> = order.map(|number| (number, self.take_members(number))).collect();
-        self.members.resize(0, VACANT);
+        self.members.clear();
         (self.stretches, self.packed_count) = (RangeAllocator::default(), self.seat_count);
         for (number, members) in members {
             self.settle(number, (members.len() + members.len() / 8) as u32, &members);

@@ -206,8 +206,15 @@ impl Scene {
         Ok((GroupInfo { levels, parts, material_count, fades: cross_fade > 0.0 }, record))
     }
 
+    /// One of a group's levels has new positions.
+    pub(super) fn reshape_lod_group(&mut self, mesh: u32) {
+        self.measure_lod_group(mesh);
+        let has_skin = self.lods.groups[mesh].levels.iter().any(|level| self.meshes.data[level.index()].skin.is_some());
+        self.rigs.reshaped.extend(has_skin.then_some(mesh));
+    }
+
     /// Fits a group's box round those of its levels.
-    pub(super) fn measure_lod_group(&mut self, mesh: u32) {
+    fn measure_lod_group(&mut self, mesh: u32) {
         let (group, mut corners) = (&self.lods.groups[mesh], Corners::EMPTY);
         group.levels.iter().for_each(|level| corners.include(self.meshes.data[level.index()].corners));
         self.bounds.set(group.bounds, Bounds::from_corners(corners));

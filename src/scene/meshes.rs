@@ -273,8 +273,10 @@ impl Scene {
         }
         let streams =
             Streams::pack(attributes, count as usize).map_err(|error| error.within(format_args!("{mesh:?}")))?;
+        let groups = streams.corners.map(|_| self.meshes.data[mesh.index()].groups.clone());
         self.write_vertices(mesh, first..first + count, streams);
-        self.meshes.data[mesh.index()].groups.clone().into_iter().for_each(|group| self.measure_lod_group(group));
+        groups.into_iter().flatten().for_each(|group| self.reshape_lod_group(group));
+        self.statics.sources.touch(mesh);
         Ok(())
     }
 
@@ -284,6 +286,7 @@ impl Scene {
         let Plot { arena, index_words, .. } = &self.meshes.data[mesh.index()].plot;
         let offset = index_words.start * 4 + first * mesh.info().index_type.size();
         self.writes.add(Store::Indices { arena: *arena }, offset.into(), indices.parts().2.to_vec());
+        self.statics.sources.touch(mesh);
         Ok(())
     }
 
@@ -298,8 +301,8 @@ impl Scene {
             self.bounds.set(data.bounds, Bounds::from_corners(data.corners));
             if let Some(skin) = &mut data.skin {
                 skin.follow_positions(vertices.start as usize, streams.positions());
+                self.rigs.reshaped.insert(mesh.index());
             }
-            self.rigs.reshaped.extend((data.skin.is_some() || !data.groups.is_empty()).then_some(mesh.index()));
         }
         for (location, (format, bytes)) in (0..).zip(streams.layout.into_iter().zip(streams.bytes)) {
             if let Some(format) = format {

@@ -133,13 +133,10 @@ impl Scene {
         }
     }
 
-    /// Whether anything but moves and object data waits to be uploaded. A new object slot always comes with such a
-    /// write.
+    /// Whether anything waits to be uploaded but moves, object data, objects and members, which have ways of their own.
     pub fn has_writes(&self) -> bool {
         let mirrors = [
-            self.renderers.objects.is_dirty(),
             self.bounds.boxes.is_dirty(),
-            self.buckets.members.is_dirty(),
             self.buckets.levels.is_dirty(),
             self.order.records.is_dirty(),
             self.lods.records.is_dirty(),
@@ -153,9 +150,7 @@ impl Scene {
     /// Hands `write` each changed range as its store, its byte offset and its bytes. One store's ranges come
     /// together, and never overlap.
     pub fn for_each_write(&mut self, mut write: impl FnMut(Store, u64, Upload) -> Result<()>) -> Result<()> {
-        store::write_mirror(Store::Objects, &mut self.renderers.objects, &mut write)?;
         store::write_mirror(Store::Bounds, &mut self.bounds.boxes, &mut write)?;
-        store::write_mirror(Store::Members, &mut self.buckets.members, &mut write)?;
         store::write_mirror(Store::Buckets, &mut self.order.records, &mut write)?;
         store::write_mirror(Store::MaterialPages, &mut self.materials.bytes, &mut write)?;
         store::write_mirror(Store::TexturePages, &mut self.materials.heap.records, &mut write)?;
@@ -169,6 +164,8 @@ impl Scene {
     pub fn mark_uploaded(&mut self, retire: impl FnMut(Box<dyn Staging>)) {
         self.renderers.log.restart();
         self.data.words.mark_uploaded();
+        self.renderers.objects.mark_uploaded();
+        self.buckets.members.mark_uploaded();
         self.materials.heap.arrivals.clear();
         if self.has_writes() {
             self.clear_writes();
@@ -178,9 +175,7 @@ impl Scene {
 
     #[inline(never)]
     fn clear_writes(&mut self) {
-        self.renderers.objects.mark_uploaded();
         self.bounds.boxes.mark_uploaded();
-        self.buckets.members.mark_uploaded();
         self.buckets.levels.mark_uploaded();
         self.order.records.mark_uploaded();
         self.lods.records.mark_uploaded();

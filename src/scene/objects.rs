@@ -61,7 +61,7 @@ const FLAG_BITS: u32 = 10;
 /// `Object` in `cull.glsl`. All zeros is selected by nothing.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub(super) struct Object {
+pub(crate) struct Object {
     /// Zero while it is disabled.
     layer_bit: u32,
     rendering_layers: u32,
@@ -77,7 +77,7 @@ impl Object {
         self.layer_bit ^ self.lods
     }
 
-    pub fn new(settings: &Settings, generation: u32, bounds: u32, lods: u32) -> Self {
+    pub(super) fn new(settings: &Settings, generation: u32, bounds: u32, lods: u32) -> Self {
         let shadows = [SEEN, SEEN | CASTS, CASTS][settings.shadows as usize];
         let always = WITH_CHUNKS | WITHOUT_CHUNKS;
         let role = [always, WITHOUT_CHUNKS, WITH_CHUNKS, always | INSTANCE][settings.role as usize];

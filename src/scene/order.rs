@@ -280,6 +280,7 @@ impl Scene {
     }
 
     /// Each batch that there is, or that `arrivals` start, in order.
+    #[expect(clippy::mutable_key_type, reason = "resources are ordered by their indices, which never change")]
     fn regrouped(&self, arrivals: &[u32]) -> Vec<(Form, Stock)> {
         let stock = |batch: &Batch| Stock {
             entries: batch.buckets.clone().filter_map(|at| self.order.entries[at as usize]).collect(),

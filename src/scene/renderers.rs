@@ -67,7 +67,7 @@ impl<'a> RendererDesc<'a> {
 /// Parallel arrays, by object slot.
 pub(crate) struct Renderers {
     pub identities: Identities,
-    pub(super) objects: Mirror<Object>,
+    pub objects: Mirror<Object>,
     pub(super) settings: Vec<Settings>,
     births: u64,
     pub log: Log,

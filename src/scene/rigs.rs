@@ -57,7 +57,7 @@ impl Rig {
 pub(super) struct Rigs {
     /// By object slot.
     all: Slots<Box<Rig>>,
-    /// Slots whose boxes are out of date, and meshes that got new positions and may be posed.
+    /// Slots whose boxes are out of date, and skinned meshes and LOD groups that got new positions.
     stale: FxHashSet<u32>,
     pub reshaped: FxHashSet<u32>,
     pub clips: Slots<Range<u32>>,
@@ -258,8 +258,7 @@ impl Scene {
         let Rigs { all, stale, reshaped, clip_bounds, .. } = &mut rigs;
         if !reshaped.is_empty() {
             reshaped.iter().for_each(|&mesh| clip_bounds.forget_mesh(mesh));
-            let is_reshaped = |mesh: &Mesh| mesh.levels().iter().any(|level| reshaped.contains(&level.index()));
-            let buckets = self.buckets.all.iter().filter(|(_, bucket)| is_reshaped(&bucket.mesh));
+            let buckets = self.buckets.all.iter().filter(|(_, bucket)| reshaped.contains(&bucket.mesh.index()));
             let slots = buckets.flat_map(|(number, _)| self.buckets.members_of(number));
             stale.extend(slots.map(|member| member % (1 << OBJECT_BITS)).filter(|&slot| all.get(slot).is_some()));
             reshaped.clear();

@@ -55,6 +55,8 @@ impl Source {
 pub(super) struct Sources {
     by_mesh: FxHashMap<u32, Source>,
     pub bytes: u64,
+    /// Those of the meshes that have changed.
+    touched: FxHashSet<u32>,
 }
 
 impl Sources {
@@ -62,16 +64,21 @@ impl Sources {
         &self.by_mesh[&mesh.index()]
     }
 
+    pub fn touch(&mut self, mesh: &Mesh) {
+        self.touched.extend(self.by_mesh.contains_key(&mesh.index()).then_some(mesh.index()));
+    }
+
     pub fn remove(&mut self, mesh: u32) {
+        self.touched.remove(&mesh);
         self.bytes -= self.by_mesh.remove(&mesh).map_or(0, |source| source.size());
     }
 
     /// Returns the meshes that changed.
     pub fn follow_writes(&mut self, scene: &Scene) -> FxHashSet<u32> {
-        if !scene.writes.has_geometry() {
-            return FxHashSet::default();
+        for mesh in &self.touched {
+            self.by_mesh.get_mut(mesh).expect("only copies are touched").follow_writes(scene);
         }
-        self.by_mesh.iter_mut().filter_map(|(&mesh, copy)| (copy.follow_writes(scene) > 0).then_some(mesh)).collect()
+        std::mem::take(&mut self.touched)
     }
 
     /// Copies those of these meshes that have no copy yet, with at most one fetch.

@@ -68,10 +68,6 @@ impl Writes {
         self.0.get(&store).map_or(0, |patches| patches.overlay(offset, copy))
     }
 
-    pub fn has_geometry(&self) -> bool {
-        self.0.keys().any(|store| matches!(store, Store::Indices { .. } | Store::Vertices { .. }))
-    }
-
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Store, u64, Upload<'_>)> {
         let all = self.0.iter_mut().flat_map(|(&store, all)| all.iter_mut().map(move |(at, patch)| (store, at, patch)));
         all.map(|(store, offset, patch)| match patch {

@@ -4,12 +4,15 @@ use std::sync::{Arc, OnceLock};
 
 use ash::vk::{self, AccessFlags2 as A, DescriptorType as Type, PipelineStageFlags2 as S};
 use bytemuck::Pod;
+use smallvec::SmallVec;
 
 use super::convert::Access;
 use super::culls::CullJob;
 use super::descriptors::{Descriptor, SetLayout};
 use super::object::Owned;
+use super::ranges::SCATTERED;
 use super::recorder::Recorder;
+use super::recordings::Key;
 use super::{Compiler, Gpu};
 use crate::base::Result;
 use crate::scene::Store;
@@ -79,7 +82,8 @@ impl Kernels {
 }
 
 pub(super) struct Compute {
-    logs: Arc<Kernels>,
+    moves: Arc<Kernels>,
+    ranges: Arc<Kernels>,
     /// In the order of `culls::Kernel`.
     pub cull: Arc<Kernels>,
     /// A level of the pyramid, and then the test.
@@ -105,11 +109,8 @@ impl Compute {
             built_in!("sort_draw.comp"),
         ];
         Ok(Self {
-            logs: Kernels::new(
-                compiler,
-                &[storage; 2],
-                &[built_in!("apply_moves.comp"), built_in!("copy_ranges.comp")],
-            )?,
+            moves: Kernels::new(compiler, &[storage; 2], &[built_in!("apply_moves.comp")])?,
+            ranges: Kernels::new(compiler, &[storage; 4], &[built_in!("copy_ranges.comp")])?,
             cull: Kernels::new(
                 compiler,
                 &[storage, storage, storage, storage, storage, storage, uniform, storage, storage, storage],
@@ -130,17 +131,29 @@ pub(super) const WRITING: Access = (S::COMPUTE_SHADER, A::SHADER_WRITE);
 impl Gpu {
     /// All that a submit may need.
     pub fn kernels(&self) -> Vec<Arc<Kernels>> {
-        let Compute { logs, cull, occlusion, tally } = &self.compute;
-        [logs, cull, occlusion].into_iter().chain(tally).cloned().collect()
+        let Compute { moves, ranges, cull, occlusion, tally } = &self.compute;
+        [moves, ranges, cull, occlusion].into_iter().chain(tally).cloned().collect()
     }
 
-    /// Applies a log to the transforms, or to the object data.
-    pub(super) fn record_log(&mut self, recorder: &mut Recorder, store: Store, log: Descriptor) -> Result<()> {
-        let (kernels, buffers) = (&self.compute.logs, [self.stores.descriptor(store, &self.device), log]);
-        let set = self.descriptors.get(&self.device, &kernels.set, &buffers)?;
+    /// Applies a submit's logs: that of the moves, and that of the changed ranges.
+    pub(super) fn record_logs(&mut self, recorder: &mut Recorder, key: &Key) -> Result<()> {
+        key.moves
+            .map_or(Ok(()), |log| self.record_log(recorder, &self.compute.moves.clone(), &[Store::Transforms], log))?;
+        key.ranges.map_or(Ok(()), |log| self.record_log(recorder, &self.compute.ranges.clone(), &SCATTERED, log))
+    }
+
+    fn record_log(
+        &mut self,
+        recorder: &mut Recorder,
+        kernel: &Kernels,
+        stores: &[Store],
+        log: Descriptor,
+    ) -> Result<()> {
+        let buffers = stores.iter().map(|&store| self.stores.descriptor(store, &self.device)).chain([log]);
+        let set = self.descriptors.get(&self.device, &kernel.set, &buffers.collect::<SmallVec<[_; 4]>>())?;
         recorder.memory_barrier((S::ALL_COMMANDS, WRITING.1), WRITING);
-        kernels.bind(recorder, usize::from(store == Store::ObjectData))?;
-        kernels.bind_set(recorder, set, &[]);
+        kernel.bind(recorder, 0)?;
+        kernel.bind_set(recorder, set, &[]);
         // SAFETY: the log starts with its number of groups, which is below 65,535 for the longest log.
         unsafe { recorder.api().cmd_dispatch_indirect(recorder.commands, log.buffer(), 0) }
         recorder.memory_barrier(WRITING, (S::COMPUTE_SHADER | S::VERTEX_SHADER | S::FRAGMENT_SHADER, A::SHADER_READ));

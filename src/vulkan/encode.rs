@@ -33,9 +33,7 @@ impl Gpu {
     pub(super) fn encode(&mut self, recorder: &mut Recorder, frame: &Frame) -> Result<()> {
         self.descriptors.begin_recording();
         let mut lap = frame.script.journal.is_on().then(|| self.begin_probing(recorder, frame)).transpose()?;
-        for (store, log) in [(Store::Transforms, frame.key.moves), (Store::ObjectData, frame.key.ranges)] {
-            log.map_or(Ok(()), |log| self.record_log(recorder, store, log))?;
-        }
+        self.record_logs(recorder, &frame.key)?;
         self.record_culls(recorder, frame, None)?;
         let (mut state, mut is_counting) = (DrawState::new(), false);
         for (at, step) in frame.script.steps.iter().enumerate() {

@@ -90,7 +90,7 @@ pub(crate) struct Gpu {
     pub queue: queue::Queue,
     pub textures: textures::Textures,
     pub moves: log::Log,
-    ranges: log::Log,
+    ranges: ranges::Ranges,
     pub lists: mapped::Mapped,
     pub readbacks: readbacks::Readbacks,
     recordings: recordings::Recordings,
@@ -119,7 +119,7 @@ impl Gpu {
             recordings: recordings::Recordings::new(device)?,
             pool: pool::BufferPool::new(device),
             moves: log::Log(mapped::Mapped::new(device)),
-            ranges: log::Log(mapped::Mapped::new(device)),
+            ranges: ranges::Ranges::new(mapped::Mapped::new(device)),
             lists: mapped::Mapped::new(device),
             stores: stores::Stores::new(device)?,
             samplers: Default::default(),
@@ -170,7 +170,7 @@ impl Gpu {
     /// Recycles or destroys whatever the GPU has finished with.
     pub fn collect(&mut self) -> Result<()> {
         let (completed, submitted) = (self.device.poll(self.queue.submitted)?, self.queue.submitted);
-        let logs = [&mut self.moves, &mut self.ranges].map(|log| (&mut log.0.pool, self.queue.recyclable()));
+        let logs = [&mut self.moves, &mut self.ranges.log].map(|log| (&mut log.0.pool, self.queue.recyclable()));
         for (pool, value) in [(&mut self.pool, completed)].into_iter().chain(logs) {
             pool.collect(value, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
         }

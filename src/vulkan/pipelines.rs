@@ -84,6 +84,9 @@ impl Key {
     }
 }
 
+/// The bindings of set 2, and whether the heap follows.
+type LayoutKey = (Vec<(u32, Type)>, bool);
+
 /// All share sets 0 and 1, so those stay bound from one pipeline to the next.
 pub(super) struct Layout {
     pub raw: Owned<vk::PipelineLayout>,
@@ -119,8 +122,7 @@ pub(crate) struct Pipelines {
     pub(super) frame_set: SetLayout,
     pub(super) material_set: SetLayout,
     heap_set: Option<Owned<vk::DescriptorSetLayout>>,
-    /// By the bindings of set 2, and whether the heap follows.
-    layouts: FxHashMap<(Vec<(u32, Type)>, bool), Arc<Layout>>,
+    layouts: FxHashMap<LayoutKey, Arc<Layout>>,
     pipelines: FxHashMap<Key, Arc<Pipeline>>,
 }
 

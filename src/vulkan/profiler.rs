@@ -7,8 +7,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::probes::{Probes, Ticks};
-use super::ranges::count_changes;
-use super::recordings::Key;
 use super::snapshots::Snapshots;
 use super::tallies::tally_kernel;
 use super::{Device, Gpu, MAX_SUBMITS_IN_FLIGHT};
@@ -150,11 +148,11 @@ impl Gpu {
         &mut self,
         scene: &Scene,
         script: &Script,
-        (recording, key): (usize, Key),
+        recording: usize,
         number: u64,
         barriers: u64,
     ) {
-        let uploads = ScopeStatistics { barriers, ..self.uploads(scene, key) };
+        let uploads = ScopeStatistics { barriers, ..self.uploads(scene) };
         let (target_bytes, memory_bytes) = (self.textures.target_bytes, self.device.memory_bytes.load(Relaxed));
         let (value, recording, planned) = (self.queue.submitted, recording as u32, &script.journal.stretches);
         let Profiler { probes, submits, unread, stretches, dropped, .. } = self.profiler();
@@ -179,17 +177,16 @@ impl Gpu {
         *unread += 1;
     }
 
-    fn uploads(&self, scene: &Scene, key: Key) -> ScopeStatistics {
+    fn uploads(&self, scene: &Scene) -> ScopeStatistics {
         let mut figures = ScopeStatistics::default();
         figures.transforms.add(scene.renderers.log.size() as u64, scene.renderers.log.length as u64);
-        if key.ranges.is_some() {
-            let (words, ranges) = count_changes(&scene.data.words);
-            figures.object_data.add((words * size_of::<u32>()) as u64, ranges as u64);
-        }
+        let [object_data, objects, members] = self.ranges.logged;
+        (figures.object_data, figures.renderers) = (object_data, objects);
+        figures.renderers.add(members.bytes, members.ranges);
         for (store, _, regions) in self.stores.copies() {
             let kind = match store {
                 Store::Links | Store::ObjectData => &mut figures.object_data,
-                Store::MaterialPages => &mut figures.materials,
+                Store::MaterialPages | Store::TexturePages => &mut figures.materials,
                 Store::VertexDefaults | Store::Indices { .. } | Store::Vertices { .. } => &mut figures.meshes,
                 Store::Buffer(_) => &mut figures.buffers,
                 _ => &mut figures.renderers,

@@ -1,64 +1,103 @@
-//! Uploads the changed ranges of the object data, in one of two ways.
+//! Uploads the changed ranges of the arrays that change all over: object data, objects and members.
 //!
 //! Short ranges go to a log in mapped memory, which a dispatch in the frame's own recording scatters. That records
 //! nothing, however many there are. Long ranges are staged and copied like any other write.
 
+use bytemuck::Pod;
+
+use super::Gpu;
 use super::descriptors::Descriptor;
 use super::log::{Log, MAX_ENTRIES};
-use super::{Device, Gpu};
+use super::mapped::Mapped;
 use crate::base::{Mirror, Result};
+use crate::plan::Upload;
 use crate::scene::{ObjectUpload, Scene, Store};
 
-/// Copies are the faster way for at least this many words, in ranges that have this many on average.
-const COPIED_WORDS: usize = 4096;
-const COPIED_RANGE: usize = 32;
+/// In the order of `copy_ranges.comp`.
+pub(super) const SCATTERED: [Store; 3] = [Store::ObjectData, Store::Objects, Store::Members];
+
+/// Copies are the faster way for at least this many bytes, in ranges that have this many on average.
+const COPIED_BYTES: u64 = 16 << 10;
+const COPIED_RANGE: u64 = 128;
 
 /// `Piece` in `copy_ranges.comp`.
 type Piece = [u32; 5];
 
-impl Gpu {
-    /// Returns the log, where it is used, and the bytes that changed.
-    #[inline(never)]
-    pub(super) fn stage_object_data(&mut self, scene: &mut Scene) -> Result<(Option<Descriptor>, u64)> {
-        let data = &mut scene.data;
-        self.stores.reserve(&self.device, Store::ObjectData, size_of_val(&data.words[..]) as u64)?;
-        let (words, ranges) = count_changes(&data.words);
-        let most_pieces = ranges + words / 4;
-        let is_copied = match data.upload {
-            ObjectUpload::Automatic => words >= COPIED_WORDS.max(COPIED_RANGE * ranges),
-            upload => upload == ObjectUpload::Copies,
-        };
-        if is_copied || most_pieces > MAX_ENTRIES {
-            for (offset, bytes) in data.words.changes() {
-                self.stores.stage_write(&mut self.pool, Store::ObjectData, offset, bytes)?;
-            }
-            return Ok((None, 0));
-        }
-        Ok((log_pieces(&mut self.ranges, &data.words, most_pieces, &self.device)?, 4 * words as u64))
+pub(super) struct Ranges {
+    pub log: Log,
+    pieces: usize,
+    /// What this submit has logged of each store.
+    pub logged: [Upload; SCATTERED.len()],
+}
+
+impl Ranges {
+    pub fn new(memory: Mapped) -> Self {
+        Self { log: Log(memory), pieces: 0, logged: Default::default() }
     }
 }
 
-/// The words that have changed, and the ranges that they lie in.
-pub(super) fn count_changes(words: &Mirror<u32>) -> (usize, usize) {
-    words.changed_groups().fold((0, 0), |(words, ranges), (_, bits)| {
-        (words + bits.count_ones() as usize, ranges + (bits & !(bits << 1)).count_ones() as usize)
+impl Gpu {
+    /// Returns the log, where it is used.
+    #[inline]
+    pub(super) fn stage_ranges(&mut self, scene: &mut Scene) -> Result<Option<Descriptor>> {
+        (self.ranges.pieces, self.ranges.logged) = Default::default();
+        self.stage_changes(0, &mut scene.data.words, scene.data.upload)?;
+        self.stage_changes(1, &mut scene.renderers.objects, ObjectUpload::Automatic)?;
+        self.stage_changes(2, &mut scene.buckets.members, ObjectUpload::Automatic)?;
+        let Ranges { log, pieces, .. } = &mut self.ranges;
+        log.seal(*pieces, *pieces * size_of::<Piece>(), &self.device)
+    }
+
+    #[inline]
+    fn stage_changes<T: Pod>(&mut self, store: usize, mirror: &mut Mirror<T>, way: ObjectUpload) -> Result<()> {
+        if mirror.is_dirty() { self.copy_or_log(store, mirror, way) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn copy_or_log<T: Pod>(&mut self, store: usize, mirror: &mut Mirror<T>, way: ObjectUpload) -> Result<()> {
+        self.stores.reserve(&self.device, SCATTERED[store], size_of_val(&mirror[..]) as u64)?;
+        let changes @ Upload { bytes, ranges } = count_changes(mirror);
+        let most_pieces = self.ranges.pieces + (ranges + bytes / 16) as usize;
+        let is_copied = match way {
+            ObjectUpload::Automatic => bytes >= COPIED_BYTES.max(COPIED_RANGE * ranges),
+            way => way == ObjectUpload::Copies,
+        };
+        if is_copied || most_pieces > MAX_ENTRIES {
+            let mut copy = |(offset, bytes)| self.stores.stage_write(&mut self.pool, SCATTERED[store], offset, bytes);
+            return mirror.changes().try_for_each(&mut copy);
+        }
+        let Ranges { log, pieces, logged } = &mut self.ranges;
+        *pieces += write_pieces(&mut log.entries(*pieces, most_pieces)?[*pieces..], store as u32, mirror);
+        logged[store] = changes;
+        Ok(())
+    }
+}
+
+fn count_changes<T: Pod>(mirror: &Mirror<T>) -> Upload {
+    mirror.changed_groups().fold(Upload::default(), |Upload { bytes, ranges }, (_, bits)| Upload {
+        bytes: bytes + u64::from(bits.count_ones()) * size_of::<T>() as u64,
+        ranges: ranges + u64::from((bits & !(bits << 1)).count_ones()),
     })
 }
 
-fn log_pieces(log: &mut Log, words: &Mirror<u32>, most: usize, device: &Device) -> Result<Option<Descriptor>> {
-    let (pieces, mut count): (&mut [Piece], _) = (log.entries(0, most)?, 0);
-    for (base, mut bits) in words.changed_groups() {
+/// Returns how many it wrote.
+fn write_pieces<T: Pod>(pieces: &mut [Piece], store: u32, mirror: &Mirror<T>) -> usize {
+    let (words, width, mut count): (&[u32], _, _) = (bytemuck::cast_slice(mirror), size_of::<T>() / 4, 0);
+    for (base, mut bits) in mirror.changed_groups() {
         while bits != 0 {
             let lane = bits.trailing_zeros();
-            let (first, length) = (base + lane as usize, (bits >> lane).trailing_ones().min(4));
+            let length = (bits >> lane).trailing_ones();
             bits &= u64::MAX.unbounded_shl(lane + length);
-            let [a, b, c, d] = match words[first..].first_chunk() {
-                Some(&four) => four,
-                None => std::array::from_fn(|word| words.get(first + word).copied().unwrap_or(0)),
-            };
-            pieces[count] = [first as u32 * 4 + (length - 1), a, b, c, d];
-            count += 1;
+            let (mut first, end) = ((base + lane as usize) * width, (base + (lane + length) as usize) * width);
+            while first < end {
+                let [a, b, c, d] = match words[first..].first_chunk() {
+                    Some(&four) => four,
+                    None => std::array::from_fn(|word| words.get(first + word).copied().unwrap_or(0)),
+                };
+                pieces[count] = [store << 30 | (first as u32) << 2 | (end - first - 1).min(3) as u32, a, b, c, d];
+                (first, count) = (first + 4, count + 1);
+            }
         }
     }
-    log.seal(count, count * size_of::<Piece>(), device)
+    count
 }

@@ -35,7 +35,7 @@ pub(super) struct Key {
     pub lists: Descriptor,
     /// The log, where anything moved.
     pub moves: Option<Descriptor>,
-    /// The log of the object data's changes, where there is one.
+    /// The log of changed ranges, where there is one.
     pub ranges: Option<Descriptor>,
 }
 

@@ -17,7 +17,6 @@ use crate::scene::{Scene, Store, Upload};
 const SMALLEST: u64 = 4096;
 const SMALLEST_OBJECT_DATA: u64 = 64 << 10;
 const STAGING_CHUNK: u64 = 256 << 10;
-const TRANSFORM_BYTES: u64 = 48;
 
 pub(super) struct Stores {
     buffers: FxHashMap<Store, Buffer>,
@@ -39,8 +38,10 @@ impl Stores {
         // Every draw binds these.
         stores.create(device, Store::Transforms, SMALLEST)?;
         stores.create(device, Store::ObjectData, SMALLEST_OBJECT_DATA)?;
-        // Every cull binds this.
-        stores.create(device, Store::Lods, SMALLEST)?;
+        // Every cull, or the log of ranges, binds these.
+        for store in [Store::Lods, Store::Objects, Store::Members] {
+            stores.create(device, store, SMALLEST)?;
+        }
         Ok(stores)
     }
 
@@ -69,7 +70,6 @@ impl Stores {
     /// Copies the scene's changes to staging memory, and makes room for them. Returns their bytes.
     #[inline(never)]
     pub fn stage(&mut self, device: &Arc<Device>, pool: &mut BufferPool, scene: &mut Scene) -> Result<u64> {
-        self.reserve(device, Store::Transforms, scene.renderers.identities.slot_count() as u64 * TRANSFORM_BYTES)?;
         scene.for_each_write(|store, offset, upload| match upload {
             Upload::Bytes(bytes) => self.stage_write(pool, store, offset, bytes),
             Upload::Staged(memory, length) => {

@@ -14,7 +14,7 @@ use super::{Gpu, QueueGuard, Retired, Statistics, occlusion};
 use crate::base::{Result, UNIFORM_RANGE};
 use crate::command::Stream;
 use crate::plan::Script;
-use crate::scene::{MoveBlock, Scene, Store};
+use crate::scene::{MoveBlock, Rows, Scene, Store};
 
 /// In submits.
 const TRIM_INTERVAL: u64 = 32;
@@ -36,7 +36,7 @@ impl Gpu {
         }
         if ran {
             self.moves.0.finish(self.queue.submitted);
-            self.ranges.0.finish(self.queue.submitted);
+            self.ranges.log.0.finish(self.queue.submitted);
             self.lists.finish(self.queue.submitted);
             scene.mark_uploaded(|staging| self.retire([Retired::Other { _object: Box::new(staging) }]));
             self.most_culls = self.most_culls.max(script.culls.len() + script.sorts.len() + script.resolves.len());
@@ -96,7 +96,7 @@ impl Gpu {
         let (frame, uploads) =
             (recordings[frame].statistics, uploads.map(|at| recordings[at].statistics).unwrap_or_default());
         if script.journal.is_on() {
-            self.file_profile(scene, script, (recording, key), submit, uploads.barriers);
+            self.file_profile(scene, script, recording, submit, uploads.barriers);
         }
         Ok(Statistics {
             submit,
@@ -117,7 +117,14 @@ impl Gpu {
     fn stage(&mut self, scene: &mut Scene, script: &Script) -> Result<(Key, u64)> {
         let job = CullJob::new(scene)?;
         self.update_heap(&scene.materials.heap)?;
-        let (ranges, logged) = if scene.data.words.is_dirty() { self.stage_object_data(scene)? } else { (None, 0) };
+        if scene.renderers.objects.is_dirty() {
+            self.stores.reserve(
+                &self.device,
+                Store::Transforms,
+                (scene.renderers.objects.len() * size_of::<Rows>()) as u64,
+            )?;
+        }
+        let (ranges, logged) = (self.stage_ranges(scene)?, self.ranges.logged.iter().map(|log| log.bytes).sum::<u64>());
         if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
             scene.meshes.arenas.extents().for_each(|(store, used)| self.stores.shrink(&self.device, store, used));
         }

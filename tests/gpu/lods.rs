@@ -172,6 +172,11 @@ fn a_posed_crowd_keeps_its_levels_in_one_draw_and_changing_them_uploads_nothing(
         assert_eq!(gpu.finish(canvas).reds(), [shown; 4]);
         assert_eq!((gpu.statistics().draw_calls, gpu.statistics().upload_bytes), (1, 0));
     }
+
+    // The posed box follows a level's positions. Here they alone bring the renderer back into view.
+    gpu.update_vertices(&meshes[0], 0, 4, &[attribute(Semantic::Position, &QUAD.map(|[x, y, z]| [x - 20.0, y, z]))])?;
+    gpu.set_transform(crowd[2], place(72, 0, 8.0))?;
+    assert_eq!(gpu.row(4), [0.0, 0.0, 1.0, 0.0]);
     Ok(())
 }
 
