@@ -30,11 +30,16 @@ internal sealed class Program(GraphicsDevice device)
         }
         Directory.CreateDirectory(options.Out);
         using var target = new RenderTexture(device, options.Size.Width, options.Size.Height);
-        Sample.RunFrames(device, options, 3, (frame, _) => Record(frame / 30f, target, orbit.View).Submit());
-        var context = new ScriptableRenderContext(device);
-        using AsyncGPUReadbackRequest picture = context.RequestReadback(target);
-        context.Submit();
-        Sample.Save(options.Out, "colors", options.Size, picture);
+        Sample.RunFrames(device, options, 3, (frame, isLast) =>
+        {
+            ScriptableRenderContext context = Record(frame / 30f, target, orbit.View);
+            using AsyncGPUReadbackRequest? picture = isLast ? context.RequestReadback(target) : null;
+            context.Submit();
+            if (picture is not null)
+            {
+                Sample.Save(options.Out, "colors", options.Size, picture);
+            }
+        });
     }
 
     private ScriptableRenderContext Record(float time, Texture target, Matrix4x4 view)

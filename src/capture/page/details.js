@@ -17,9 +17,9 @@ export function showDetails(place) {
     make("h2", {}, event.name),
     breakNotice(event),
     section("Shader", programRows(event)),
-    section("Statistics", Object.entries(event.statistics ?? {}).map(statisticRow)),
+    section("Statistics", figureRows(event.statistics)),
     section("Batch breaks within it", breakCounts(place)),
-    section("Details", tableRows(event.details)),
+    section("Details", figureRows(event.details)),
     section("Render state", tableRows(event.state)),
     // These names are the shader's own, and keep their spelling.
     section("Material values", tableRows(event.values, String)),
@@ -35,6 +35,11 @@ export function showDetails(place) {
  */
 export function tableRows(table, spell = inWords) {
   return Object.entries(table ?? {}).map(([name, value]) => [spell(name), asText(value)]);
+}
+
+/** @param {Table | undefined} table */
+function figureRows(table) {
+  return Object.entries(table ?? {}).map(statisticRow);
 }
 
 /**
