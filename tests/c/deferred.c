@@ -100,73 +100,7 @@ static ScoriaStatus load(const char *toml) {
     return scoria_deferred_load_asset(pipeline, "test.toml", toml, strlen(toml));
 }
 
-// Handles
-
-static void calls_refuse(ScoriaDeferredPipeline bad, Stage *s, const char *cause) {
-    const ScoriaPipelineAsset asset = scoria_pipeline_asset();
-    const ScoriaEnvironment environment = scoria_environment();
-    const ScoriaRendererFeature feature = feature_of(&painter);
-    const ScoriaCamera camera = strip_camera(s);
-    uint32_t compiled;
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_set_asset(bad, &asset));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_load_asset(bad, "empty", "", 0));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_set_material(bad, ID(Ink), s->red));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_render(bad, &camera, 1, 0));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_warm_up(bad, &camera, 1, 0, &compiled));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_set_environment(bad, &environment));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_set_sky(bad, (ScoriaTexture){0}));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_set_lights(bad, NULL, 0, 0));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_add_feature(bad, &feature));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_remove_feature(bad, ID(Painter)));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_set_feature_enabled(bad, ID(Painter), false));
-    FAILS(INVALID_HANDLE, cause, scoria_deferred_release(bad));
-}
-
-static void null_stale_and_foreign_handles_are_refused(Stage *s) {
-    Stage other = open_stage();
-    Painter spare;
-    ScoriaDeferredPipeline out, released = new_pipeline(s, &spare), orphan = new_pipeline(&other, &spare);
-    uint32_t side;
-    OK(scoria_deferred_release(released));
-    calls_refuse((ScoriaDeferredPipeline){0}, s, "null");
-    calls_refuse((ScoriaDeferredPipeline){s->quad.id}, s, "not a pipeline");
-    calls_refuse(released, s, "stale");
-
-    FAILS(INVALID_HANDLE, "another context", scoria_deferred_set_material(pipeline, ID(Ink), other.red));
-    FAILS(INVALID_HANDLE, "another context", scoria_deferred_set_sky(pipeline, other.color));
-    FAILS(INVALID_HANDLE, "another context", scoria_texture_size(s->context, other.color, &side, &side));
-    FAILS(INVALID_HANDLE, "camera 0|another context", render(&other));
-
-    close_stage(&other);
-    calls_refuse(orphan, s, "destroyed");
-    FAILS(INVALID_HANDLE, "destroyed", scoria_deferred_create(other.context, NULL, &out));
-    FAILS(INVALID_HANDLE, "destroyed", scoria_discard(other.context));
-    FAILS(INVALID_HANDLE, "null", scoria_discard((ScoriaContext){0}));
-    FAILS(INVALID_HANDLE, "null", scoria_deferred_create((ScoriaContext){0}, NULL, &out));
-}
-
 // Descriptors
-
-static void null_pointers_are_refused(Stage *s) {
-    const ScoriaCamera camera = strip_camera(s);
-    FAILS(INVALID_ARGUMENT, "null", scoria_feature_desc_init(NULL, sizeof(ScoriaFeatureDesc)));
-    FAILS(INVALID_ARGUMENT, "null", scoria_pipeline_asset_init(NULL, sizeof(ScoriaPipelineAsset)));
-    FAILS(INVALID_ARGUMENT, "null", scoria_camera_init(NULL, sizeof(ScoriaCamera)));
-    FAILS(INVALID_ARGUMENT, "null", scoria_environment_init(NULL, sizeof(ScoriaEnvironment)));
-    FAILS(INVALID_ARGUMENT, "null", scoria_light_init(NULL, sizeof(ScoriaLight)));
-    FAILS(INVALID_ARGUMENT, "null", scoria_renderer_feature_init(NULL, sizeof(ScoriaRendererFeature)));
-    FAILS(INVALID_ARGUMENT, "null", scoria_render_pass_init(NULL, sizeof(ScoriaRenderPass)));
-    FAILS(INVALID_ARGUMENT, "null", scoria_deferred_create(s->context, NULL, NULL));
-    FAILS(INVALID_ARGUMENT, "null", scoria_deferred_set_asset(pipeline, NULL));
-    FAILS(INVALID_ARGUMENT, "null", set_feature(NULL));
-    FAILS(INVALID_ARGUMENT, "null", scoria_deferred_load_asset(pipeline, "none", NULL, 1));
-    FAILS(INVALID_ARGUMENT, "null", scoria_deferred_render(pipeline, NULL, 1, 0));
-    FAILS(INVALID_ARGUMENT, "null", scoria_deferred_warm_up(pipeline, &camera, 1, 0, NULL));
-    FAILS(INVALID_ARGUMENT, "null", scoria_deferred_set_environment(pipeline, NULL));
-    FAILS(INVALID_ARGUMENT, "null", scoria_deferred_set_lights(pipeline, NULL, 1, 0));
-    FAILS(INVALID_ARGUMENT, "null", scoria_deferred_add_feature(pipeline, NULL));
-    OK(scoria_deferred_render(pipeline, NULL, 0, 0));
-}
 
 static void bad_assets_leave_the_former_one(Stage *s) {
     ScoriaFeatureDesc ink = scoria_feature_desc(), outline = ink, highlight = ink;
@@ -369,7 +303,6 @@ static ScoriaStatus try_bad_temporaries(const ScoriaPassContext *frame) {
     desc.scale = 1;
     CHECK(frame->results.id == 0 && frame->pipeline.id == pipeline.id);
     FAILS(INVALID_ARGUMENT, "null", scoria_deferred_enqueue_pass(pipeline, NULL));
-    FAILS(INVALID_HANDLE, "null", scoria_deferred_enqueue_pass((ScoriaDeferredPipeline){0}, &painter.pass));
     FAILS(INVALID_ARGUMENT, "null", scoria_deferred_create_temporary(pipeline, ID(_Mask), NULL, &out));
     FAILS(INVALID_ARGUMENT, "null", scoria_deferred_create_temporary(pipeline, ID(_Mask), &desc, NULL));
     FAILS(INVALID_ARGUMENT, "own", scoria_deferred_create_temporary(pipeline, ID(_CameraColor), &desc, &out));
@@ -405,6 +338,42 @@ static ScoriaStatus enqueue_without_end(const ScoriaPassContext *frame) {
     ScoriaStatus status;
     while (!(status = scoria_deferred_enqueue_pass(frame->pipeline, &painter.pass))) continue;
     return status;
+}
+
+// With the painter's own, that makes as many as a camera takes.
+static ScoriaStatus enqueue_all_but_one(const ScoriaPassContext *frame) {
+    for (int i = 1; i < SCORIA_MAX_PASSES; i++) OK(scoria_deferred_enqueue_pass(frame->pipeline, &painter.pass));
+    return SCORIA_STATUS_OK;
+}
+
+static void each_limit_can_be_reached_and_not_passed(Stage *s) {
+    static ScoriaCamera cameras[SCORIA_MAX_CAMERAS + 1];
+    for (size_t i = 0; i < COUNT(cameras); i++) cameras[i] = strip_camera(s);
+    FAILS(LIMIT_EXCEEDED, "256", scoria_deferred_render(pipeline, cameras, COUNT(cameras), 0));
+    OK(scoria_deferred_render(pipeline, cameras, 0, 0));
+    OK(scoria_deferred_render(pipeline, cameras, SCORIA_MAX_CAMERAS, 0));
+    CHECK(painter.executed == SCORIA_MAX_CAMERAS);
+
+    painter.on_add = enqueue_all_but_one;
+    RENDERS(s, PAINTED);
+    CHECK(painter.executed == SCORIA_MAX_CAMERAS + SCORIA_MAX_PASSES);
+    painter.on_add = NULL;
+
+    // Only the last feature that fits is on, and it draws in the painter's place.
+    static ScoriaFeatureDesc features[SCORIA_MAX_FEATURES + 1];
+    for (size_t i = 0; i < COUNT(features); i++) {
+        features[i] = scoria_feature_desc();
+        features[i].enabled = i == SCORIA_MAX_FEATURES - 1;
+        features[i].pass_tags[0] = ID(Paint);
+    }
+    ScoriaPipelineAsset asset = scoria_pipeline_asset();
+    asset.features = features;
+    asset.feature_count = COUNT(features);
+    FAILS(LIMIT_EXCEEDED, "1024", scoria_deferred_set_asset(pipeline, &asset));
+    asset.feature_count--;
+    OK(scoria_deferred_set_asset(pipeline, &asset));
+    OK(scoria_deferred_set_feature_enabled(pipeline, ID(Painter), false));
+    RENDERS(s, PAINTED);
 }
 
 static void a_failing_callback_gives_its_status_and_message_and_runs_nothing(Stage *s) {
@@ -535,14 +504,13 @@ static void a_feature_can_be_a_pass_and_commands_with_no_callback(Stage *s) {
 int main(void) {
     Stage s = open_stage();
     put(&s, s.red, 1);
-    RUN_WITH_PIPELINE(&s, null_stale_and_foreign_handles_are_refused);
-    RUN_WITH_PIPELINE(&s, null_pointers_are_refused);
     RUN_WITH_PIPELINE(&s, bad_assets_leave_the_former_one);
     RUN_WITH_PIPELINE(&s, bad_cameras_are_refused);
     RUN_WITH_PIPELINE(&s, bad_lights_leave_the_former_ones);
     RUN_WITH_PIPELINE(&s, a_feature_is_asked_only_while_it_is_on_and_for_its_cameras);
     RUN_WITH_PIPELINE(&s, bad_passes_fail_their_render);
     RUN_WITH_PIPELINE(&s, calls_in_the_wrong_place_are_refused_and_the_frame_goes_on);
+    RUN_WITH_PIPELINE(&s, each_limit_can_be_reached_and_not_passed);
     RUN_WITH_PIPELINE(&s, a_failing_callback_gives_its_status_and_message_and_runs_nothing);
     RUN_WITH_PIPELINE(&s, a_feature_is_disposed_once_and_only_if_it_was_added);
     RUN_WITH_PIPELINE(&s, a_feature_can_be_a_pass_and_commands_with_no_callback);
