@@ -77,8 +77,14 @@ impl<'de> Visitor<'de> for Table {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut rows: A) -> Result<Self, A::Error> {
-        while let Some(row) = rows.next_entry()? {
-            self.0.push(row);
+        while let Some((name, value)) = rows.next_entry()? {
+            // A number that is too great for a float has become infinite.
+            let value = match value {
+                Value::Number(number) => number.into(),
+                Value::Numbers(numbers) => numbers.as_slice().into(),
+                other => other,
+            };
+            self.0.push((name, value));
         }
         Ok(self)
     }

@@ -176,3 +176,13 @@ fn numbers_that_json_lacks_survive_as_text() {
     let expected = Table::default().with("b", "NaN").with("a", "[1.0, inf]").with("c", 2.0);
     assert_eq!(Capture::open(folder.path()).unwrap().frame.details, expected);
 }
+
+#[test]
+fn a_number_too_great_for_a_float_is_saved_so_that_it_opens_again() {
+    for (number, text) in [("1e60", "inf"), ("[1, -1e60]", "[1.0, -inf]")] {
+        let (_outer, folder) = changed("\"gpu_ms\": 1.5", &format!("\"gpu_ms\": {number}"));
+        Capture::open(&folder).unwrap().save(&folder).unwrap();
+        let again = Capture::open(&folder).unwrap();
+        assert_eq!(again.frame.events[0].statistics.get("gpu_ms"), Some(&Value::Text(text.into())));
+    }
+}
