@@ -7,24 +7,25 @@ use crate::stories::{self, Story};
 
 /// With `most`, it takes only that many of the calls for each fault, at random.
 fn sweep(story: Story, most: Option<usize>) {
-    let mut rng = fastrand::Rng::with_seed(9);
-    for kind in Fault::ALL.chunk_by(|one, other| one.0 == other.0).rev() {
-        let tell = |fault, after| with_driver(|| story(&|| driver(|driver| driver.fail(fault, after))));
-        tell(kind[0], usize::MAX);
+    let tell = |fault, after| with_driver(|| story(&|| driver(|driver| driver.fail(fault, after))));
+    let sweep_with = |seed, fault| {
+        tell(fault, usize::MAX);
         let calls = driver(|driver| std::mem::take(&mut driver.passed));
-        assert!(!calls.is_empty(), "no call can give {:?}", kind[0]);
-        for &fault in kind {
-            let mut chosen = rng.choose_multiple(0..calls.len(), most.unwrap_or(calls.len()));
-            chosen.sort_unstable();
-            for &call in &chosen {
-                let _told = Telling(fault, call, calls[call]);
-                tell(fault, call);
-                assert_eq!(driver(|driver| driver.struck), Some(calls[call]));
-            }
-            let functions = BTreeSet::from_iter(chosen.iter().map(|&call| calls[call]));
-            println!("{fault:?} at {} of {} calls, to {functions:?}", chosen.len(), calls.len());
+        assert!(!calls.is_empty(), "no call can give {fault:?}");
+        let chosen = fastrand::Rng::with_seed(seed).choose_multiple(0..calls.len(), most.unwrap_or(calls.len()));
+        for &call in &chosen {
+            let _told = Telling(fault, call, calls[call]);
+            tell(fault, call);
+            assert_eq!(driver(|driver| driver.struck), Some(calls[call]));
         }
-    }
+        let functions = BTreeSet::from_iter(chosen.iter().map(|&call| calls[call]));
+        println!("{fault:?} at {} of {} calls, to {functions:?}", chosen.len(), calls.len());
+    };
+    std::thread::scope(|scope| {
+        for (seed, fault) in (0..).zip(Fault::ALL) {
+            scope.spawn(move || sweep_with(seed, fault));
+        }
+    });
 }
 
 /// Names the fault and the call, where a story fails.
