@@ -75,6 +75,29 @@ static void meshes(void) {
     SOME("fill-gaps", half, meshes[at] = create_mesh(65 - input.sizes[at], NULL));
 }
 
+// Each group has a mesh of its own, and then one that they all share.
+static ScoriaMesh create_lod_group(ScoriaMesh finest) {
+    const ScoriaLodLevel levels[] = {{finest, 0.01f, 0}, {stage.mesh, 0.001f, 0}};
+    ScoriaMesh group;
+    ScoriaLodGroupDesc desc = scoria_lod_group_desc();
+    desc.levels = levels;
+    desc.level_count = 2;
+    check(scoria_lod_group_create(stage.context, &desc, &group));
+    return group;
+}
+
+static void lods(void) {
+    ScoriaMesh *meshes = array_of(sizeof *meshes), *groups = array_of(sizeof *groups);
+    ScoriaRenderer *renderers = array_of(sizeof *renderers);
+    FOR_SOME(input.count, meshes[at] = create_mesh(2, NULL));
+    time_frame();
+    EACH("create", groups[at] = create_lod_group(meshes[at]));
+    EACH("use", renderers[at] = create_renderer(groups[at], &stage.material, at));
+    EACH("update-level", update_vertices(meshes[at], 0, 6));
+    ONE("update-one", update_vertices(meshes[at], 0, 3));
+    EACH("release", check(scoria_renderer_destroy(renderers[at])); check(scoria_mesh_release(groups[at])));
+}
+
 // Its things are the triangles of one mesh.
 static void geometry(void) {
     const uint32_t triangles = input.count;
@@ -426,7 +449,7 @@ static const struct {
     {"textures", textures},   {"image", image},         {"buffers", buffers},     {"meshes", meshes},
     {"geometry", geometry},   {"materials", materials}, {"shaders", shaders},     {"renderers", renderers},
     {"modes", modes},         {"objects", objects},     {"instances", instances}, {"animation", animation},
-    {"commands", commands},   {"pipeline", pipeline},
+    {"commands", commands},   {"pipeline", pipeline},   {"lods", lods},
 };
 
 void sweep_run(const SweepInput *given) {

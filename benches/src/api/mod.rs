@@ -18,11 +18,12 @@ use host::{Cost, Host, Steps};
 
 const SUBJECTS: [&str; 2] = ["c", "csharp"];
 /// Each with its usual number of things.
-const GROUPS: [(&str, usize); 14] = [
+const GROUPS: [(&str, usize); 15] = [
     ("textures", 200),
     ("image", 200),
     ("buffers", 500),
     ("meshes", 1_000),
+    ("lods", 1_000),
     ("geometry", 10_000),
     ("materials", 1_000),
     ("shaders", 2),

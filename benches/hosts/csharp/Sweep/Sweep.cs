@@ -53,6 +53,7 @@ internal sealed unsafe partial class Sweep
         "image" => Image,
         "buffers" => Buffers,
         "meshes" => Meshes,
+        "lods" => Lods,
         "geometry" => Geometry,
         "materials" => Materials,
         "shaders" => Shaders,
@@ -133,6 +134,23 @@ internal sealed unsafe partial class Sweep
         Each("stop-using", at => renderers[at].Destroy());
         Some("release", count / 2, at => meshes[at].Dispose());
         Some("fill-gaps", count / 2, at => meshes[at] = CreateMesh(65 - input.Sizes[at]));
+    }
+
+    private void Lods()
+    {
+        Mesh[] meshes = ArrayOf<Mesh>(), groups = ArrayOf<Mesh>();
+        var renderers = ArrayOf<Renderer>();
+        ForSome(count, at => meshes[at] = CreateMesh(2));
+        TimeFrame();
+        Each("create", at => groups[at] = Mesh.CreateLODGroup(device, [new(0.01f, meshes[at]), new(0.001f, mesh)]));
+        Each("use", at => renderers[at] = CreateRenderer(groups[at], material, at));
+        Each("update-level", at => UpdateVertices(meshes[at], 0, 6));
+        One("update-one", at => UpdateVertices(meshes[at], 0, 3));
+        Each("release", at =>
+        {
+            renderers[at].Destroy();
+            groups[at].Dispose();
+        });
     }
 
     private void Geometry()
