@@ -1,5 +1,6 @@
 // Draws one triangle through Pre-Z and GBuffer, and prints it as text. --capture=DIR also saves the frame.
 #include <scoria.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
