@@ -68,6 +68,7 @@ pub use shader::{
     PassDesc, PropertyDefault, PropertyDesc, PropertyKey, PropertyType, PropertyValue, RenderState, Shader, ShaderDesc,
     StencilFace, StencilOp, StencilState, StencilTest, TextureKind, Value, ValueType, VariantDesc,
 };
-pub use vulkan::{DeviceFit, DeviceInfo};
-pub use vulkan::{Diagnostics, NativeWindow, Statistics, VulkanDevice, VulkanFeatures, VulkanImage};
+pub use vulkan::{
+    DeviceFit, DeviceInfo, Diagnostics, NativeWindow, Statistics, VulkanDevice, VulkanFeatures, VulkanImage,
+};
 pub use {ash, glam, raw_window_handle};

@@ -1,7 +1,7 @@
 //! Captured frames: what one holds, its files, and the page that shows it.
 //!
 //! Users keep captures, so every later release opens version 1. A field may be added if a reader can do without it.
-//! Anything else takes a new [`VERSION`], and a reader for the old one. That is why these types name nothing of the
+//! Anything else takes a new `VERSION`, and a reader for the old one. That is why these types name nothing of the
 //! library's own: formats, states and causes are words.
 
 mod files;
