@@ -23,8 +23,8 @@ impl Buffer {
 }
 
 impl Scene {
-    /// A buffer of `size` bytes that starts with `data`. The GPU must first zero the whole words of one that `data` does
-    /// not fill.
+    /// A buffer of `size` bytes that starts with `data`. The GPU must first zero the whole words of one that `data`
+    /// does not fill.
     pub fn create_buffer(&mut self, name: &str, size: u64, data: &[u8]) -> Result<Buffer> {
         let limit = self.limits.buffer_size;
         ensure!(size > 0, InvalidArgument, "buffer {name:?}: its size is 0");
