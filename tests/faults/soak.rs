@@ -7,30 +7,31 @@ use crate::model::Model;
 const STRETCHES: usize = 10;
 const MEASURES: [&str; 4] = ["host bytes", "bytes in buffers and images", "bytes of Vulkan memory", "Vulkan objects"];
 
-/// Runs the frames in stretches, and calls `prepare` before each. No measure's peak in the last three may pass its
-/// earlier peak by more than a twentieth, nor by more than its `leeway`.
+/// Runs the frames in stretches, and calls `prepare` before each. No measure's level in the last three may pass its
+/// highest earlier one by more than a twentieth, nor by more than its `leeway`. A level is a median, since a rare
+/// step such as a capture takes much for a moment, while a leak lifts every frame.
 fn soak(frames: usize, prepare: fn(&mut Model), leeway: [u64; MEASURES.len()]) {
-    let peaks: [_; STRETCHES] = with_driver(|| {
-        let mut model = Model::reckless(7, false);
+    let levels: [[u64; MEASURES.len()]; STRETCHES] = with_driver(|| {
+        let (mut model, mut samples) = (Model::reckless(7, false), vec![[0; MEASURES.len()]; frames / STRETCHES]);
         std::array::from_fn(|stretch| {
             prepare(&mut model);
-            let mut peaks = [0; MEASURES.len()];
-            for _ in 0..frames / STRETCHES {
+            for sample in &mut samples {
                 (0..4).for_each(|_| model.take_any_step().unwrap());
                 model.take("frame", Model::frame).unwrap();
                 let (bytes, objects) = driver(|driver| (driver.bytes(), driver.objects.len() as u64));
-                let now = [Allocations::held(), model.statistics().memory_bytes, bytes, objects];
-                peaks = std::array::from_fn(|measure| peaks[measure].max(now[measure]));
+                *sample = [Allocations::held(), model.statistics().memory_bytes, bytes, objects];
             }
-            println!("frame {}: {:?}", (stretch + 1) * frames / STRETCHES, Vec::from_iter(peaks.iter().zip(MEASURES)));
-            peaks
+            let middle = samples.len() / 2;
+            let levels = std::array::from_fn(|at| samples.select_nth_unstable_by_key(middle, |all| all[at]).1[at]);
+            println!("frame {}: {:?}", (stretch + 1) * samples.len(), Vec::from_iter(levels.iter().zip(MEASURES)));
+            levels
         })
     });
     for (measure, name) in MEASURES.iter().enumerate() {
-        let peaks = peaks.map(|peaks| peaks[measure]);
-        let (before, after) = peaks.split_at(STRETCHES - 3);
+        let levels = levels.map(|levels| levels[measure]);
+        let (before, after) = levels.split_at(STRETCHES - 3);
         let [before, after] = [before, after].map(|part| *part.iter().max().unwrap());
-        assert!(after <= before + leeway[measure].min(before / 20), "the {name} grew: {peaks:?}");
+        assert!(after <= before + leeway[measure].min(before / 20), "the {name} grew: {levels:?}");
     }
 }
 
