@@ -15,11 +15,11 @@ mod state;
 mod variants;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, io};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use scoria::DeviceInfo;
 use scoria::capture::Capture;
@@ -87,9 +87,17 @@ fn arguments() -> Result<Vec<OsString>> {
     Ok(arguments)
 }
 
+fn report(capture: &Path, output: &Path) -> Result<()> {
+    let page = Capture::open(capture)?.page()?;
+    let is_page = output.extension().is_some_and(|end| end.eq_ignore_ascii_case("html"));
+    // Any other name could be one of the capture's own files.
+    ensure!(is_page, "cannot write {}: a page's name ends in .html", output.display());
+    files::write(output, page.as_bytes())
+}
+
 fn run() -> Result<()> {
     match Topic::parse_from(arguments()?) {
-        Topic::Report { capture, output } => files::write(&output, Capture::open(&capture)?.page()?.as_bytes()),
+        Topic::Report { capture, output } => report(&capture, &output),
         Topic::Info => info::print(&DeviceInfo::all()?, &mut io::stdout()),
         Topic::Shader(ShaderCommand::Build(options)) => build::run(&options),
         Topic::Shader(ShaderCommand::Includes { folder }) => {

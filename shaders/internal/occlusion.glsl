@@ -6,7 +6,7 @@
 #include "objects.glsl"
 
 layout(binding = 3, std430) buffer History { uint history[]; };
-// In order: a bit for each slot that is late, one for each that is unoccluded, and the pyramid's levels.
+// In order: a bit for each slot that is late, for each that is unoccluded, for each that was early, and the pyramid.
 layout(binding = 4, std430) buffer Results { uint results[]; };
 layout(binding = 5) uniform sampler2D depth;
 
@@ -23,7 +23,7 @@ ivec2 size_of(uint level) {
 }
 
 uint start_of(uint level) {
-    uint start = 2u * mask_words;
+    uint start = 3u * mask_words;
     for (uint finer = 0u; finer < level; finer++) {
         start += uint(size_of(finer).x * size_of(finer).y);
     }

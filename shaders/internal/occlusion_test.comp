@@ -60,6 +60,7 @@ void main() {
     barrier();
     if (lane % 32u == 0u && word < mask_words) {
         results[word] = in_sight[lane / 32u] & ~history[word];
+        results[2u * mask_words + word] = history[word];
         results[mask_words + word] = history[word] = in_sight[lane / 32u];
     }
 }

@@ -8,7 +8,7 @@
 layout(binding = 3, std430) readonly buffer Members { uint members[]; };
 layout(binding = 4, std430) readonly buffer Buckets { Bucket buckets[]; };
 layout(binding = 5, std430) readonly buffer Results { uint results[]; };
-// A resolve's bit for each slot that is late, and then one for each that is unoccluded.
+// A resolve's results, as in occlusion.glsl.
 layout(binding = 7, std430) readonly buffer Sieve { uint sieve[]; };
 
 // `Reading` in src/vulkan/probes.rs.
@@ -37,20 +37,21 @@ bool is_in_sieve(uint start, uint slot) {
     return (sieve[start + slot / 32u] >> slot % 32u & 1u) != 0u;
 }
 
-// A LOD group counts with the levels that are chosen for it, or with its first where it is too small for any.
-bool counts(uint slot, uint member) {
-    uint choice, lods = objects[slot].lods;
-    bool is_chosen = lods != 0u && choose_lod(lods - 1u, transforms[slot], choice);
-    return is_selected(objects[slot], selection) && (lods == 0u || lod_pixels(is_chosen ? choice : 0u, member) != 0u);
-}
-
-void count_object(uint slot) {
+void count_object(uint slot, bool is_too_small) {
     if (!is_in_frustum(transforms[slot], bounds[objects[slot].bounds])) {
         own[FRUSTUM_CULLED]++;
-    } else if ((kind == LATE || kind == UNOCCLUDED) && !is_in_sieve(mask_words, slot)) {
-        own[OCCLUDED]++;
-    } else if (kind != LATE || is_in_sieve(0u, slot)) {
-        own[IN_SIGHT]++;
+    } else if (kind != LATE || is_too_small || !is_in_sieve(2u * mask_words, slot)) {
+        bool is_occluded = (kind == LATE || kind == UNOCCLUDED) && !is_in_sieve(mask_words, slot);
+        own[is_occluded ? OCCLUDED : IN_SIGHT]++;
+    }
+}
+
+// A LOD group counts with the levels that are chosen for it, or with its first where it is too small for any.
+void count_member(uint slot, uint member) {
+    uint choice, lods = objects[slot].lods;
+    bool is_too_small = lods != 0u && !choose_lod(lods - 1u, transforms[slot], choice);
+    if (is_selected(objects[slot], selection) && (lods == 0u || lod_pixels(is_too_small ? 0u : choice, member) != 0u)) {
+        count_object(slot, is_too_small);
     }
 }
 
@@ -74,7 +75,7 @@ void main() {
     barrier();
     if (kind == SORTED && bucket == 0u) {
         for (uint item = start; item < count; item += stride) {
-            count_object(members[first + 2u * item] & OBJECT_MASK);
+            count_object(members[first + 2u * item] & OBJECT_MASK, false);
         }
         for (uint command = start; command < results[command_count_at]; command += stride) {
             count_command(command);
@@ -83,8 +84,8 @@ void main() {
         Bucket range = buckets[first + bucket];
         for (uint place = start; place < range.member_count && kind != EARLY; place += stride) {
             uint member = members[range.first_member + place];
-            if (member != VACANT && counts(member & OBJECT_MASK, range.first_member + place)) {
-                count_object(member & OBJECT_MASK);
+            if (member != VACANT) {
+                count_member(member & OBJECT_MASK, range.first_member + place);
             }
         }
         if (start == 0u) {

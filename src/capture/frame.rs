@@ -134,7 +134,7 @@ pub struct Program {
     /// The keywords that chose the variant.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keywords: Vec<String>,
-    /// The material whose values the event lists. A batch may draw others too.
+    /// The material whose values the event lists: the first that a batch drew.
     pub material: String,
 }
 

@@ -59,26 +59,28 @@ type Difference = (BatchBreak, String, [String; 2]);
 /// What tells the runs of one command apart: a material, a program, an arena, and whether it mirrors and fades.
 type RunKey = (u32, usize, (u32, IndexType), [bool; 2]);
 
+/// A draw, the place of its command, and the material that names it.
+type Batch<'a> = (&'a Draw, usize, u32);
+
 /// Follows the draws of one script.
 #[derive(Default)]
 pub(crate) struct Breaks<'a> {
-    /// With the place of its command.
-    last: Option<(&'a Draw, usize)>,
+    last: Option<Batch<'a>>,
     /// The last batch of each run of that command.
     runs: BTreeMap<RunKey, u32>,
 }
 
 impl<'a> Breaks<'a> {
-    pub fn next(&mut self, batch: u32, (draw, command): (&'a Draw, usize), scene: &Scene) -> BatchExplanation {
-        let name = |draw: &Draw| scene.materials.data[draw.call.material].name.clone();
-        let last = self.last.replace((draw, command));
-        let before = last.filter(|&(_, other)| other == command).map(|(before, _)| before);
+    pub fn next(&mut self, batch: u32, next @ (draw, command, material): Batch<'a>, scene: &Scene) -> BatchExplanation {
+        let name = |material: u32| scene.materials.data[material].name.clone();
+        let last = self.last.replace(next);
+        let before = last.filter(|&(_, other, _)| other == command).map(|(before, ..)| before);
         if before.is_none() {
             self.runs.clear();
         }
         let key = |arena| (draw.call.material, draw.call.program, arena, [draw.mirrored, draw.call.patches.fades]);
         let alike = draw.geometry.arena().and_then(|arena| self.runs.insert(key(arena), batch));
-        let materials = [last.map(|(before, _)| name(before)).unwrap_or_default(), name(draw)];
+        let materials = [last.map(|(.., before)| name(before)).unwrap_or_default(), name(material)];
         let opening = format!("batch {batch} (material {:?})", materials[1]);
         let explain = |(cause, subject, [before, after]): Difference, text| BatchExplanation {
             cause,

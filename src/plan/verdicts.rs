@@ -65,6 +65,7 @@ pub(crate) struct Hearing {
     tags: Vec<Id>,
     filter: FilteringSettings,
     selection: Selection,
+    replaces_materials: bool,
     /// A bit for each slot, where its camera's occlusion was resolved.
     unoccluded: Option<Arc<[u32]>>,
     /// The batch of all that it drew, by slot, arena and place in the arena.
@@ -78,17 +79,31 @@ impl Hearing {
             tags: request.tags.to_vec(),
             filter: request.filter.clone(),
             selection: stream.selection_of(request),
+            replaces_materials: request.material.is_some(),
             unoccluded,
             drawn: FxHashMap::default(),
         }
     }
 
-    pub fn add_batch(&mut self, batch: u32, arena: u32, commands: &[ListedCommand], instances: &[u32]) {
+    pub fn add_batch(&mut self, batch: u32, arena: u32, (commands, instances): (&[ListedCommand], &[u32])) {
         for &[index_count, count, first_index, base_vertex, first] in commands.iter().filter(|command| command[1] > 0) {
             let slots = instances[first as usize..][..count as usize].iter().map(|word| word % (1 << OBJECT_BITS));
             let place = [first_index, index_count, base_vertex];
             self.drawn.extend(slots.map(|slot| ((slot as usize, arena, place), batch)));
         }
+    }
+
+    /// The material of the first instance among a batch's, unless the draw replaced them all.
+    pub fn first_material(
+        &self,
+        roster: &Roster,
+        arena: u32,
+        (commands, instances): (&[ListedCommand], &[u32]),
+    ) -> Option<u32> {
+        let &[index_count, _, first_index, base_vertex, first] =
+            commands.iter().find(|command| command[1] > 0 && !self.replaces_materials)?;
+        let slot = instances[first as usize] % (1 << OBJECT_BITS);
+        roster.material_of(slot as usize, arena, Submesh { first_index, index_count, base_vertex })
     }
 
     pub fn explain(&self, roster: &Roster, renderer: Renderer, submesh: usize) -> Result<RendererExplanation> {

@@ -11,6 +11,7 @@ use crate::base::{Camera, Id, OBJECT_BITS, Result, Slots, ensure, fail};
 /// What the renderers of one bucket draw.
 pub(crate) struct Seat {
     pub material: String,
+    material_index: u32,
     pub shader: String,
     pub queue: i32,
     pub pass_tags: Vec<Id>,
@@ -50,8 +51,8 @@ impl Scene {
             let (material, shader) = (data.name.clone(), data.shader.info());
             let pass_tags = shader.passes.iter().map(|pass| pass.light_mode).collect();
             let (shader, arena) = (shader.name.clone(), self.meshes.data[part.mesh.index()].plot.arena);
-            let (queue, level) = (data.queue, part.level);
-            seats.insert(position, Seat { material, shader, queue, pass_tags, arena, submesh, level });
+            let (queue, level, material_index) = (data.queue, part.level, bucket.material.index() as u32);
+            seats.insert(position, Seat { material, material_index, shader, queue, pass_tags, arena, submesh, level });
             let slots = self.buckets.members_of(number).map(|member| (member % (1 << OBJECT_BITS)) as usize);
             positions.extend(slots.map(|slot| ((slot, bucket.part), position)));
         }
@@ -88,6 +89,13 @@ impl Roster {
             fail!(InvalidArgument, "the renderer has {count} submeshes, so none is number {submesh}");
         };
         Ok((drawer, &self.seats[position]))
+    }
+
+    /// The material of a slot's submesh, given the triangles that it draws.
+    pub fn material_of(&self, slot: usize, arena: u32, triangles: Submesh) -> Option<u32> {
+        let positions = (0..).map_while(|submesh| self.positions.get(&(slot, submesh)));
+        let mut seats = positions.map(|&position| &self.seats[position]);
+        seats.find(|seat| (seat.arena, seat.submesh) == (arena, triangles)).map(|seat| seat.material_index)
     }
 
     /// The levels that a camera shows of a slot. What is no LOD group has the one level 0.

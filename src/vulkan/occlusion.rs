@@ -42,7 +42,7 @@ fn levels(area: Rect) -> impl Iterator<Item = u32> {
 }
 
 pub(super) fn results_size(resolve: &Resolve, job: &CullJob) -> u64 {
-    4 * u64::from(2 * mask_words(job) + levels(resolve.area).sum::<u32>())
+    4 * u64::from(3 * mask_words(job) + levels(resolve.area).sum::<u32>())
 }
 
 impl Gpu {

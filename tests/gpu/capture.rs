@@ -201,3 +201,27 @@ fn every_draw_is_an_event_however_many_there_are() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_batch_is_named_after_a_material_that_it_drew_and_namesakes_among_targets_differ() -> Result<()> {
+    let gpu = Gpu::new();
+    let shader = gpu.shader(&[Pass::paint()]);
+    for (name, column) in [("culled", 9), ("seen", 0)] {
+        let material = gpu.create_material(&shader, name)?;
+        gpu.set_value(&material, "_Color", [column as f32 + 1.0; 4])?;
+        gpu.tile(column, &material);
+    }
+    gpu.begin_capture(false)?;
+    let targets = ["", ""].map(|name| gpu.target(name, 1, 1, Format::R32f));
+    for target in &targets {
+        gpu.record(|cmd| cmd.set_targets(&[target.into()], None).clear(Clear::color([0.0; 4])));
+        gpu.draw_all(&Camera::grid(1, 1));
+    }
+    gpu.send();
+    let capture = gpu.end_capture()?;
+    let draws = of_kind(capture.contents(), EventKind::Draw);
+    assert_eq!(Vec::from_iter(draws.iter().map(|draw| &draw.targets[0].name)), ["Unnamed", "Unnamed (2)"]);
+    assert_eq!(draws[0].program.as_ref().unwrap().material, "seen");
+    assert_eq!(draws[0].values.get("_Color"), Some(&Cell::from(&[1.0f32; 4][..])));
+    Ok(())
+}

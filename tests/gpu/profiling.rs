@@ -95,6 +95,8 @@ fn both_phases_of_occlusion_together_count_each_object_once() -> Result<()> {
     let (material, history) = (gpu.material(Pass::paint()), gpu.create_occlusion_history()?);
     gpu.add(&gpu.quad, &material, place(0, 31, 4.0) * Mat4::from_scale(vec3(32.0, 32.0, 1.0)));
     _ = [10, 16, 20, 40, 50].map(|column| gpu.add(&gpu.quad, &material, place(column, 16, 8.0)));
+    let levels = &[LodLevel { mesh: &gpu.quad, screen_size: 0.5, first_material: 0 }];
+    gpu.add(&gpu.create_lod_group(&LodGroupDesc { name: "tiny", levels, cross_fade: 0.0 })?, &material, place(9, 9, 2.0));
     let frames = [(); 3].map(|()| {
         gpu.canvas(32, 32);
         let results = gpu.cull_with_history(&Camera::grid(32, 32).view(), &history).unwrap();
@@ -110,7 +112,8 @@ fn both_phases_of_occlusion_together_count_each_object_once() -> Result<()> {
         scope(&gpu, "Colour", || draw(Subset::Unoccluded));
         Vec::from_iter(measure(&gpu)[1..].iter().map(fates))
     });
-    assert_eq!([&frames[0], &frames[2]], [&[[6, 2, 0, 4, 8]; 2], &[[6, 2, 3, 1, 2]; 2]]);
+    let (all, nearest) = ([7, 2, 0, 4, 8], [7, 2, 3, 1, 2]);
+    assert_eq!(frames, [[all, all], [all, nearest], [nearest, nearest]]);
     Ok(())
 }
 

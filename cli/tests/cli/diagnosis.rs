@@ -49,4 +49,9 @@ fn a_report_that_fails_names_the_cause_and_keeps_the_old_page() {
         assert!(message.contains(cause), "{message}");
     }
     assert_eq!(project.read("page.html"), b"old");
+
+    let capture = in_checkout("tests/capture/version-1");
+    let refusal = project.scoria().arg("report").arg(capture).args(["-o", "newer/frame.json"]).output().unwrap();
+    assert!(failure(refusal).contains("ends in .html"));
+    assert_eq!(project.read("newer/frame.json"), br#"{"version": 99}"#);
 }

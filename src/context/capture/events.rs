@@ -1,5 +1,6 @@
 //! Writes down one submit as events, stretch by stretch. Each stretch of a captured script has at most one step.
 
+use std::cell::RefCell;
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
@@ -22,6 +23,8 @@ pub(super) struct Writer<'a> {
     groups: Vec<(usize, ScopeStatistics)>,
     /// What the pooled textures stand for.
     temporaries: FxHashMap<u32, Id>,
+    /// The textures of each name, as they came up.
+    namesakes: RefCell<FxHashMap<&'a str, Vec<u32>>>,
     /// Those that wait for their event.
     barriers: Vec<capture::Barrier>,
     area: Option<Area>,
@@ -42,9 +45,9 @@ pub(super) fn describe(
 
     let (outputs, submit) =
         (std::mem::take(&mut outcome.outputs).into_iter().peekable(), capture.contents.frame.events.len());
-    let (state, (groups, temporaries, barriers, area, breaks)) = (&*state, Default::default());
+    let (state, (groups, temporaries, namesakes, barriers, area, breaks)) = (&*state, Default::default());
     let script = &state.planner.script;
-    let mut writer = Writer { capture, state, script, outcome, outputs, groups, temporaries, barriers, area, breaks };
+    let mut writer = Writer { capture, state, script, outcome, outputs, groups, temporaries, namesakes, barriers, area, breaks };
     writer.open(event(EventKind::Submit, format!("Submit {}", counts.submit)));
     writer.write_stretches()?;
     writer.close();
@@ -208,19 +211,21 @@ impl<'a> Writer<'a> {
     }
 
     fn draw(&mut self, draw: &'a Draw, command: usize) -> Event {
-        let FrameCapture { batches, draws, .. } = &mut *self.capture;
-        let batch = batches.len() as u32;
-        let explanation = self.breaks.next(batch, (draw, command), &self.state.scene);
+        let FrameCapture { batches, draws, rosters, .. } = &mut *self.capture;
+        let (batch, mut call) = (batches.len() as u32, draw.call.clone());
+        if let Some(((arena, _), (hearing, _, roster))) = draw.geometry.arena().zip(draws.last_mut()) {
+            let drawn = self.outcome.drawn(&draw.geometry, self.script);
+            hearing.add_batch(batch, arena, drawn);
+            // A run is planned with its first material, whose renderers may all be culled.
+            call.material = hearing.first_material(&rosters[*roster], arena, drawn).unwrap_or(call.material);
+        }
+        let explanation = self.breaks.next(batch, (draw, command, call.material), &self.state.scene);
         let batch_break = Some(tables::batch_break(&explanation));
         batches.push(explanation);
-        if let Some(((arena, _), (hearing, ..))) = draw.geometry.arena().zip(draws.last_mut()) {
-            let (commands, instances) = self.outcome.drawn(&draw.geometry, self.script);
-            hearing.add_batch(batch, arena, commands, instances);
-        }
         let slot =
             if let Geometry::Single(single) = &draw.geometry { Some(single.material_slot(self.script)) } else { None };
         let details = tables::area(self.area.expect("a draw has an area")).with("batch", batch);
-        Event { batch_break, details, state: tables::state(draw), ..self.call(EventKind::Draw, &draw.call, slot) }
+        Event { batch_break, details, state: tables::state(draw), ..self.call(EventKind::Draw, &call, slot) }
     }
 
     /// `slot` is that of its material, where it has only one.
@@ -247,8 +252,18 @@ impl<'a> Writer<'a> {
         Ok(targets)
     }
 
-    /// A texture's name, or that of the temporary target that it stands for.
+    /// A texture's name, or that of the temporary target that it stands for. Others of that name get a number.
     pub fn name(&self, texture: u32) -> String {
-        self.temporaries.get(&texture).map_or(self.state.gpu.texture_info(texture).name.as_str(), |id| id.name()).into()
+        if let Some(temporary) = self.temporaries.get(&texture) {
+            return temporary.name().into();
+        }
+        let (name, mut namesakes) = (&self.state.gpu.texture_info(texture).name, self.namesakes.borrow_mut());
+        let alike = namesakes.entry(name).or_default();
+        let place = alike.iter().position(|&other| other == texture).unwrap_or_else(|| {
+            alike.push(texture);
+            alike.len() - 1
+        });
+        let name = if name.is_empty() { "Unnamed" } else { name };
+        if place == 0 { name.into() } else { format!("{name} ({})", place + 1) }
     }
 }
