@@ -1242,18 +1242,6 @@ typedef struct ScoriaFilteringSettings {
     ScoriaSubset subset;
 } ScoriaFilteringSettings;
 
-// Data on its way back from the GPU.
-typedef struct ScoriaReadback {
-    // 0 is null.
-    uint64_t id;
-} ScoriaReadback;
-
-// One mesh in the scene, with its materials and its transform.
-typedef struct ScoriaRenderer {
-    // 0 is null.
-    uint64_t id;
-} ScoriaRenderer;
-
 // What one view saw when its occlusion was last resolved. If that is out of date it costs time, and never pixels.
 typedef struct ScoriaOcclusionHistory {
     // 0 is null.
@@ -1608,11 +1596,12 @@ typedef struct ScoriaBounds {
 typedef struct ScoriaRendererDesc {
     // Set by the initialiser.
     uint32_t size;
-    // The length of `materials`, which is the mesh's number of submeshes. The default is 1.
+    // The length of `materials`, which is the mesh's number of submeshes, or a LOD group's of material slots. The
+    // default is 1.
     uint32_t material_count;
     // What is drawn.
     struct ScoriaMesh mesh;
-    // One for each submesh.
+    // One for each of those.
     const struct ScoriaMaterial *materials;
     // The box that it is culled by, for shaders that move vertices. With null it is the mesh's.
     const struct ScoriaBounds *bounds;
@@ -1631,6 +1620,12 @@ typedef struct ScoriaRendererDesc {
     // Whether static batching may merge it. It can still be changed, at the cost of building its chunk again.
     ScoriaBool is_static;
 } ScoriaRendererDesc;
+
+// One mesh in the scene, with its materials and its transform.
+typedef struct ScoriaRenderer {
+    // 0 is null.
+    uint64_t id;
+} ScoriaRenderer;
 
 // A property to declare.
 typedef struct ScoriaPropertyDesc {
@@ -1682,11 +1677,12 @@ typedef struct ScoriaInstancerDesc {
 typedef struct ScoriaInstances {
     // Set by the initialiser.
     uint32_t size;
-    // The length of `materials`, which is the mesh's number of submeshes. The default is 1.
+    // The length of `materials`, which is the mesh's number of submeshes, or a LOD group's of material slots. The
+    // default is 1.
     uint32_t material_count;
     // What is drawn.
     struct ScoriaMesh mesh;
-    // One for each submesh.
+    // One for each of those.
     const struct ScoriaMaterial *materials;
     // The number of instances. The default is 1.
     size_t count;
@@ -1751,6 +1747,12 @@ typedef struct ScoriaPlayback {
     // Must stay 0.
     uint32_t reserved;
 } ScoriaPlayback;
+
+// Data on its way back from the GPU.
+typedef struct ScoriaReadback {
+    // 0 is null.
+    uint64_t id;
+} ScoriaReadback;
 
 // What a readback holds.
 typedef struct ScoriaReadbackInfo {
@@ -2017,7 +2019,7 @@ ScoriaStatus scoria_view_init(struct ScoriaView *out, size_t size);
 ScoriaStatus scoria_view_normalize(const struct ScoriaView *view, struct ScoriaView *out, size_t size);
 
 // Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
-// `frames_in_flight` frames ahead of the GPU. A frame may hold many submits.
+// `frames_in_flight` frames ahead of the GPU. A frame may hold many submits. Fails where `time` is not finite.
 ScoriaStatus scoria_begin_frame(struct ScoriaContext context, double time);
 
 // Asks for the renderers that `view` sees, and makes it the view of later full-screen draws. The work is done
@@ -2065,22 +2067,6 @@ ScoriaStatus scoria_draw_renderers(struct ScoriaContext context,
                                    struct ScoriaCullingResults results,
                                    const struct ScoriaDrawingSettings *drawing,
                                    const struct ScoriaFilteringSettings *filtering);
-
-// Asks which renderers these results hold, of those that pass the filter. `filtering` may be null; its queues do not
-// apply, since those belong to materials. End the handle with `scoria_readback_release`. Fails where the results are
-// those of an earlier submit.
-ScoriaStatus scoria_request_visible_renderers(struct ScoriaContext context,
-                                              struct ScoriaCullingResults results,
-                                              const struct ScoriaFilteringSettings *filtering,
-                                              struct ScoriaReadback *out);
-
-// Gives the number of visible renderers in `count`, and the first `capacity` of them in `renderers`, which may be
-// null where that is 0. It waits unless the data has arrived. The handles are those of the submit, so one whose
-// renderer has since been destroyed is stale. Fails as polling does, and for any other kind of readback.
-ScoriaStatus scoria_readback_read_visible_renderers(struct ScoriaReadback readback,
-                                                    struct ScoriaRenderer *renderers,
-                                                    size_t capacity,
-                                                    size_t *count);
 
 // Creates the history of one view, which has seen nothing. End the handle with `scoria_occlusion_history_release`.
 ScoriaStatus scoria_occlusion_history_create(struct ScoriaContext context, struct ScoriaOcclusionHistory *out);
@@ -2342,7 +2328,8 @@ ScoriaStatus scoria_texture_create(struct ScoriaContext context,
                                    const struct ScoriaTextureDesc *desc,
                                    struct ScoriaTexture *out);
 
-// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again.
+// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again. Fails where
+// `size` does not fit that layout.
 ScoriaStatus scoria_texture_update(struct ScoriaTexture texture, const void *data, size_t size);
 
 // The size of a texture, or of a back buffer as it was last given. Fails for a temporary target, which has none before
@@ -2417,6 +2404,7 @@ ScoriaStatus scoria_warm_up(struct ScoriaContext context, struct ScoriaCommandBu
 ScoriaStatus scoria_pipeline_cache_load(struct ScoriaContext context, const char *path, ScoriaBool *out);
 
 // Writes what the driver has compiled or loaded so far. The file is replaced whole, or not at all. `path` is UTF-8.
+// Fails where it cannot be written.
 ScoriaStatus scoria_pipeline_cache_save(struct ScoriaContext context, const char *path);
 
 // Creates a material with its shader's defaults; `name` is shown in messages. End the handle with
@@ -2707,7 +2695,7 @@ ScoriaStatus scoria_instancer_submit(struct ScoriaInstancer instancer, const str
 
 // Puts the instances that were submitted since the begin in the scene, in place of this instancer's earlier ones.
 // Each is culled on its own and drawn by every `scoria_draw_renderers` that it matches, and counts as a renderer
-// against the limit.
+// against the limit. Fails past that limit.
 ScoriaStatus scoria_instancer_flush(struct ScoriaInstancer instancer);
 
 // Ends the handle, and takes its instances out of the scene.
@@ -2762,7 +2750,7 @@ ScoriaStatus scoria_request_texture_readback(struct ScoriaContext context,
                                              uint32_t layer,
                                              struct ScoriaReadback *out);
 
-// Asks for a buffer's bytes, as they are in the next submit. End the handle with `scoria_readback_release`.
+// Asks for a buffer's bytes, as the commands given so far leave them. End the handle with `scoria_readback_release`.
 ScoriaStatus scoria_request_buffer_readback(struct ScoriaContext context,
                                             struct ScoriaBuffer buffer,
                                             struct ScoriaReadback *out);
@@ -2781,6 +2769,22 @@ ScoriaStatus scoria_readback_read(struct ScoriaReadback readback, void *out, siz
 
 // Ends the handle, whether or not the data has arrived.
 ScoriaStatus scoria_readback_release(struct ScoriaReadback readback);
+
+// Asks which renderers these results hold, of those that pass the filter. `filtering` may be null; its queues do not
+// apply, since those belong to materials. End the handle with `scoria_readback_release`. Fails where the results are
+// those of an earlier submit.
+ScoriaStatus scoria_request_visible_renderers(struct ScoriaContext context,
+                                              struct ScoriaCullingResults results,
+                                              const struct ScoriaFilteringSettings *filtering,
+                                              struct ScoriaReadback *out);
+
+// Gives the number of visible renderers in `count`, and the first `capacity` of them in `renderers`, which may be
+// null where that is 0. It waits unless the data has arrived. The handles are those of the submit, so one whose
+// renderer has since been destroyed is stale. Fails as polling does, and for any other kind of readback.
+ScoriaStatus scoria_readback_read_visible_renderers(struct ScoriaReadback readback,
+                                                    struct ScoriaRenderer *renderers,
+                                                    size_t capacity,
+                                                    size_t *count);
 
 // Fills in the defaults.
 ScoriaStatus scoria_window_desc_init(struct ScoriaWindowDesc *out, size_t size);
@@ -2837,7 +2841,8 @@ ScoriaStatus scoria_capture_begin(struct ScoriaContext context, ScoriaBool image
 // Where a submit ran but could not be read back, as for lack of memory, this ends the capture with that error.
 ScoriaStatus scoria_capture_end(struct ScoriaContext context, struct ScoriaCapture *out);
 
-// Writes `frame.json`, the images and `frame.html` to a folder, which is made if need be. `folder` is UTF-8.
+// Writes `frame.json`, the images and `frame.html` to a folder, which is made if need be. `folder` is UTF-8. Fails
+// where a file cannot be written.
 ScoriaStatus scoria_capture_save(struct ScoriaCapture capture, const char *folder);
 
 // Says what one `scoria_draw_renderers` did with a submesh of a renderer. `draw` counts those calls from 0: within the
@@ -2881,19 +2886,20 @@ ScoriaStatus scoria_context_vulkan_timeline(struct ScoriaContext context, uint64
 
 // Gives this thread the queue until `scoria_queue_unlock`, for your own vkQueueSubmit, vkQueuePresentKHR or
 // vkDeviceWaitIdle. This thread may still make any call, though one on a window that another thread is presenting
-// fails. Only `scoria_submit`, `scoria_warm_up`, `scoria_window_present`, and destroying a window or the context use
-// the queue, so you can guard those with a lock of your own instead. Fails where this thread has the queue already.
+// fails. Only `scoria_submit`, `scoria_warm_up`, `scoria_deferred_render`, `scoria_deferred_warm_up`,
+// `scoria_window_present`, and destroying a window or the context use the queue, so you can guard those with a lock of
+// your own instead. Fails where this thread has the queue already.
 ScoriaStatus scoria_queue_lock(struct ScoriaContext context);
 
 // Gives the queue back. Fails unless this thread has it.
 ScoriaStatus scoria_queue_unlock(struct ScoriaContext context);
 
 // Makes all of the next submit wait for a VkSemaphore of yours; `value` is for a timeline. A rejected submit does not
-// wait, so a binary semaphore then stays signalled.
+// wait, so a binary semaphore then stays signalled. Keep the semaphore until the GPU has finished that submit.
 ScoriaStatus scoria_wait_semaphore(struct ScoriaContext context, uint64_t semaphore, uint64_t value);
 
 // Makes the next submit signal a VkSemaphore of yours at its end; `value` is for a timeline. A rejected submit
-// signals nothing, so check its status before you wait.
+// signals nothing, so check its status before you wait. Keep the semaphore until the GPU has finished that submit.
 ScoriaStatus scoria_signal_semaphore(struct ScoriaContext context, uint64_t semaphore, uint64_t value);
 
 // Fills in the defaults.
@@ -2914,7 +2920,8 @@ ScoriaStatus scoria_texture_import(struct ScoriaContext context,
 // your work on it has finished. `size` is `sizeof *out`.
 ScoriaStatus scoria_texture_export(struct ScoriaTexture texture, struct ScoriaVulkanImage *out, size_t size);
 
-// Changes the two VkImageLayouts of an imported or exported texture, from the next submit on.
+// Changes the two VkImageLayouts of an imported or exported texture, from the next submit on. Fails for any other
+// texture, and for a layout that the image's usage does not allow.
 ScoriaStatus scoria_texture_set_layouts(struct ScoriaTexture texture, uint32_t entry_layout, uint32_t exit_layout);
 
 #ifdef __cplusplus

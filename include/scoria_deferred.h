@@ -27,6 +27,9 @@
 
 #include "scoria.h"
 
+// The most built-in features of an asset.
+#define MAX_FEATURES 1024
+
 // The lights of a pipeline.
 #define SCORIA_MAX_LIGHTS 32768
 
@@ -520,7 +523,8 @@ ScoriaStatus scoria_deferred_load_asset(struct ScoriaDeferredPipeline pipeline,
                                         const void *bytes,
                                         size_t size);
 
-// Gives the material that assets know by this name, or with a null one lets go of it.
+// Gives the material that assets know by this name, or with a null one lets go of it. The pipeline keeps it
+// alive until then.
 ScoriaStatus scoria_deferred_set_material(struct ScoriaDeferredPipeline pipeline,
                                           ScoriaId name,
                                           struct ScoriaMaterial material);
@@ -555,7 +559,7 @@ ScoriaStatus scoria_deferred_set_environment(struct ScoriaDeferredPipeline pipel
                                              const struct ScoriaEnvironment *environment);
 
 // Sets the cube that is the background and the ambient light, or with a null one removes it. The next render filters
-// it, so call this again when its contents have changed, and not every frame.
+// it, so call this again when its contents have changed, and not every frame. The pipeline keeps the cube alive.
 ScoriaStatus scoria_deferred_set_sky(struct ScoriaDeferredPipeline pipeline, struct ScoriaTexture cube);
 
 // Replaces all lights, with at most SCORIA_MAX_LIGHTS. Fails where a value that a light's type reads is out of its
@@ -575,10 +579,10 @@ ScoriaStatus scoria_render_pass_init(struct ScoriaRenderPass *out, size_t size);
 ScoriaStatus scoria_deferred_add_feature(struct ScoriaDeferredPipeline pipeline,
                                          const struct ScoriaRendererFeature *feature);
 
-// Disposes of a feature of the host's.
+// Disposes of a feature of the host's. Fails where it has none of that name.
 ScoriaStatus scoria_deferred_remove_feature(struct ScoriaDeferredPipeline pipeline, ScoriaId name);
 
-// Switches a feature. One of the asset's stays so until an asset is next set.
+// Switches a feature. One of the asset's stays so until an asset is next set. Fails where none has that name.
 ScoriaStatus scoria_deferred_set_feature_enabled(struct ScoriaDeferredPipeline pipeline,
                                                  ScoriaId name,
                                                  ScoriaBool enabled);

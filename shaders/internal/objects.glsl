@@ -29,7 +29,7 @@ bool is_selected(Object object, uvec3 selection) {
            && (object.flags & selection.z) == selection.z;
 }
 
-// The sums are those of src/scene/poses.rs, to the bit.
+// The sums are those of src/scene/transforms.rs, to the bit.
 vec3 to_world(mat3x4 rows, vec3 point) {
     mat4x3 axes = transpose(rows);
     precise vec3 place = (axes[0] * point.x + axes[1] * point.y) + (axes[2] * point.z + axes[3]);

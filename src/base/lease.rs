@@ -3,19 +3,9 @@
 //! A resource is an `Arc<Lease>`: whatever refers to it holds a clone. Dropping the last clone only notes the
 //! release, so it is safe on any thread at any time. The context frees the resource when it next collects.
 
-use std::sync::{Arc, LockResult, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::{Handle, IndexPool, Kind, Result, ensure};
-
-/// For data that is valid between any two of its own operations, so that a panic elsewhere cannot have spoiled it.
-pub(crate) fn unpoisoned<T>(guard: LockResult<T>) -> T {
-    guard.unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Locks such data.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    unpoisoned(mutex.lock())
-}
+use super::{Handle, IndexPool, Kind, Result, ensure, lock};
 
 /// The owner numbers in use, and the one to try next. Numbers go round, so that one is reused as late as possible.
 static OWNERS: Mutex<(Vec<u32>, u32)> = Mutex::new((Vec::new(), 0));

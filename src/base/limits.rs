@@ -4,8 +4,6 @@ use super::{Result, ensure};
 
 /// The bytes of a material page, and of a globals block: the least uniform range that Vulkan guarantees.
 pub(crate) const UNIFORM_RANGE: u32 = 16 * 1024;
-/// An instance is one word: this many bits of object slot, and the material's slot in its page above them.
-pub(crate) const OBJECT_BITS: u32 = 22;
 /// A geometry arena stops growing where its buffers reach 1 GiB, the least allocation that Vulkan guarantees.
 pub(crate) const ARENA_VERTICES: u32 = 1 << 26;
 pub(crate) const ARENA_INDEX_WORDS: u32 = 1 << 28;

@@ -5,17 +5,19 @@ mod files;
 mod format;
 mod handle;
 mod id;
+pub(crate) mod instance;
 mod lease;
 mod limits;
 mod mirror;
-mod patches;
 mod ranges;
 mod rect;
 mod slots;
 mod strided;
+mod sync;
 mod time;
 mod view;
 mod warm;
+mod writes;
 
 pub use error::{Error, Result, Status};
 pub(crate) use error::{ensure, fail};
@@ -25,21 +27,22 @@ pub(crate) use format::FormatSupport;
 pub(crate) use handle::{Handle, HandleTable, Kind};
 pub use id::Id;
 pub(crate) use id::c_string;
-pub(crate) use lease::{Lease, Owner, lock, resource, unpoisoned};
+pub(crate) use lease::{Lease, Owner, resource};
 pub use limits::Limits;
 pub(crate) use limits::{
     ARENA_INDEX_WORDS, ARENA_VERTICES, MAX_BINDLESS_TEXTURES, MAX_BONES, MAX_COLOR_TARGETS, MAX_COMMANDS, MAX_CULLS,
     MAX_LOD_LEVELS, MAX_OBJECT_PROPERTIES, MAX_PASS_TAGS, MAX_SEMAPHORES, MAX_SHADER_BUFFERS,
-    MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, MAX_SUBMESHES, MAX_SUBMIT_BYTES, OBJECT_BITS, UNIFORM_RANGE,
+    MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, MAX_SUBMESHES, MAX_SUBMIT_BYTES, UNIFORM_RANGE,
 };
 pub(crate) use mirror::Mirror;
-pub(crate) use patches::{Patch, Patches, Staging};
 pub(crate) use ranges::RangeAllocator;
 pub use rect::Rect;
 pub(crate) use slots::{IndexPool, Slots};
 pub use strided::Strided;
 pub(crate) use strided::span;
+pub(crate) use sync::{lock, unpoisoned};
 pub(crate) use time::SplitTime;
 pub(crate) use view::Camera;
 pub use view::{ClipSpace, View, Winding};
 pub(crate) use warm::warm;
+pub(crate) use writes::{Patch, PendingWrites, Staging};

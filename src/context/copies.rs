@@ -13,11 +13,11 @@ impl State {
         // Freeing an instancer removes its renderers.
         self.scene.update_order();
         self.scene.update_rig_bounds();
-        if self.scene.poses.is_kept || self.needs_poses() { self.update_copies(queue) } else { Ok(()) }
+        if self.scene.transforms.is_kept || self.needs_transforms() { self.update_copies(queue) } else { Ok(()) }
     }
 
     /// Whether this submit merges renderers, or culls any on the CPU.
-    fn needs_poses(&self) -> bool {
+    fn needs_transforms(&self) -> bool {
         let (scene, mut parts) = (&self.scene, self.stream.requests.iter().flat_map(|request| request.parts()));
         scene.statics.has_work()
             || parts.any(|(queues, sorting)| sorting.is_culled_on_cpu(scene.batching) && scene.uses_queues(&queues))
@@ -26,9 +26,9 @@ impl State {
     #[inline(never)]
     fn update_copies(&mut self, queue: &QueueGuard) -> Result<()> {
         let Self { scene, gpu, .. } = self;
-        if !scene.poses.is_kept {
+        if !scene.transforms.is_kept {
             let unlogged = scene.unlogged_transforms(&mut gpu.moves)?;
-            scene.keep_poses(&gpu.fetch(queue, &[(Store::Transforms, unlogged)])?);
+            scene.keep_transforms(&gpu.fetch(queue, &[(Store::Transforms, unlogged)])?);
         }
         scene.follow_moves(&mut gpu.moves)?;
         scene.regroup_statics(&mut |ranges| gpu.fetch(queue, ranges))?;

@@ -84,6 +84,7 @@ impl Context {
 
     fn share(&self, texture: &Texture, layouts: Option<(vk::ImageLayout, vk::ImageLayout)>) -> Result<VulkanImage> {
         texture.expect_owner(&self.owner)?;
+        ensure!(texture.info().samples == 1, InvalidArgument, "{texture:?} is multisampled; share what it resolves to");
         let mut state = self.state()?;
         let sharing = state.planner.hazards.sharing(texture.index());
         let mut image = state.gpu.describe(texture, sharing);

@@ -15,7 +15,7 @@ impl Context {
         self.request("texture", Source::Texture { target: texture.into(), mip, layer })
     }
 
-    /// Asks for a buffer's bytes, as they are in the next submit.
+    /// Asks for a buffer's bytes, as the commands given so far leave them.
     pub fn request_buffer_readback(&self, buffer: &Buffer) -> Result<Readback> {
         self.request("buffer", Source::Buffer(buffer.clone()))
     }

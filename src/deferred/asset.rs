@@ -11,6 +11,9 @@ use super::asset_file::layers;
 use super::{OcclusionHighlight, Outline, RenderObjects};
 use crate::{BatchingMode, Error, Id, Status};
 
+/// The most built-in features of an asset.
+pub const MAX_FEATURES: usize = 1024;
+
 /// The default colour of a highlight and of an outline.
 pub(super) const ORANGE: [f32; 4] = [1.0, 0.45, 0.05, 1.0];
 
@@ -174,6 +177,7 @@ impl PipelineAsset {
         expect_in("render_scale", self.render_scale, 0.1..=2.0)?;
         expect_in("bloom_threshold", self.bloom_threshold, 0.0..=6e4)?;
         expect_in("bloom_intensity", self.bloom_intensity, 0.0..=10.0)?;
+        expect(self.features.len() <= MAX_FEATURES, "features", || format!("has more than {MAX_FEATURES} entries"))?;
         let mut names = FxHashSet::default();
         for (place, FeatureAsset { name, settings, .. }) in self.features.iter().enumerate() {
             let is_unique = name.is_empty() || names.insert(name);

@@ -56,7 +56,7 @@ mod render_objects;
 mod screen;
 mod shadows;
 
-pub use asset::{BuiltInFeature, FeatureAsset, GbufferLayout, PipelineAsset, ToneMapping};
+pub use asset::{BuiltInFeature, FeatureAsset, GbufferLayout, MAX_FEATURES, PipelineAsset, ToneMapping};
 pub use camera::{Camera, CameraType, DebugView};
 pub use environment::Environment;
 pub use feature::{PassContext, RenderPass, RenderPassEvent, RendererFeature, camera_color, camera_depth, gbuffer};

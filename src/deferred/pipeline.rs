@@ -146,7 +146,6 @@ impl DeferredPipeline {
 
     fn record(&mut self, context: &Context, cameras: &[Camera]) -> Result<()> {
         let unfinished = Unfinished(context);
-        context.set_batching_mode(self.shared.asset.batching_mode)?;
         // The sky's passes need some view, and take none of a camera's.
         let first = context.cull(&View::default())?;
         self.shared.lighting.bind(self.cmd.reset().set_view(None), &self.shared.screen);
@@ -162,6 +161,7 @@ impl DeferredPipeline {
         require!(context.resolve_occlusion(first).is_ok(), "something submitted or discarded a part of the frame");
         Lighting::unbind(&mut self.cmd);
         context.execute(&self.cmd)?;
+        context.set_batching_mode(self.shared.asset.batching_mode)?;
         std::mem::forget(unfinished);
         Ok(())
     }

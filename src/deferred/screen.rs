@@ -36,8 +36,8 @@ impl Screen {
     }
 }
 
-pub(super) fn set_second_source<'a>(cmd: &'a mut CommandBuffer, source: &Target) -> &'a mut CommandBuffer {
-    cmd.set_global_texture(id!("_DeferredSecondSource"), source, None)
+pub(super) fn set_second_source(cmd: &mut CommandBuffer, source: &Target) {
+    cmd.set_global_texture(id!("_DeferredSecondSource"), source, None);
 }
 
 /// A temporary target that is this multiple of the camera's size.

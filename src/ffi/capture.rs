@@ -81,7 +81,8 @@ pub unsafe extern "C" fn scoria_capture_end(context: ScoriaContext, out: *mut Sc
     })
 }
 
-/// Writes `frame.json`, the images and `frame.html` to a folder, which is made if need be. `folder` is UTF-8.
+/// Writes `frame.json`, the images and `frame.html` to a folder, which is made if need be. `folder` is UTF-8. Fails
+/// where a file cannot be written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_capture_save(capture: ScoriaCapture, folder: *const c_char) -> Status {
     guard(|| capture.with(|_, capture| capture.save(text(folder, "the folder")?)))

@@ -1,11 +1,10 @@
-//! Drawing renderers, and finding out which were visible.
+//! Drawing renderers.
 
 use std::mem::MaybeUninit;
 
-use super::args::{checked, descriptor, initialise, list, named_output, returning, returning_in};
+use super::args::{checked, descriptor, initialise, list};
 use super::guard::guard;
 use super::handles::*;
-use super::host::Resource;
 use crate::base::{Handle, Id, Result, Status, ensure};
 use crate::command::{
     BlendState, CullingResults, DepthBias, DepthOrder, DrawingSettings, FilteringSettings, PassTags, RenderStateBlock,
@@ -139,7 +138,7 @@ unsafe fn read_state_block(block: *const ScoriaRenderStateBlock) -> Result<Rende
     })
 }
 
-unsafe fn read_filtering(filtering: *const ScoriaFilteringSettings) -> Result<FilteringSettings> {
+pub(super) unsafe fn read_filtering(filtering: *const ScoriaFilteringSettings) -> Result<FilteringSettings> {
     if filtering.is_null() {
         return Ok(FilteringSettings::default());
     }
@@ -238,43 +237,5 @@ pub unsafe extern "C" fn scoria_draw_renderers(
         let (sorting, state) = (read_sorting(raw.sorting)?, read_state_block(raw.state_block)?);
         let drawing = DrawingSettings { pass_tags: &tags, sorting, material, state };
         host.context.draw_renderers(CullingResults(Handle(results.id)), &drawing, &read_filtering(filtering)?)
-    })
-}
-
-/// Asks which renderers these results hold, of those that pass the filter. `filtering` may be null; its queues do not
-/// apply, since those belong to materials. End the handle with `scoria_readback_release`. Fails where the results are
-/// those of an earlier submit.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_request_visible_renderers(
-    context: ScoriaContext,
-    results: ScoriaCullingResults,
-    filtering: *const ScoriaFilteringSettings,
-    out: *mut ScoriaReadback,
-) -> Status {
-    returning(out, || {
-        let (host, results) = (context.host()?, CullingResults(Handle(results.id)));
-        host.add(host.context.request_visible_renderers(results, &read_filtering(filtering)?)?)
-    })
-}
-
-/// Gives the number of visible renderers in `count`, and the first `capacity` of them in `renderers`, which may be
-/// null where that is 0. It waits unless the data has arrived. The handles are those of the submit, so one whose
-/// renderer has since been destroyed is stale. Fails as polling does, and for any other kind of readback.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_readback_read_visible_renderers(
-    readback: ScoriaReadback,
-    renderers: *mut ScoriaRenderer,
-    capacity: usize,
-    count: *mut usize,
-) -> Status {
-    returning_in(count, "count", || {
-        if capacity > 0 {
-            named_output(renderers, "renderers")?;
-        }
-        let visible = readback.with(|host, readback| host.context.read_visible_renderers(readback))?;
-        for (index, renderer) in visible.iter().take(capacity).enumerate() {
-            renderers.add(index).write(ScoriaRenderer { id: renderer.0.0 });
-        }
-        Ok(visible.len())
     })
 }

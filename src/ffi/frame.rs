@@ -71,7 +71,7 @@ pub unsafe extern "C" fn scoria_view_normalize(view: *const ScoriaView, out: *mu
 }
 
 /// Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
-/// `frames_in_flight` frames ahead of the GPU. A frame may hold many submits.
+/// `frames_in_flight` frames ahead of the GPU. A frame may hold many submits. Fails where `time` is not finite.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_begin_frame(context: ScoriaContext, time: f64) -> Status {
     guard(|| context.host()?.context.begin_frame(time))

@@ -38,11 +38,12 @@ pub struct ScoriaInstancerDesc {
 pub struct ScoriaInstances {
     /// Set by the initialiser.
     pub size: u32,
-    /// The length of `materials`, which is the mesh's number of submeshes. The default is 1.
+    /// The length of `materials`, which is the mesh's number of submeshes, or a LOD group's of material slots. The
+    /// default is 1.
     pub material_count: u32,
     /// What is drawn.
     pub mesh: ScoriaMesh,
-    /// One for each submesh.
+    /// One for each of those.
     pub materials: *const ScoriaMaterial,
     /// The number of instances. The default is 1.
     pub count: usize,
@@ -124,7 +125,7 @@ pub unsafe extern "C" fn scoria_instancer_submit(
 
 /// Puts the instances that were submitted since the begin in the scene, in place of this instancer's earlier ones.
 /// Each is culled on its own and drawn by every `scoria_draw_renderers` that it matches, and counts as a renderer
-/// against the limit.
+/// against the limit. Fails past that limit.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_instancer_flush(instancer: ScoriaInstancer) -> Status {
     guard(|| instancer.with(|host, instancer| host.context.flush(instancer)))

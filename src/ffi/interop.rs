@@ -180,8 +180,9 @@ pub unsafe extern "C" fn scoria_context_vulkan_timeline(
 
 /// Gives this thread the queue until `scoria_queue_unlock`, for your own vkQueueSubmit, vkQueuePresentKHR or
 /// vkDeviceWaitIdle. This thread may still make any call, though one on a window that another thread is presenting
-/// fails. Only `scoria_submit`, `scoria_warm_up`, `scoria_window_present`, and destroying a window or the context use
-/// the queue, so you can guard those with a lock of your own instead. Fails where this thread has the queue already.
+/// fails. Only `scoria_submit`, `scoria_warm_up`, `scoria_deferred_render`, `scoria_deferred_warm_up`,
+/// `scoria_window_present`, and destroying a window or the context use the queue, so you can guard those with a lock of
+/// your own instead. Fails where this thread has the queue already.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_queue_lock(context: ScoriaContext) -> Status {
     guard(|| context.host()?.context.device.queue.hold())
@@ -194,14 +195,14 @@ pub extern "C" fn scoria_queue_unlock(context: ScoriaContext) -> Status {
 }
 
 /// Makes all of the next submit wait for a VkSemaphore of yours; `value` is for a timeline. A rejected submit does not
-/// wait, so a binary semaphore then stays signalled.
+/// wait, so a binary semaphore then stays signalled. Keep the semaphore until the GPU has finished that submit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_wait_semaphore(context: ScoriaContext, semaphore: u64, value: u64) -> Status {
     guard(|| context.host()?.context.wait_semaphore(Handle::from_raw(semaphore), value))
 }
 
 /// Makes the next submit signal a VkSemaphore of yours at its end; `value` is for a timeline. A rejected submit
-/// signals nothing, so check its status before you wait.
+/// signals nothing, so check its status before you wait. Keep the semaphore until the GPU has finished that submit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_signal_semaphore(context: ScoriaContext, semaphore: u64, value: u64) -> Status {
     guard(|| context.host()?.context.signal_semaphore(Handle::from_raw(semaphore), value))

@@ -23,7 +23,7 @@ mod occlusion;
 mod commands;
 mod targets;
 
-mod draws;
+mod single_draws;
 mod transfers;
 
 mod meshes;
@@ -31,6 +31,8 @@ mod meshes;
 mod lods;
 
 mod textures;
+
+mod buffers;
 
 mod shaders;
 
@@ -65,8 +67,8 @@ mod deferred;
 #[cfg(feature = "deferred")]
 pub use deferred::*;
 pub use {
-    animation::*, batching::*, capture::*, commands::*, context::*, drawing::*, draws::*, frame::*, handles::*,
+    animation::*, batching::*, buffers::*, capture::*, commands::*, context::*, drawing::*, frame::*, handles::*,
     instancer::*, interop::*, lods::*, materials::*, meshes::*, object_blocks::*, object_layouts::*, occlusion::*,
-    pipelines::*, profiling::*, readback::*, renderers::*, shaders::*, shared_images::*, targets::*, textures::*,
-    transfers::*, windows::*,
+    pipelines::*, profiling::*, readback::*, renderers::*, shaders::*, shared_images::*, single_draws::*, targets::*,
+    textures::*, transfers::*, windows::*,
 };

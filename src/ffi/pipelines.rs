@@ -34,6 +34,7 @@ pub unsafe extern "C" fn scoria_pipeline_cache_load(
 }
 
 /// Writes what the driver has compiled or loaded so far. The file is replaced whole, or not at all. `path` is UTF-8.
+/// Fails where it cannot be written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_pipeline_cache_save(context: ScoriaContext, path: *const c_char) -> Status {
     guard(|| context.host()?.context.save_pipeline_cache(text(path, "the path")?))

@@ -2,11 +2,13 @@
 
 use std::ffi::c_void;
 
-use super::args::{output, returning, write_sized};
+use super::args::{named_output, output, returning, returning_in, write_sized};
+use super::drawing::{ScoriaFilteringSettings, read_filtering};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
-use crate::base::{Format, Status, span};
+use crate::base::{Format, Handle, Status, span};
+use crate::command::CullingResults;
 
 /// What a readback holds.
 #[repr(C)]
@@ -40,7 +42,7 @@ pub unsafe extern "C" fn scoria_request_texture_readback(
     })
 }
 
-/// Asks for a buffer's bytes, as they are in the next submit. End the handle with `scoria_readback_release`.
+/// Asks for a buffer's bytes, as the commands given so far leave them. End the handle with `scoria_readback_release`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_request_buffer_readback(
     context: ScoriaContext,
@@ -95,4 +97,42 @@ pub unsafe extern "C" fn scoria_readback_read(readback: ScoriaReadback, out: *mu
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_readback_release(readback: ScoriaReadback) -> Status {
     readback.release()
+}
+
+/// Asks which renderers these results hold, of those that pass the filter. `filtering` may be null; its queues do not
+/// apply, since those belong to materials. End the handle with `scoria_readback_release`. Fails where the results are
+/// those of an earlier submit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_request_visible_renderers(
+    context: ScoriaContext,
+    results: ScoriaCullingResults,
+    filtering: *const ScoriaFilteringSettings,
+    out: *mut ScoriaReadback,
+) -> Status {
+    returning(out, || {
+        let (host, results) = (context.host()?, CullingResults(Handle(results.id)));
+        host.add(host.context.request_visible_renderers(results, &read_filtering(filtering)?)?)
+    })
+}
+
+/// Gives the number of visible renderers in `count`, and the first `capacity` of them in `renderers`, which may be
+/// null where that is 0. It waits unless the data has arrived. The handles are those of the submit, so one whose
+/// renderer has since been destroyed is stale. Fails as polling does, and for any other kind of readback.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_readback_read_visible_renderers(
+    readback: ScoriaReadback,
+    renderers: *mut ScoriaRenderer,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    returning_in(count, "count", || {
+        if capacity > 0 {
+            named_output(renderers, "renderers")?;
+        }
+        let visible = readback.with(|host, readback| host.context.read_visible_renderers(readback))?;
+        for (index, renderer) in visible.iter().take(capacity).enumerate() {
+            renderers.add(index).write(ScoriaRenderer { id: renderer.0.0 });
+        }
+        Ok(visible.len())
+    })
 }

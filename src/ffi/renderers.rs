@@ -18,11 +18,12 @@ use crate::scene::{Bounds, Material, Renderer, RendererDesc, ShadowCasting, Tran
 pub struct ScoriaRendererDesc {
     /// Set by the initialiser.
     pub size: u32,
-    /// The length of `materials`, which is the mesh's number of submeshes. The default is 1.
+    /// The length of `materials`, which is the mesh's number of submeshes, or a LOD group's of material slots. The
+    /// default is 1.
     pub material_count: u32,
     /// What is drawn.
     pub mesh: ScoriaMesh,
-    /// One for each submesh.
+    /// One for each of those.
     pub materials: *const ScoriaMaterial,
     /// The box that it is culled by, for shaders that move vertices. With null it is the mesh's.
     pub bounds: *const Bounds,

@@ -119,7 +119,8 @@ pub unsafe extern "C" fn scoria_texture_export(
     })
 }
 
-/// Changes the two VkImageLayouts of an imported or exported texture, from the next submit on.
+/// Changes the two VkImageLayouts of an imported or exported texture, from the next submit on. Fails for any other
+/// texture, and for a layout that the image's usage does not allow.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_texture_set_layouts(
     texture: ScoriaTexture,

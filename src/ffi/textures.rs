@@ -1,4 +1,4 @@
-//! Textures, samplers and buffers.
+//! Textures and samplers.
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
@@ -163,7 +163,8 @@ pub unsafe extern "C" fn scoria_texture_create(
     })
 }
 
-/// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again.
+/// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again. Fails where
+/// `size` does not fit that layout.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_texture_update(texture: ScoriaTexture, data: *const c_void, size: usize) -> Status {
     guard(|| texture.with(|host, texture| host.context.update_texture(texture, args::data(data.cast(), size, "data")?)))
@@ -190,41 +191,4 @@ pub unsafe extern "C" fn scoria_texture_size(
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_texture_release(texture: ScoriaTexture) -> Status {
     texture.release()
-}
-
-/// Creates a buffer from `size` bytes of `data`, or of zeros where that is null. End the handle with
-/// `scoria_buffer_release`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_buffer_create(
-    context: ScoriaContext,
-    name: *const c_char,
-    data: *const c_void,
-    size: usize,
-    out: *mut ScoriaBuffer,
-) -> Status {
-    returning(out, || {
-        let (host, data) = (context.host()?, args::data(data.cast(), if data.is_null() { 0 } else { size }, "data")?);
-        host.add(host.context.create_buffer(&label(name), size as u64, data)?)
-    })
-}
-
-/// Replaces `size` bytes from `offset` on, for the whole of the next submit. Fails where they pass the buffer's end.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_buffer_update(
-    buffer: ScoriaBuffer,
-    offset: usize,
-    data: *const c_void,
-    size: usize,
-) -> Status {
-    guard(|| {
-        buffer.with(|host, buffer| {
-            host.context.update_buffer(buffer, offset as u64, args::data(data.cast(), size, "data")?)
-        })
-    })
-}
-
-/// Ends the handle. The buffer lives on while a material, a global, a command or the GPU uses it.
-#[unsafe(no_mangle)]
-pub extern "C" fn scoria_buffer_release(buffer: ScoriaBuffer) -> Status {
-    buffer.release()
 }

@@ -150,7 +150,7 @@ impl Culler {
         // A loop of its own, so that its many misses of the cache overlap.
         for doubt in &mut self.doubts {
             let slot = self.seen[doubt.place].item.slot();
-            (doubt.rows, doubt.bounds) = (scene.poses.rows[slot], scene.box_of(slot));
+            (doubt.rows, doubt.bounds) = (scene.transforms.rows[slot], scene.box_of(slot));
         }
         self.doubts.retain(|doubt| !is_box_in_view(planes, &doubt.rows, doubt.bounds));
         for (earlier, &Doubt { item, place, .. }) in self.doubts.iter().enumerate() {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Script;
-use crate::base::OBJECT_BITS;
+use crate::base::instance;
 use crate::scene::{IndexType, Scene, Submesh, Topology, VertexLayout};
 
 #[derive(Clone, PartialEq)]
@@ -68,8 +68,7 @@ pub(crate) enum Source {
 impl Single {
     /// The slot of its material in its page.
     pub fn material_slot(&self, script: &Script) -> u32 {
-        bytemuck::pod_read_unaligned::<u32>(&script.uniforms[self.instance as usize..][..size_of::<u32>()])
-            >> OBJECT_BITS
+        instance::material(bytemuck::pod_read_unaligned(&script.uniforms[self.instance as usize..][..size_of::<u32>()]))
     }
 }
 

@@ -64,7 +64,7 @@ impl Journal {
         for &item in if list.has_lods { &list.items[..] } else { &[] } {
             let (slot, is_first) = (item.slot(), list.contents[item.kind as usize].level == Some(0));
             if is_first && scene.is_below_last_lod(slot, camera) {
-                too_small += usize::from(is_box_in_view(&planes, &scene.poses.rows[slot], scene.box_of(slot)));
+                too_small += usize::from(is_box_in_view(&planes, &scene.transforms.rows[slot], scene.box_of(slot)));
             } else {
                 objects -= usize::from(list.pixels_of(item, camera, scene) == 0);
             }

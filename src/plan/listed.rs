@@ -9,7 +9,7 @@ use super::renderers::Pass;
 use super::runs::Run;
 use super::sort::Seen;
 use super::{Draw, Geometry, Inputs, Listed, Page, Planner, Step};
-use crate::base::{MAX_SUBMIT_BYTES, OBJECT_BITS, Result, ensure};
+use crate::base::{MAX_SUBMIT_BYTES, Result, ensure, instance};
 use crate::scene::{BatchingMode, Form, Scene};
 
 /// The memory of a submit's lists.
@@ -203,7 +203,7 @@ impl Planner {
             let (page, slot, _) = self.script.add_material(values, slots)?;
             self.script.lists.material_bytes += values.len() as u64;
             self.script.lists.material_copies += 1;
-            *instance = (slot << OBJECT_BITS) | (*instance % (1 << OBJECT_BITS));
+            *instance = instance::new(slot, instance::object(*instance));
             match pieces.last_mut().filter(|last| last.run == run && last.page == Some(page)) {
                 Some(last) => last.commands += 1,
                 None => pieces.push(Piece { run, commands: 1, page: Some(page) }),

@@ -13,7 +13,7 @@ use glam::{Mat4, Vec4};
 
 use super::Clock;
 use super::runs::Run;
-use crate::base::{Camera, OBJECT_BITS};
+use crate::base::{Camera, instance};
 use crate::command::SortingCriteria;
 use crate::scene::{Candidate, Contents, Scene, Selection, Submesh};
 
@@ -33,7 +33,7 @@ pub(super) struct Item {
 
 impl Item {
     pub fn slot(self) -> usize {
-        (self.instance % (1 << OBJECT_BITS)) as usize
+        instance::object(self.instance) as usize
     }
 }
 
@@ -72,7 +72,7 @@ pub(super) struct List {
     pub spheres: Vec<[Spheres; BLOCK / 4]>,
     /// The run of all its items, where they have one.
     pub only_run: Option<u32>,
-    /// Those of the order and the buckets that its items were made from, and of the poses that its spheres were.
+    /// Those of the order and the buckets that its items were made from, and of the transforms that its spheres were.
     revisions: Option<[u64; 2]>,
     sphere_revision: Option<u64>,
     /// One for each item.
@@ -122,8 +122,8 @@ impl List {
     }
 
     pub fn update_spheres(&mut self, scene: &Scene) {
-        if self.sphere_revision.replace(scene.poses.revision) != Some(scene.poses.revision) {
-            self.gather_spheres(&scene.poses.spheres);
+        if self.sphere_revision.replace(scene.transforms.revision) != Some(scene.transforms.revision) {
+            self.gather_spheres(&scene.transforms.spheres);
         }
     }
 

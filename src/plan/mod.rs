@@ -17,6 +17,7 @@ mod journal;
 mod listed;
 mod lists;
 mod occlusion;
+mod pre_z;
 mod renderers;
 mod runs;
 mod scopes;
@@ -38,8 +39,8 @@ pub(crate) use hazards::{Barrier, Sharing, Usage};
 pub(crate) use journal::{Journal, Watch};
 pub(crate) use listed::{ListMemory, ListTotals, ListedCommand};
 pub(crate) use script::{
-    Area, Attachment, Bound, Call, Cull, Draw, Groups, Pack, Page, Plane, Read, Region, Resolve, Scope, Script, Sieve,
-    Sort, Step,
+    Area, Attachment, Bound, Call, Cull, Draw, Groups, OcclusionResolve, Pack, Page, Plane, Read, Region,
+    RenderingScope, Script, Sieve, Sort, Step,
 };
 pub(crate) use verdicts::Hearing;
 pub use verdicts::{RendererExplanation, Verdict};
@@ -84,6 +85,7 @@ pub(crate) struct Planner {
     scope: Option<scopes::OpenScope>,
     views: views::Views,
     renderers: renderers::Renderers,
+    pre_z: pre_z::PreZ,
     buffers: buffers::BufferHazards,
     /// The readback that counts the next draw command's fragments.
     counter: Option<u32>,
@@ -218,6 +220,7 @@ impl Planner {
         self.targets.clear();
         self.views.reset();
         self.renderers.reset();
+        self.pre_z.reset();
         self.buffers.reset();
         self.labels.clear();
         (self.scope, self.counter) = (None, None);

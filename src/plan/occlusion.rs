@@ -1,6 +1,6 @@
 //! Resolving occlusion, and where a cull finds the objects of its subset.
 
-use super::{Inputs, Planner, Resolve, Sieve, Step, Usage};
+use super::{Inputs, OcclusionResolve, Planner, Sieve, Step, Usage};
 use crate::base::{Result, ensure, fail};
 use crate::command::{Stream, Subset};
 
@@ -25,12 +25,12 @@ impl Planner {
         self.begin_drawing()?;
         self.begin_outside_scope();
         self.hazards.prepare(&texture, Usage::Sampled, &mut self.script)?;
-        self.renderers.resolved.push(texture.index());
+        self.pre_z.resolved.push(texture.index());
         // An empty scene has no arrays on the GPU, and no culls.
         if inputs.scene.order.bucket_count() > 0 {
             self.script.steps.push(Step::ResolveOcclusion(self.script.resolves.len()));
         }
-        self.script.resolves.push(Resolve { view, history, depth: texture.index(), viewport, area });
+        self.script.resolves.push(OcclusionResolve { view, history, depth: texture.index(), viewport, area });
         Ok(())
     }
 

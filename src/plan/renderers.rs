@@ -8,32 +8,17 @@ use super::draws::Shape;
 use super::listed::{COMMAND_WORDS, Scratch};
 use super::lists::List;
 use super::runs::Run;
-use super::{Area, Cull, Geometry, Inputs, Pack, Page, Plane, Planner, Read, Sieve, Step};
-use crate::base::{MAX_CULLS, OBJECT_BITS, Result, ensure};
+use super::{Cull, Geometry, Inputs, Pack, Page, Planner, Read, Sieve, Step};
+use crate::base::{MAX_CULLS, Result, ensure, instance};
 use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria, Subset};
-use crate::scene::{BatchingMode, Form, MaterialData, Scene, Selection};
-use crate::shader::{CullMode, DepthState, DepthTest, Patches, RenderState};
+use crate::scene::{BatchingMode, Form, Scene, Selection};
+use crate::shader::{DepthTest, Patches, RenderState};
 
 /// A GPU skips fewer empty commands than this in about the time that a dispatch takes.
 const LEAST_PACKED: usize = 64;
 
 /// Leaves each instance as it is.
 const OWN_MATERIALS: [u32; 2] = [u32::MAX, 0];
-
-/// What two passes must share to draw the same surfaces at the same depth.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Surfaces {
-    target: Plane,
-    area: Area,
-    camera: usize,
-    view: Option<u32>,
-    shader: u32,
-    queue: i32,
-    cull_mode: CullMode,
-    bias: [u32; 2],
-    rendering_layer_mask: u32,
-    shadow_casters: bool,
-}
 
 #[derive(Default)]
 pub(super) struct Renderers {
@@ -43,26 +28,13 @@ pub(super) struct Renderers {
     packs: FxHashMap<(usize, Range<u32>), u32>,
     packed_words: Vec<u32>,
     pub scratch: Scratch,
-    /// The layers that a Pre-Z pass has drawn since its target's clear: of the early subset, of the late one, and of
-    /// what is hidden.
-    primed: FxHashMap<Surfaces, [u32; 3]>,
-    /// The textures that still hold the depth that occlusion was resolved against.
-    pub resolved: Vec<u32>,
 }
 
 impl Renderers {
-    /// The depth that this texture held is being replaced.
-    pub fn forget_depth(&mut self, texture: u32) {
-        self.primed.retain(|key, _| key.target.texture != texture);
-        self.resolved.retain(|&other| other != texture);
-    }
-
     pub fn reset(&mut self) {
         self.culls.clear();
         self.packs.clear();
         self.packed_words.clear();
-        self.primed.clear();
-        self.resolved.clear();
     }
 }
 
@@ -90,9 +62,7 @@ impl Pass<'_> {
 
     fn state_of(&self, run: &Run, scene: &Scene) -> RenderState {
         let (material, program) = self.program_of(run);
-        let data = &scene.materials.data[material];
-        let own = data.shader.info().state_of(program);
-        self.request.state.apply(RenderState { cull: data.cull.unwrap_or(own.cull), ..*own })
+        self.request.state.apply(scene.materials.data[material].state(program))
     }
 
     /// The same, with no sieve unless one `applies`. With none the early subset is whole, so the late one is nothing.
@@ -117,7 +87,7 @@ impl Planner {
         if let Some((material, tag)) = &request.material {
             let (data, program) = self.find_program(material, *tag, scene)?;
             pass.replacement = Some((material.index(), program));
-            pass.instance_bits = [(1 << OBJECT_BITS) - 1, data.slot << OBJECT_BITS];
+            pass.instance_bits = [instance::OBJECT_MASK, instance::new(data.slot, 0)];
         }
         self.views.last = request.camera;
         self.draw_command(|planner| {
@@ -243,65 +213,11 @@ impl Planner {
         let (material, program) = pass.program_of(run);
         let data = &inputs.scene.materials.data[material];
         let mut state = pass.state_of(run, inputs.scene);
-        state.depth = self.depth_state((data, program), &state, pass);
+        state.depth = self.depth_state((data, program), &state, pass.request, pass.sieve);
         let page = page.unwrap_or(Page::Resident(data.page));
         // An override material's textures are the same throughout.
         let (Form { mirrored, fades, .. }, is_own) = (run.batch.form, pass.replacement.is_none());
         let patches = Patches { heaped: if is_own { data.heaped } else { 0 }, fades };
         self.add_draw(material, Shape { program, patches, state, mirrored, page, geometry }, inputs)
-    }
-
-    /// An Equal pass would vanish where no Pre-Z pass drew the same faces, so there it tests and writes depth itself.
-    /// That shows the same surfaces. A state block's depth is taken as it is.
-    fn depth_state(
-        &mut self,
-        (material, program): (&MaterialData, usize),
-        state: &RenderState,
-        &Pass { request, sieve, .. }: &Pass,
-    ) -> DepthState {
-        let (depth, &FilteringSettings { layer_mask, rendering_layer_mask, shadow_casters, .. }) =
-            (state.depth, &request.filter);
-        let Some(target) = self.targets.depth() else { return depth };
-        // An override material says nothing of whose faces it draws.
-        let key = request.material.is_none().then(|| Surfaces {
-            target: target.plane,
-            area: self.targets.area(),
-            camera: request.camera,
-            view: self.views.current().map(|view| view.offset),
-            shader: material.shader.index(),
-            queue: material.queue,
-            cull_mode: state.cull,
-            bias: [state.depth_bias, state.slope_bias].map(f32::to_bits),
-            rendering_layer_mask,
-            shadow_casters,
-        });
-        let is_pre_z = || {
-            depth.write
-                && request.state.stencil.is_none()
-                && material.shader.info().programs[program].color_outputs == 0
-        };
-        let parts = match sieve {
-            Sieve::Early(_) => [layer_mask, 0, 0],
-            Sieve::Late(_) => [0, layer_mask, 0],
-            Sieve::Unoccluded(_) => [layer_mask, layer_mask, 0],
-            Sieve::None => [layer_mask; 3],
-        };
-        match (depth.test, key) {
-            (DepthTest::Nearer | DepthTest::NearerOrEqual, Some(key)) if is_pre_z() => {
-                let primed = self.renderers.primed.entry(key).or_default();
-                primed.iter_mut().zip(parts).for_each(|(primed, part)| *primed |= part);
-                depth
-            }
-            (DepthTest::Equal, _) if request.state.depth.is_none() => {
-                // What is hidden fails the test anyway, while the depth that hides it lasts.
-                let needed = &parts[..3 - usize::from(self.renderers.resolved.contains(&target.plane.texture))];
-                let holds = |primed: &[u32; 3]| needed.iter().zip(primed).all(|(part, primed)| part & !primed == 0);
-                let covers = |key: Surfaces| self.renderers.primed.get(&key).is_some_and(holds);
-                let is_primed =
-                    key.is_some_and(|key| covers(key) || covers(Surfaces { rendering_layer_mask: u32::MAX, ..key }));
-                if is_primed { depth } else { self.targets.depth_without_pre_z() }
-            }
-            _ => depth,
-        }
     }
 }

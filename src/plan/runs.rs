@@ -22,7 +22,7 @@ impl Run {
         let shader = material.shader.info();
         let pass = tags.iter().find_map(|&tag| shader.pass(tag))?;
         let program = material.program(pass, global_keywords);
-        Some(Self { batch: batch.clone(), program, cull_mode: material.cull.unwrap_or(pass.state.cull) })
+        Some(Self { batch: batch.clone(), program, cull_mode: material.state(program).cull })
     }
 
     /// Only geometry can keep two batches apart under an override material.

@@ -4,7 +4,7 @@
 //! Whole clears before its first draw become its load operations, and resolves after its last become its end.
 
 use super::targets::{Attached, expect_target};
-use super::{Area, Attachment, Bound, Planner, Scope, Step, Usage};
+use super::{Area, Attachment, Bound, Planner, RenderingScope, Step, Usage};
 use crate::base::{Result, ensure};
 use crate::command::{Clear, Slice, Target};
 use crate::scene::{Scene, Texture};
@@ -31,7 +31,7 @@ impl Planner {
         let is_allowed = !self.targets.read_only || (depth, stencil) == (None, None);
         ensure!(is_allowed, InvalidCommand, "it clears depth or stencil, but the depth target is read-only");
         if let Some(target) = self.targets.depth().filter(|_| depth.is_some()) {
-            self.renderers.forget_depth(target.plane.texture);
+            self.pre_z.forget_depth(target.plane.texture);
         }
         let rect = self.targets.area().scissor;
         if rect != self.targets.whole() {
@@ -95,7 +95,7 @@ impl Planner {
     /// For a write that leaves nothing of the old contents, where the texture is one image.
     pub(super) fn prepare_overwrite(&mut self, texture: &Texture, usage: Usage) -> Result<()> {
         self.temporaries.mark_written(texture);
-        self.renderers.forget_depth(texture.index());
+        self.pre_z.forget_depth(texture.index());
         self.hazards.prepare(texture, usage, &mut self.script).map(drop)
     }
 
@@ -134,7 +134,7 @@ impl Planner {
             let is_new =
                 self.hazards.prepare(texture, usage, &mut self.script)? | self.temporaries.mark_written(texture);
             if is_new {
-                self.renderers.forget_depth(plane.texture);
+                self.pre_z.forget_depth(plane.texture);
             }
             let (clear, clear_stencil) = (is_new.then_some([0.0; 4]), is_new.then_some(0));
             let read_only = usage == Usage::ReadOnlyDepth;
@@ -142,7 +142,7 @@ impl Planner {
         }
         self.script
             .steps
-            .push(Step::Begin(Scope { size, attachments: first_attachment..self.script.attachments.len() }));
+            .push(Step::Begin(RenderingScope { size, attachments: first_attachment..self.script.attachments.len() }));
         Ok(self.scope.insert(OpenScope { size, first_attachment, first_binding, area: None, has_resolved: false }))
     }
 

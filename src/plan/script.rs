@@ -14,7 +14,7 @@ pub(crate) struct Script {
     pub culls: Vec<Cull>,
     pub packs: Vec<Pack>,
     pub sorts: Vec<Sort>,
-    pub resolves: Vec<Resolve>,
+    pub resolves: Vec<OcclusionResolve>,
     pub steps: Vec<Step>,
     pub attachments: Vec<Attachment>,
     pub barriers: Vec<Barrier>,
@@ -80,7 +80,7 @@ impl Sieve {
 
 /// One test of all objects against a depth target.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Resolve {
+pub(crate) struct OcclusionResolve {
     /// As a cull's.
     pub view: u32,
     /// A buffer and a texture.
@@ -110,7 +110,7 @@ pub(crate) enum Step {
         images: Range<usize>,
         buffers: bool,
     },
-    Begin(Scope),
+    Begin(RenderingScope),
     End,
     Area(Area),
     /// Part of the open scope's targets.
@@ -180,7 +180,7 @@ pub(crate) enum Read {
 
 /// One stretch of rendering to one set of targets.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Scope {
+pub(crate) struct RenderingScope {
     pub size: (u32, u32),
     /// The colour targets, and then the depth target if there is one.
     pub attachments: Range<usize>,
@@ -253,6 +253,15 @@ pub(crate) enum Bound {
 }
 
 impl Script {
+    /// The result buffers are numbered: those of the culls, of the sorts, and of the resolves.
+    pub fn results_of_sort(&self, sort: usize) -> usize {
+        self.culls.len() + sort
+    }
+
+    pub fn results_of_resolve(&self, resolve: usize) -> usize {
+        self.results_of_sort(self.sorts.len()) + resolve
+    }
+
     pub(super) fn new(uniform_alignment: usize) -> Self {
         Self { uniform_alignment, ..Self::default() }
     }

@@ -7,7 +7,7 @@ use glam::{Mat4, vec2};
 use super::draws::{Shape, blame};
 use super::geometry::{Single, Source};
 use super::{Geometry, Groups, Inputs, Page, Planner, Step};
-use crate::base::{Id, OBJECT_BITS, Result, ensure, fail};
+use crate::base::{Id, Result, ensure, fail, instance};
 use crate::command::{self, Global, SingleDraw, Slice, Target, Vertices};
 use crate::scene::{Material, MaterialData, Scene, Topology, Transform, check_transform};
 use crate::shader::{CullMode, DepthTest, Patches, RenderState, Value};
@@ -26,10 +26,9 @@ impl Planner {
             _ => self.copy_material(data, values, u32::MAX, scene).map_err(|error| blame(error, data, program))?,
         };
         let object = self.add_transform(draw.transform, scene)?;
-        let instance = self.script.add_bytes(&(slot << OBJECT_BITS | object).to_ne_bytes(), size_of::<u32>())?;
+        let instance = self.script.add_bytes(&instance::new(slot, object).to_ne_bytes(), size_of::<u32>())?;
 
-        let mut state = *data.shader.info().state_of(program);
-        state.cull = data.cull.unwrap_or(state.cull);
+        let mut state = data.state(program);
         // Nothing says that a Pre-Z pass drew this, and with one it looks the same.
         if state.depth.test == DepthTest::Equal {
             state.depth = self.targets.depth_without_pre_z();
@@ -47,7 +46,7 @@ impl Planner {
 
     pub(super) fn draw_fullscreen(&mut self, material: &Material, tag: Id, inputs: &mut Inputs) -> Result<()> {
         let (data, program) = self.find_program(material, tag, inputs.scene)?;
-        let instance = self.script.add_bytes(&(data.slot << OBJECT_BITS).to_ne_bytes(), size_of::<u32>())?;
+        let instance = self.script.add_bytes(&instance::new(data.slot, 0).to_ne_bytes(), size_of::<u32>())?;
         let source = Source::Procedural(Topology::Triangles, 3);
         let geometry =
             Geometry::Single(Single { source, instance, instances: 1, is_fullscreen: true, arguments: None });

@@ -141,7 +141,7 @@ impl Planner {
         let (step, texture) = (self.script.steps.len(), entry.texture.index());
         self.script.temporaries.push(Temporary { step, texture, name, size: entry.size });
         if let Some(texture) = needs_zero.then(|| entry.texture.clone()) {
-            self.renderers.forget_depth(texture.index());
+            self.pre_z.forget_depth(texture.index());
             self.zero(&texture)?;
         }
         self.globals.set(name, Some(&Global::Texture(target, None)), &inputs.scene.owner)
@@ -195,7 +195,9 @@ impl Planner {
         let Some(&Global::Value(Value::Float4([width, height, ..]))) = self.globals.get(*CAMERA_SIZE) else {
             fail!(InvalidCommand, "it is scaled, but no camera size has been set");
         };
-        Ok(((width * scale).ceil() as u32, (height * scale).ceil() as u32))
+        // A product such as 1600 × 0.6 comes out a hair above the whole number that was meant.
+        let side = |side: f32| (side * scale * (1.0 - f32::EPSILON)).ceil() as u32;
+        Ok((side(width), side(height)))
     }
 
     pub(super) fn set_camera_size(&mut self, width: u32, height: u32, scene: &Scene) -> Result<()> {

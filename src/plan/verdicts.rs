@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::ListedCommand;
 use super::culler::{frustum, is_box_in_view};
-use crate::base::{Camera, Id, OBJECT_BITS, Result};
+use crate::base::{Camera, Id, Result, instance};
 use crate::command::{DrawRequest, FilteringSettings, Stream, Subset};
 use crate::scene::{Member, Renderer, Roster, Seat, Selection, ShadowCasting, Submesh};
 
@@ -87,7 +87,7 @@ impl Hearing {
 
     pub fn add_batch(&mut self, batch: u32, arena: u32, (commands, instances): (&[ListedCommand], &[u32])) {
         for &[index_count, count, first_index, base_vertex, first] in commands.iter().filter(|command| command[1] > 0) {
-            let slots = instances[first as usize..][..count as usize].iter().map(|word| word % (1 << OBJECT_BITS));
+            let slots = instances[first as usize..][..count as usize].iter().map(|&word| instance::object(word));
             let place = [first_index, index_count, base_vertex];
             self.drawn.extend(slots.map(|slot| ((slot as usize, arena, place), batch)));
         }
@@ -102,7 +102,7 @@ impl Hearing {
     ) -> Option<u32> {
         let &[index_count, _, first_index, base_vertex, first] =
             commands.iter().find(|command| command[1] > 0 && !self.replaces_materials)?;
-        let slot = instances[first as usize] % (1 << OBJECT_BITS);
+        let slot = instance::object(instances[first as usize]);
         roster.material_of(slot as usize, arena, Submesh { first_index, index_count, base_vertex })
     }
 

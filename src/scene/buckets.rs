@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Material, Mesh};
-use crate::base::{IndexPool, Mirror, OBJECT_BITS, RangeAllocator, Slots, warm};
+use crate::base::{IndexPool, Mirror, RangeAllocator, Slots, instance, warm};
 
 const VACANT: u32 = u32::MAX;
 
@@ -152,7 +152,7 @@ impl Buckets {
             return;
         }
         let seat = Seat { bucket: number, place: self.all[number].holes.pop().unwrap_or_else(|| self.append(number)) };
-        self.members.set(self.all[number].start + seat.place, material_slot << OBJECT_BITS | object as u32);
+        self.members.set(self.all[number].start + seat.place, instance::new(material_slot, object as u32));
         self.seat_count += 1;
         self.stamp(object);
         match old {
@@ -215,7 +215,7 @@ impl Buckets {
         stretch.for_each(|index| self.levels.set(index, level));
         for (place, &member) in (0..).zip(members) {
             self.members.set(start + place, member);
-            self.seats[(member % (1 << OBJECT_BITS)) as usize][bucket.part].place = place;
+            self.seats[instance::object(member) as usize][bucket.part].place = place;
         }
     }
 
@@ -251,7 +251,7 @@ impl Buckets {
             for index in bucket.start..bucket.start + bucket.used {
                 let member = self.members[index as usize];
                 if member != VACANT {
-                    self.members.set(index, (slot << OBJECT_BITS) | (member % (1 << OBJECT_BITS)));
+                    self.members.set(index, instance::new(*slot, instance::object(member)));
                 }
             }
         }

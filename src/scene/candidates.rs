@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Scene, Selection, Submesh};
-use crate::base::OBJECT_BITS;
+use crate::base::instance;
 
 /// Unity's convention. Later queues are sorted back to front by default, and are never merged into chunks.
 pub(crate) const LAST_OPAQUE_QUEUE: i32 = 2500;
@@ -54,7 +54,7 @@ impl Scene {
         let (number, submesh) = self.order.at(position)?;
         let bucket = &self.buckets.all[number];
         let members = self.buckets.members_of(number).filter_map(move |instance| {
-            let slot = (instance % (1 << OBJECT_BITS)) as usize;
+            let slot = instance::object(instance) as usize;
             (self.buckets.has_changed(slot, since) && selection.admits(&self.renderers.objects[slot])).then(|| {
                 let settings = &self.renderers.settings[slot];
                 Candidate { instance, priority: settings.priority, birth: settings.birth, submesh: bucket.part as u32 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Mat4;
 
 use super::object_data::{ObjectData, UNIT};
-use super::poses::Rows;
+use super::transforms::Rows;
 use super::{Scene, Transform, check_transform};
 use crate::base::{MAX_BONES, Result, SplitTime, Strided, ensure, resource};
 

@@ -5,8 +5,8 @@ use glam::{Mat3, Vec3, Vec4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::meshes::MeshInfo;
-use super::poses::{Rows, to_world};
 use super::sources::Source;
+use super::transforms::{Rows, to_world};
 use super::vertex::LOCATIONS;
 use super::{
     IndexType, Indices, Mesh, MeshDesc, NewMesh, Scene, Semantic, Submesh, VERTEX_DEFAULTS, VertexAttribute,

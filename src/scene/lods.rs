@@ -7,7 +7,8 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 
 use super::bounds::Corners;
 use super::meshes::MeshInfo;
-use super::poses::{Rows, to_world};
+use super::objects::Object;
+use super::transforms::{Rows, to_world};
 use super::{Bounds, Mesh, Scene};
 use crate::base::{Camera, IndexPool, MAX_LOD_LEVELS, Mirror, Result, Slots, ensure};
 
@@ -111,6 +112,11 @@ pub(super) struct Record {
 }
 
 impl Record {
+    /// That of an object which is a LOD group.
+    pub fn of<'a>(object: &Object, records: &'a [Self]) -> Option<&'a Self> {
+        object.lods.checked_sub(1).map(|record| &records[record as usize])
+    }
+
     /// `lod.glsl` multiplies and adds in the same order and never divides, so the two agree to the bit.
     pub fn choose(&self, rows @ &[x, y, z]: &Rows, eye: Vec4) -> LodChoice {
         let size = (((x * x + y * y) + z * z) * self.sides).xyz().max_element() * eye.w.abs();
@@ -234,14 +240,14 @@ impl Scene {
 
     /// Whether a slot holds a group that is too small for any level. It needs the CPU's copy of the transforms.
     pub fn is_below_last_lod(&self, slot: usize, camera: &Camera) -> bool {
-        let record = self.renderers.objects[slot].lods.checked_sub(1).map(|record| &self.lods.records[record as usize]);
+        let record = Record::of(&self.renderers.objects[slot], &self.lods.records);
         record.is_some_and(|record| self.choose_lod(slot, camera).0 == record.level_count * STEPS)
     }
 
     /// What the GPU chooses too. It needs the CPU's copy of the transforms.
     #[inline]
     pub fn choose_lod(&self, slot: usize, camera: &Camera) -> LodChoice {
-        let record = self.renderers.objects[slot].lods.checked_sub(1).map(|record| &self.lods.records[record as usize]);
-        record.map_or(LodChoice(0), |record| record.choose(&self.poses.rows[slot], camera.lod_eye))
+        let record = Record::of(&self.renderers.objects[slot], &self.lods.records);
+        record.map_or(LodChoice(0), |record| record.choose(&self.transforms.rows[slot], camera.lod_eye))
     }
 }

@@ -6,9 +6,9 @@ use std::ops::Range;
 use super::defaults::DefaultTextures;
 use super::heap::Heap;
 use super::reload::History;
-use super::{BatchingMode, Buffer, Sampler, Scene, Texture};
-use crate::base::{Id, IndexPool, Limits, Mirror, OBJECT_BITS, Result, Slots, UNIFORM_RANGE, ensure, fail, resource};
-use crate::shader::{CullMode, Pass, Resource, ResourceKind, Shader, ShaderInfo, Value};
+use super::{BatchingMode, Binding, Scene, Texture};
+use crate::base::{Id, IndexPool, Limits, Mirror, Result, Slots, UNIFORM_RANGE, ensure, instance, resource};
+use crate::shader::{CullMode, Pass, RenderState, Shader, ShaderInfo, Value};
 
 /// Changes are tracked in units of this many bytes, to which every material is aligned.
 const UNIT: usize = 16;
@@ -20,52 +20,6 @@ resource! {
 
 pub(crate) struct MaterialInfo {
     pub name: String,
-}
-
-/// A texture or buffer given to a shader.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Binding {
-    Texture(Texture, Sampler),
-    Buffer(Buffer),
-}
-
-impl Binding {
-    pub fn texture(texture: &Texture, sampler: Option<Sampler>) -> Result<Self> {
-        let sampler = texture.info().sampler(sampler).map_err(|error| error.within(format_args!("{texture:?}")))?;
-        Ok(Self::Texture(texture.clone(), sampler))
-    }
-
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Texture(texture, _) => &texture.info().name,
-            Self::Buffer(buffer) => &buffer.info().name,
-        }
-    }
-
-    /// Checks that this suits a shader's resource.
-    pub fn expect_fit(&self, resource: &Resource) -> Result<()> {
-        let &Resource { name, kind: wanted, compares, .. } = resource;
-        let given = match self {
-            Self::Texture(texture, _) => ResourceKind::Texture(texture.info().kind),
-            Self::Buffer(_) => ResourceKind::Buffer,
-        };
-        ensure!(given == wanted, InvalidArgument, "{name:?} is {}, but {} was given", wanted.noun(), given.noun());
-        match (self, compares) {
-            (Self::Texture(texture, _), Some(true)) => {
-                let format = texture.info().format;
-                ensure!(
-                    format.is_depth(),
-                    InvalidArgument,
-                    "{name:?} is a shadow texture, but {format:?} is not depth"
-                );
-            }
-            (Self::Texture(_, Sampler { compare: Some(_), .. }), Some(false)) => {
-                fail!(InvalidArgument, "{name:?} is not a shadow texture, but its sampler compares")
-            }
-            _ => {}
-        }
-        Ok(())
-    }
 }
 
 pub(crate) struct MaterialData {
@@ -90,6 +44,12 @@ pub(crate) struct MaterialData {
 }
 
 impl MaterialData {
+    /// The state of a program's pass, with this material's own cull mode.
+    pub fn state(&self, program: usize) -> RenderState {
+        let own = self.shader.info().state_of(program);
+        RenderState { cull: self.cull.unwrap_or(own.cull), ..*own }
+    }
+
     /// The variant of one of its shader's passes that its keywords, and the global ones, select.
     pub fn program(&self, pass: &Pass, global_keywords: &[Id]) -> usize {
         let shader = self.shader.info();
@@ -185,7 +145,7 @@ impl Materials {
     /// A shader with no material struct has pages only for the sake of its textures.
     fn slots_in_page(&self, shader: &ShaderInfo) -> Option<u32> {
         let has_columns = self.is_bindless && shader.resources.iter().any(|resource| resource.heap_column.is_some());
-        shader.page.as_ref().map(|layout| layout.count).or(has_columns.then_some(1 << (u32::BITS - OBJECT_BITS)))
+        shader.page.as_ref().map(|layout| layout.count).or(has_columns.then_some(instance::MATERIAL_SLOTS))
     }
 
     /// Refuses `more` materials of a shader where the pages for them would pass the limit.

@@ -3,6 +3,7 @@
 //! Every change is checked in full before any of it is applied. Changes pile up until a submit succeeds.
 
 mod arenas;
+mod binding;
 mod bounds;
 mod buckets;
 mod buffer;
@@ -22,7 +23,6 @@ mod moves;
 mod object_data;
 mod objects;
 mod order;
-mod poses;
 mod records;
 mod reload;
 mod renderers;
@@ -35,8 +35,10 @@ mod statics;
 mod store;
 mod texture;
 mod transform;
+mod transforms;
 mod vertex;
 
+pub(crate) use binding::Binding;
 pub use bounds::Bounds;
 pub use buffer::Buffer;
 pub(crate) use clips::check_bone_count;
@@ -44,7 +46,7 @@ pub use clips::{AnimationClip, ClipDesc, Playback};
 pub use instancer::{InstanceValues, Instancer, InstancerDesc};
 pub use lods::{LodGroupDesc, LodLevel};
 pub use materials::Material;
-pub(crate) use materials::{Binding, MaterialData};
+pub(crate) use materials::MaterialData;
 
 pub use candidates::BatchingMode;
 pub(crate) use candidates::{Candidate, Contents, LAST_OPAQUE_QUEUE};
@@ -56,17 +58,18 @@ pub use object_data::ObjectUpload;
 pub use objects::ShadowCasting;
 pub(crate) use objects::{Selection, visible_renderer};
 pub(crate) use order::{Batch, Form};
-pub(crate) use poses::{Rows, to_world};
 pub use records::ObjectBlock;
 pub use renderers::{Renderer, RendererDesc};
 pub(crate) use roster::{Member, Roster, Seat};
 pub use sampler::{Filter, Sampler, Wrap};
 pub use skin::SkinDesc;
+use store::Table;
 pub(crate) use store::{Store, Upload};
 pub(crate) use texture::TextureInfo;
 pub use texture::{Texture, TextureDesc};
 pub use transform::Transform;
 pub(crate) use transform::check_transform;
+pub(crate) use transforms::{Rows, to_world};
 pub(crate) use vertex::{JOINTS, VERTEX_DEFAULTS, VertexLayout};
 pub use vertex::{Semantic, VertexAttribute, VertexFormat};
 
@@ -82,7 +85,7 @@ pub(crate) struct Scene {
     pub renderers: renderers::Renderers,
     pub buckets: buckets::Buckets,
     pub order: order::Order,
-    pub poses: poses::Poses,
+    pub transforms: transforms::TransformCopy,
     pub statics: statics::Statics,
     pub batching: BatchingMode,
     pub data: object_data::ObjectData,
@@ -108,7 +111,7 @@ impl Scene {
             meshes: Default::default(),
             buckets: Default::default(),
             order: Default::default(),
-            poses: Default::default(),
+            transforms: Default::default(),
             statics: Default::default(),
             batching: Default::default(),
             records: Default::default(),
@@ -133,30 +136,31 @@ impl Scene {
         }
     }
 
-    /// Whether anything waits to be uploaded but moves, object data, objects and members, which have ways of their own.
-    pub fn has_writes(&self) -> bool {
-        let mirrors = [
-            self.bounds.boxes.is_dirty(),
-            self.buckets.levels.is_dirty(),
-            self.order.records.is_dirty(),
-            self.lods.records.is_dirty(),
-            self.materials.heap.records.is_dirty(),
-            self.materials.bytes.is_dirty(),
-            self.data.links.is_dirty(),
-        ];
-        mirrors.contains(&true) || !self.writes.is_empty()
+    /// The tables that are uploaded range by range. Moves, object data, objects and members have ways of their own.
+    fn mirrors(&mut self) -> [(Store, &mut dyn Table); 7] {
+        [
+            (Store::Bounds, &mut self.bounds.boxes),
+            (Store::Buckets, &mut self.order.records),
+            (Store::MaterialPages, &mut self.materials.bytes),
+            (Store::TexturePages, &mut self.materials.heap.records),
+            (Store::Levels, &mut self.buckets.levels),
+            (Store::Lods, &mut self.lods.records),
+            (Store::Links, &mut self.data.links),
+        ]
     }
 
-    /// Hands `write` each changed range as its store, its byte offset and its bytes. One store's ranges come
-    /// together, and never overlap.
+    /// Whether `for_each_write` has anything.
+    #[inline]
+    pub fn has_writes(&mut self) -> bool {
+        self.mirrors().iter().any(|(_, table)| table.has_changes()) || !self.writes.is_empty()
+    }
+
+    /// Hands `write` each changed range of those tables, and of meshes, textures and buffers, as its store, its byte
+    /// offset and its bytes. One store's ranges come together, and never overlap.
     pub fn for_each_write(&mut self, mut write: impl FnMut(Store, u64, Upload) -> Result<()>) -> Result<()> {
-        store::write_mirror(Store::Bounds, &mut self.bounds.boxes, &mut write)?;
-        store::write_mirror(Store::Buckets, &mut self.order.records, &mut write)?;
-        store::write_mirror(Store::MaterialPages, &mut self.materials.bytes, &mut write)?;
-        store::write_mirror(Store::TexturePages, &mut self.materials.heap.records, &mut write)?;
-        store::write_mirror(Store::Levels, &mut self.buckets.levels, &mut write)?;
-        store::write_mirror(Store::Lods, &mut self.lods.records, &mut write)?;
-        store::write_mirror(Store::Links, &mut self.data.links, &mut write)?;
+        for (store, table) in self.mirrors() {
+            table.for_each_change(&mut |offset, bytes| write(store, offset, Upload::Bytes(bytes)))?;
+        }
         self.writes.iter_mut().try_for_each(|(store, offset, upload)| write(store, offset, upload))
     }
 
@@ -168,19 +172,8 @@ impl Scene {
         self.buckets.members.mark_uploaded();
         self.materials.heap.arrivals.clear();
         if self.has_writes() {
-            self.clear_writes();
+            self.mirrors().into_iter().for_each(|(_, table)| table.forget_changes());
             self.writes.drain().for_each(retire);
         }
-    }
-
-    #[inline(never)]
-    fn clear_writes(&mut self) {
-        self.bounds.boxes.mark_uploaded();
-        self.buckets.levels.mark_uploaded();
-        self.order.records.mark_uploaded();
-        self.lods.records.mark_uploaded();
-        self.materials.heap.records.mark_uploaded();
-        self.materials.bytes.mark_uploaded();
-        self.data.links.mark_uploaded();
     }
 }

@@ -95,9 +95,14 @@ pub(super) fn check_layer(layer: u32) -> Result<()> {
 pub(super) fn check_parts(owner: &Owner, mesh: &Mesh, materials: &[Material]) -> Result<()> {
     mesh.expect_owner(owner)?;
     let (needed, given) = (mesh.material_count(), materials.len());
-    let noun = if mesh.is_lod_group() { "material slots" } else { "submeshes" };
+    let noun = slots_noun(mesh);
     ensure!(given == needed, InvalidArgument, "{mesh:?} has {needed} {noun}, but {given} materials were given");
     materials.iter().try_for_each(|material| material.expect_owner(owner))
+}
+
+/// What a mesh takes one material for each of.
+fn slots_noun(mesh: &Mesh) -> &'static str {
+    if mesh.is_lod_group() { "material slots" } else { "submeshes" }
 }
 
 impl Scene {
@@ -235,11 +240,12 @@ impl Scene {
         self.limits.expect_bulk_count(renderers.len())?;
         for (index, renderer) in renderers.iter().enumerate() {
             self.check_handle(index, renderer)?;
-            let count = self.mesh_of(renderer.0.index()).material_count();
+            let mesh = self.mesh_of(renderer.0.index());
+            let (count, noun) = (mesh.material_count(), slots_noun(mesh));
             ensure!(
                 submesh < count,
                 InvalidArgument,
-                "renderer {index}: it has {count} submeshes, so none is number {submesh}"
+                "renderer {index}: it has {count} {noun}, so none is number {submesh}"
             );
         }
         self.edit(renderers, |scene, slot| scene.reseat(slot, |number| (number == submesh).then_some(material)))

@@ -12,10 +12,10 @@ use super::bounds::Corners;
 use super::clip_bounds::ClipBounds;
 use super::clips::{BONE, Frames, Track, blend, check_bone_count, check_matrices};
 use super::object_data::ObjectData;
-use super::poses::{Rows, to_matrix};
 use super::skin::Skin;
+use super::transforms::{Rows, to_matrix};
 use super::{Bounds, Mesh, Playback, Renderer, Scene, Transform};
-use crate::base::{OBJECT_BITS, Result, Slots, Strided, ensure, fail};
+use crate::base::{Result, Slots, Strided, ensure, fail, instance};
 
 /// The units of a pose: see `skin.inc`.
 const POSE: usize = 5;
@@ -113,8 +113,11 @@ impl Scene {
     pub fn set_bones(&mut self, renderers: Strided<Renderer>, matrices: Strided<impl Transform>) -> Result<()> {
         self.check_handles(renderers)?;
         let (count, given) = (renderers.len(), matrices.len());
-        let Some(bones) = given.checked_div(count) else { return Ok(()) };
+        let bones = given / count.max(1);
         ensure!(bones * count == given, InvalidArgument, "{given} matrices do not divide among {count} renderers");
+        if count == 0 {
+            return Ok(());
+        }
         check_bone_count(bones)?;
         let slots = renderers.iter().map(|renderer| renderer.0.index());
         for (place, slot) in slots.clone().enumerate() {
@@ -260,7 +263,7 @@ impl Scene {
             reshaped.iter().for_each(|&mesh| clip_bounds.forget_mesh(mesh));
             let buckets = self.buckets.all.iter().filter(|(_, bucket)| reshaped.contains(&bucket.mesh.index()));
             let slots = buckets.flat_map(|(number, _)| self.buckets.members_of(number));
-            stale.extend(slots.map(|member| member % (1 << OBJECT_BITS)).filter(|&slot| all.get(slot).is_some()));
+            stale.extend(slots.map(instance::object).filter(|&slot| all.get(slot).is_some()));
             reshaped.clear();
         }
         for slot in stale.drain() {
@@ -284,7 +287,7 @@ impl Scene {
                 }
             }
             self.bounds.set_for_one(rig.bounds, Bounds::from_corners(corners));
-            self.poses.resize_box(slot);
+            self.transforms.resize_box(slot);
         }
         self.rigs = rigs;
     }

@@ -6,7 +6,7 @@ use super::identities::Identities;
 use super::lods::Record;
 use super::objects::{Object, Settings};
 use super::{Renderer, Rows, Scene, Selection, ShadowCasting, Submesh};
-use crate::base::{Camera, Id, OBJECT_BITS, Result, Slots, ensure, fail};
+use crate::base::{Camera, Id, Result, Slots, ensure, fail, instance};
 
 /// What the renderers of one bucket draw.
 pub(crate) struct Seat {
@@ -53,7 +53,7 @@ impl Scene {
             let (shader, arena) = (shader.name.clone(), self.meshes.data[part.mesh.index()].plot.arena);
             let (queue, level, material_index) = (data.queue, part.level, bucket.material.index() as u32);
             seats.insert(position, Seat { material, material_index, shader, queue, pass_tags, arena, submesh, level });
-            let slots = self.buckets.members_of(number).map(|member| (member % (1 << OBJECT_BITS)) as usize);
+            let slots = self.buckets.members_of(number).map(|member| instance::object(member) as usize);
             positions.extend(slots.map(|slot| ((slot, bucket.part), position)));
         }
         let member = |(slot, &rows)| {
@@ -101,7 +101,7 @@ impl Roster {
     /// The levels that a camera shows of a slot. What is no LOD group has the one level 0.
     pub fn levels(&self, slot: usize, camera: &Camera) -> Vec<u8> {
         let Member { object, rows, .. } = &self.members[slot];
-        let Some(record) = object.lods.checked_sub(1).map(|record| &self.lods[record as usize]) else { return vec![0] };
+        let Some(record) = Record::of(object, &self.lods) else { return vec![0] };
         let choice = record.choose(rows, camera.lod_eye);
         (0..record.level_count as u8).filter(|&level| choice.pixels(level) != 0).collect()
     }

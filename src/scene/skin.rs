@@ -7,7 +7,7 @@
 use glam::{Vec3, Vec4Swizzles};
 
 use super::bounds::Corners;
-use super::poses::{Rows, to_world};
+use super::transforms::{Rows, to_world};
 use super::vertex::{JOINTS, Streams, VertexFormat, WEIGHTS};
 use crate::base::{Result, ensure};
 

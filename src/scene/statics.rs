@@ -13,8 +13,8 @@ use smallvec::SmallVec;
 
 use super::combine::{Combined, chunk_layout};
 use super::objects::{Role, Settings};
-use super::poses::to_world;
 use super::sources::{Fetch, Sources};
+use super::transforms::to_world;
 use super::{JOINTS, LAST_OPAQUE_QUEUE, MoveMemory, Renderer, RendererDesc, Scene, Topology, Transform, VertexLayout};
 use crate::base::{IndexPool, Result, Slots, ensure};
 
@@ -202,7 +202,7 @@ impl Scene {
 
     fn place(&mut self, slot: usize, chunk_size: f32) {
         let Settings { layer, rendering_layers, shadows, .. } = self.renderers.settings[slot];
-        let center = to_world(&self.poses.rows[slot], self.box_of(slot)[0].xyz());
+        let center = to_world(&self.transforms.rows[slot], self.box_of(slot)[0].xyz());
         let cell = (center / chunk_size).round().to_array().map(|place| place as i32);
         for bucket in self.buckets.of(slot) {
             let layout = self.arena_of(&bucket.mesh).layout;
@@ -234,7 +234,7 @@ impl Scene {
         let Chunk { key, members, .. } = &self.statics.chunks[number];
         let mut combined = Combined::new(key.layout);
         for &Member { slot, submesh, .. } in members {
-            let (mesh, rows) = (self.mesh_of(slot as usize), &self.poses.rows[slot as usize]);
+            let (mesh, rows) = (self.mesh_of(slot as usize), &self.transforms.rows[slot as usize]);
             let mirrored = self.renderers.identities.is_mirrored(slot as usize);
             combined.add(self.statics.sources.get(mesh), mesh.info(), submesh, rows, mirrored);
         }
@@ -251,7 +251,7 @@ impl Scene {
         self.renderers.settings[slot].role = Role::Chunk;
         self.write_object(slot);
         self.renderers.identities.toggle_dead(slot);
-        self.poses.set(slot, Mat4::IDENTITY.rows());
+        self.transforms.set(slot, Mat4::IDENTITY.rows());
         self.statics.chunks[number].built = Some((renderer, combined.size()));
         self.statics.chunk_count += 1;
         self.statics.chunk_bytes += combined.size();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use rustc_hash::FxHashMap;
 
-use crate::base::{Mirror, Patch, Patches, Result, Staging};
+use crate::base::{Mirror, Patch, PendingWrites, Result, Staging};
 
 /// One linear array on the GPU. It grows to hold whatever is written to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,14 +47,14 @@ pub(crate) enum Upload<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Writes(FxHashMap<Store, Patches>);
+pub(super) struct Writes(FxHashMap<Store, PendingWrites>);
 
 impl Writes {
     pub fn add(&mut self, store: Store, offset: u64, patch: impl Into<Patch>) {
         self.0.entry(store).or_default().write(offset, patch);
     }
 
-    /// See `Patches::discard`.
+    /// See `PendingWrites::discard`.
     pub fn discard_part(&mut self, store: Store, bytes: Range<u64>) {
         self.0.get_mut(&store).into_iter().for_each(|patches| patches.discard(bytes.clone()));
     }
@@ -63,7 +63,7 @@ impl Writes {
         self.0.remove(&store);
     }
 
-    /// See `Patches::overlay`.
+    /// See `PendingWrites::overlay`.
     pub fn overlay(&self, store: Store, offset: u64, copy: &mut [u8]) -> usize {
         self.0.get(&store).map_or(0, |patches| patches.overlay(offset, copy))
     }
@@ -86,10 +86,23 @@ impl Writes {
     }
 }
 
-pub(super) fn write_mirror<T: Pod>(
-    store: Store,
-    mirror: &mut Mirror<T>,
-    write: &mut impl FnMut(Store, u64, Upload) -> Result<()>,
-) -> Result<()> {
-    mirror.changes().try_for_each(|(offset, bytes)| write(store, offset, Upload::Bytes(bytes)))
+/// A mirror of any type.
+pub(super) trait Table {
+    fn has_changes(&self) -> bool;
+    fn for_each_change(&mut self, write: &mut dyn FnMut(u64, &[u8]) -> Result<()>) -> Result<()>;
+    fn forget_changes(&mut self);
+}
+
+impl<T: Pod> Table for Mirror<T> {
+    fn has_changes(&self) -> bool {
+        self.is_dirty()
+    }
+
+    fn for_each_change(&mut self, write: &mut dyn FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+        self.changes().try_for_each(|(offset, bytes)| write(offset, bytes))
+    }
+
+    fn forget_changes(&mut self) {
+        self.mark_uploaded();
+    }
 }

@@ -147,7 +147,7 @@ impl TextureInfo {
 
     fn check_samples(&self) -> Result<()> {
         let Self { samples, format, support, .. } = *self;
-        ensure!(samples.is_power_of_two(), InvalidArgument, "it has {samples} samples, which is not 1, 2, 4 or 8");
+        ensure!(samples.is_power_of_two(), InvalidArgument, "it has {samples} samples, which is not a power of two");
         if samples > 1 {
             let fits = self.target && self.is_one_image() && !self.storage;
             ensure!(fits, InvalidArgument, "a multisampled texture is a 2D target of one mip, without storage");

@@ -12,7 +12,7 @@ use spirq::var::{InterfaceLocation, Variable};
 use super::layout::{BlockLayout, reflected_name, value_type};
 use super::spirv::Module;
 use super::{TextureKind, ValueType};
-use crate::base::{Format, Id, MAX_COLOR_TARGETS, OBJECT_BITS, Result, UNIFORM_RANGE, ensure, fail};
+use crate::base::{Format, Id, MAX_COLOR_TARGETS, Result, UNIFORM_RANGE, ensure, fail, instance};
 
 /// The vertex input that carries the instance. Mesh attributes arrive at the locations below `ATTRIBUTE_LOCATIONS`.
 pub(crate) const INSTANCE_LOCATION: u32 = 15;
@@ -313,7 +313,7 @@ fn page_layout(block: &StructType) -> Result<PageLayout> {
         let material = BlockLayout::reflect(material)?;
         let aligned = stride >= material.size.max(1) && stride.is_multiple_of(16);
         ensure!(aligned, InvalidShader, "the material page has a stride of {stride} bytes; declare it std140");
-        let most = (UNIFORM_RANGE as usize / stride).min(1 << (32 - OBJECT_BITS));
+        let most = (UNIFORM_RANGE as usize / stride).min(instance::MATERIAL_SLOTS as usize);
         let fits = (1..=most).contains(&(count as usize));
         ensure!(
             fits,

@@ -7,7 +7,8 @@ use spirq::spirv::ExecutionModel;
 use super::contract::{Interface, PageLayout, ResourceSlot, Stage};
 use super::layout::Field;
 use super::{
-    DefaultTexture, HEAPED_TEXTURES, PassDesc, PropertyDefault, RenderState, ResourceKind, ShaderDesc, VariantDesc,
+    DefaultTexture, HEAPED_TEXTURES, PassDesc, Patches, PropertyDefault, RenderState, ResourceKind, ShaderDesc,
+    ValueType, VariantDesc,
 };
 use crate::base::{Id, Limits, Result, ensure, fail, resource};
 
@@ -78,6 +79,21 @@ impl Shader {
             fail!(InvalidArgument, "{self:?} has no pass {tag:?}; it has {tags:?}");
         };
         Ok(pass)
+    }
+}
+
+impl ShaderDesc<'_> {
+    /// Checks the shader as `create_shader` would, but with no device. Gives its properties: the members of its
+    /// material struct with their types, and the textures and buffers that it reads with none.
+    pub fn check(&self) -> Result<Vec<(Id, Option<ValueType>)>> {
+        let shader = ShaderInfo::load(self, &Limits::of_any_device())?;
+        // A context patches a module only when a draw needs that, which is a late time to fail.
+        for (place, program) in shader.programs.iter().enumerate().filter(|(_, it)| it.interface.workgroup.is_none()) {
+            shader.patched(place, Patches { heaped: program.heap_columns, fades: true })?;
+        }
+        let ShaderInfo { page, resources, .. } = shader;
+        let members = page.iter().flat_map(|page| &page.material.fields).map(|field| (field.name, Some(field.ty)));
+        Ok(members.chain(resources.iter().map(|resource| (resource.name, None))).collect())
     }
 }
 

@@ -10,7 +10,7 @@ use super::type_sizes::TypeSizes;
 use super::varyings::OutputLocations;
 use crate::base::{Result, ensure, fail};
 
-const HEADER_WORDS: usize = 5;
+pub(super) const HEADER_WORDS: usize = 5;
 const MAX_BYTES: usize = 64 << 20;
 /// The most that the specification has every consumer take. A driver allocates for each id below a module's bound.
 const MAX_BOUND: u32 = 0x3F_FFFF;

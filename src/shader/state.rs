@@ -189,6 +189,16 @@ impl StencilState {
         self.front != StencilFace::OFF || self.back != StencilFace::OFF
     }
 
+    fn described(&self) -> String {
+        let Self { reference, read_mask, write_mask, .. } = self;
+        let [front, back] = [self.front, self.back].map(|StencilFace { test, pass, fail, depth_fail }| {
+            format!("{test:?}, pass {pass:?}, fail {fail:?}, depth fail {depth_fail:?}")
+        });
+        let faces = if front == back { front } else { format!("front {front}; back {back}") };
+        let numbers = format!("reference {reference}, read {read_mask:#x}, write {write_mask:#x}");
+        if self.is_on() { format!("{faces}; {numbers}") } else { "off".into() }
+    }
+
     pub(crate) fn writes(&self) -> bool {
         let changes = |face: StencilFace| [face.pass, face.fail, face.depth_fail] != [StencilOp::Keep; 3];
         self.write_mask & 0xFF != 0 && (changes(self.front) || changes(self.back))
@@ -260,7 +270,7 @@ impl RenderState {
             ("cull", format!("{cull:?}")),
             ("depth_test", format!("{:?}", depth.test)),
             ("depth_write", depth.write.to_string()),
-            ("stencil", if stencil.is_on() { format!("{stencil:?}") } else { "off".into() }),
+            ("stencil", stencil.described()),
             ("color_blend", blend(color_blend)),
             ("alpha_blend", blend(alpha_blend)),
             ("color_mask", format!("{color_mask:#x}")),

@@ -12,7 +12,7 @@ use super::encode::Frame;
 use super::recorder::Recorder;
 use super::scopes::set_area;
 use crate::base::{MAX_COLOR_TARGETS, Result};
-use crate::plan::{Attachment, Scope, Script, Step};
+use crate::plan::{Attachment, RenderingScope, Script, Step};
 
 pub(super) const MAX_DYNAMIC_BINDS: u32 = 1 << 14;
 
@@ -36,7 +36,12 @@ impl Gpu {
     }
 
     /// Goes on rendering to the targets as they are.
-    pub(super) fn resume_scope(&mut self, recorder: &mut Recorder, script: &Script, scope: &Scope) -> Result<()> {
+    pub(super) fn resume_scope(
+        &mut self,
+        recorder: &mut Recorder,
+        script: &Script,
+        scope: &RenderingScope,
+    ) -> Result<()> {
         let loaded = |target: &Attachment| Attachment { clear: None, clear_stencil: None, ..*target };
         let targets: SmallVec<[_; MAX_COLOR_TARGETS + 1]> =
             script.attachments[scope.attachments.clone()].iter().map(loaded).collect();
@@ -45,7 +50,7 @@ impl Gpu {
 }
 
 /// Stops rendering, and gives the scope that is open after these steps, where one is. No query may be running.
-pub(super) fn suspend_scope<'a>(recorder: &mut Recorder, done: &'a [Step]) -> Option<&'a Scope> {
+pub(super) fn suspend_scope<'a>(recorder: &mut Recorder, done: &'a [Step]) -> Option<&'a RenderingScope> {
     let Step::Begin(scope) = done.iter().rfind(|step| matches!(step, Step::Begin(_) | Step::End))? else { return None };
     // SAFETY: a scope is open, and no query is.
     unsafe { recorder.api().cmd_end_rendering(recorder.commands) }

@@ -201,7 +201,7 @@ impl Gpu {
                 }
             }
         }
-        for (number, sort) in (frame.script.culls.len()..).zip(sorts) {
+        for (number, sort) in (frame.script.results_of_sort(0)..).zip(sorts) {
             self.bind_cull(recorder, frame, (frame.key.lists, number), sort.view, Store::Objects)?;
             let passes = sort.count.next_power_of_two().ilog2();
             let before = [Kernel::SortTest, Kernel::Scan, Kernel::Gather].map(|kernel| (kernel, 1));

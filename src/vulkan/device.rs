@@ -20,7 +20,7 @@ use crate::base::{FormatSupport, Result, c_string, ensure};
 pub struct VulkanDevice {
     /// Finds Vulkan's functions. Without it, the system's loader is used.
     pub get_instance_proc_addr: Option<vk::PFN_vkGetInstanceProcAddr>,
-    /// The version that the instance was created for.
+    /// The version that the instance was created for, or any earlier one from 1.3 on.
     pub api_version: u32,
     /// The instance.
     pub instance: vk::Instance,

@@ -11,7 +11,7 @@ use super::recordings::Key;
 use super::scopes::{clear_part, set_area};
 use crate::base::{Result, ensure};
 use crate::command::ReadbackLayout;
-use crate::plan::{Barrier, Read, Region, Scope, Script, Step};
+use crate::plan::{Barrier, Read, Region, RenderingScope, Script, Step};
 use crate::scene::{Scene, Store};
 
 /// What is being encoded.
@@ -69,7 +69,7 @@ impl Gpu {
             Step::Barriers { ref images, buffers } => {
                 self.record_barriers(recorder, &script.barriers[images.clone()], buffers)
             }
-            Step::Begin(Scope { size, ref attachments }) => {
+            Step::Begin(RenderingScope { size, ref attachments }) => {
                 let attachments = &script.attachments[attachments.clone()];
                 state.targets = self.target_formats(attachments);
                 self.begin_scope(recorder, size, attachments)?;

@@ -55,7 +55,7 @@ impl Gpu {
                 }
             }
             Geometry::Sorted { sort, arena, index_type } => {
-                let results = self.stores.raw(Store::CullResults(frame.script.culls.len() + sort));
+                let results = self.stores.raw(Store::CullResults(frame.script.results_of_sort(sort)));
                 let (job, most) = (CullJob::sorting(&frame.script.sorts[sort]), frame.script.sorts[sort].count);
                 bind_words(recorder, bound, INSTANCE_BINDING, (results, job.instances_offset()));
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());

@@ -51,6 +51,7 @@ mod swapchain;
 mod tallies;
 mod textures;
 mod transfers;
+mod warm_up;
 
 pub(crate) use compiler::Compiler;
 pub(crate) use device::Device;

@@ -9,7 +9,7 @@ use super::descriptors::Descriptor;
 use super::encode::Frame;
 use super::recorder::Recorder;
 use crate::base::{Rect, Result};
-use crate::plan::{Resolve, Script};
+use crate::plan::{OcclusionResolve, Script};
 use crate::scene::{Filter, Sampler, Store, Wrap};
 use crate::shader::VIEW_BYTES;
 
@@ -26,7 +26,7 @@ struct Job {
 
 /// The buffer of the resolve at this place.
 pub(super) fn results_of(script: &Script, resolve: usize) -> Store {
-    Store::CullResults(script.culls.len() + script.sorts.len() + resolve)
+    Store::CullResults(script.results_of_resolve(resolve))
 }
 
 /// The words of a bit for each object slot.
@@ -41,13 +41,13 @@ fn levels(area: Rect) -> impl Iterator<Item = u32> {
     std::iter::successors(first, halve).map(|[width, height]| width * height)
 }
 
-pub(super) fn results_size(resolve: &Resolve, job: &CullJob) -> u64 {
+pub(super) fn results_size(resolve: &OcclusionResolve, job: &CullJob) -> u64 {
     4 * u64::from(3 * mask_words(job) + levels(resolve.area).sum::<u32>())
 }
 
 impl Gpu {
     pub(super) fn record_resolve(&mut self, recorder: &mut Recorder, frame: &Frame, place: usize) -> Result<()> {
-        let Resolve { view, history, depth, viewport, area } = frame.script.resolves[place];
+        let OcclusionResolve { view, history, depth, viewport, area } = frame.script.resolves[place];
         let stores =
             [Store::Transforms, Store::Objects, Store::Bounds, Store::Buffer(history), results_of(frame.script, place)];
         let [transforms, objects, bounds, history, results] =

@@ -38,8 +38,8 @@ impl Outcome {
             Geometry::Listed(ref listed) => (listed.commands(&script.journal.lists), &script.journal.lists),
             Geometry::Run { cull, ref buckets, .. } => part(cull, buckets.clone()),
             Geometry::Sorted { sort, .. } => {
-                let (job, words) = &self.results[script.culls.len() + sort];
-                part(script.culls.len() + sort, 0..words[word(job.visibility_offset())])
+                let (job, words) = &self.results[script.results_of_sort(sort)];
+                part(script.results_of_sort(sort), 0..words[word(job.visibility_offset())])
             }
         }
     }

@@ -5,15 +5,15 @@
 use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Type};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::descriptors::SetLayout;
 use super::heap::heap_layout;
 use super::object::Owned;
 use super::{Compiler, Gpu};
 use crate::base::{Id, MAX_COLOR_TARGETS, Result};
-use crate::plan::{Attachment, Call, Draw, Geometry, Script, Step};
-use crate::scene::{MaterialData, Scene, Topology, VertexLayout};
+use crate::plan::{Attachment, Draw};
+use crate::scene::{Scene, Topology, VertexLayout};
 use crate::shader::{Blend, INSTANCE_LOCATION, Patches, ResourceKind, Shader};
 
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
@@ -58,7 +58,7 @@ impl Fixed {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
+pub(super) struct Key {
     shader: u32,
     program: usize,
     /// A compute pipeline has none.
@@ -67,7 +67,7 @@ struct Key {
 
 impl Key {
     /// Only the attributes and textures that the program reads count.
-    fn new(shader: &Shader, program: usize, fixed: Option<Fixed>) -> Self {
+    pub fn new(shader: &Shader, program: usize, fixed: Option<Fixed>) -> Self {
         let inputs = shader.info().programs[program].interface.inputs;
         let read =
             |all: VertexLayout| std::array::from_fn(|location| all[location].filter(|_| inputs >> location & 1 != 0));
@@ -127,6 +127,10 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
+    pub(super) fn has(&self, key: &Key) -> bool {
+        self.pipelines.contains_key(key)
+    }
+
     pub(super) fn new(compiler: &Arc<Compiler>) -> Result<Self> {
         let (device, uniform, storage) = (&compiler.device, Type::UNIFORM_BUFFER_DYNAMIC, Type::STORAGE_BUFFER);
         Ok(Self {
@@ -163,7 +167,7 @@ impl Pipelines {
         self.pipelines.entry(job.key).or_insert_with(|| Arc::new(pipeline));
     }
 
-    fn job(&mut self, shader: &Shader, key: Key) -> Result<Job> {
+    pub(super) fn job(&mut self, shader: &Shader, key: Key) -> Result<Job> {
         Ok(Job { shader: shader.clone(), key, layout: self.layout(shader, key)? })
     }
 
@@ -211,49 +215,5 @@ impl Gpu {
             formats.samples = image.info.samples;
         }
         formats
-    }
-
-    /// The pipelines that the script would compile, whatever the keywords, instance counts and static chunks.
-    pub fn missing_pipelines(&mut self, scene: &Scene, script: &Script) -> Result<Vec<Job>> {
-        let (mut jobs, mut seen, mut targets) = (Vec::new(), FxHashSet::default(), TargetFormats::default());
-        for step in &script.steps {
-            let (&Call { material, program, .. }, fixed) = match step {
-                Step::Begin(scope) => {
-                    targets = self.target_formats(&script.attachments[scope.attachments.clone()]);
-                    continue;
-                }
-                Step::Draw(draw) => (&draw.call, Some(Fixed::new(draw, targets, scene))),
-                Step::Dispatch(call, _) => (call, None),
-                _ => continue,
-            };
-            let MaterialData { ref shader, heaped, .. } = scene.materials.data[material];
-            let programs = &shader.info().programs;
-            // A mesh that is drawn once here may be drawn many times over, or as a renderer.
-            let is_single =
-                matches!(step, Step::Draw(Draw { geometry: Geometry::Single(single), .. }) if !single.is_fullscreen);
-            // A material that has no textures yet may well get them all.
-            let heaped = if heaped == 0 && scene.materials.heap.is_open() { u8::MAX } else { heaped };
-            let (single, patches) = (fixed.filter(|_| is_single), Patches { heaped, fades: false });
-            let recounted = single.map(|fixed| Fixed { shares_instance: !fixed.shares_instance, ..fixed });
-            let retained = single.map(|fixed| Fixed { shares_instance: false, patches, ..fixed });
-            let merged =
-                retained.or(fixed).filter(|fixed| fixed.vertices != VertexLayout::default()).and_then(|fixed| {
-                    let vertices = scene.statics.merged_layout(fixed.vertices, fixed.topology)?;
-                    (!fixed.patches.fades).then_some(Fixed { vertices, ..fixed })
-                });
-            let others = [recounted, retained, merged].into_iter().filter(Option::is_some);
-            let variants = shader.info().passes[programs[program].pass].programs.clone();
-            for (variant, fixed) in variants
-                .flat_map(|variant| [fixed].into_iter().chain(others.clone()).map(move |fixed| (variant, fixed)))
-            {
-                let (key, interface) = (Key::new(shader, variant, fixed), &programs[variant].interface);
-                let could_run = interface.workgroup.is_none() == fixed.is_some()
-                    && fixed.is_none_or(|fixed| fixed.topology != Topology::Points || interface.writes_point_size);
-                if could_run && !self.pipelines.pipelines.contains_key(&key) && seen.insert(key) {
-                    jobs.push(self.pipelines.job(shader, key)?);
-                }
-            }
-        }
-        Ok(jobs)
     }
 }

@@ -9,10 +9,10 @@ use super::instance::Instance;
 use super::{VulkanDevice, VulkanFeatures};
 use crate::base::{
     ARENA_VERTICES, Format, FormatSupport, Limits, MAX_BINDLESS_TEXTURES, MAX_COLOR_TARGETS, MAX_SHADER_BUFFERS,
-    MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, OBJECT_BITS, Result, Status, ensure, fail,
+    MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, Result, Status, ensure, fail, instance,
 };
 
-/// The storage buffers that the culling shaders bind.
+/// The most storage buffers that a kernel binds: a cull's, and the readings that its tally adds to.
 const CULL_BUFFERS: u32 = 10;
 const NVIDIA: u32 = 0x10DE;
 
@@ -241,7 +241,7 @@ fn our_limits(limits: &vk::PhysicalDeviceLimits, largest_buffer: u64, bindless_t
     let [across, down, _] = limits.max_compute_work_group_size;
     Limits {
         // A logged move, the largest record that a renderer has, fits in 64 bytes. The last slot means "vacant".
-        renderers: (buffer_size / 64).min((1 << OBJECT_BITS) - 1),
+        renderers: (buffer_size / 64).min(instance::OBJECT_MASK),
         color_targets: limits.max_color_attachments.min(MAX_COLOR_TARGETS as u32),
         mesh_vertices: limits.max_draw_indexed_index_value.saturating_add(1).min(ARENA_VERTICES),
         texture_size: limits.max_image_dimension2_d.min(target_size),

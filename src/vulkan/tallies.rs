@@ -115,7 +115,7 @@ impl Gpu {
                 Some((Sources { members, results: cull, view, sieve }, job))
             }
             Geometry::Sorted { sort, .. } => {
-                let (results, sort) = (script.culls.len() + sort, &script.sorts[sort]);
+                let (results, sort) = (script.results_of_sort(sort), &script.sorts[sort]);
                 let command_count_at = (CullJob::sorting(sort).visibility_offset() / 4) as u32;
                 let job = Job { kind: SORTED, first: sort.first_word, count: sort.count, command_count_at, ..job };
                 Some((Sources { members: key.lists, results, view: sort.view, sieve: Store::Objects }, job))

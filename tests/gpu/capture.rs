@@ -213,8 +213,9 @@ fn a_batch_is_named_after_a_material_that_it_drew_and_namesakes_among_targets_di
     }
     gpu.begin_capture(false)?;
     let targets = ["", ""].map(|name| gpu.target(name, 1, 1, Format::R32f));
+    let depth = gpu.target("depth", 1, 1, Format::Depth);
     for target in &targets {
-        gpu.record(|cmd| cmd.set_targets(&[target.into()], None).clear(Clear::color([0.0; 4])));
+        gpu.record(|cmd| cmd.set_targets(&[target.into()], Some(&(&depth).into())));
         gpu.draw_all(&Camera::grid(1, 1));
     }
     gpu.send();

@@ -96,7 +96,11 @@ fn both_phases_of_occlusion_together_count_each_object_once() -> Result<()> {
     gpu.add(&gpu.quad, &material, place(0, 31, 4.0) * Mat4::from_scale(vec3(32.0, 32.0, 1.0)));
     _ = [10, 16, 20, 40, 50].map(|column| gpu.add(&gpu.quad, &material, place(column, 16, 8.0)));
     let levels = &[LodLevel { mesh: &gpu.quad, screen_size: 0.5, first_material: 0 }];
-    gpu.add(&gpu.create_lod_group(&LodGroupDesc { name: "tiny", levels, cross_fade: 0.0 })?, &material, place(9, 9, 2.0));
+    gpu.add(
+        &gpu.create_lod_group(&LodGroupDesc { name: "tiny", levels, cross_fade: 0.0 })?,
+        &material,
+        place(9, 9, 2.0),
+    );
     let frames = [(); 3].map(|()| {
         gpu.canvas(32, 32);
         let results = gpu.cull_with_history(&Camera::grid(32, 32).view(), &history).unwrap();

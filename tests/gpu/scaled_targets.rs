@@ -27,6 +27,7 @@ fn a_scaled_target_is_rounded_up_and_is_drawn_and_read_at_that_size() {
         let columns = (0..expected.0).map(|x| (x as f32 + 0.5) / expected.0 as f32);
         assert_near(gpu.finish(target).reds(), columns.collect::<Vec<_>>().repeat(expected.1), 1e-3, "the UVs");
     }
+    assert_eq!(gpu.finish(begin(&gpu, (1600, 100), &scaled(0.6), 0.0)).reds().len(), 960 * 60);
 }
 
 #[test]

@@ -106,6 +106,8 @@ fn an_exported_texture_is_ready_for_the_host_after_every_submit() {
     let (target, numbers) = (gpu.target("view", 2, 1, Format::R32f), gpu.numbers(2, &[1.0, 2.0]));
     gpu.record(|cmd| cmd.blit(&numbers, &target, false));
     gpu.send();
+    let multisampled = gpu.create_texture(&TextureDesc { samples: 4, target: true, ..TextureDesc::default() }).unwrap();
+    assert_fails(gpu.export_texture(&multisampled), Status::InvalidArgument, "is multisampled");
     let images = [&target, &numbers].map(|texture| gpu.export_texture(texture).unwrap());
     assert_eq!((images[0].format, images[0].width, images[0].exit_layout), (FLOAT, 2, L::SHADER_READ_ONLY_OPTIMAL));
     let seen = || {

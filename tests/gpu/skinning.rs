@@ -369,6 +369,7 @@ fn what_cannot_be_skinned_is_refused_with_its_cause() -> Result<()> {
     assert_fails(gpu.play(&limb, &[Playback { speed: f32::NAN, ..plain }]), invalid, "finite");
     assert_fails(gpu.play(&limb, &[Playback { fade: -1.0, ..plain }]), invalid, "fade");
     assert_fails(gpu.set_bones(&limb, &joints[..1]), invalid, "needs 2 bones");
+    assert_fails(gpu.set_bones(&limb[..0], &joints), invalid, "among 0 renderers");
     assert_fails(gpu.set_bones(&limb, &joints), invalid, "bone matrix 2");
     gpu.set_bones(&limb, &[Mat4::IDENTITY; 3])?;
     assert_fails(gpu.play(&limb, &[Playback { fade: 1.0, ..plain }]), invalid, "cannot fade from a pose of 3");

@@ -47,7 +47,8 @@ pub(super) fn describe(
         (std::mem::take(&mut outcome.outputs).into_iter().peekable(), capture.contents.frame.events.len());
     let (state, (groups, temporaries, namesakes, barriers, area, breaks)) = (&*state, Default::default());
     let script = &state.planner.script;
-    let mut writer = Writer { capture, state, script, outcome, outputs, groups, temporaries, namesakes, barriers, area, breaks };
+    let mut writer =
+        Writer { capture, state, script, outcome, outputs, groups, temporaries, namesakes, barriers, area, breaks };
     writer.open(event(EventKind::Submit, format!("Submit {}", counts.submit)));
     writer.write_stretches()?;
     writer.close();

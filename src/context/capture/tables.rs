@@ -3,7 +3,7 @@
 use super::events::Writer;
 use crate::base::{Format, Rect};
 use crate::capture::{self, Table};
-use crate::command::{Clear, DrawRequest};
+use crate::command::{Clear, DrawRequest, SortingCriteria};
 use crate::plan::{
     Area, Barrier, BatchExplanation, Bound, Call, Draw, Geometry, Page, Region, ScopeStatistics, Step, Upload, Usage,
 };
@@ -75,7 +75,7 @@ pub(super) fn submit(whole: &ScopeStatistics, counts: &Statistics, batching: Bat
 }
 
 pub(super) fn request(request @ DrawRequest { filter, material, .. }: &DrawRequest) -> Table {
-    let sortings = Vec::from_iter(request.parts().map(|(_, sorting)| format!("{sorting:?}")));
+    let sortings = Vec::from_iter(request.parts().map(|(_, sorting)| criteria(sorting)));
     let table = Table::default()
         .with("queues", format!("{} to {}", filter.queues.start(), filter.queues.end()))
         .with("layer_mask", format!("{:#x}", filter.layer_mask))
@@ -84,6 +84,12 @@ pub(super) fn request(request @ DrawRequest { filter, material, .. }: &DrawReque
         .with("subset", word(filter.subset))
         .with("sorting", sortings.join(", and then "));
     material.iter().fold(table, |table, (material, _)| table.with("override_material", material.info().name.as_str()))
+}
+
+fn criteria(SortingCriteria { queue, priority, depth, state }: SortingCriteria) -> String {
+    let named = |is_on: bool, name: &str| is_on.then(|| name.to_owned());
+    let keys = [named(queue, "queue"), named(priority, "priority"), depth.map(word), named(state, "state")];
+    format!("by [{}]", Vec::from_iter(keys.into_iter().flatten()).join(", "))
 }
 
 pub(super) fn barrier(resource: String, &Barrier { from, to, .. }: &Barrier) -> capture::Barrier {

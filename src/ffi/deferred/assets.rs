@@ -16,6 +16,7 @@ use crate::shader::{DepthTest, RenderState, StencilState};
 
 /// The built-in features of an asset.
 pub const SCORIA_MAX_FEATURES: u32 = 1024;
+const _: () = assert!(SCORIA_MAX_FEATURES as usize == crate::deferred::MAX_FEATURES);
 
 /// The features that need no code.
 #[repr(u32)]

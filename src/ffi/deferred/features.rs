@@ -174,13 +174,13 @@ pub unsafe extern "C" fn scoria_deferred_add_feature(
     })
 }
 
-/// Disposes of a feature of the host's.
+/// Disposes of a feature of the host's. Fails where it has none of that name.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_deferred_remove_feature(pipeline: ScoriaDeferredPipeline, name: ScoriaId) -> Status {
     guard(|| pipeline.enter(|_, pipeline| pipeline.remove_feature(Id::from_number(name)?.name())))
 }
 
-/// Switches a feature. One of the asset's stays so until an asset is next set.
+/// Switches a feature. One of the asset's stays so until an asset is next set. Fails where none has that name.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_deferred_set_feature_enabled(
     pipeline: ScoriaDeferredPipeline,

@@ -81,7 +81,7 @@ pub unsafe extern "C" fn scoria_deferred_set_environment(
 }
 
 /// Sets the cube that is the background and the ambient light, or with a null one removes it. The next render filters
-/// it, so call this again when its contents have changed, and not every frame.
+/// it, so call this again when its contents have changed, and not every frame. The pipeline keeps the cube alive.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_deferred_set_sky(pipeline: ScoriaDeferredPipeline, cube: ScoriaTexture) -> Status {
     guard(|| {

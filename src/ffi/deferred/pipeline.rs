@@ -74,7 +74,8 @@ pub unsafe extern "C" fn scoria_deferred_load_asset(
     })
 }
 
-/// Gives the material that assets know by this name, or with a null one lets go of it.
+/// Gives the material that assets know by this name, or with a null one lets go of it. The pipeline keeps it
+/// alive until then.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_deferred_set_material(
     pipeline: ScoriaDeferredPipeline,

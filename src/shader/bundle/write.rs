@@ -5,23 +5,10 @@ use rustc_hash::FxHashMap;
 use super::{
     CHECKSUM_BYTES, HEADER_BYTES, MAGIC, MODULE, NO_MODULE, PASS, SHADER, TEXTURE, Tag, VALUE, VARIANT, VERSION,
 };
-use crate::base::{Id, Limits, Result, ensure};
-use crate::shader::{Patches, PropertyDefault, RenderState, ShaderDesc, ShaderInfo, ValueType};
+use crate::base::{Result, ensure};
+use crate::shader::{PropertyDefault, RenderState, ShaderDesc};
 
 impl ShaderDesc<'_> {
-    /// Checks the shader as `create_shader` would, but with no device. Gives its properties: the members of its
-    /// material struct with their types, and the textures and buffers that it reads with none.
-    pub fn check(&self) -> Result<Vec<(Id, Option<ValueType>)>> {
-        let shader = ShaderInfo::load(self, &Limits::of_any_device())?;
-        // A context patches a module only when a draw needs that, which is a late time to fail.
-        for (place, program) in shader.programs.iter().enumerate().filter(|(_, it)| it.interface.workgroup.is_none()) {
-            shader.patched(place, Patches { heaped: program.heap_columns, fades: true })?;
-        }
-        let ShaderInfo { page, resources, .. } = shader;
-        let members = page.iter().flat_map(|page| &page.material.fields).map(|field| (field.name, Some(field.ty)));
-        Ok(members.chain(resources.iter().map(|resource| (resource.name, None))).collect())
-    }
-
     /// Checks the shader, and gives the bundle that `load_shader` takes.
     pub fn to_bundle(&self) -> Result<Vec<u8>> {
         self.check()?;

@@ -3,8 +3,8 @@
 use spirq::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use crate::base::{Result, fail};
+use crate::shader::spirv::HEADER_WORDS;
 
-const HEADER_WORDS: usize = 5;
 /// The header's words for the version, and for the first id that is free.
 const VERSION: usize = 1;
 const BOUND: usize = 3;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirq::spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::editor::{Editor, Instruction};
-use crate::base::OBJECT_BITS;
+use crate::base::instance;
 
 /// `columns` has the binding in set 2 of each such variable, and its column. `instance` gives the input that holds the
 /// instance. Says whether the stage reads any of them.
@@ -76,7 +76,7 @@ fn make_array(editor: &mut Editor, variable: u32) -> Option<u32> {
 
 /// A `uvec4` for each slot, with two places in each component.
 fn declare_page(editor: &mut Editor) -> u32 {
-    let (uint, slots) = (editor.uint(), editor.constant(1 << (u32::BITS - OBJECT_BITS)));
+    let (uint, slots) = (editor.uint(), editor.constant(instance::MATERIAL_SLOTS));
     let record = editor.plain_type(Op::TypeVector, &[uint, 4]);
     let records = editor.new_type(Op::TypeArray, &[record, slots]);
     let block = editor.new_type(Op::TypeStruct, &[records]);
@@ -93,7 +93,7 @@ fn read_place(editor: &mut Editor, page: u32, instance: u32, column: u32) -> u32
     let uint = editor.uint();
     let pointer = editor.plain_type(Op::TypePointer, &[StorageClass::Uniform as u32, uint]);
     let [first, shift, component, offset, bits] =
-        [0, OBJECT_BITS, column / 2, column % 2 * 16, 16].map(|value| editor.constant(value));
+        [0, instance::OBJECT_BITS, column / 2, column % 2 * 16, 16].map(|value| editor.constant(value));
     let instance = editor.compute(Op::Load, uint, &[instance]);
     let slot = editor.compute(Op::ShiftRightLogical, uint, &[instance, shift]);
     let pair = editor.compute(Op::AccessChain, pointer, &[page, first, slot, component]);

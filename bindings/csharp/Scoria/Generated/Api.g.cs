@@ -7,6 +7,11 @@ namespace Scoria.Native;
 public static unsafe partial class Api
 {
     /// <summary>
+    /// The most built-in features of an asset.
+    /// </summary>
+    public const nuint MAX_FEATURES = 1024;
+
+    /// <summary>
     /// The lights of a pipeline.
     /// </summary>
     public const nuint SCORIA_MAX_LIGHTS = 32768;
@@ -177,7 +182,7 @@ public static unsafe partial class Api
 
     /// <summary>
     /// Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
-    /// <c>frames_in_flight</c> frames ahead of the GPU. A frame may hold many submits.
+    /// <c>frames_in_flight</c> frames ahead of the GPU. A frame may hold many submits. Fails where <c>time</c> is not finite.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_begin_frame(ScoriaContext @context, double @time);
@@ -251,22 +256,6 @@ public static unsafe partial class Api
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_draw_renderers(ScoriaContext @context, ScoriaCullingResults @results, ScoriaDrawingSettings* @drawing, ScoriaFilteringSettings* @filtering);
-
-    /// <summary>
-    /// Asks which renderers these results hold, of those that pass the filter. <c>filtering</c> may be null; its queues do not
-    /// apply, since those belong to materials. End the handle with <c>scoria_readback_release</c>. Fails where the results are
-    /// those of an earlier submit.
-    /// </summary>
-    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_request_visible_renderers(ScoriaContext @context, ScoriaCullingResults @results, ScoriaFilteringSettings* @filtering, ScoriaReadback* @out);
-
-    /// <summary>
-    /// Gives the number of visible renderers in <c>count</c>, and the first <c>capacity</c> of them in <c>renderers</c>, which may be
-    /// null where that is 0. It waits unless the data has arrived. The handles are those of the submit, so one whose
-    /// renderer has since been destroyed is stale. Fails as polling does, and for any other kind of readback.
-    /// </summary>
-    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_readback_read_visible_renderers(ScoriaReadback @readback, ScoriaRenderer* @renderers, nuint @capacity, nuint* @count);
 
     /// <summary>
     /// Creates the history of one view, which has seen nothing. End the handle with <c>scoria_occlusion_history_release</c>.
@@ -603,7 +592,8 @@ public static unsafe partial class Api
     public static extern Status scoria_texture_create(ScoriaContext @context, ScoriaTextureDesc* @desc, ScoriaTexture* @out);
 
     /// <summary>
-    /// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again.
+    /// Replaces all of a texture, with data laid out as at its creation. Generated mips are generated again. Fails where
+    /// <c>size</c> does not fit that layout.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_texture_update(ScoriaTexture @texture, void* @data, nuint @size);
@@ -711,6 +701,7 @@ public static unsafe partial class Api
 
     /// <summary>
     /// Writes what the driver has compiled or loaded so far. The file is replaced whole, or not at all. <c>path</c> is UTF-8.
+    /// Fails where it cannot be written.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_pipeline_cache_save(ScoriaContext @context, byte* @path);
@@ -1080,7 +1071,7 @@ public static unsafe partial class Api
     /// <summary>
     /// Puts the instances that were submitted since the begin in the scene, in place of this instancer's earlier ones.
     /// Each is culled on its own and drawn by every <c>scoria_draw_renderers</c> that it matches, and counts as a renderer
-    /// against the limit.
+    /// against the limit. Fails past that limit.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_instancer_flush(ScoriaInstancer @instancer);
@@ -1153,7 +1144,7 @@ public static unsafe partial class Api
     public static extern Status scoria_request_texture_readback(ScoriaContext @context, ScoriaTexture @texture, uint @mip, uint @layer, ScoriaReadback* @out);
 
     /// <summary>
-    /// Asks for a buffer's bytes, as they are in the next submit. End the handle with <c>scoria_readback_release</c>.
+    /// Asks for a buffer's bytes, as the commands given so far leave them. End the handle with <c>scoria_readback_release</c>.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_request_buffer_readback(ScoriaContext @context, ScoriaBuffer @buffer, ScoriaReadback* @out);
@@ -1184,6 +1175,22 @@ public static unsafe partial class Api
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_readback_release(ScoriaReadback @readback);
+
+    /// <summary>
+    /// Asks which renderers these results hold, of those that pass the filter. <c>filtering</c> may be null; its queues do not
+    /// apply, since those belong to materials. End the handle with <c>scoria_readback_release</c>. Fails where the results are
+    /// those of an earlier submit.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_request_visible_renderers(ScoriaContext @context, ScoriaCullingResults @results, ScoriaFilteringSettings* @filtering, ScoriaReadback* @out);
+
+    /// <summary>
+    /// Gives the number of visible renderers in <c>count</c>, and the first <c>capacity</c> of them in <c>renderers</c>, which may be
+    /// null where that is 0. It waits unless the data has arrived. The handles are those of the submit, so one whose
+    /// renderer has since been destroyed is stale. Fails as polling does, and for any other kind of readback.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_readback_read_visible_renderers(ScoriaReadback @readback, ScoriaRenderer* @renderers, nuint @capacity, nuint* @count);
 
     /// <summary>
     /// Fills in the defaults.
@@ -1267,7 +1274,8 @@ public static unsafe partial class Api
     public static extern Status scoria_capture_end(ScoriaContext @context, ScoriaCapture* @out);
 
     /// <summary>
-    /// Writes <c>frame.json</c>, the images and <c>frame.html</c> to a folder, which is made if need be. <c>folder</c> is UTF-8.
+    /// Writes <c>frame.json</c>, the images and <c>frame.html</c> to a folder, which is made if need be. <c>folder</c> is UTF-8. Fails
+    /// where a file cannot be written.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_capture_save(ScoriaCapture @capture, byte* @folder);
@@ -1329,8 +1337,9 @@ public static unsafe partial class Api
     /// <summary>
     /// Gives this thread the queue until <c>scoria_queue_unlock</c>, for your own vkQueueSubmit, vkQueuePresentKHR or
     /// vkDeviceWaitIdle. This thread may still make any call, though one on a window that another thread is presenting
-    /// fails. Only <c>scoria_submit</c>, <c>scoria_warm_up</c>, <c>scoria_window_present</c>, and destroying a window or the context use
-    /// the queue, so you can guard those with a lock of your own instead. Fails where this thread has the queue already.
+    /// fails. Only <c>scoria_submit</c>, <c>scoria_warm_up</c>, <c>scoria_deferred_render</c>, <c>scoria_deferred_warm_up</c>,
+    /// <c>scoria_window_present</c>, and destroying a window or the context use the queue, so you can guard those with a lock of
+    /// your own instead. Fails where this thread has the queue already.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_queue_lock(ScoriaContext @context);
@@ -1343,14 +1352,14 @@ public static unsafe partial class Api
 
     /// <summary>
     /// Makes all of the next submit wait for a VkSemaphore of yours; <c>value</c> is for a timeline. A rejected submit does not
-    /// wait, so a binary semaphore then stays signalled.
+    /// wait, so a binary semaphore then stays signalled. Keep the semaphore until the GPU has finished that submit.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_wait_semaphore(ScoriaContext @context, ulong @semaphore, ulong @value);
 
     /// <summary>
     /// Makes the next submit signal a VkSemaphore of yours at its end; <c>value</c> is for a timeline. A rejected submit
-    /// signals nothing, so check its status before you wait.
+    /// signals nothing, so check its status before you wait. Keep the semaphore until the GPU has finished that submit.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_signal_semaphore(ScoriaContext @context, ulong @semaphore, ulong @value);
@@ -1381,7 +1390,8 @@ public static unsafe partial class Api
     public static extern Status scoria_texture_export(ScoriaTexture @texture, ScoriaVulkanImage* @out, nuint @size);
 
     /// <summary>
-    /// Changes the two VkImageLayouts of an imported or exported texture, from the next submit on.
+    /// Changes the two VkImageLayouts of an imported or exported texture, from the next submit on. Fails for any other
+    /// texture, and for a layout that the image's usage does not allow.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_texture_set_layouts(ScoriaTexture @texture, uint @entryLayout, uint @exitLayout);
@@ -1426,7 +1436,8 @@ public static unsafe partial class Api
     public static extern Status scoria_deferred_load_asset(ScoriaDeferredPipeline @pipeline, byte* @name, void* @bytes, nuint @size);
 
     /// <summary>
-    /// Gives the material that assets know by this name, or with a null one lets go of it.
+    /// Gives the material that assets know by this name, or with a null one lets go of it. The pipeline keeps it
+    /// alive until then.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_deferred_set_material(ScoriaDeferredPipeline @pipeline, uint @name, ScoriaMaterial @material);
@@ -1472,7 +1483,7 @@ public static unsafe partial class Api
 
     /// <summary>
     /// Sets the cube that is the background and the ambient light, or with a null one removes it. The next render filters
-    /// it, so call this again when its contents have changed, and not every frame.
+    /// it, so call this again when its contents have changed, and not every frame. The pipeline keeps the cube alive.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_deferred_set_sky(ScoriaDeferredPipeline @pipeline, ScoriaTexture @cube);
@@ -1503,13 +1514,13 @@ public static unsafe partial class Api
     public static extern Status scoria_deferred_add_feature(ScoriaDeferredPipeline @pipeline, ScoriaRendererFeature* @feature);
 
     /// <summary>
-    /// Disposes of a feature of the host's.
+    /// Disposes of a feature of the host's. Fails where it has none of that name.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_deferred_remove_feature(ScoriaDeferredPipeline @pipeline, uint @name);
 
     /// <summary>
-    /// Switches a feature. One of the asset's stays so until an asset is next set.
+    /// Switches a feature. One of the asset's stays so until an asset is next set. Fails where none has that name.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_deferred_set_feature_enabled(ScoriaDeferredPipeline @pipeline, uint @name, ScoriaBool @enabled);

@@ -347,28 +347,6 @@ public unsafe struct ScoriaFilteringSettings
 }
 
 /// <summary>
-/// Data on its way back from the GPU.
-/// </summary>
-public unsafe struct ScoriaReadback
-{
-    /// <summary>
-    /// 0 is null.
-    /// </summary>
-    public ulong Id;
-}
-
-/// <summary>
-/// One mesh in the scene, with its materials and its transform.
-/// </summary>
-public unsafe struct ScoriaRenderer
-{
-    /// <summary>
-    /// 0 is null.
-    /// </summary>
-    public ulong Id;
-}
-
-/// <summary>
 /// What one view saw when its occlusion was last resolved. If that is out of date it costs time, and never pixels.
 /// </summary>
 public unsafe struct ScoriaOcclusionHistory
@@ -1090,7 +1068,8 @@ public unsafe struct ScoriaRendererDesc
     public uint Size;
 
     /// <summary>
-    /// The length of <c>materials</c>, which is the mesh's number of submeshes. The default is 1.
+    /// The length of <c>materials</c>, which is the mesh's number of submeshes, or a LOD group's of material slots. The
+    /// default is 1.
     /// </summary>
     public uint MaterialCount;
 
@@ -1100,7 +1079,7 @@ public unsafe struct ScoriaRendererDesc
     public ScoriaMesh Mesh;
 
     /// <summary>
-    /// One for each submesh.
+    /// One for each of those.
     /// </summary>
     public ScoriaMaterial* Materials;
 
@@ -1143,6 +1122,17 @@ public unsafe struct ScoriaRendererDesc
     /// Whether static batching may merge it. It can still be changed, at the cost of building its chunk again.
     /// </summary>
     public ScoriaBool IsStatic;
+}
+
+/// <summary>
+/// One mesh in the scene, with its materials and its transform.
+/// </summary>
+public unsafe struct ScoriaRenderer
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
 }
 
 /// <summary>
@@ -1251,7 +1241,8 @@ public unsafe struct ScoriaInstances
     public uint Size;
 
     /// <summary>
-    /// The length of <c>materials</c>, which is the mesh's number of submeshes. The default is 1.
+    /// The length of <c>materials</c>, which is the mesh's number of submeshes, or a LOD group's of material slots. The
+    /// default is 1.
     /// </summary>
     public uint MaterialCount;
 
@@ -1261,7 +1252,7 @@ public unsafe struct ScoriaInstances
     public ScoriaMesh Mesh;
 
     /// <summary>
-    /// One for each submesh.
+    /// One for each of those.
     /// </summary>
     public ScoriaMaterial* Materials;
 
@@ -1403,6 +1394,17 @@ public unsafe struct ScoriaPlayback
     /// Must stay 0.
     /// </summary>
     public uint Reserved;
+}
+
+/// <summary>
+/// Data on its way back from the GPU.
+/// </summary>
+public unsafe struct ScoriaReadback
+{
+    /// <summary>
+    /// 0 is null.
+    /// </summary>
+    public ulong Id;
 }
 
 /// <summary>

@@ -16,7 +16,7 @@ pub(crate) type Rows = [Vec4; 3];
 
 /// By object slot.
 #[derive(Default)]
-pub(crate) struct Poses {
+pub(crate) struct TransformCopy {
     pub is_kept: bool,
     pub rows: Vec<Rows>,
     /// In world space: the centre of its box, and a radius that reaches past every corner, with room for rounding.
@@ -27,7 +27,7 @@ pub(crate) struct Poses {
     stale: Vec<u32>,
 }
 
-impl Poses {
+impl TransformCopy {
     pub(super) fn resize_box(&mut self, slot: u32) {
         self.stale.extend(self.is_kept.then_some(slot));
     }
@@ -69,11 +69,11 @@ impl Scene {
         Ok(0..if self.renderers.log.length == slots { 0 } else { (slots * size_of::<Rows>()) as u64 })
     }
 
-    pub fn keep_poses(&mut self, uploaded: &[u8]) {
-        self.poses.is_kept = true;
+    pub fn keep_transforms(&mut self, uploaded: &[u8]) {
+        self.transforms.is_kept = true;
         self.buckets.start_stamping();
         for (slot, rows) in uploaded.chunks_exact(size_of::<Rows>()).enumerate() {
-            self.poses.set(slot, bytemuck::pod_read_unaligned(rows));
+            self.transforms.set(slot, bytemuck::pod_read_unaligned(rows));
         }
     }
 
@@ -83,7 +83,7 @@ impl Scene {
         if length > 0 {
             let blocks = memory.blocks(length.div_ceil(4), length.div_ceil(4))?;
             for (rows, &slot) in blocks.iter().flat_map(|block| block.rows.iter().zip(&block.slots)).take(length) {
-                if self.poses.set(slot as usize, *rows) {
+                if self.transforms.set(slot as usize, *rows) {
                     self.statics.touch(slot, &self.renderers.settings[slot as usize]);
                 }
             }
@@ -93,7 +93,7 @@ impl Scene {
 
     /// Follows the changes of transforms, of boxes, and of which box a renderer has.
     pub fn update_spheres(&mut self) {
-        let (Poses { rows, spheres, revision, stale, .. }, boxes) = (&mut self.poses, &self.bounds.boxes);
+        let (TransformCopy { rows, spheres, revision, stale, .. }, boxes) = (&mut self.transforms, &self.bounds.boxes);
         let objects = &mut self.renderers.objects;
         for (offset, bytes) in objects.changes() {
             let first = (offset as usize / size_of::<Object>()) as u32;

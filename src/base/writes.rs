@@ -50,9 +50,9 @@ impl DerefMut for Patch {
 
 /// No two patches overlap: the later write wins. So they can be copied in any order, and never outgrow the array.
 #[derive(Default)]
-pub(crate) struct Patches(BTreeMap<u64, Patch>);
+pub(crate) struct PendingWrites(BTreeMap<u64, Patch>);
 
-impl Patches {
+impl PendingWrites {
     pub fn write(&mut self, offset: u64, patch: impl Into<Patch>) {
         let patch = patch.into();
         let old = self.0.range_mut(..=offset).next_back();
@@ -108,7 +108,7 @@ mod tests {
     fn patches_equal_writing_in_order_and_never_overlap() {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..300 {
-            let (mut patches, mut expected, mut actual) = (Patches::default(), [0; 80], [0; 80]);
+            let (mut patches, mut expected, mut actual) = (PendingWrites::default(), [0; 80], [0; 80]);
             for value in 1..8 {
                 let (offset, length) = (random.usize(..50), random.usize(..30));
                 patches.write(offset as u64, vec![value; length]);
