@@ -977,8 +977,9 @@ typedef struct ScoriaContextDesc {
     // How many frames the host may be ahead of the GPU, 1 to 8. The default is 2.
     uint32_t frames_in_flight;
     // Part of the device's name, in any case. With null, the best device that fits is used.
-    const char *device;
-    // A device of the host's to work on, which must outlive the context. `device` and `validation` then stay unset.
+    const char *device_name;
+    // A device of the host's to work on, which must outlive the context. `device_name` and `validation` then stay
+    // unset.
     const struct ScoriaVulkanDevice *host_device;
     // Turns on the Vulkan validation layer. See `scoria_context_next_message`.
     ScoriaBool validation;
@@ -1521,7 +1522,7 @@ typedef struct ScoriaPassDesc {
     // Set by the initialiser.
     uint32_t size;
     // The tag by which draws select this pass.
-    ScoriaId light_mode;
+    ScoriaId tag;
     // One variant has no keywords. A draw uses the variant with the most keywords that are all enabled.
     const struct ScoriaVariant *variants;
     // The length of `variants`.
@@ -1705,7 +1706,7 @@ typedef struct ScoriaInstancer {
 } ScoriaInstancer;
 
 // A clip to bake.
-typedef struct ScoriaClipDesc {
+typedef struct ScoriaAnimationClipDesc {
     // Set by the initialiser.
     uint32_t size;
     // The matrices in each frame.
@@ -1720,7 +1721,7 @@ typedef struct ScoriaClipDesc {
     const float *joints;
     // 16 floats for each bone: the mesh's space to its joint's. With null, `joints` already include them.
     const float *inverse_bind_poses;
-} ScoriaClipDesc;
+} ScoriaAnimationClipDesc;
 
 // The bone matrices of an animation, frame by frame.
 typedef struct ScoriaAnimationClip {
@@ -1807,12 +1808,12 @@ typedef struct ScoriaBackBuffer {
 } ScoriaBackBuffer;
 
 // What was sent to the GPU of one kind of data.
-typedef struct ScoriaUpload {
+typedef struct ScoriaUploadStatistics {
     // In all.
     uint64_t bytes;
     // The separate places that they went to.
     uint64_t ranges;
-} ScoriaUpload;
+} ScoriaUploadStatistics;
 
 // The figures of a whole submit, or of one scope with those inside it.
 //
@@ -1859,19 +1860,19 @@ typedef struct ScoriaScopeStatistics {
     // That of all its buffers and images.
     uint64_t memory_bytes;
     // The moves of renderers, each a range.
-    struct ScoriaUpload transforms;
+    struct ScoriaUploadStatistics transforms;
     // Their settings and bounds, and the draw order.
-    struct ScoriaUpload renderers;
+    struct ScoriaUploadStatistics renderers;
     // Per-object values, poses, bones and clips.
-    struct ScoriaUpload object_data;
+    struct ScoriaUploadStatistics object_data;
     // Material values.
-    struct ScoriaUpload materials;
+    struct ScoriaUploadStatistics materials;
     // Vertices and indices.
-    struct ScoriaUpload meshes;
+    struct ScoriaUploadStatistics meshes;
     // Texels. Each texture is a range.
-    struct ScoriaUpload textures;
+    struct ScoriaUploadStatistics textures;
     // The host's buffers.
-    struct ScoriaUpload buffers;
+    struct ScoriaUploadStatistics buffers;
 } ScoriaScopeStatistics;
 
 // All that some submits did, and why.
@@ -2158,7 +2159,7 @@ ScoriaStatus scoria_cmd_get_temporary_with(struct ScoriaCommandBuffer cmd,
                                            struct ScoriaTexture *out);
 
 // The handle that `scoria_cmd_get_temporary` gives for this name, for commands that are recorded before it.
-ScoriaStatus scoria_temporary(struct ScoriaContext context, ScoriaId name, struct ScoriaTexture *out);
+ScoriaStatus scoria_temporary_handle(struct ScoriaContext context, ScoriaId name, struct ScoriaTexture *out);
 
 // Gives a temporary target back, so that a later one can use its memory.
 ScoriaStatus scoria_cmd_release_temporary(struct ScoriaCommandBuffer cmd, struct ScoriaTexture temporary);
@@ -2386,7 +2387,7 @@ ScoriaStatus scoria_shader_reload(struct ScoriaShader shader, const void *bundle
 // DepthOnly, GBuffer and ShadowCaster, and the keyword _ALPHATEST_ON cuts out below _Cutoff. Its main properties are
 // _BaseColor (4 floats), _EmissionColor (3 floats), _Metallic, _Roughness, _BaseMap and _NormalMap; docs/shaders.md
 // has all.
-ScoriaStatus scoria_shader_standard(struct ScoriaContext context, struct ScoriaShader *out);
+ScoriaStatus scoria_shader_create_standard(struct ScoriaContext context, struct ScoriaShader *out);
 
 // Ends the handle. The shader lives on while a material uses it.
 ScoriaStatus scoria_shader_release(struct ScoriaShader shader);
@@ -2712,16 +2713,16 @@ ScoriaStatus scoria_renderers_set_bones(const struct ScoriaRenderer *renderers,
                                         size_t matrix_stride);
 
 // Fills in the defaults.
-ScoriaStatus scoria_clip_desc_init(struct ScoriaClipDesc *out, size_t size);
+ScoriaStatus scoria_animation_clip_desc_init(struct ScoriaAnimationClipDesc *out, size_t size);
 
-// Bakes a clip, for any number of renderers. End the handle with `scoria_clip_release`.
+// Bakes a clip, for any number of renderers. End the handle with `scoria_animation_clip_release`.
 // Fails where a matrix is not finite and affine, or an inverse bind pose has no inverse.
-ScoriaStatus scoria_clip_create(struct ScoriaContext context,
-                                const struct ScoriaClipDesc *desc,
-                                struct ScoriaAnimationClip *out);
+ScoriaStatus scoria_animation_clip_create(struct ScoriaContext context,
+                                          const struct ScoriaAnimationClipDesc *desc,
+                                          struct ScoriaAnimationClip *out);
 
 // Ends the handle. The clip lives on while a renderer plays it, or last faded from it.
-ScoriaStatus scoria_clip_release(struct ScoriaAnimationClip clip);
+ScoriaStatus scoria_animation_clip_release(struct ScoriaAnimationClip clip);
 
 // Fills in the defaults.
 ScoriaStatus scoria_playback_init(struct ScoriaPlayback *out, size_t size);
@@ -3073,11 +3074,11 @@ static inline ScoriaInstances scoria_instances(void) {
 }
 
 /**
- * Returns a `ScoriaClipDesc` that holds the defaults of `scoria_clip_desc_init`. Any thread; cannot fail.
+ * Returns a `ScoriaAnimationClipDesc` that holds the defaults of `scoria_animation_clip_desc_init`. Any thread; cannot fail.
  */
-static inline ScoriaClipDesc scoria_clip_desc(void) {
-    ScoriaClipDesc value;
-    scoria_clip_desc_init(&value, sizeof value);
+static inline ScoriaAnimationClipDesc scoria_animation_clip_desc(void) {
+    ScoriaAnimationClipDesc value;
+    scoria_animation_clip_desc_init(&value, sizeof value);
     return value;
 }
 

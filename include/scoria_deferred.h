@@ -244,7 +244,7 @@ typedef uint32_t ScoriaLightType;
 #endif // __cplusplus
 
 // A built-in feature. Each type reads the fields up to the masks, and those that name it.
-typedef struct ScoriaFeatureDesc {
+typedef struct ScoriaBuiltInFeature {
     // Set by the initialiser.
     uint32_t size;
     // The default is Render Objects.
@@ -296,7 +296,7 @@ typedef struct ScoriaFeatureDesc {
     float width;
     // Outline: 2, the default, blurs at half the camera's size, and 4 at a quarter.
     uint32_t downsample;
-} ScoriaFeatureDesc;
+} ScoriaBuiltInFeature;
 
 // The settings of a pipeline.
 typedef struct ScoriaPipelineAsset {
@@ -334,7 +334,7 @@ typedef struct ScoriaPipelineAsset {
     // At most SCORIA_MAX_FEATURES.
     uint32_t feature_count;
     // Their passes come before those of the host's features, where event and offset tie.
-    const struct ScoriaFeatureDesc *features;
+    const struct ScoriaBuiltInFeature *features;
 } ScoriaPipelineAsset;
 
 // An asset, features and lights, which render cameras.
@@ -498,7 +498,7 @@ extern "C" {
 #endif // __cplusplus
 
 // Fills in the defaults.
-ScoriaStatus scoria_feature_desc_init(struct ScoriaFeatureDesc *out, size_t size);
+ScoriaStatus scoria_built_in_feature_init(struct ScoriaBuiltInFeature *out, size_t size);
 
 // Fills in the defaults.
 ScoriaStatus scoria_pipeline_asset_init(struct ScoriaPipelineAsset *out, size_t size);
@@ -603,11 +603,11 @@ ScoriaStatus scoria_deferred_create_temporary(struct ScoriaDeferredPipeline pipe
 #endif  // __cplusplus
 
 /**
- * Returns a `ScoriaFeatureDesc` that holds the defaults of `scoria_feature_desc_init`. Any thread; cannot fail.
+ * Returns a `ScoriaBuiltInFeature` that holds the defaults of `scoria_built_in_feature_init`. Any thread; cannot fail.
  */
-static inline ScoriaFeatureDesc scoria_feature_desc(void) {
-    ScoriaFeatureDesc value;
-    scoria_feature_desc_init(&value, sizeof value);
+static inline ScoriaBuiltInFeature scoria_built_in_feature(void) {
+    ScoriaBuiltInFeature value;
+    scoria_built_in_feature_init(&value, sizeof value);
     return value;
 }
 

@@ -56,7 +56,7 @@ pub use command::{
     Target, TemporaryDesc, TemporarySize,
 };
 pub use context::{Context, ContextDesc, FrameCapture, Window, WindowDesc};
-pub use plan::{BatchBreak, BatchExplanation, RendererExplanation, ScopeStatistics, Upload, Verdict};
+pub use plan::{BatchBreak, BatchExplanation, RendererExplanation, ScopeStatistics, UploadStatistics, Verdict};
 pub use scene::{
     AnimationClip, BatchingMode, Bounds, Buffer, ClipDesc, Filter, IndexType, Indices, InstanceValues, Instancer,
     InstancerDesc, LodGroupDesc, LodLevel, Material, Mesh, MeshDesc, ObjectBlock, ObjectUpload, Playback, Renderer,
@@ -64,8 +64,8 @@ pub use scene::{
     VertexAttribute, VertexFormat, Wrap,
 };
 pub use shader::{
-    Blend, BlendFactor, BlendOp, Color, CullMode, DefaultTexture, DepthState, DepthTest, ObjectLayout, ObjectProperty,
-    PassDesc, PropertyDefault, PropertyDesc, PropertyKey, PropertyType, PropertyValue, RenderState, Shader, ShaderDesc,
+    Blend, BlendFactor, BlendOp, Color, CullMode, DefaultTexture, DepthState, DepthTest, MaterialDefault, ObjectLayout,
+    ObjectProperty, PassDesc, PropertyDesc, PropertyKey, PropertyType, PropertyValue, RenderState, Shader, ShaderDesc,
     StencilFace, StencilOp, StencilState, StencilTest, TextureKind, Value, ValueType, VariantDesc,
 };
 pub use vulkan::{

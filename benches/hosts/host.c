@@ -43,8 +43,8 @@ static ScoriaShader create_shader(const Host *host, const HostScene *scene) {
         passes[at].variants = &variants[at];
         passes[at].variant_count = 1;
     }
-    passes[0].light_mode = host->depth_tag;
-    passes[1].light_mode = host->gbuffer_tag;
+    passes[0].tag = host->depth_tag;
+    passes[1].tag = host->gbuffer_tag;
     passes[1].depth_test = SCORIA_DEPTH_TEST_EQUAL;
     passes[1].depth_write = 0;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use scoria::{Id, PassDesc, PropertyDefault, ShaderDesc, VariantDesc};
+use scoria::{Id, MaterialDefault, PassDesc, ShaderDesc, VariantDesc};
 
 use crate::compiler::{Compiler, Job};
 use crate::description::{Description, Pass};
@@ -53,7 +53,7 @@ impl Code {
 fn bundle(description: &Description, compiler: &Compiler, queue: i32, code: &[Vec<Code>]) -> Result<Vec<u8>> {
     let variants: Vec<Vec<_>> = code.iter().map(|pass| pass.iter().map(Code::desc).collect()).collect();
     let passes: Vec<_> = (description.shader.passes.iter().zip(&variants))
-        .map(|(pass, variants)| PassDesc { light_mode: Id::new(pass.tag.get_ref()), state: pass.state(), variants })
+        .map(|(pass, variants)| PassDesc { tag: Id::new(pass.tag.get_ref()), state: pass.state(), variants })
         .collect();
     let shader = ShaderDesc { name: &description.name(), passes: &passes, defaults: &[], queue };
     let known = shader.check().map_err(|error| {
@@ -75,7 +75,7 @@ fn bundle(description: &Description, compiler: &Compiler, queue: i32, code: &[Ve
         let default = properties::default(given, property.and_then(|property| property.1));
         let default = default.map_err(|error| description.fault(name, format!("{id:?}: {error}")))?;
         // It is no mistake to declare a texture, or a whole material, that no line reads at present.
-        let may_be_unread = matches!(default, PropertyDefault::Texture(_)) || known.iter().all(|(_, ty)| ty.is_none());
+        let may_be_unread = matches!(default, MaterialDefault::Texture(_)) || known.iter().all(|(_, ty)| ty.is_none());
         if property.is_some() || !may_be_unread || !compiler.mentions(id.name()) {
             names.push(name);
             defaults.push((id, default));

@@ -1,16 +1,16 @@
 //! How a description spells a property's default.
 
 use anyhow::{Context, Result, anyhow, bail};
-use scoria::{PropertyDefault, Value, ValueType};
+use scoria::{MaterialDefault, Value, ValueType};
 use serde::Deserialize;
 use toml::Value as Toml;
 
 use crate::state::Finite;
 
 /// `declared` is the member's type in the material struct, which decides what a whole number is.
-pub fn default(given: &Toml, declared: Option<ValueType>) -> Result<PropertyDefault> {
-    Ok(PropertyDefault::Value(match given {
-        Toml::String(_) => return Ok(PropertyDefault::Texture(parse(given)?)),
+pub fn default(given: &Toml, declared: Option<ValueType>) -> Result<MaterialDefault> {
+    Ok(MaterialDefault::Value(match given {
+        Toml::String(_) => return Ok(MaterialDefault::Texture(parse(given)?)),
         &Toml::Boolean(flag) => Value::Int(flag.into()),
         &Toml::Integer(number) if declared == Some(ValueType::Int) => {
             let bits = i32::try_from(number).or(u32::try_from(number).map(u32::cast_signed));

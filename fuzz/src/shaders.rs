@@ -29,13 +29,13 @@ pub fn load_module(module: &[u8]) -> bool {
         VariantDesc { vertex: &VERTEX, fragment: Some(module), ..VariantDesc::default() },
     ];
     variants.iter().any(|&variant| {
-        let passes = &[PassDesc { light_mode: "Main".into(), state: RenderState::default(), variants: &[variant] }];
+        let passes = &[PassDesc { tag: "Main".into(), state: RenderState::default(), variants: &[variant] }];
         let desc = ShaderDesc { passes, ..ShaderDesc::default() };
         let Some(properties) = accepted(desc.check()) else { return false };
         let Some(shader) = accepted(context().load_shader(&desc.to_bundle().unwrap())) else { return false };
         let material = context().create_material(&shader, "fuzzed").unwrap();
         for (name, _) in properties.into_iter().filter(|(_, value_type)| value_type.is_some()) {
-            context().set_value(&material, name, context().value(&material, name).unwrap()).unwrap();
+            context().set_value(&material, name, context().material_value(&material, name).unwrap()).unwrap();
         }
         free(shader)
     })

@@ -16,10 +16,10 @@ template <typename Range> const float *packed_matrices(const Range &range) {
 
 /// The bone matrices of an animation, frame by frame.
 using AnimationClipRef = Ref<ScoriaAnimationClip>;
-using AnimationClip = Owner<AnimationClipRef, scoria_clip_release>;
+using AnimationClip = Owner<AnimationClipRef, scoria_animation_clip_release>;
 
 /// A clip to bake. `frames` is a range of matrices: every joint of the first frame, then of the next, and so on.
-struct ClipDesc : detail::Defaulted<ScoriaClipDesc, scoria_clip_desc_init> {
+struct ClipDesc : detail::Defaulted<ScoriaAnimationClipDesc, scoria_animation_clip_desc_init> {
     ClipDesc() = default;
 
     /// For matrices that already include the inverse bind poses.

@@ -38,7 +38,7 @@ struct ContextRef : Ref<ScoriaContext> {
     [[nodiscard]] Shader load_shader(Bytes bundle) const {
         return make<Shader>(scoria_shader_load, bundle.first, bundle.size);
     }
-    [[nodiscard]] Shader standard_shader() const { return make<Shader>(scoria_shader_standard); }
+    [[nodiscard]] Shader standard_shader() const { return make<Shader>(scoria_shader_create_standard); }
 
     [[nodiscard]] Renderer create_renderer(const RendererDesc &desc) const {
         return make<Renderer>(scoria_renderer_create, &desc);
@@ -54,7 +54,7 @@ struct ContextRef : Ref<ScoriaContext> {
         return make<Instancer>(scoria_instancer_create, &desc);
     }
     [[nodiscard]] AnimationClip create_clip(const ClipDesc &desc) const {
-        return make<AnimationClip>(scoria_clip_create, &desc);
+        return make<AnimationClip>(scoria_animation_clip_create, &desc);
     }
 
     void set_object_upload(ScoriaObjectUpload upload) const { check(scoria_context_set_object_upload(*this, upload)); }
@@ -68,7 +68,7 @@ struct ContextRef : Ref<ScoriaContext> {
         return make<CommandBuffer>(scoria_cmd_acquire, name);
     }
     /// What `get_temporary` gives for this name, for commands that are recorded before it.
-    TextureRef temporary(Id name) const { return make<TextureRef>(scoria_temporary, name); }
+    TextureRef temporary(Id name) const { return make<TextureRef>(scoria_temporary_handle, name); }
     void begin_frame(double time) const { check(scoria_begin_frame(*this, time)); }
     CullingResults cull(const View &view) const { return make<CullingResults>(scoria_cull, &view); }
     /// For a light's view. The levels of detail are the camera's.

@@ -131,7 +131,7 @@ struct Variant : ScoriaVariant {
 struct PassDesc : detail::Defaulted<ScoriaPassDesc, scoria_pass_desc_init> {
     PassDesc() = default;
     template <typename List> PassDesc(Id tag, List &pass_variants) {
-        light_mode = tag;
+        tag = tag;
         detail::point_to(pass_variants, variants, variant_count);
     }
 };

@@ -24,7 +24,7 @@ static void add_red_triangle(ScoriaContext context) {
 
     ScoriaShader shader;
     ScoriaMaterial material;
-    check(scoria_shader_standard(context, &shader));
+    check(scoria_shader_create_standard(context, &shader));
     check(scoria_material_create(shader, "red", &material));
     check(scoria_material_set_vector(material, scoria_id("_BaseColor"), red, 4));
 

@@ -17,7 +17,7 @@ pub struct DrawingSettings<'a> {
     pub sorting: Option<SortingCriteria>,
     /// A material and the tag of its pass, to draw everything with. The renderers' own materials still decide which
     /// of them are drawn, by their tags and queues.
-    pub material: Option<(&'a Material, Id)>,
+    pub override_material: Option<(&'a Material, Id)>,
     /// Replaces parts of the state of every pass.
     pub state: RenderStateBlock,
 }
@@ -25,7 +25,7 @@ pub struct DrawingSettings<'a> {
 impl<'a> DrawingSettings<'a> {
     /// Draws with the renderers' own materials and state, in the default order.
     pub fn new(pass_tags: &'a [Id]) -> Self {
-        Self { pass_tags, sorting: None, material: None, state: RenderStateBlock::default() }
+        Self { pass_tags, sorting: None, override_material: None, state: RenderStateBlock::default() }
     }
 }
 
@@ -86,7 +86,7 @@ pub(crate) struct DrawRequest {
 
 impl DrawRequest {
     pub fn new(camera: usize, drawing: &DrawingSettings, filter: &FilteringSettings) -> Result<Self> {
-        let &DrawingSettings { pass_tags, sorting, material, state } = drawing;
+        let &DrawingSettings { pass_tags, sorting, override_material: material, state } = drawing;
         let (count, queues) = (pass_tags.len(), &filter.queues);
         ensure!(count > 0, InvalidArgument, "the drawing settings name no pass tag");
         ensure!(count <= MAX_PASS_TAGS, LimitExceeded, "{count} pass tags were given; the limit is {MAX_PASS_TAGS}");

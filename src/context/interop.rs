@@ -16,7 +16,11 @@ impl Context {
     /// The device is as described, and outlives the context and its windows. The host uses the queue only inside
     /// [`Self::with_queue`], or while no thread submits, presents or drops a window.
     pub unsafe fn adopt(desc: &ContextDesc, host: &VulkanDevice) -> Result<Self> {
-        ensure!(desc.device.is_empty(), InvalidArgument, "a device name was given together with the host's device");
+        ensure!(
+            desc.device_name.is_empty(),
+            InvalidArgument,
+            "a device name was given together with the host's device"
+        );
         ensure!(
             !desc.validation,
             InvalidArgument,

@@ -56,7 +56,7 @@ impl Context {
     }
 
     /// A member of the material struct.
-    pub fn value(&self, material: &Material, name: impl Into<Id>) -> Result<Value> {
+    pub fn material_value(&self, material: &Material, name: impl Into<Id>) -> Result<Value> {
         self.state()?.scene.material_value(material, name.into())
     }
 
@@ -83,7 +83,7 @@ impl Context {
     }
 
     /// Removes a texture or buffer, so that the shader's default, or else the global, is used.
-    pub fn unset(&self, material: &Material, name: impl Into<Id>) -> Result<()> {
+    pub fn unset_material_property(&self, material: &Material, name: impl Into<Id>) -> Result<()> {
         self.state()?.scene.set_material_binding(material, name.into(), None)
     }
 
@@ -93,7 +93,7 @@ impl Context {
     }
 
     /// Sets the render queue. Lower queues draw first.
-    pub fn set_queue(&self, material: &Material, queue: i32) -> Result<()> {
+    pub fn set_material_queue(&self, material: &Material, queue: i32) -> Result<()> {
         self.state()?.scene.set_material_queue(material, queue)
     }
 

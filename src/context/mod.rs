@@ -37,7 +37,7 @@ use crate::vulkan::{Compiler, Device, Diagnostics, Gpu};
 #[derive(Clone, Copy)]
 pub struct ContextDesc<'a> {
     /// Part of the device's name, in any case. Where it is empty, the best device that fits is used.
-    pub device: &'a str,
+    pub device_name: &'a str,
     /// How many frames the host may be ahead of the GPU, 1 to 8. The default is 2.
     pub frames_in_flight: u32,
     /// Turns on the Vulkan validation layer, whose messages go to the context's diagnostics.
@@ -48,7 +48,7 @@ pub struct ContextDesc<'a> {
 
 impl Default for ContextDesc<'_> {
     fn default() -> Self {
-        Self { device: "", frames_in_flight: 2, validation: false, strict: false }
+        Self { device_name: "", frames_in_flight: 2, validation: false, strict: false }
     }
 }
 
@@ -80,7 +80,7 @@ struct State {
 impl Context {
     /// Creates a context on a device of its own.
     pub fn new(desc: &ContextDesc) -> Result<Self> {
-        Self::on(desc, || Device::new(desc.device, desc.validation, desc.strict))
+        Self::on(desc, || Device::new(desc.device_name, desc.validation, desc.strict))
     }
 
     fn on(desc: &ContextDesc, device: impl FnOnce() -> Result<Arc<Device>>) -> Result<Self> {

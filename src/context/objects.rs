@@ -11,7 +11,7 @@ impl Context {
     /// Gives each renderer a record with the layout's defaults, unless it has one of that layout already.
     ///
     /// Fails where renderers are bound to another layout with the same identifier.
-    pub fn bind<'a>(
+    pub fn bind_blocks<'a>(
         &self,
         renderers: impl Into<Strided<'a, Renderer>>,
         layout: ObjectLayout,
@@ -27,7 +27,7 @@ impl Context {
     }
 
     /// Frees the renderers' records, and gives them back the user values that they had before.
-    pub fn unbind<'a>(&self, renderers: impl Into<Strided<'a, Renderer>>) -> Result<()> {
+    pub fn unbind_blocks<'a>(&self, renderers: impl Into<Strided<'a, Renderer>>) -> Result<()> {
         self.state()?.scene.unbind(renderers.into())
     }
 
@@ -95,7 +95,7 @@ impl Context {
     }
 
     /// Puts the instances that were submitted since `begin` in the scene, in place of the instancer's earlier ones.
-    pub fn flush(&self, instancer: &Instancer) -> Result<()> {
+    pub fn flush_instancer(&self, instancer: &Instancer) -> Result<()> {
         let State { scene, gpu, .. } = &mut *self.state_without_released()?;
         scene.flush(instancer, &mut gpu.moves)
     }

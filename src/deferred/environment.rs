@@ -57,7 +57,7 @@ impl Sky {
 
     pub fn replace(&mut self, context: &Context, cube: Option<&Texture>) -> Result<()> {
         let Some(cube) = cube else {
-            return context.unset(&self.source.0, id!("_DeferredSky")).map(|()| self.filtered = None);
+            return context.unset_material_property(&self.source.0, id!("_DeferredSky")).map(|()| self.filtered = None);
         };
         let (kind, format, mips) = (TextureKind::Cube, Format::Rgba16f, ROUGHEST_MIP + 1);
         let desc = TextureDesc { name: "filtered sky", kind, format, mips, target: true, ..TextureDesc::default() };

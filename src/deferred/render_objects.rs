@@ -146,7 +146,7 @@ impl RenderObjects {
         });
         let state = RenderStateBlock { depth, stencil: self.stencil, ..RenderStateBlock::default() };
         let drawing = DrawingSettings {
-            material: material.map(|material| (material, tag)),
+            override_material: material.map(|material| (material, tag)),
             state,
             ..DrawingSettings::new(&tags)
         };

@@ -15,7 +15,7 @@ use crate::scene::{ClipDesc, Playback, Renderer, check_bone_count};
 /// A clip to bake.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct ScoriaClipDesc {
+pub struct ScoriaAnimationClipDesc {
     /// Set by the initialiser.
     pub size: u32,
     /// The matrices in each frame.
@@ -74,16 +74,16 @@ pub unsafe extern "C" fn scoria_renderers_set_bones(
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_clip_desc_init(out: *mut ScoriaClipDesc, size: usize) -> Status {
-    initialise(out, size, ScoriaClipDesc { duration: 1.0, ..std::mem::zeroed() })
+pub unsafe extern "C" fn scoria_animation_clip_desc_init(out: *mut ScoriaAnimationClipDesc, size: usize) -> Status {
+    initialise(out, size, ScoriaAnimationClipDesc { duration: 1.0, ..std::mem::zeroed() })
 }
 
-/// Bakes a clip, for any number of renderers. End the handle with `scoria_clip_release`.
+/// Bakes a clip, for any number of renderers. End the handle with `scoria_animation_clip_release`.
 /// Fails where a matrix is not finite and affine, or an inverse bind pose has no inverse.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_clip_create(
+pub unsafe extern "C" fn scoria_animation_clip_create(
     context: ScoriaContext,
-    desc: *const ScoriaClipDesc,
+    desc: *const ScoriaAnimationClipDesc,
     out: *mut ScoriaAnimationClip,
 ) -> Status {
     returning(out, || {
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn scoria_clip_create(
 
 /// Ends the handle. The clip lives on while a renderer plays it, or last faded from it.
 #[unsafe(no_mangle)]
-pub extern "C" fn scoria_clip_release(clip: ScoriaAnimationClip) -> Status {
+pub extern "C" fn scoria_animation_clip_release(clip: ScoriaAnimationClip) -> Status {
     clip.release()
 }
 

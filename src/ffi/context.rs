@@ -22,8 +22,9 @@ pub struct ScoriaContextDesc {
     /// How many frames the host may be ahead of the GPU, 1 to 8. The default is 2.
     pub frames_in_flight: u32,
     /// Part of the device's name, in any case. With null, the best device that fits is used.
-    pub device: *const c_char,
-    /// A device of the host's to work on, which must outlive the context. `device` and `validation` then stay unset.
+    pub device_name: *const c_char,
+    /// A device of the host's to work on, which must outlive the context. `device_name` and `validation` then stay
+    /// unset.
     pub host_device: *const ScoriaVulkanDevice,
     /// Turns on the Vulkan validation layer. See `scoria_context_next_message`.
     pub validation: ScoriaBool,
@@ -65,7 +66,14 @@ pub unsafe extern "C" fn scoria_context_desc_init(out: *mut ScoriaContextDesc, s
     initialise(
         out,
         size,
-        ScoriaContextDesc { size: 0, frames_in_flight, device: null(), host_device: null(), validation: 0, strict: 0 },
+        ScoriaContextDesc {
+            size: 0,
+            frames_in_flight,
+            device_name: null(),
+            host_device: null(),
+            validation: 0,
+            strict: 0,
+        },
     )
 }
 
@@ -77,10 +85,10 @@ pub unsafe extern "C" fn scoria_context_create(desc: *const ScoriaContextDesc, o
         if desc.is_null() {
             return Context::new(&ContextDesc::default()).map(ScoriaContext::register);
         }
-        let ScoriaContextDesc { frames_in_flight, device, host_device, validation, strict, .. } =
+        let ScoriaContextDesc { frames_in_flight, device_name: name, host_device, validation, strict, .. } =
             descriptor(desc, "desc")?;
-        let device = if device.is_null() { "" } else { text(device, "device")? };
-        let desc = ContextDesc { device, frames_in_flight, validation: validation != 0, strict: strict != 0 };
+        let device_name = if name.is_null() { "" } else { text(name, "device_name")? };
+        let desc = ContextDesc { device_name, frames_in_flight, validation: validation != 0, strict: strict != 0 };
         let context = match host_device.is_null() {
             true => Context::new(&desc),
             false => Context::adopt(&desc, &read_device(host_device)?),

@@ -235,7 +235,7 @@ pub unsafe extern "C" fn scoria_draw_renderers(
             _ => Some((&host.get(raw.override_material)?, Id::from_number(raw.override_pass_tag)?)),
         };
         let (sorting, state) = (read_sorting(raw.sorting)?, read_state_block(raw.state_block)?);
-        let drawing = DrawingSettings { pass_tags: &tags, sorting, material, state };
+        let drawing = DrawingSettings { pass_tags: &tags, sorting, override_material: material, state };
         host.context.draw_renderers(CullingResults(Handle(results.id)), &drawing, &read_filtering(filtering)?)
     })
 }

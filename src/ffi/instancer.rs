@@ -128,7 +128,7 @@ pub unsafe extern "C" fn scoria_instancer_submit(
 /// against the limit. Fails past that limit.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_instancer_flush(instancer: ScoriaInstancer) -> Status {
-    guard(|| instancer.with(|host, instancer| host.context.flush(instancer)))
+    guard(|| instancer.with(|host, instancer| host.context.flush_instancer(instancer)))
 }
 
 /// Ends the handle, and takes its instances out of the scene.

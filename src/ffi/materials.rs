@@ -113,7 +113,7 @@ pub unsafe extern "C" fn scoria_material_get_value(
     out: *mut ScoriaValue,
 ) -> Status {
     material.edit(name, |host, material, name| {
-        output(out)?.write(ScoriaValue::new(host.context.value(material, name)?));
+        output(out)?.write(ScoriaValue::new(host.context.material_value(material, name)?));
         Ok(())
     })
 }
@@ -141,7 +141,7 @@ pub extern "C" fn scoria_material_set_buffer(material: ScoriaMaterial, name: Sco
 /// Removes a texture or buffer, so that the shader's default, or else the global, is used.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_material_unset(material: ScoriaMaterial, name: ScoriaId) -> Status {
-    material.edit(name, |host, material, name| host.context.unset(material, name))
+    material.edit(name, |host, material, name| host.context.unset_material_property(material, name))
 }
 
 /// Enables or disables a keyword. Fails where no variant of the shader has it.
@@ -157,7 +157,7 @@ pub extern "C" fn scoria_material_set_keyword(
 /// Sets the render queue. Lower queues draw first.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_material_set_queue(material: ScoriaMaterial, queue: i32) -> Status {
-    guard(|| material.with(|host, material| host.context.set_queue(material, queue)))
+    guard(|| material.with(|host, material| host.context.set_material_queue(material, queue)))
 }
 
 /// Replaces the cull mode of every pass. SCORIA_CULL_MODE_NONE makes the material double-sided.

@@ -90,7 +90,7 @@ pub unsafe extern "C" fn scoria_renderers_bind(
 ) -> Status {
     bulk((renderers, count, stride), |host, renderers| {
         output(out)?;
-        for (index, block) in host.context.bind(renderers, layout.read()?)?.into_iter().enumerate() {
+        for (index, block) in host.context.bind_blocks(renderers, layout.read()?)?.into_iter().enumerate() {
             out.add(index).write(ScoriaObjectBlock { id: block.0.0 });
         }
         Ok(())
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn scoria_renderers_unbind(
     count: usize,
     stride: usize,
 ) -> Status {
-    bulk((renderers, count, stride), |host, renderers| host.context.unbind(renderers))
+    bulk((renderers, count, stride), |host, renderers| host.context.unbind_blocks(renderers))
 }
 
 /// Gives each renderer the word at its place in `values`, which shaders get from `scoria_user_value`. Fails where one

@@ -11,7 +11,7 @@ use super::host::Resource;
 use super::materials::ScoriaValue;
 use crate::base::{Id, Result, Status};
 use crate::shader::{
-    Blend, CullMode, DefaultTexture, DepthState, DepthTest, PassDesc, PropertyDefault, RenderState, ShaderDesc,
+    Blend, CullMode, DefaultTexture, DepthState, DepthTest, MaterialDefault, PassDesc, RenderState, ShaderDesc,
     StencilState, VariantDesc,
 };
 
@@ -44,7 +44,7 @@ pub struct ScoriaPassDesc {
     /// Set by the initialiser.
     pub size: u32,
     /// The tag by which draws select this pass.
-    pub light_mode: ScoriaId,
+    pub tag: ScoriaId,
     /// One variant has no keywords. A draw uses the variant with the most keywords that are all enabled.
     pub variants: *const ScoriaVariant,
     /// The length of `variants`.
@@ -146,14 +146,14 @@ impl ScoriaVariant {
 }
 
 impl ScoriaShaderDesc {
-    unsafe fn defaults(&self) -> Result<Vec<(Id, PropertyDefault)>> {
+    unsafe fn defaults(&self) -> Result<Vec<(Id, MaterialDefault)>> {
         let mut defaults = Vec::new();
         for default in list(self.value_defaults, self.value_default_count as usize, "value_defaults")? {
-            defaults.push((Id::from_number(default.name)?, PropertyDefault::Value(default.value.read()?)));
+            defaults.push((Id::from_number(default.name)?, MaterialDefault::Value(default.value.read()?)));
         }
         for default in list(self.texture_defaults, self.texture_default_count as usize, "texture_defaults")? {
             defaults
-                .push((Id::from_number(default.name)?, PropertyDefault::Texture(checked(default.texture, "texture")?)));
+                .push((Id::from_number(default.name)?, MaterialDefault::Texture(checked(default.texture, "texture")?)));
         }
         Ok(defaults)
     }
@@ -165,7 +165,7 @@ pub unsafe extern "C" fn scoria_pass_desc_init(out: *mut ScoriaPassDesc, size: u
     let state = RenderState::default();
     let defaults = ScoriaPassDesc {
         size: 0,
-        light_mode: 0,
+        tag: 0,
         variants: null(),
         variant_count: 0,
         depth_test: MaybeUninit::new(state.depth.test),
@@ -225,7 +225,7 @@ pub unsafe extern "C" fn scoria_shader_create(
         let (mut passes, mut rest) = (Vec::new(), &variants[..]);
         for pass in &raw_passes {
             let variants = rest.split_off(..pass.variant_count as usize).expect("each pass's variants were gathered");
-            passes.push(PassDesc { light_mode: Id::from_number(pass.light_mode)?, state: pass.state()?, variants });
+            passes.push(PassDesc { tag: Id::from_number(pass.tag)?, state: pass.state()?, variants });
         }
         let desc =
             ShaderDesc { name: &label(desc.name), passes: &passes, defaults: &desc.defaults()?, queue: desc.queue };
@@ -262,7 +262,7 @@ pub unsafe extern "C" fn scoria_shader_reload(shader: ScoriaShader, bundle: *con
 /// _BaseColor (4 floats), _EmissionColor (3 floats), _Metallic, _Roughness, _BaseMap and _NormalMap; docs/shaders.md
 /// has all.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_shader_standard(context: ScoriaContext, out: *mut ScoriaShader) -> Status {
+pub unsafe extern "C" fn scoria_shader_create_standard(context: ScoriaContext, out: *mut ScoriaShader) -> Status {
     returning(out, || {
         let host = context.host()?;
         host.add(host.context.standard_shader()?)

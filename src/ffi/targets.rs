@@ -158,7 +158,11 @@ pub unsafe extern "C" fn scoria_cmd_get_temporary_with(
 
 /// The handle that `scoria_cmd_get_temporary` gives for this name, for commands that are recorded before it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_temporary(context: ScoriaContext, name: ScoriaId, out: *mut ScoriaTexture) -> Status {
+pub unsafe extern "C" fn scoria_temporary_handle(
+    context: ScoriaContext,
+    name: ScoriaId,
+    out: *mut ScoriaTexture,
+) -> Status {
     returning(out, || context.host()?.temporary(Id::from_number(name)?))
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Shape {
 #[cold]
 pub(super) fn blame(error: Error, data: &MaterialData, program: usize) -> Error {
     let shader = data.shader.info();
-    let tag = shader.passes[shader.programs[program].pass].light_mode;
+    let tag = shader.passes[shader.programs[program].pass].tag;
     error.within(format_args!("material {:?}, pass {tag:?} of {:?}", data.name, data.shader))
 }
 

@@ -7,7 +7,7 @@ use crate::base::Id;
 /// What was sent to the GPU of one kind of data.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-pub struct Upload {
+pub struct UploadStatistics {
     /// In all.
     pub bytes: u64,
     /// The separate places that they went to.
@@ -62,22 +62,22 @@ pub struct ScopeStatistics {
     /// That of all its buffers and images.
     pub memory_bytes: u64,
     /// The moves of renderers, each a range.
-    pub transforms: Upload,
+    pub transforms: UploadStatistics,
     /// Their settings and bounds, and the draw order.
-    pub renderers: Upload,
+    pub renderers: UploadStatistics,
     /// Per-object values, poses, bones and clips.
-    pub object_data: Upload,
+    pub object_data: UploadStatistics,
     /// Material values.
-    pub materials: Upload,
+    pub materials: UploadStatistics,
     /// Vertices and indices.
-    pub meshes: Upload,
+    pub meshes: UploadStatistics,
     /// Texels. Each texture is a range.
-    pub textures: Upload,
+    pub textures: UploadStatistics,
     /// The host's buffers.
-    pub buffers: Upload,
+    pub buffers: UploadStatistics,
 }
 
-impl Upload {
+impl UploadStatistics {
     pub(crate) fn add(&mut self, bytes: u64, ranges: u64) {
         (self.bytes, self.ranges) = (self.bytes + bytes, self.ranges + ranges);
     }

@@ -33,7 +33,7 @@ mod views;
 
 pub(crate) use breaks::Breaks;
 pub use breaks::{BatchBreak, BatchExplanation};
-pub use figures::{ScopeStatistics, Upload};
+pub use figures::{ScopeStatistics, UploadStatistics};
 pub(crate) use geometry::{Geometry, Listed, Single, Source};
 pub(crate) use hazards::{Barrier, Sharing, Usage};
 pub(crate) use journal::{Journal, Watch};

@@ -49,7 +49,7 @@ impl Scene {
             let bucket = &self.buckets.all[number];
             let (data, part) = (&self.materials.data[bucket.material.index()], bucket.mesh.part(bucket.part));
             let (material, shader) = (data.name.clone(), data.shader.info());
-            let pass_tags = shader.passes.iter().map(|pass| pass.light_mode).collect();
+            let pass_tags = shader.passes.iter().map(|pass| pass.tag).collect();
             let (shader, arena) = (shader.name.clone(), self.meshes.data[part.mesh.index()].plot.arena);
             let (queue, level, material_index) = (data.queue, part.level, bucket.material.index() as u32);
             seats.insert(position, Seat { material, material_index, shader, queue, pass_tags, arena, submesh, level });

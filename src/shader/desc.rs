@@ -11,7 +11,7 @@ pub struct ShaderDesc<'a> {
     /// At least one pass. No two have the same tag.
     pub passes: &'a [PassDesc<'a>],
     /// Defaults by property name. A value without one is zero; a texture without one comes from the globals.
-    pub defaults: &'a [(Id, PropertyDefault)],
+    pub defaults: &'a [(Id, MaterialDefault)],
     /// The render queue of new materials. The default is 2000, Unity's `Geometry`.
     pub queue: i32,
 }
@@ -26,7 +26,7 @@ impl Default for ShaderDesc<'_> {
 #[derive(Clone, Copy)]
 pub struct PassDesc<'a> {
     /// The tag by which draws select this pass.
-    pub light_mode: Id,
+    pub tag: Id,
     /// Its fixed-function state.
     pub state: RenderState,
     /// One variant has no keywords. A draw uses the variant with the most keywords that are all enabled.
@@ -48,7 +48,7 @@ pub struct VariantDesc<'a> {
 
 /// What a material has for a property until it is set.
 #[derive(Clone, Copy, Debug)]
-pub enum PropertyDefault {
+pub enum MaterialDefault {
     /// For a member of the material struct.
     Value(Value),
     /// For a texture.

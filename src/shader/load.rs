@@ -7,7 +7,7 @@ use spirq::spirv::ExecutionModel;
 use super::contract::{Interface, PageLayout, ResourceSlot, Stage};
 use super::layout::Field;
 use super::{
-    DefaultTexture, HEAPED_TEXTURES, PassDesc, Patches, PropertyDefault, RenderState, ResourceKind, ShaderDesc,
+    DefaultTexture, HEAPED_TEXTURES, MaterialDefault, PassDesc, Patches, RenderState, ResourceKind, ShaderDesc,
     ValueType, VariantDesc,
 };
 use crate::base::{Id, Limits, Result, ensure, fail, resource};
@@ -52,7 +52,7 @@ impl Resource {
 }
 
 pub(crate) struct Pass {
-    pub light_mode: Id,
+    pub tag: Id,
     pub state: RenderState,
     pub programs: Range<usize>,
 }
@@ -75,7 +75,7 @@ pub(crate) struct Program {
 impl Shader {
     pub(crate) fn expect_pass(&self, tag: Id) -> Result<&Pass> {
         let Some(pass) = self.info().pass(tag) else {
-            let tags: Vec<_> = self.info().passes.iter().map(|pass| pass.light_mode).collect();
+            let tags: Vec<_> = self.info().passes.iter().map(|pass| pass.tag).collect();
             fail!(InvalidArgument, "{self:?} has no pass {tag:?}; it has {tags:?}");
         };
         Ok(pass)
@@ -110,7 +110,7 @@ impl ShaderInfo {
             (desc.passes.iter().map(|pass| pass.variants.len()).sum::<usize>(), limits.shader_variants);
         ensure!(count <= limit as usize, LimitExceeded, "it has {count} variants; the limit is {limit}");
         for pass in desc.passes {
-            self.add_pass(pass, limits).map_err(|error| error.within(format_args!("pass {:?}", pass.light_mode)))?;
+            self.add_pass(pass, limits).map_err(|error| error.within(format_args!("pass {:?}", pass.tag)))?;
         }
         self.link_resources()?;
         self.default_values = vec![0; self.page.as_ref().map_or(0, |page| page.stride)];
@@ -136,7 +136,7 @@ impl ShaderInfo {
 
     fn add_pass(&mut self, desc: &PassDesc, limits: &Limits) -> Result<()> {
         let state = desc.state;
-        ensure!(self.pass(desc.light_mode).is_none(), InvalidShader, "an earlier pass has the same tag");
+        ensure!(self.pass(desc.tag).is_none(), InvalidShader, "an earlier pass has the same tag");
         ensure!(
             state.color_mask <= 0xF,
             InvalidArgument,
@@ -157,7 +157,7 @@ impl ShaderInfo {
                 keywords => error.within(format_args!("variant {keywords:?}")),
             })?;
         }
-        self.passes.push(Pass { light_mode: desc.light_mode, state, programs: first..self.programs.len() });
+        self.passes.push(Pass { tag: desc.tag, state, programs: first..self.programs.len() });
         Ok(())
     }
 
@@ -237,14 +237,14 @@ impl ShaderInfo {
         Ok(())
     }
 
-    fn set_default(&mut self, name: Id, default: &PropertyDefault) -> Result<()> {
+    fn set_default(&mut self, name: Id, default: &MaterialDefault) -> Result<()> {
         match default {
-            PropertyDefault::Value(value) => {
+            MaterialDefault::Value(value) => {
                 value.expect_number(name)?;
                 let field = *self.field(name)?;
                 field.write(&mut self.default_values, value)
             }
-            PropertyDefault::Texture(texture) => {
+            MaterialDefault::Texture(texture) => {
                 let at = self.resource(name)?;
                 ensure!(self.resources[at].kind != ResourceKind::Buffer, InvalidArgument, "{name:?} is a buffer");
                 let compares = self.resources[at].compares == Some(true);
@@ -255,8 +255,8 @@ impl ShaderInfo {
         }
     }
 
-    pub fn pass(&self, light_mode: Id) -> Option<&Pass> {
-        self.passes.iter().find(|pass| pass.light_mode == light_mode)
+    pub fn pass(&self, tag: Id) -> Option<&Pass> {
+        self.passes.iter().find(|pass| pass.tag == tag)
     }
 
     /// Those of a program's slots whose columns are not `heaped`, each with its place among the resources.

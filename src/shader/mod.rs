@@ -18,7 +18,7 @@ mod varyings;
 
 pub(crate) use bundle::load_bundle;
 pub(crate) use contract::{INSTANCE_LOCATION, ResourceKind, SKIN_CONSTANT, VIEW_BYTES};
-pub use desc::{DefaultTexture, PassDesc, PropertyDefault, ShaderDesc, TextureKind, VariantDesc};
+pub use desc::{DefaultTexture, MaterialDefault, PassDesc, ShaderDesc, TextureKind, VariantDesc};
 pub(crate) use layout::BlockLayout;
 pub use load::Shader;
 pub(crate) use load::{Pass, Program, Resource, ShaderInfo};

@@ -110,7 +110,7 @@ impl Job {
         let (shader, layout) = (&self.shader, self.layout.clone());
         let raw = compiler.compile(shader.info(), self.key.program, self.key.fixed.as_ref(), *layout.raw);
         let (raw, info) = (raw.map_err(|error| error.within(format_args!("compiling {shader:?}")))?, shader.info());
-        let tag = info.passes[info.programs[self.key.program].pass].light_mode;
+        let tag = info.passes[info.programs[self.key.program].pass].tag;
         let words = Vec::from_iter([tag].into_iter().chain(info.keywords_of(self.key.program)).map(Id::name));
         compiler.device.name(*raw, format_args!("{} {}", info.name, words.join(" ")))?;
         Ok(Pipeline { raw, layout })

@@ -10,7 +10,7 @@ use super::descriptors::Descriptor;
 use super::log::{Log, MAX_ENTRIES};
 use super::mapped::Mapped;
 use crate::base::{Mirror, Result};
-use crate::plan::Upload;
+use crate::plan::UploadStatistics;
 use crate::scene::{ObjectUpload, Scene, Store};
 
 /// In the order of `copy_ranges.comp`.
@@ -27,7 +27,7 @@ pub(super) struct Ranges {
     pub log: Log,
     pieces: usize,
     /// What this submit has logged of each store.
-    pub logged: [Upload; SCATTERED.len()],
+    pub logged: [UploadStatistics; SCATTERED.len()],
 }
 
 impl Ranges {
@@ -56,7 +56,7 @@ impl Gpu {
     #[inline(never)]
     fn copy_or_log<T: Pod>(&mut self, store: usize, mirror: &mut Mirror<T>, way: ObjectUpload) -> Result<()> {
         self.stores.reserve(&self.device, SCATTERED[store], size_of_val(&mirror[..]) as u64)?;
-        let changes @ Upload { bytes, ranges } = count_changes(mirror);
+        let changes @ UploadStatistics { bytes, ranges } = count_changes(mirror);
         let most_pieces = self.ranges.pieces + (ranges + bytes / 16) as usize;
         let is_copied = match way {
             ObjectUpload::Automatic => bytes >= COPIED_BYTES.max(COPIED_RANGE * ranges),
@@ -73,10 +73,12 @@ impl Gpu {
     }
 }
 
-fn count_changes<T: Pod>(mirror: &Mirror<T>) -> Upload {
-    mirror.changed_groups().fold(Upload::default(), |Upload { bytes, ranges }, (_, bits)| Upload {
-        bytes: bytes + u64::from(bits.count_ones()) * size_of::<T>() as u64,
-        ranges: ranges + u64::from((bits & !(bits << 1)).count_ones()),
+fn count_changes<T: Pod>(mirror: &Mirror<T>) -> UploadStatistics {
+    mirror.changed_groups().fold(UploadStatistics::default(), |UploadStatistics { bytes, ranges }, (_, bits)| {
+        UploadStatistics {
+            bytes: bytes + u64::from(bits.count_ones()) * size_of::<T>() as u64,
+            ranges: ranges + u64::from((bits & !(bits << 1)).count_ones()),
+        }
     })
 }
 

@@ -39,7 +39,7 @@ static void a_block_goes_stale_with_its_binding(Stage *s) {
 static void a_temporary_target_of_another_context_is_refused(Stage *s) {
     Stage other = open_stage();
     ScoriaTexture temporary;
-    OK(scoria_temporary(other.context, ID(_Any), &temporary));
+    OK(scoria_temporary_handle(other.context, ID(_Any), &temporary));
     FAILS(INVALID_HANDLE, "another context", scoria_cmd_set_targets(s->cmd, &temporary, 1, NULL));
     close_stage(&other);
 }
@@ -71,7 +71,7 @@ static void an_unknown_device_is_refused_with_the_known_ones(Stage *s) {
     ScoriaContext context = s->context;
     const char *known;
     OK(scoria_context_device_name(s->context, &known));
-    desc.device = "Abacus 3000";
+    desc.device_name = "Abacus 3000";
     FAILS(UNSUPPORTED, "Abacus 3000", scoria_context_create(&desc, &context));
     CHECK(context.id == 0 && strstr(scoria_last_error(), known));
     desc = context_desc();

@@ -89,7 +89,7 @@ static ScoriaStatus render(Stage *s) {
     return scoria_deferred_render(pipeline, &camera, 1, 0);
 }
 
-static ScoriaStatus set_feature(const ScoriaFeatureDesc *feature) {
+static ScoriaStatus set_feature(const ScoriaBuiltInFeature *feature) {
     ScoriaPipelineAsset asset = scoria_pipeline_asset();
     asset.features = feature;
     asset.feature_count = 1;
@@ -103,7 +103,7 @@ static ScoriaStatus load(const char *toml) {
 // Descriptors
 
 static void bad_assets_leave_the_former_one(Stage *s) {
-    ScoriaFeatureDesc ink = scoria_feature_desc(), outline = ink, highlight = ink;
+    ScoriaBuiltInFeature ink = scoria_built_in_feature(), outline = ink, highlight = ink;
     ScoriaDeferredPipeline out;
     ink.event = SCORIA_RENDER_PASS_EVENT_AFTER_POST_PROCESSING;
     ink.override_material = ID(Ink);
@@ -131,7 +131,7 @@ static void bad_assets_leave_the_former_one(Stage *s) {
     BAD_ASSET(feature_count = UINT32_MAX, LIMIT_EXCEEDED, "1024");
 
 #define BAD_FEATURE(good, change, causes)                                                                              \
-    REFUSES(ScoriaFeatureDesc, good, change, INVALID_ARGUMENT, causes, set_feature(&bad))
+    REFUSES(ScoriaBuiltInFeature, good, change, INVALID_ARGUMENT, causes, set_feature(&bad))
     BAD_FEATURE(ink, size = 0, "feature 0|size of 0");
     BAD_FEATURE(ink, feature_type = 3, "feature 0|feature_type");
     BAD_FEATURE(ink, event = 14, "event");
@@ -191,7 +191,7 @@ static void bad_lights_leave_the_former_ones(Stage *s) {
     ScoriaEnvironment night = scoria_environment();
     ScoriaLight spot = scoria_light();
     ScoriaShader standard;
-    OK(scoria_shader_standard(s->context, &standard));
+    OK(scoria_shader_create_standard(s->context, &standard));
     const ScoriaMaterial chalk = new_material(standard, "chalk");
     const ScoriaRenderer wall = put(s, chalk, 4);
     OK(scoria_material_set_keyword(chalk, ID(_FLAT_NORMALS_ON), true));
@@ -360,9 +360,9 @@ static void each_limit_can_be_reached_and_not_passed(Stage *s) {
     painter.on_add = NULL;
 
     // Only the last feature that fits is on, and it draws in the painter's place.
-    static ScoriaFeatureDesc features[SCORIA_MAX_FEATURES + 1];
+    static ScoriaBuiltInFeature features[SCORIA_MAX_FEATURES + 1];
     for (size_t i = 0; i < COUNT(features); i++) {
-        features[i] = scoria_feature_desc();
+        features[i] = scoria_built_in_feature();
         features[i].enabled = i == SCORIA_MAX_FEATURES - 1;
         features[i].pass_tags[0] = ID(Paint);
     }
@@ -466,7 +466,7 @@ static void a_texture_has_a_size_and_a_temporary_target_has_none(Stage *s) {
     CHECK(width == 5 && height == 3);
     FAILS(INVALID_ARGUMENT, "null", scoria_texture_size(s->context, image, NULL, &height));
     FAILS(INVALID_ARGUMENT, "null", scoria_texture_size(s->context, image, &width, NULL));
-    OK(scoria_temporary(s->context, ID(_Mask), &temporary));
+    OK(scoria_temporary_handle(s->context, ID(_Mask), &temporary));
     FAILS(INVALID_ARGUMENT, "temporary", scoria_texture_size(s->context, temporary, &width, &height));
     OK(scoria_texture_release(image));
     FAILS(INVALID_HANDLE, "stale", scoria_texture_size(s->context, image, &width, &height));

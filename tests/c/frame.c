@@ -9,7 +9,7 @@ static void a_context_is_found_by_its_devices_name(Stage *s) {
     ScoriaContext second;
     OK(scoria_context_device_name(s->context, &name));
     CHECK(strlen(name) > 1);
-    desc.device = name + 1;
+    desc.device_name = name + 1;
     if (!OK(scoria_context_create(&desc, &second))) return;
     OK(scoria_context_device_name(second, &again));
     SAME_TEXT(again, name);
@@ -179,10 +179,10 @@ static void statistics_describe_the_last_submit(Stage *s) {
 
 static void a_temporary_target_can_be_named_before_it_is_got(Stage *s) {
     ScoriaTexture named, got;
-    OK(scoria_temporary(s->context, ID(_Early), &named));
+    OK(scoria_temporary_handle(s->context, ID(_Early), &named));
     OK(scoria_cmd_get_temporary(s->cmd, ID(_Early), 1, 1, SCORIA_FORMAT_RGBA8, &got));
     CHECK(named.id == got.id);
-    FAILS(INVALID_ARGUMENT, "id", scoria_temporary(s->context, 0, &named));
+    FAILS(INVALID_ARGUMENT, "id", scoria_temporary_handle(s->context, 0, &named));
 }
 
 int main(void) {

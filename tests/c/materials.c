@@ -156,7 +156,7 @@ static void a_buffer_is_the_materials_or_else_the_global(Stage *s) {
 
 static void the_standard_shader_cuts_out_where_asked(Stage *s) {
     ScoriaShader standard;
-    OK(scoria_shader_standard(s->context, &standard));
+    OK(scoria_shader_create_standard(s->context, &standard));
     for (int cell = 0; cell < 3; cell++) {
         const ScoriaMaterial material = new_material(standard, NULL);
         OK(scoria_material_set_vector(material, ID(_BaseColor), FLOATS(1, 0, 1, cell == 2 ? 0.75f : 0.25f), 4));

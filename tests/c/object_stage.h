@@ -99,11 +99,11 @@ static inline ScoriaRenderer put_skinned(Stage *s, int cell) {
 }
 
 // Both bones go four cells to the right in four seconds.
-static inline ScoriaClipDesc slide_desc(void) {
+static inline ScoriaAnimationClipDesc slide_desc(void) {
     static Matrix joints[4];
     joints[0] = joints[1] = moved(0);
     joints[2] = joints[3] = moved(4);
-    ScoriaClipDesc desc = scoria_clip_desc();
+    ScoriaAnimationClipDesc desc = scoria_animation_clip_desc();
     desc.name = "slide";
     desc.bone_count = desc.frame_count = 2;
     desc.duration = 4;
@@ -111,9 +111,9 @@ static inline ScoriaClipDesc slide_desc(void) {
     return desc;
 }
 
-static inline ScoriaAnimationClip new_clip(Stage *s, ScoriaClipDesc desc) {
+static inline ScoriaAnimationClip new_clip(Stage *s, ScoriaAnimationClipDesc desc) {
     ScoriaAnimationClip clip;
-    OK(scoria_clip_create(s->context, &desc, &clip));
+    OK(scoria_animation_clip_create(s->context, &desc, &clip));
     return clip;
 }
 

@@ -27,7 +27,7 @@ static void a_clip_loops_or_holds_and_outlives_its_handle(Stage *s) {
     playbacks[1].looping = false;
     playbacks[1].offset = 1;
     OK(scoria_renderers_play(pair, 2, 0, playbacks, 0));
-    OK(scoria_clip_release(clip));
+    OK(scoria_animation_clip_release(clip));
     OK(scoria_begin_frame(s->context, 2));
     DRAWS(s, "..W...W.");
     OK(scoria_begin_frame(s->context, 5));
@@ -38,7 +38,7 @@ static void a_clip_loops_or_holds_and_outlives_its_handle(Stage *s) {
 static void a_fade_blends_the_picture_and_the_joints(Stage *s) {
     const ScoriaRenderer renderer = put_skinned(s, 0);
     const Matrix far[] = {moved(6), moved(6)}, inverses[] = {moved(1), moved(1)};
-    ScoriaClipDesc desc = slide_desc();
+    ScoriaAnimationClipDesc desc = slide_desc();
     desc.inverse_bind_poses = inverses->m;
     ScoriaPlayback playback = playing(new_clip(s, desc));
     playback.fade = 2;
@@ -89,10 +89,10 @@ static void bad_bones_are_refused_and_pose_nothing(Stage *s) {
 
 static void bad_clips_are_refused(Stage *s) {
     const Matrix undefined[] = {moved(0), moved(0), moved(0), moved(NAN)}, flat[] = {moved(0), {{[15] = 1}}};
-    const ScoriaClipDesc good = slide_desc();
-    ScoriaClipDesc bad;
+    const ScoriaAnimationClipDesc good = slide_desc();
+    ScoriaAnimationClipDesc bad;
     ScoriaAnimationClip out;
-#define CALL scoria_clip_create(s->context, &bad, &out)
+#define CALL scoria_animation_clip_create(s->context, &bad, &out)
     FAILS_WITH(bad.size--, INVALID_ARGUMENT, "size");
     FAILS_WITH(bad.bone_count = 0, INVALID_ARGUMENT, "no bones");
     FAILS_WITH(bad.bone_count = UINT32_MAX, LIMIT_EXCEEDED, "bones");
@@ -105,12 +105,12 @@ static void bad_clips_are_refused(Stage *s) {
     FAILS_WITH(bad.inverse_bind_poses = undefined[2].m, INVALID_ARGUMENT, "inverse bind pose 1|NaN");
     FAILS_WITH(bad.inverse_bind_poses = flat->m, INVALID_ARGUMENT, "the inverse of inverse bind pose 1");
 #undef CALL
-    FAILS(INVALID_ARGUMENT, "size", scoria_clip_desc_init(&bad, 0));
+    FAILS(INVALID_ARGUMENT, "size", scoria_animation_clip_desc_init(&bad, 0));
 }
 
 static void bad_playbacks_are_refused_and_play_nothing(Stage *s) {
     const ScoriaRenderer pair[] = {put_skinned(s, 0), put(s, s->red, 4)};
-    ScoriaClipDesc one_bone = slide_desc();
+    ScoriaAnimationClipDesc one_bone = slide_desc();
     one_bone.bone_count = 1;
     const ScoriaPlayback good = playing(new_clip(s, slide_desc())), both[] = {good, good};
     ScoriaPlayback bad;

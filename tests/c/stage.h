@@ -109,7 +109,7 @@ static inline ScoriaBuffer new_buffer(Stage *s, const void *data, size_t size) {
 
 static inline ScoriaPassDesc pass_desc(ScoriaId tag, const ScoriaVariant *variants, uint32_t count) {
     ScoriaPassDesc pass = scoria_pass_desc();
-    pass.light_mode = tag;
+    pass.tag = tag;
     pass.variants = variants;
     pass.variant_count = count;
     return pass;

@@ -39,7 +39,7 @@ fn a_device_that_does_not_fit_is_refused_with_the_cause() {
     refuse(plain, |vulkan| vulkan.device = Default::default(), bad, "the device is null");
     refuse(plain, |vulkan| vulkan.queue = Default::default(), bad, "the queue is null");
     refuse(ContextDesc { validation: true, ..plain }, |_| {}, bad, "validation");
-    refuse(ContextDesc { device: "any", ..plain }, |_| {}, bad, "device name");
+    refuse(ContextDesc { device_name: "any", ..plain }, |_| {}, bad, "device name");
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn draw_a_hundred_thousand(mode: BatchingMode, queue: i32, chunk_size: Option<f3
     let gpu = Gpu::new();
     let shader = gpu.shader(&[Pass::paint().additive()]);
     let materials: Vec<_> = (0..32).map(|number| [gpu.paint(&shader, number as f32)]).collect();
-    materials.iter().try_for_each(|[material]| gpu.set_queue(material, queue))?;
+    materials.iter().try_for_each(|[material]| gpu.set_material_queue(material, queue))?;
     let kind = |pixel: u32| pixel % 2 * 16 + pixel % 7 + 1;
     let desc = |pixel| {
         let transform = place(pixel % SIDE, pixel / SIDE, 8.0);
@@ -144,7 +144,7 @@ fn a_warm_up_covers_chunks_and_sorted_renderers_that_are_not_in_view() -> Result
         "gl_Position = scoria_object_to_clip(p); value.xyz = n;",
     );
     let [opaque, blended] = [Pass { vertex, ..Pass::paint() }, Pass::paint().additive()].map(|pass| gpu.material(pass));
-    gpu.set_queue(&blended, 3000)?;
+    gpu.set_material_queue(&blended, 3000)?;
     gpu.set_static(&[gpu.tile(5, &opaque), gpu.tile(6, &blended)], true)?;
     gpu.set_batching_mode(BatchingMode::Persistent)?;
     gpu.set_static_batching(Some(100.0))?;

@@ -84,7 +84,7 @@ fn hlsl_with_no_material_struct_keeps_each_materials_sampler() -> Result<()> {
         float4 main(float4 place : SV_Position) : SV_Target { return _Map.Sample(sampler_Map, float2(1.25, place.y)); }";
     let (vertex, fragment) = (&compile("hlsl", "vert", vertex), compile("hlsl", "frag", fragment));
     let variants = &[VariantDesc { vertex, fragment: Some(&fragment), ..VariantDesc::default() }];
-    let passes = &[PassDesc { light_mode: MAIN.into(), state: RenderState::default(), variants }];
+    let passes = &[PassDesc { tag: MAIN.into(), state: RenderState::default(), variants }];
     let shader = gpu.create_shader(&ShaderDesc { passes, ..ShaderDesc::default() })?;
     let (materials, texture) = (tiles(&gpu, &shader, &[0.0, 0.0, 7.0]), gpu.numbers(2, &[1.0, 2.0]));
     for (material, wrap) in materials.iter().zip([Wrap::Repeat, Wrap::Clamp]) {
@@ -128,7 +128,7 @@ fn targets_globals_copies_and_exports_keep_their_barriers() -> Result<()> {
     let (target, copied, exported) =
         (gpu.target("drawn", 1, 1, Format::R32f), gpu.numbers(1, &[4.0]), gpu.numbers(1, &[5.0]));
     gpu.set_texture(&materials[0], "_Map", &target, None)?;
-    gpu.unset(&materials[1], "_Map")?;
+    gpu.unset_material_property(&materials[1], "_Map")?;
     gpu.set_texture(&materials[3], "_Map", &copied, None)?;
     gpu.set_texture(&materials[4], "_Map", &exported, None)?;
     gpu.record(|cmd| cmd.set_global_texture("_Map", &gpu.numbers(1, &[2.0]), None));

@@ -47,7 +47,7 @@ fn assert_verdict(
 fn each_reason_for_leaving_a_renderer_out_is_named_on_every_path() -> Result<()> {
     let gpu = Gpu::new();
     let [plain, late] = [(); 2].map(|()| gpu.material(Pass::paint()));
-    gpu.set_queue(&late, 2600)?;
+    gpu.set_material_queue(&late, 2600)?;
     let other = gpu.shader(&[Pass { tag: "Glow", ..Pass::paint() }, Pass { tag: "Depth", ..Pass::depth_only() }]);
     let tiles @ [seen, disabled, layered, masked, unshadowed, shadow] =
         [0, 1, 2, 3, 4, 5].map(|at| gpu.tile(at, &plain));
@@ -93,7 +93,7 @@ fn a_renderer_is_said_to_be_drawn_exactly_where_the_picture_shows_it() -> Result
     for (count, queue, chunks) in [(200, 2000, None), (200, 2000, Some(4.0)), (200, 3000, None), (3000, 3000, None)] {
         let (gpu, mut random) = (Gpu::new(), fastrand::Rng::with_seed(count.into()));
         let (material, meshes) = (gpu.material(Pass::paint()), [(); 3].map(|()| gpu.quad_with(&[])));
-        gpu.set_queue(&material, queue).and(gpu.set_static_batching(chunks))?;
+        gpu.set_material_queue(&material, queue).and(gpu.set_static_batching(chunks))?;
         let tiles = Vec::from_iter((0..count).map(|column| {
             let transform = place(column, 0, [8.0, 9.0, 40.0][random.usize(..3)]);
             let desc = RendererDesc::new(&meshes[random.usize(..3)], std::slice::from_ref(&material), transform);
@@ -222,7 +222,7 @@ fn a_break_by_a_materials_shader_keyword_state_or_queue_names_both_sides() {
     assert_break(Pass::paint(), uncull, (BatchBreak::RenderState, ["cull", "Back", "None"]));
     assert_break(
         Pass::paint(),
-        |gpu, [_, b], _| gpu.set_queue(b, 2001),
+        |gpu, [_, b], _| gpu.set_material_queue(b, 2001),
         (BatchBreak::Queue, ["queue", "2000", "2001"]),
     );
 }

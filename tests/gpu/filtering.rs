@@ -32,7 +32,7 @@ fn a_queue_range_includes_both_of_its_ends() -> Result<()> {
     let shader = gpu.shader(&[Pass::paint()]);
     for (column, queue) in (0..).zip([i32::MIN, 2500, 2501, i32::MAX]) {
         let material = gpu.paint(&shader, 1.0);
-        gpu.set_queue(&material, queue)?;
+        gpu.set_material_queue(&material, queue)?;
         gpu.tile(column, &material);
     }
     assert_eq!(row(&gpu, &[MAIN], &FilteringSettings::OPAQUE), [1.0, 1.0, 0.0, 0.0]);
@@ -75,7 +75,7 @@ fn lower_queues_draw_first_whatever_their_shader_or_age() -> Result<()> {
     let materials = [1, 2, 3].map(|digit| gpu.paint(&shaders[digit % 2], digit as f32));
     materials.iter().for_each(|material| _ = gpu.tile(0, material));
     for (queues, last_first) in [([1, 2, 3], 3.21), ([3000, -4, 0], 1.32), ([5, 6, 4], 2.13)] {
-        materials.iter().zip(queues).try_for_each(|(material, queue)| gpu.set_queue(material, queue))?;
+        materials.iter().zip(queues).try_for_each(|(material, queue)| gpu.set_material_queue(material, queue))?;
         assert_near(gpu.row(1), [last_first], 1e-5, &format!("queues {queues:?}"));
     }
     Ok(())

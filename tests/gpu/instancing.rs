@@ -29,7 +29,7 @@ fn thousands_of_instances_take_one_draw_and_are_culled_one_by_one() -> Result<()
     let (instancer, material, meshes) = (instancer(&gpu), gpu.show_number(), [gpu.quad.clone(), gpu.quad_with(&[])]);
     (0..1000).for_each(|column| submit(&instancer, (&meshes[column as usize % 2], &material), &[column]));
     submit(&instancer, (&meshes[0], &material), &Vec::from_iter(1000..3000));
-    gpu.flush(&instancer)?;
+    gpu.flush_instancer(&instancer)?;
     assert_eq!(gpu.row(3000), Vec::from_iter((100..3100).map(|number| number as f32)));
     assert_eq!(gpu.statistics().draw_calls, 1);
     for mode in MODES[1..].iter().copied() {
@@ -55,7 +55,7 @@ fn a_flush_replaces_the_last_one() -> Result<()> {
             expected[column as usize] = [100.0 + column as f32, 1.0][which];
         }
         assert_eq!(gpu.row(40), shown, "before the flush");
-        gpu.flush(&instancer)?;
+        gpu.flush_instancer(&instancer)?;
         assert_eq!(gpu.row(40), expected);
     }
     drop(instancer);
@@ -69,7 +69,7 @@ fn instances_are_in_every_pass_and_filter_but_in_no_list_of_renderers() -> Resul
     let (desc, material) = (InstancerDesc { layer: 3, ..InstancerDesc::default() }, gpu.standard([1.0; 4]));
     let (instancer, renderer, camera) = (gpu.create_instancer(&desc)?, gpu.tile(2, &material), Camera::grid(3, 1));
     instancer.submit(&gpu.quad, from_ref(&material), &[place(0, 0, 8.0), place(1, 0, 4.0) * mirror()], None)?;
-    gpu.flush(&instancer)?;
+    gpu.flush_instancer(&instancer)?;
     let visible = gpu.request_visible_renderers(gpu.cull(&camera.view())?, &FilteringSettings::default())?;
     let all = gpu.gbuffer(camera);
     assert_eq!((all.covered_pixels(), all.depth.reds()), (3, vec![0.5, 0.75, 0.5]));
@@ -101,12 +101,12 @@ fn a_submit_that_is_refused_adds_nothing() -> Result<()> {
     assert_fails(instancer.submit(&gpu.quad, &materials, &[two[0], Mat4::NAN], None), invalid, "instance 1");
     assert_fails(instancer.submit(&gpu.quad, &[], &two, None), invalid, "instancer \"grass\": mesh \"quad\" has 1");
     assert_fails(instancer.submit(&other.quad, &materials, &two, None), Status::InvalidHandle, "another context");
-    assert_fails(other.flush(&instancer), Status::InvalidHandle, "another context");
+    assert_fails(other.flush_instancer(&instancer), Status::InvalidHandle, "another context");
     let plain = gpu.create_instancer(&InstancerDesc::default())?;
     assert_fails(plain.submit(&gpu.quad, &materials, &two, Some(nan[..].into())), invalid, "no layout");
 
     instancer.submit(&gpu.quad, &materials, &[place(1, 0, 8.0)], None)?;
-    gpu.flush(&instancer)?;
+    gpu.flush_instancer(&instancer)?;
     assert_eq!(gpu.row(2), [0.0, 7.0]);
     Ok(())
 }
@@ -121,7 +121,7 @@ fn an_instance_in_the_slot_of_a_static_renderer_is_no_renderer() -> Result<()> {
     gpu.row(1);
     gpu.destroy_renderers(&scenery)?;
     submit(&instancer, (&gpu.quad, &material), &[0]);
-    gpu.flush(&instancer)?;
+    gpu.flush_instancer(&instancer)?;
     let visible =
         gpu.request_visible_renderers(gpu.cull(&Camera::grid(1, 1).view())?, &FilteringSettings::default())?;
     assert_eq!((gpu.row(1), gpu.read_visible_renderers(&visible)?), (vec![100.0], vec![]));
@@ -133,12 +133,12 @@ fn a_released_instancer_makes_way_for_a_new_layout_of_its_name() -> Result<()> {
     let gpu = Gpu::new();
     let (old, material) = (instancer(&gpu), gpu.material(Pass::paint()));
     submit(&old, (&gpu.quad, &material), &[0]);
-    gpu.flush(&old)?;
+    gpu.flush_instancer(&old)?;
     let layout = Some(ObjectLayout::new("Numbered", &[PropertyDesc::new("_Other", 1.0)])?);
     let new = gpu.create_instancer(&InstancerDesc { layout, ..InstancerDesc::default() })?;
     drop(old);
     new.submit(&gpu.quad, from_ref(&material), &[place(1, 0, 8.0)], None)?;
-    gpu.flush(&new)?;
+    gpu.flush_instancer(&new)?;
     assert_eq!(gpu.row(2), [0.0, 1.0]);
     Ok(())
 }
@@ -156,7 +156,7 @@ fn records_that_cannot_fit_are_refused_and_take_no_memory() -> Result<()> {
     let desc = RendererDesc::new(&gpu.quad, from_ref(&material), transforms[0]);
     let renderers = gpu.create_renderers(&vec![desc; transforms.len()])?;
     gpu.row(1);
-    assert_fails(gpu.bind(&renderers, layout), Status::LimitExceeded, "at most");
+    assert_fails(gpu.bind_blocks(&renderers, layout), Status::LimitExceeded, "at most");
     gpu.row(1);
     assert_eq!(gpu.statistics().upload_bytes, 0);
     Ok(())

@@ -186,14 +186,14 @@ fn instancers_mirroring_overrides_and_static_batching_keep_the_level() -> Result
     let (group, materials) = (squares(&gpu, &[0.5, 0.25, 0.125], 0.25)?, digits(&gpu));
     let instancer = gpu.create_instancer(&InstancerDesc::default())?;
     instancer.submit(&group, &materials, &[place(0, 0, 8.0)], None)?;
-    gpu.flush(&instancer)?;
+    gpu.flush_instancer(&instancer)?;
     let desc = RendererDesc { is_static: true, ..RendererDesc::new(&group, &materials, place(1, 0, 8.0)) };
     let renderers = gpu.create_renderers(&[desc; 2])?;
     gpu.set_static_batching(Some(16.0))?;
     gpu.set_transform(renderers[1], place(2, 0, 8.0) * mirror())?;
     assert_eq!([1.0, 0.4].map(|bias| on_every_path(&gpu, &camera, bias)), [[1.0; 3], [10.0; 3]]);
     let (tags, other) = ([MAIN.into()], Some((&materials[2], MAIN.into())));
-    let drawing = DrawingSettings { material: other, ..DrawingSettings::new(&tags) };
+    let drawing = DrawingSettings { override_material: other, ..DrawingSettings::new(&tags) };
     assert_eq!(gpu.row_in_every_mode(3, &drawing, &FilteringSettings::default()), [100.0; 3]);
     Ok(())
 }

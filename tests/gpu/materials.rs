@@ -34,12 +34,12 @@ fn values_of_every_type_reach_the_shader_from_defaults_materials_and_globals() -
     let [untouched, material] = [(); 2].map(|()| gpu.create_material(&plain, "").unwrap());
     for &(name, value) in &values {
         gpu.set_value(&material, name, value)?;
-        assert_eq!(gpu.value(&material, name)?, value);
+        assert_eq!(gpu.material_value(&material, name)?, value);
     }
     assert_eq!(gpu.evaluate(&material, 2, 1).texels, [expected, Vec4::ZERO]);
     gpu.record(|cmd| values.iter().fold(cmd, |cmd, &(name, value)| cmd.set_global(name, value)));
     assert_eq!(gpu.evaluate(&untouched, 2, 1).texels, [Vec4::ZERO, expected]);
-    let defaults: Vec<_> = values.iter().map(|&(name, value)| (name.into(), PropertyDefault::Value(value))).collect();
+    let defaults: Vec<_> = values.iter().map(|&(name, value)| (name.into(), MaterialDefault::Value(value))).collect();
     assert_eq!(gpu.evaluate(&gpu.create_material(&shader(&defaults), "")?, 2, 1).texels, [expected; 2]);
     Ok(())
 }
@@ -69,13 +69,13 @@ fn only_a_changed_material_uploads() -> Result<()> {
 #[test]
 fn a_texture_comes_from_the_material_then_the_default_then_the_globals() -> Result<()> {
     let gpu = Gpu::new();
-    let (own, white) = (gpu.numbers(1, &[3.0]), [("_Map".into(), PropertyDefault::Texture(DefaultTexture::White))]);
+    let (own, white) = (gpu.numbers(1, &[3.0]), [("_Map".into(), MaterialDefault::Texture(DefaultTexture::White))]);
     gpu.record(|cmd| cmd.set_global_texture("_Map", &gpu.numbers(1, &[5.0]), None));
     for (defaults, fallback) in [(&white[..], 1.0), (&[], 5.0)] {
         let material = gpu.paint(&gpu.shader_with_defaults(&[Pass::show_map()], defaults), 0.0);
         gpu.set_texture(&material, "_Map", &own, None)?;
         assert_eq!(gpu.evaluate(&material, 1, 1).reds(), [3.0]);
-        gpu.unset(&material, "_Map")?;
+        gpu.unset_material_property(&material, "_Map")?;
         assert_eq!(gpu.evaluate(&material, 1, 1).reds(), [fallback]);
     }
     Ok(())
@@ -95,7 +95,7 @@ fn a_buffer_comes_from_the_material_or_the_globals_with_its_length_and_its_updat
     assert_eq!(gpu.row(2), [302.0, 500.0]);
     gpu.update_buffer(&global, 4, &7f32.to_ne_bytes())?;
     assert_eq!(gpu.row(2), [302.0, 507.0]);
-    gpu.unset(&materials[0], "_Data")?;
+    gpu.unset_material_property(&materials[0], "_Data")?;
     assert_eq!(gpu.row(2), [507.0; 2]);
     Ok(())
 }

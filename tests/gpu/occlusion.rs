@@ -146,7 +146,7 @@ fn instances_and_posed_meshes_are_hidden_and_shown_by_their_own_boxes() -> Resul
         gpu.set_bones(&[posed], &[moved])?;
         instancer.begin();
         instancer.submit(&gpu.quad, std::slice::from_ref(&paint), &[moved * place(4, 2, 8.0)], None)?;
-        gpu.flush(&instancer)?;
+        gpu.flush_instancer(&instancer)?;
         // With the wall's depth gone, the instance shows wherever it is drawn.
         let (canvas, results) = (gpu.canvas(32, 8), draw(&gpu, &camera.view(), Some(&history))?);
         gpu.record(|cmd| cmd.clear(Clear::DEPTH));

@@ -13,19 +13,22 @@ fn an_override_material_draws_whatever_the_tags_and_queues_select_in_one_call() 
     let shaders = [gpu.shader(&[Pass::paint()]), gpu.shader(&[Pass::paint(), other]), gpu.shader(&[other])];
     for (column, (shader, queue)) in (0..).zip([(0, 2000), (1, 2100), (0, 3000), (2, 2400)]) {
         let material = gpu.paint(&shaders[shader], 1.0);
-        gpu.set_queue(&material, queue)?;
+        gpu.set_material_queue(&material, queue)?;
         gpu.tile(column, &material);
     }
     // It is on a page and in a slot that no renderer's material has.
     let (spares, tags) = (Vec::from_iter((0..20).map(|number| gpu.paint(&shaders[1], number as f32))), [MAIN.into()]);
-    let with = |tag: &str| DrawingSettings { material: Some((&spares[19], tag.into())), ..DrawingSettings::new(&tags) };
+    let with = |tag: &str| DrawingSettings {
+        override_material: Some((&spares[19], tag.into())),
+        ..DrawingSettings::new(&tags)
+    };
     assert_eq!(gpu.row_in_every_mode(4, &with("Other"), &ALL), [190.0, 190.0, 190.0, 0.0]);
     assert_eq!(gpu.row_in_every_mode(4, &with(MAIN), &FilteringSettings::OPAQUE), [19.0, 19.0, 0.0, 0.0]);
     assert_eq!(gpu.statistics().draw_calls, 1);
     assert_eq!(gpu.row(4), [1.0, 1.0, 1.0, 0.0]);
 
     let stranger = Gpu::new().material(Pass::paint());
-    let foreign = DrawingSettings { material: Some((&stranger, MAIN.into())), ..with(MAIN) };
+    let foreign = DrawingSettings { override_material: Some((&stranger, MAIN.into())), ..with(MAIN) };
     for (drawing, status, cause) in
         [(with("Missing"), Status::InvalidCommand, "no pass \"Missing\""), (foreign, Status::InvalidHandle, "another")]
     {

@@ -37,7 +37,7 @@ fn a_cut_out_shows_what_is_behind_it_with_and_without_pre_z() -> Result<()> {
     for (enabled, (albedo, depth)) in [(true, cut), (false, ([RED; 4], [0.75; 4]))] {
         gpu.set_keyword(&fence, "_ALPHATEST_ON", enabled)?;
         for (mode, queue) in DepthMode::ALL.into_iter().flat_map(|mode| [(mode, 1000), (mode, 2450)]) {
-            gpu.set_queue(&fence, queue)?;
+            gpu.set_material_queue(&fence, queue)?;
             let gbuffer = gpu.gbuffer(Shot { mode, ..Camera::grid(4, 1).into() });
             assert_eq!(gbuffer.albedo.texels, albedo.map(Into::into), "{mode:?}, queue {queue}");
             assert_eq!(gbuffer.depth.reds(), depth, "{mode:?}, queue {queue}");
@@ -124,7 +124,7 @@ fn objects_that_pre_z_left_out_or_whose_depth_was_cleared_are_still_drawn() -> R
     let materials = [1.0, 2.0, 3.0].map(|number| gpu.paint(&shader, number));
     let tiles = [0, 1, 2].map(|column| gpu.tile(column, &materials[column as usize]));
     gpu.set_layer(&tiles[1..2], 5)?;
-    gpu.set_queue(&materials[2], 3000)?;
+    gpu.set_material_queue(&materials[2], 3000)?;
     let all = FilteringSettings::default();
     for filter in [FilteringSettings::OPAQUE, FilteringSettings { layer_mask: 1, ..all.clone() }] {
         assert_eq!(row_after_pre_z(&gpu, &filter, || ())?, [1.0, 2.0, 3.0], "{filter:?}");
@@ -211,7 +211,7 @@ fn dissolving_shader(gpu: &Gpu) -> Result<Shader> {
         fragments.each_ref().map(|code| [VariantDesc { vertex, fragment: Some(code), ..Default::default() }]);
     let equal = RenderState { depth: DepthState { test: DepthTest::Equal, write: false }, ..RenderState::default() };
     let passes = [("DepthOnly", &depth), ("ShadowCaster", &depth), (MAIN, &color)].map(|(tag, variants)| PassDesc {
-        light_mode: tag.into(),
+        tag: tag.into(),
         state: if tag == MAIN { equal } else { RenderState::default() },
         variants,
     });
@@ -225,7 +225,7 @@ fn a_per_object_dissolve_shows_what_is_behind_it_alike_in_depth_shadow_and_colou
     let strips = [(0, 4.0, 4.0), (4, 4.0, 4.0), (0, 8.0, 8.0)].map(|(column, width, distance)| {
         gpu.add(&gpu.quad, &material, place(column, 0, distance) * Mat4::from_scale(vec3(width, 1.0, 1.0)))
     });
-    let (blocks, depth) = (gpu.bind(&strips, numbered())?, gpu.target("depth", 8, 1, Format::Depth));
+    let (blocks, depth) = (gpu.bind_blocks(&strips, numbered())?, gpu.target("depth", 8, 1, Format::Depth));
     gpu.set_static(&strips, true)?;
     gpu.set_static_batching(Some(16.0))?;
     for (mode, [left, right]) in MODES.into_iter().zip([[1.0, 3.0], [4.0, 2.0], [2.0, 1.0]]) {

@@ -37,7 +37,7 @@ fn fates(row: &ScopeStatistics) -> [u64; 5] {
 fn each_scope_counts_its_own_objects_and_those_of_the_scopes_inside_it() -> Result<()> {
     let gpu = profiled();
     let [solid, glass] = [(); 2].map(|()| gpu.material(Pass::paint()));
-    gpu.set_queue(&glass, 3000)?;
+    gpu.set_material_queue(&glass, 3000)?;
     let tiles = Vec::from_iter((0..10).map(|column| gpu.tile(column, &solid)));
     (2..8).for_each(|column| _ = gpu.tile(column, &glass));
     gpu.set_enabled(&tiles[..1], false)?;
@@ -67,7 +67,7 @@ fn each_scope_counts_its_own_objects_and_those_of_the_scopes_inside_it() -> Resu
         let state = |row: &ScopeStatistics| [row.batches, row.draw_calls, row.set_pass_calls];
         assert_eq!([2, 3, 4].map(|at| state(&rows[at])), [[1, calls[0], 1], [1, calls[1], 1], [1, 1, 1]]);
         let copies = if mode == BatchingMode::None { glass } else { 0 };
-        assert_eq!(rows[3].materials, Upload { bytes: 16 * copies, ranges: copies });
+        assert_eq!(rows[3].materials, UploadStatistics { bytes: 16 * copies, ranges: copies });
         let (all, whole) = (gpu.statistics(), &rows[0]);
         assert_eq!(state(whole), [all.batches, all.draw_calls, all.set_pass_calls]);
         assert_eq!([whole.barriers, whole.uniform_bytes], [all.barriers, all.uniform_bytes]);
@@ -80,7 +80,7 @@ fn each_scope_counts_its_own_objects_and_those_of_the_scopes_inside_it() -> Resu
 fn a_long_list_that_the_gpu_sorts_is_counted() -> Result<()> {
     let gpu = profiled();
     let (glass, meshes) = (gpu.material(Pass::paint()), [(); 2].map(|()| gpu.quad_with(&[])));
-    gpu.set_queue(&glass, 3000)?;
+    gpu.set_material_queue(&glass, 3000)?;
     (0..1500).for_each(|tile| _ = gpu.add(&meshes[tile % 2], &glass, place(0, 0, 1.0 + tile as f32 / 64.0 + 0.001)));
     gpu.canvas(1, 1);
     gpu.draw_all(&Camera::grid(1, 1));

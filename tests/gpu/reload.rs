@@ -53,8 +53,8 @@ impl Version<'_> {
         let plain = VariantDesc { vertex, fragment: Some(&fragments[0]), ..VariantDesc::default() };
         let variants = [plain, VariantDesc { keywords: &["_A".into()], fragment: Some(&fragments[1]), ..plain }];
         let variants = &variants[..1 + usize::from(self.has_keyword)];
-        let passes = &[PassDesc { light_mode: MAIN.into(), state: RenderState::default(), variants }];
-        let default = |&(name, value): &(&str, f32)| (name.into(), PropertyDefault::Value(value.into()));
+        let passes = &[PassDesc { tag: MAIN.into(), state: RenderState::default(), variants }];
+        let default = |&(name, value): &(&str, f32)| (name.into(), MaterialDefault::Value(value.into()));
         let defaults = &self.defaults.iter().map(default).collect::<Vec<_>>();
         ShaderDesc { name: "live", passes, defaults, queue }.to_bundle().unwrap()
     }
@@ -97,7 +97,7 @@ fn what_was_never_set_follows_the_new_defaults() -> Result<()> {
     gpu.tile(0, &gpu.create_material(&shader, "untouched")?);
     // It is set to what the default was, and so stays.
     let own = tile(&gpu, &shader, 1, 1.0);
-    gpu.set_queue(&own, 2000)?;
+    gpu.set_material_queue(&own, 2000)?;
     gpu.reload_shader(&shader, &Version { defaults: &[("_X", 2.0), ("_Y", 20.0)], queue: 3000, ..FIRST }.bundle())?;
     gpu.tile(2, &gpu.create_material(&shader, "made later")?);
     assert_eq!(gpu.row(3), [22.0, 21.0, 22.0]);

@@ -54,7 +54,7 @@ fn each_draw_has_its_own_transform_and_values_beside_the_scenes() {
         }
     };
     assert_eq!(gpu.finish(canvas).reds(), (0..50).map(expected).collect::<Vec<_>>());
-    assert_eq!(gpu.value(&materials[1], "_Color").unwrap(), [9.0; 4].into());
+    assert_eq!(gpu.material_value(&materials[1], "_Color").unwrap(), [9.0; 4].into());
 }
 
 #[test]

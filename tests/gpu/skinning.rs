@@ -325,7 +325,7 @@ fn poses_and_clips_give_their_room_back() -> Result<()> {
     }
     gpu.destroy_renderers(&renderers).and(gpu.wait_idle())?;
     let all = Vec::from_iter((0..4000).map(|_| gpu.tile(0, &material)));
-    gpu.bind(&all, numbered())?;
+    gpu.bind_blocks(&all, numbered())?;
     let addresses = all.iter().map(|&renderer| gpu.user_value(renderer).unwrap());
     assert!(addresses.eq(1..=4000), "something still holds room in the buffer");
     Ok(())

@@ -10,7 +10,7 @@ fn digits(gpu: &Gpu) -> [Material; 10] {
     let shader = gpu.shader(&[Pass::append_digit()]);
     std::array::from_fn(|digit| {
         let material = gpu.paint(&shader, digit as f32);
-        gpu.set_queue(&material, 3000).unwrap();
+        gpu.set_material_queue(&material, 3000).unwrap();
         material
     })
 }
@@ -29,7 +29,7 @@ fn each_criterion_outranks_those_after_it() -> Result<()> {
     for (digit, queue, priority, distance) in
         [(4, 3000, 0, 5.0), (2, 3000, 0, 9.0), (5, 3000, -1, 7.0), (1, 2600, 3, 6.0), (3, 3000, 0, 5.0)]
     {
-        gpu.set_queue(&digits[digit], queue)?;
+        gpu.set_material_queue(&digits[digit], queue)?;
         gpu.set_priority(&[gpu.add(&gpu.quad, &digits[digit], place(0, 0, distance))], priority)?;
     }
     assert_eq!(order(&gpu, None), 15243);

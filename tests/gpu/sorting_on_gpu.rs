@@ -16,7 +16,7 @@ fn materials(gpu: &Gpu, pass: Pass) -> [Material; 10] {
     let shader = gpu.shader(&[pass]);
     std::array::from_fn(|digit| {
         let material = gpu.paint(&shader, digit as f32);
-        gpu.set_queue(&material, 3000).unwrap();
+        gpu.set_material_queue(&material, 3000).unwrap();
         material
     })
 }
@@ -89,7 +89,7 @@ fn each_camera_filter_and_override_of_a_submit_has_its_own_sort() -> Result<()> 
     let (canvas, tags, camera) = (gpu.canvas(2, 1), [MAIN.into()], Camera::grid(2, 1));
     gpu.draw_all(&camera);
     gpu.draw_all(&Camera { near: 5.0, ..camera });
-    let drawing = DrawingSettings { material: Some((&digits[7], MAIN.into())), ..DrawingSettings::new(&tags) };
+    let drawing = DrawingSettings { override_material: Some((&digits[7], MAIN.into())), ..DrawingSettings::new(&tags) };
     let filter = FilteringSettings { layer_mask: 1 << 1, ..FilteringSettings::default() };
     gpu.draw_renderers(gpu.cull(&camera.view())?, &drawing, &filter)?;
     assert_eq!(gpu.finish(canvas).reds(), [2127.0; 2]);

@@ -36,7 +36,7 @@ fn the_picture_follows_as_buckets_and_whole_batches_come_and_go() -> Result<()> 
             live.push((yard.add(random.usize(..30), material, column), material, column));
         }
         if frame % 4 == 3 {
-            gpu.set_queue(&yard.materials[frame + random.usize(..64)], random.i32(1998..2002))?;
+            gpu.set_material_queue(&yard.materials[frame + random.usize(..64)], random.i32(1998..2002))?;
         }
         let dead =
             live.extract_if(.., |&mut (_, material, _)| material < frame || random.usize(..60) == 0 || frame > 117);

@@ -148,7 +148,7 @@ fn a_stretched_object_or_instance_has_the_normal_of_its_stretched_surface() -> R
     gpu.add(&gpu.quad, &materials[0], first);
     gpu.add(&mesh, &materials[0], second);
     instancer.submit(&mesh, &materials, &[third], None)?;
-    gpu.flush(&instancer)?;
+    gpu.flush_instancer(&instancer)?;
     let normal = slope.transform_vector3(Vec3::X).cross(slope.transform_vector3(Vec3::Y)).normalize();
     let gbuffer = gpu.gbuffer(Camera::grid(1, 3));
     (0..3).for_each(|pixel| assert_normal(&gbuffer, pixel, normal));

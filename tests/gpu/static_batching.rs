@@ -79,9 +79,9 @@ fn transparent_renderers_and_those_with_their_own_bounds_stay_single() -> Result
     let tiles = static_tiles(&gpu, &gpu.quad, &material, 0..4);
     let draws = || (gpu.row(4) == [1.0; 4]).then(|| costs(&gpu)[0]);
     assert_eq!(draws(), Some(1));
-    gpu.set_queue(&material, 2501)?;
+    gpu.set_material_queue(&material, 2501)?;
     assert_eq!((draws(), costs(&gpu)[1]), (Some(4), 0));
-    gpu.set_queue(&material, 2500)?;
+    gpu.set_material_queue(&material, 2500)?;
     gpu.set_bounds(&tiles[..1], Some(Bounds { center: [0.0; 3], extents: [1.0; 3] }))?;
     assert_eq!(draws(), Some(2));
     Ok(())

@@ -175,7 +175,7 @@ fn default_textures_of_every_kind_have_their_stated_colour() {
         SCORIA_RESOURCE(2) uniform sampler2DArray _Array;";
     let all = "mat3x4(texture(_Flat, vec2(0)), texture(_Cube, vec3(1)), texture(_Array, vec3(0)))[int(gl_FragCoord.x)]";
     for (texture, color) in [(White, [1.0; 4]), (Black, [0.0, 0.0, 0.0, 1.0]), (Normal, [0.5, 0.5, 1.0, 1.0])] {
-        let defaults = ["_Flat", "_Cube", "_Array"].map(|name| (name.into(), PropertyDefault::Texture(texture)));
+        let defaults = ["_Flat", "_Cube", "_Array"].map(|name| (name.into(), MaterialDefault::Texture(texture)));
         let shader = gpu.shader_with_defaults(&[Pass::fullscreen(declarations, all)], &defaults);
         for texel in gpu.evaluate(&gpu.paint(&shader, 0.0), 3, 1).texels {
             assert_near(texel.to_array(), color, 1e-6, &format!("{texture:?}"));

@@ -78,7 +78,7 @@ fn paged(count: u32) -> Vec<u8> {
         void main() { color = tint; }";
     let (vertex, fragment) = (&compile("glsl", "vert", &source), &compile("glsl", "frag", fragment));
     let variants = &[VariantDesc { vertex, fragment: Some(fragment), ..VariantDesc::default() }];
-    let passes = &[PassDesc { light_mode: MAIN.into(), state: RenderState::default(), variants }];
+    let passes = &[PassDesc { tag: MAIN.into(), state: RenderState::default(), variants }];
     ShaderDesc { passes, ..ShaderDesc::default() }.to_bundle().unwrap()
 }
 
@@ -163,12 +163,12 @@ fn object_bytes() -> Result<()> {
     let properties: Vec<_> = names.iter().map(|name| PropertyDesc::new(name, Mat4::IDENTITY)).collect();
     let (large, unseen) = (ObjectLayout::new("Large", &properties)?, place(9, 0, 8.0));
     let descs = |count| vec![RendererDesc::new(&gpu.quad, from_ref(&material), unseen); count as usize];
-    gpu.bind(&gpu.create_renderers(&descs(limit / large.stride()))?, large)?;
+    gpu.bind_blocks(&gpu.create_renderers(&descs(limit / large.stride()))?, large)?;
     // Small records fill what is left, to the last byte.
     let rest = gpu.create_renderers(&descs(limit % large.stride() / layout.stride()))?;
-    let last = *gpu.bind(&rest, layout)?.last().unwrap();
+    let last = *gpu.bind_blocks(&rest, layout)?.last().unwrap();
     let one_more = gpu.create_renderers(&descs(1))?;
-    refuses(limit, || gpu.bind(&one_more, layout));
+    refuses(limit, || gpu.bind_blocks(&one_more, layout));
     gpu.set_object_value(last, "_Number", 42.0)?;
     gpu.set_transform(*rest.last().unwrap(), place(0, 0, 8.0))?;
     assert_eq!(gpu.row(1), [42.0]);

@@ -75,7 +75,7 @@ fn with_variants(gpu: &Gpu, lists: &[&[Id]]) -> impl FnOnce() -> Result<Shader> 
                 compute: None,
             })
             .collect();
-        let passes = &[PassDesc { light_mode: MAIN.into(), state: Pass::show_map().state, variants: &variants }];
+        let passes = &[PassDesc { tag: MAIN.into(), state: Pass::show_map().state, variants: &variants }];
         gpu.create_shader(&ShaderDesc { passes, ..ShaderDesc::default() })
     }
 }
@@ -172,7 +172,7 @@ fn shader_varyings() -> Result<()> {
 
     let source = format!("#version 450\n{}\nvoid main() {{ {last} = vec4(6); }}", declare("out", limit + 1));
     let variants = &[VariantDesc { vertex: &compile("glsl", "vert", &source), ..VariantDesc::default() }];
-    let passes = &[PassDesc { light_mode: MAIN.into(), state: RenderState::default(), variants }];
+    let passes = &[PassDesc { tag: MAIN.into(), state: RenderState::default(), variants }];
     refuses(limit, || gpu.create_shader(&ShaderDesc { passes, ..ShaderDesc::default() }));
     Ok(())
 }
@@ -225,7 +225,7 @@ fn object_properties() -> Result<()> {
     let layout = ObjectLayout::new("Widest", &properties[1..])?;
     let (declarations, expression) = (selecting("Widest", layout), format!("scoria_get_P{limit}(instance)[2][2]"));
     let renderer = gpu.tile(0, &gpu.material(Pass { fragment: (&declarations, &expression), ..Pass::paint() }));
-    let block = gpu.bind(&[renderer], layout)?[0];
+    let block = gpu.bind_blocks(&[renderer], layout)?[0];
     gpu.set_object_value(block, format!("_P{limit}").as_str(), Mat4::from_scale(Vec3::splat(5.0)))?;
     assert_eq!(gpu.row(1), [5.0]);
     refuses(limit, || ObjectLayout::new("Wider", &properties));

@@ -34,7 +34,7 @@ static void initialisers(void) {
 
 static void contexts(void) {
     ScoriaContextDesc desc = scoria_context_desc();
-    desc.device = "";
+    desc.device_name = "";
     SWEEP_IN(THEN(try_context_create(&desc, &out.context), scoria_context_destroy(out.context)));
     OK(scoria_context_create(NULL, &out.context));
     SWEEP(context_destroy, out.context);
@@ -425,7 +425,7 @@ static void animation(void) {
     const Matrix bones[] = {moved(1), moved(1), moved(1), moved(1)};
     ScoriaPlayback playbacks[] = {playing(own->animation_clip), playing(own->animation_clip)};
     playbacks[0].fade = 1;
-    ScoriaClipDesc clip = slide_desc();
+    ScoriaAnimationClipDesc clip = slide_desc();
     clip.inverse_bind_poses = bones->m;
     SWEEP(clip_create, CONTEXT, &clip, &out.animation_clip);
     SWEEP_DRAWN(renderers_set_bones, PAIR, bones->m, 2, 0);
@@ -508,7 +508,7 @@ static void pipelines(void) {
     ScoriaTextureDesc cube = texture_desc("sky", SCORIA_FORMAT_RGBA8, 1, 1);
     cube.kind = SCORIA_TEXTURE_KIND_CUBE;
     const ScoriaTexture sky = new_texture(&stage, cube);
-    ScoriaFeatureDesc feature = scoria_feature_desc();
+    ScoriaBuiltInFeature feature = scoria_built_in_feature();
     feature.name = ID(Objects);
     feature.pass_tags[0] = ID(Paint);
     feature.override_depth = feature.override_stencil = true;

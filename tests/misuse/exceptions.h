@@ -28,11 +28,11 @@ static const char *const meaningful[] = {
     "null buffer_create.data",
     "null ScoriaInstancerDesc.layout",
     "null ScoriaInstances.values",
-    "null ScoriaClipDesc.inverse_bind_poses",
+    "null ScoriaAnimationClipDesc.inverse_bind_poses",
     "null deferred_create.asset",
     "null deferred_set_material.material",
     "null deferred_set_sky.cube",
-    "null ScoriaFeatureDesc.pass_tags",
+    "null ScoriaBuiltInFeature.pass_tags",
     "null ScoriaRenderPass.*",
     "null ScoriaRendererFeature.user",
     "null ScoriaRendererFeature.commands",
@@ -41,7 +41,7 @@ static const char *const meaningful[] = {
     "n[uo]* cmd_acquire.name",
     "n[uo]* deferred_load_asset.name",
     "n[uo]* ScoriaVulkanImage.name",
-    "null ScoriaFeatureDesc.name",
+    "null ScoriaBuiltInFeature.name",
     // Numbers that count nothing.
     "huge *mask",
     "huge *.rendering_layers",
@@ -62,10 +62,10 @@ static const char *const meaningful[] = {
     "null vulkan_enable_features.enabled_features",
     "huge vulkan_enable_features.queue_family",
     // Nor does Render Objects read these. tests/c/deferred.c gives them to the features that do.
-    "NaN ScoriaFeatureDesc.color",
-    "NaN ScoriaFeatureDesc.bias",
-    "NaN ScoriaFeatureDesc.width",
-    "huge ScoriaFeatureDesc.downsample",
+    "NaN ScoriaBuiltInFeature.color",
+    "NaN ScoriaBuiltInFeature.bias",
+    "NaN ScoriaBuiltInFeature.width",
+    "huge ScoriaBuiltInFeature.downsample",
 };
 
 // These are not tried, since the header leaves them to the caller.

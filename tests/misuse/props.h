@@ -75,7 +75,7 @@ static void release_handles(const Handles *h) {
     OK(scoria_material_release(h->material));
     OK(scoria_renderer_destroy(h->renderer));
     OK(scoria_instancer_release(h->instancer));
-    OK(scoria_clip_release(h->animation_clip));
+    OK(scoria_animation_clip_release(h->animation_clip));
     OK(scoria_occlusion_history_release(h->occlusion_history));
     OK(scoria_window_destroy(h->window));
     OK(scoria_deferred_release(h->deferred_pipeline));

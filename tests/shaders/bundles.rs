@@ -34,9 +34,9 @@ fn version_1_opens_and_draws() -> Result<()> {
     gpu.draw(&Camera::grid(4, 1), &["Paint"], &FilteringSettings::default());
     let texels: Vec<_> = gpu.finish(canvas).texels.iter().map(|texel| texel.to_array()).collect();
     assert_eq!(texels, [[0.0; 4], [1.0, 1.0, 0.0, 1.0], [0.0; 4], [0.0, 0.0, 1.0, 0.0]]);
-    assert_eq!(gpu.value(&plain, "_Matrix")?, Value::Matrix(std::array::from_fn(|at| at as f32 + 1.0)));
-    assert_eq!(gpu.value(&plain, "_Three")?, Value::Float3([1.0, 2.0, 3.0]));
-    assert_eq!(gpu.value(&plain, "_Two")?, Value::Float2([1.0, 2.0]));
+    assert_eq!(gpu.material_value(&plain, "_Matrix")?, Value::Matrix(std::array::from_fn(|at| at as f32 + 1.0)));
+    assert_eq!(gpu.material_value(&plain, "_Three")?, Value::Float3([1.0, 2.0, 3.0]));
+    assert_eq!(gpu.material_value(&plain, "_Two")?, Value::Float2([1.0, 2.0]));
 
     let result = gpu.create_buffer("result", 4, &[0; 4])?;
     gpu.set_buffer(&plain, "_Result", &result)?;
@@ -51,7 +51,7 @@ fn version_1_opens_and_draws() -> Result<()> {
 fn what_is_written_is_the_documented_format_with_each_module_once() -> Result<()> {
     let modules: Vec<_> = records(VERSION_1).into_iter().filter(|record| record.0 == "SPRV").collect();
     let variants = &[variant(&modules[0].1, &modules[1].1)];
-    let defaults = &[("_Slide".into(), PropertyDefault::Value(2.0.into()))];
+    let defaults = &[("_Slide".into(), MaterialDefault::Value(2.0.into()))];
     let passes = &[pass("A", variants), pass("B", variants)];
     let bundle = ShaderDesc { name: "x", passes, defaults, queue: 258 }.to_bundle()?;
     let mut found = records(&bundle);

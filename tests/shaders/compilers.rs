@@ -30,7 +30,7 @@ fn the_standard_shader_keeps_its_properties_however_it_is_compiled() {
     for options in every_target_with_and_without_optimising() {
         let shader = load_gbuffer_pass(&gpu, &options).unwrap_or_else(|error| panic!("{options}: {error}"));
         let material = gpu.create_material(&shader, &options).unwrap();
-        assert_eq!(gpu.value(&material, "_Unlit").unwrap(), Value::Int(0));
+        assert_eq!(gpu.material_value(&material, "_Unlit").unwrap(), Value::Int(0));
         gpu.set_texture(&material, "_EmissionMap", &gpu.numbers(1, &[0.0]), None).unwrap();
     }
 }

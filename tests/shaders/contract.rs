@@ -176,7 +176,7 @@ fn tags_and_variants_are_distinct_and_one_variant_is_plain() {
 
 #[test]
 fn a_default_must_suit_its_property() {
-    use PropertyDefault::{Texture, Value};
+    use MaterialDefault::{Texture, Value};
     let gpu = Gpu::new();
     let resources = "layout(set = 2, binding = 0) uniform sampler2D _Map;
         layout(set = 2, binding = 1) readonly buffer _Data { vec4 v; };";

@@ -73,7 +73,7 @@ pub fn variant<'a>(vertex: &'a [u8], fragment: &'a [u8]) -> VariantDesc<'a> {
 }
 
 pub fn pass<'a>(tag: &str, variants: &'a [VariantDesc<'a>]) -> PassDesc<'a> {
-    PassDesc { light_mode: tag.into(), state: RenderState::default(), variants }
+    PassDesc { tag: tag.into(), state: RenderState::default(), variants }
 }
 
 /// Creates a shader named "subject".

@@ -73,7 +73,7 @@ impl Host {
             ScoriaContextDesc { validation: 1, strict: is_strict().into(), ..defaults(scoria_context_desc_init) };
         let mut host = Self::default();
         (host.size, host.cameras, host.context) = ((32, 32), 1, get!(scoria_context_create(&desc)));
-        host.standard = get!(scoria_shader_standard(host.context));
+        host.standard = get!(scoria_shader_create_standard(host.context));
         host.lighting = host.lighting_material();
         host.meshes = (1..=MESHES).map(|triangles| host.mesh(triangles)).collect();
         host.materials = (0..MATERIALS).map(|_| get!(scoria_material_create(host.standard, null()))).collect();
@@ -95,7 +95,7 @@ impl Host {
             compute_size: 0,
         };
         let mut pass = defaults(scoria_pass_desc_init);
-        (pass.light_mode, pass.variants, pass.variant_count) = (id(c"Lighting"), &variant, 1);
+        (pass.tag, pass.variants, pass.variant_count) = (id(c"Lighting"), &variant, 1);
         (pass.depth_test, pass.depth_write) = (MaybeUninit::new(DepthTest::Always), 0);
         let desc = ScoriaShaderDesc { passes: &pass, pass_count: 1, ..defaults(scoria_shader_desc_init) };
         let shader = get!(scoria_shader_create(self.context, &desc));

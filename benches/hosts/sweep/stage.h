@@ -196,7 +196,7 @@ static void create_scene(void) {
     stage.depth = create_target(TARGET_SIZE, SCORIA_FORMAT_DEPTH);
     check(scoria_cmd_acquire(stage.context, NULL, &stage.targets));
     check(scoria_cmd_acquire(stage.context, NULL, &stage.cmd));
-    check(scoria_shader_standard(stage.context, &stage.shader));
+    check(scoria_shader_create_standard(stage.context, &stage.shader));
     check(scoria_material_create(stage.shader, NULL, &stage.material));
     stage.mesh = create_mesh(1, NULL);
     create_renderer(stage.mesh, &stage.material, 0);

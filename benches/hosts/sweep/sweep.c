@@ -151,7 +151,7 @@ static ScoriaShader create_shader(void) {
     ScoriaPassDesc passes[2];
     for (int at = 0; at < 2; at++) {
         passes[at] = scoria_pass_desc();
-        passes[at].light_mode = scoria_id(at == 0 ? "Level" : "Count");
+        passes[at].tag = scoria_id(at == 0 ? "Level" : "Count");
         passes[at].variants = &variants[at];
         passes[at].variant_count = 1;
     }
@@ -275,12 +275,12 @@ static void instances(void) {
 
 static ScoriaAnimationClip create_clip(size_t at) {
     ScoriaAnimationClip clip;
-    ScoriaClipDesc desc = scoria_clip_desc();
+    ScoriaAnimationClipDesc desc = scoria_animation_clip_desc();
     desc.bone_count = BONES;
     desc.frame_count = 1 + input.sizes[at];
     desc.duration = 1;
     desc.joints = input.transforms[at];
-    check(scoria_clip_create(stage.context, &desc, &clip));
+    check(scoria_animation_clip_create(stage.context, &desc, &clip));
     return clip;
 }
 
@@ -310,7 +310,7 @@ static void animation(void) {
     EACH("play-own-mesh", check(scoria_renderers_set_mesh(&all[at], 1, 0, skins[at], &stage.material, 1));
          play(all[at], clips[at % kinds], 0));
     EACH("release-own-mesh", check(scoria_renderer_destroy(all[at])); check(scoria_mesh_release(skins[at])));
-    SOME("release-clip", kinds, check(scoria_clip_release(clips[turn])));
+    SOME("release-clip", kinds, check(scoria_animation_clip_release(clips[turn])));
 }
 
 static void draw_mesh(size_t at, const ScoriaNamedValue *value, ScoriaId pass) {
@@ -384,7 +384,7 @@ static void commands(void) {
 static void pipeline(void) {
     const size_t count = input.count, few = count / 1000;
     ScoriaLight *lights = array_of(sizeof *lights);
-    ScoriaFeatureDesc *features = array_of(sizeof *features);
+    ScoriaBuiltInFeature *features = array_of(sizeof *features);
     ScoriaPipelineAsset asset = scoria_pipeline_asset();
     const ScoriaEnvironment environment = scoria_environment();
     char name[32];
@@ -396,7 +396,7 @@ static void pipeline(void) {
     }
     for (size_t at = 0; at < few; at++) {
         sprintf(name, "feature %zu", at);
-        features[at] = scoria_feature_desc();
+        features[at] = scoria_built_in_feature();
         features[at].feature_type = SCORIA_FEATURE_TYPE_OCCLUSION_HIGHLIGHT;
         features[at].name = scoria_id(name);
     }

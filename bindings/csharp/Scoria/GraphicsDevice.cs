@@ -22,7 +22,7 @@ public sealed unsafe partial class GraphicsDevice : NativeObject
         }
         fixed (byte* name = Encode(options.DeviceName))
         {
-            desc.Device = name;
+            desc.DeviceName = name;
             Check(scoria_context_create(&desc, &handle));
         }
         Id = handle.Id;

@@ -16,7 +16,7 @@ public sealed unsafe class GraphicsDeviceOptions
         }
     }
 
-    /// <inheritdoc cref="ScoriaContextDesc.Device"/>
+    /// <inheritdoc cref="ScoriaContextDesc.DeviceName"/>
     public string? DeviceName { get; set; }
 
     /// <inheritdoc cref="ScoriaContextDesc.HostDevice"/>

@@ -51,7 +51,7 @@ fn every_type_reads_as_its_value_or_its_default() -> Result<()> {
         };
         let (first, tint) = (vec4(i32::MIN as f32, 0.1, 0.0, 0.0), vec4(0.5, 0.25, 1.0, 1.0));
         assert_eq!(shown(), [first, vec4(1.0, 2.0, 3.0, 4.0), tint, TURN.x_axis, TURN.w_axis], "{language}");
-        let blocks = gpu.bind(&renderers, everything())?;
+        let blocks = gpu.bind_blocks(&renderers, everything())?;
         assert_eq!(shown(), [first, vec4(1.0, 2.0, 3.0, 4.0), tint, TURN.x_axis, TURN.w_axis], "{language}");
 
         let turn = Mat4::from_cols_array(&std::array::from_fn(|element| element as f32));

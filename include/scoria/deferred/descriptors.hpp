@@ -22,7 +22,7 @@ template <size_t room> void assign(ScoriaId (&out)[room], Span<Id> from, const c
 } // namespace detail
 
 /// A built-in feature, for a PipelineAsset.
-struct FeatureDesc : detail::WithDepthAndStencil<detail::Defaulted<ScoriaFeatureDesc, scoria_feature_desc_init>> {
+struct FeatureDesc : detail::WithDepthAndStencil<detail::Defaulted<ScoriaBuiltInFeature, scoria_built_in_feature_init>> {
     FeatureDesc() = default;
     FeatureDesc(ScoriaFeatureType type, Id feature_name, uint32_t layers) {
         feature_type = type;

@@ -46,8 +46,8 @@ fn run(options: &Options) -> Result<()> {
     let Model { images, surfaces, parts, lamps, nodes } = model;
     let lighting = Lighting::new(lamps, light_scale, options.sky);
 
-    let device = options.device.as_deref().unwrap_or_default();
-    let context = Context::new(&ContextDesc { device, validation: options.validate, ..ContextDesc::default() })?;
+    let device_name = options.device.as_deref().unwrap_or_default();
+    let context = Context::new(&ContextDesc { device_name, validation: options.validate, ..ContextDesc::default() })?;
     let mut pipeline = DeferredPipeline::new(&context, &asset)?;
     let is_lit = options.gbuffer.is_none();
     if is_lit && lighting.sky > 0.0 {

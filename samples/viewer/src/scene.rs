@@ -75,14 +75,14 @@ fn create_material(context: &Context, shader: &Shader, surface: &Surface, textur
         context.set_cull_mode(&material, Some(CullMode::None))?;
     }
     match surface.alpha {
-        Alpha::Opaque => context.set_queue(&material, OPAQUE_QUEUE)?,
+        Alpha::Opaque => context.set_material_queue(&material, OPAQUE_QUEUE)?,
         Alpha::Mask { cutoff } => {
             // The keyword picks the variant of each pass that discards.
             context.set_keyword(&material, "_ALPHATEST_ON", true)?;
             context.set_value(&material, "_Cutoff", cutoff)?;
-            context.set_queue(&material, CUT_OUT_QUEUE)?;
+            context.set_material_queue(&material, CUT_OUT_QUEUE)?;
         }
-        Alpha::Blend => context.set_queue(&material, TRANSPARENT_QUEUE)?,
+        Alpha::Blend => context.set_material_queue(&material, TRANSPARENT_QUEUE)?,
     }
     Ok(material)
 }

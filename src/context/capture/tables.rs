@@ -5,7 +5,8 @@ use crate::base::{Format, Rect};
 use crate::capture::{self, Table};
 use crate::command::{Clear, DrawRequest, SortingCriteria};
 use crate::plan::{
-    Area, Barrier, BatchExplanation, Bound, Call, Draw, Geometry, Page, Region, ScopeStatistics, Step, Upload, Usage,
+    Area, Barrier, BatchExplanation, Bound, Call, Draw, Geometry, Page, Region, ScopeStatistics, Step,
+    UploadStatistics, Usage,
 };
 use crate::scene::{BatchingMode, Scene, TextureInfo};
 use crate::shader::{BlockLayout, Value};
@@ -69,7 +70,7 @@ pub(super) fn submit(whole: &ScopeStatistics, counts: &Statistics, batching: Bat
     ];
     let table = Table::default().with("batching_mode", word(batching)).with("static_chunks", counts.static_chunks);
     let table = table.with("compiled_pipelines", counts.compiled_pipelines).with("target_bytes", whole.target_bytes);
-    uploads.into_iter().fold(table, |table, (kind, Upload { bytes, ranges })| {
+    uploads.into_iter().fold(table, |table, (kind, UploadStatistics { bytes, ranges })| {
         table.with(format!("{kind}_upload_bytes"), bytes).with(format!("{kind}_upload_ranges"), ranges)
     })
 }
@@ -139,7 +140,7 @@ pub(super) fn program(call: &Call, scene: &Scene) -> capture::Program {
     let shader = data.shader.info();
     capture::Program {
         shader: shader.name.clone(),
-        pass: shader.passes[shader.programs[call.program].pass].light_mode.name().into(),
+        pass: shader.passes[shader.programs[call.program].pass].tag.name().into(),
         keywords: shader.keywords_of(call.program).map(|keyword| keyword.name().into()).collect(),
         material: data.name.clone(),
     }

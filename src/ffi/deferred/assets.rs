@@ -34,7 +34,7 @@ pub enum FeatureType {
 /// A built-in feature. Each type reads the fields up to the masks, and those that name it.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct ScoriaFeatureDesc {
+pub struct ScoriaBuiltInFeature {
     /// Set by the initialiser.
     pub size: u32,
     /// The default is Render Objects.
@@ -126,7 +126,7 @@ pub struct ScoriaPipelineAsset {
     /// At most SCORIA_MAX_FEATURES.
     pub feature_count: u32,
     /// Their passes come before those of the host's features, where event and offset tie.
-    pub features: *const ScoriaFeatureDesc,
+    pub features: *const ScoriaBuiltInFeature,
 }
 
 /// The ids before the first 0.
@@ -138,8 +138,10 @@ fn name_or_empty(id: ScoriaId) -> Result<String> {
     Ok(ids(&[id]).next().transpose()?.map_or("", Id::name).into())
 }
 
-unsafe fn read_feature(raw: &ScoriaFeatureDesc) -> Result<FeatureAsset> {
-    let &ScoriaFeatureDesc { camera_types, layer_mask, rendering_layer_mask, color, bias, width, downsample, .. } = raw;
+unsafe fn read_feature(raw: &ScoriaBuiltInFeature) -> Result<FeatureAsset> {
+    let &ScoriaBuiltInFeature {
+        camera_types, layer_mask, rendering_layer_mask, color, bias, width, downsample, ..
+    } = raw;
     let settings = match checked(raw.feature_type, "feature_type")? {
         FeatureType::RenderObjects => BuiltInFeature::RenderObjects(RenderObjects {
             event: checked(raw.event, "event")?,
@@ -197,9 +199,9 @@ pub(super) unsafe fn read_asset(asset: *const ScoriaPipelineAsset) -> Result<Pip
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scoria_feature_desc_init(out: *mut ScoriaFeatureDesc, size: usize) -> Status {
+pub unsafe extern "C" fn scoria_built_in_feature_init(out: *mut ScoriaBuiltInFeature, size: usize) -> Status {
     let (objects, outline, state) = (RenderObjects::default(), Outline::default(), RenderState::default());
-    let defaults = ScoriaFeatureDesc {
+    let defaults = ScoriaBuiltInFeature {
         enabled: 1,
         camera_types: u32::MAX,
         layer_mask: objects.layer_mask,

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::base::{Id, Limits, Result, ensure, fail};
 use crate::shader::{
-    DepthState, PassDesc, PropertyDefault, RenderState, ShaderDesc, ShaderInfo, Value, ValueType, VariantDesc,
+    DepthState, MaterialDefault, PassDesc, RenderState, ShaderDesc, ShaderInfo, Value, ValueType, VariantDesc,
 };
 
 const ADVICE: &str = "build it with the `scoria` program of this version, or update the library";
@@ -21,7 +21,7 @@ pub(crate) fn load_bundle(bundle: &[u8], limits: &Limits) -> Result<ShaderInfo> 
     let variants: Vec<Vec<_>> =
         contents.passes.iter().map(|pass| pass.variants.iter().map(Variant::desc).collect()).collect();
     let passes: Vec<_> = (contents.passes.iter().zip(&variants))
-        .map(|(pass, variants)| PassDesc { light_mode: pass.light_mode, state: pass.state, variants })
+        .map(|(pass, variants)| PassDesc { tag: pass.tag, state: pass.state, variants })
         .collect();
     ShaderInfo::load(&ShaderDesc { name, passes: &passes, defaults: &contents.defaults, queue }, limits)
 }
@@ -49,12 +49,12 @@ struct Contents<'a> {
     shader: Option<(i32, &'a str)>,
     modules: Vec<&'a [u8]>,
     passes: Vec<Pass<'a>>,
-    defaults: Vec<(Id, PropertyDefault)>,
+    defaults: Vec<(Id, MaterialDefault)>,
 }
 
 struct Pass<'a> {
     state: RenderState,
-    light_mode: Id,
+    tag: Id,
     variants: Vec<Variant<'a>>,
 }
 
@@ -76,10 +76,10 @@ impl<'a> Contents<'a> {
         match tag {
             SHADER => self.shader = Some((body.item()?, body.text()?)),
             MODULE => self.modules.push(std::mem::take(&mut body.0)),
-            PASS => self.passes.push(Pass { state: body.state()?, light_mode: body.id()?, variants: Vec::new() }),
+            PASS => self.passes.push(Pass { state: body.state()?, tag: body.id()?, variants: Vec::new() }),
             VARIANT => self.add_variant(&mut body)?,
-            VALUE => self.defaults.push((body.id()?, PropertyDefault::Value(body.value()?))),
-            TEXTURE => self.defaults.push((body.id()?, PropertyDefault::Texture(body.item()?))),
+            VALUE => self.defaults.push((body.id()?, MaterialDefault::Value(body.value()?))),
+            TEXTURE => self.defaults.push((body.id()?, MaterialDefault::Texture(body.item()?))),
             [b'a'..=b'z', ..] => return Ok(()),
             _ => fail!(Unsupported, "the bundle has a newer kind of record, {}; {ADVICE}", tag.escape_ascii()),
         }

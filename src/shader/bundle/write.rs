@@ -6,7 +6,7 @@ use super::{
     CHECKSUM_BYTES, HEADER_BYTES, MAGIC, MODULE, NO_MODULE, PASS, SHADER, TEXTURE, Tag, VALUE, VARIANT, VERSION,
 };
 use crate::base::{Result, ensure};
-use crate::shader::{PropertyDefault, RenderState, ShaderDesc};
+use crate::shader::{MaterialDefault, RenderState, ShaderDesc};
 
 impl ShaderDesc<'_> {
     /// Checks the shader, and gives the bundle that `load_shader` takes.
@@ -16,7 +16,7 @@ impl ShaderDesc<'_> {
         records.record(SHADER, |body| body.words(&[self.queue as u32]).text(self.name));
         let mut numbers = FxHashMap::default();
         for pass in self.passes {
-            records.record(PASS, |body| body.state(&pass.state).text(pass.light_mode.name()));
+            records.record(PASS, |body| body.state(&pass.state).text(pass.tag.name()));
             for variant in pass.variants {
                 let vertex = variant.compute.is_none().then_some(variant.vertex);
                 let modules = [vertex, variant.fragment, variant.compute].map(|code| {
@@ -33,11 +33,11 @@ impl ShaderDesc<'_> {
         }
         for (name, default) in self.defaults {
             match default {
-                PropertyDefault::Value(value) => {
+                MaterialDefault::Value(value) => {
                     let (ty, bytes) = value.parts();
                     records.record(VALUE, |body| body.text(name.name()).words(&[ty as u32]).bytes(bytes));
                 }
-                &PropertyDefault::Texture(texel) => {
+                &MaterialDefault::Texture(texel) => {
                     records.record(TEXTURE, |body| body.text(name.name()).words(&[texel as u32]));
                 }
             }

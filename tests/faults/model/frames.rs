@@ -53,7 +53,8 @@ impl Model {
         fill: impl FnOnce(&mut Self, ScoriaView, Size) -> Result<()>,
     ) -> Result<(ScoriaReadback, Size)> {
         let size @ (width, height) = (self.dice.rng.u32(10..16), self.dice.one_of([1, 1, 1, 40]));
-        let targets @ [color, depth] = [c"_Row", c"_Depth"].map(|name| get!(scoria_temporary(self.context, id(name))));
+        let targets @ [color, depth] =
+            [c"_Row", c"_Depth"].map(|name| get!(scoria_temporary_handle(self.context, id(name))));
         self.record(|cmd| {
             for (name, format) in [(c"_Row", Format::R32f), (c"_Depth", Format::Depth)] {
                 let _: ScoriaTexture =

@@ -36,16 +36,16 @@ pub fn bundle(version: u32) -> Vec<u8> {
     let state = RenderState { depth: DepthState::OFF, ..Pass::paint().additive().state };
     let passes = &[
         PassDesc {
-            light_mode: MAIN.into(),
+            tag: MAIN.into(),
             state,
             variants: &[plain, VariantDesc { keywords: &["_BRIGHT".into()], fragment: Some(&bright), ..plain }],
         },
         PassDesc {
-            light_mode: "Add".into(),
+            tag: "Add".into(),
             state: RenderState::default(),
             variants: &[VariantDesc { compute: Some(&add), ..VariantDesc::default() }],
         },
     ];
-    let defaults = &[("_Map".into(), PropertyDefault::Texture(DefaultTexture::White))];
+    let defaults = &[("_Map".into(), MaterialDefault::Texture(DefaultTexture::White))];
     ShaderDesc { name: "model", passes, defaults, ..ShaderDesc::default() }.to_bundle().unwrap()
 }

@@ -10,7 +10,7 @@ fn cameras_render_in_order_to_their_viewports_and_overlays_blend() {
     studio.strip(4.0, 2, 0..1, 15.0);
     let glass = studio.glow(8.0);
     studio.gpu.set_value(&glass, "_BaseColor", [0.0, 0.0, 0.0, 0.5]).unwrap();
-    studio.gpu.set_queue(&glass, 3000).unwrap();
+    studio.gpu.set_material_queue(&glass, 3000).unwrap();
     studio.add(&glass, 2, place(1, 0, 15.0));
 
     let main = deferred::Camera { layer_mask: 1, ..studio.grid() };

@@ -134,14 +134,14 @@ fn forward_passes_have_the_same_light_also_outside_the_cameras_clusters() -> Res
     let light = |seen| lights.iter().map(|light| surface.lit_by(light, seen)).sum::<Vec3>();
     studio.pipeline.set_lights(&studio.gpu, &lights)?;
     studio.gpu.set_value(&glass, "_BaseColor", surface.albedo.extend(0.75))?;
-    studio.gpu.set_queue(&glass, 3000)?;
+    studio.gpu.set_material_queue(&glass, 3000)?;
     studio.add(&glass, 1, square(100.0, 0.0));
     let behind = studio.add(&studio.glow(2.0), 0, square(100.0, -1.0));
     assert_lit(&studio.render(&[studio.camera(&camera)]), &camera, |seen| light(seen) * 0.75 + Vec3::X * 0.5);
 
     // As an opaque object it ignores its alpha. The field of view is one and a half times as wide.
     studio.gpu.destroy_renderers(&[behind])?;
-    studio.gpu.set_queue(&glass, 2000)?;
+    studio.gpu.set_material_queue(&glass, 2000)?;
     let degrees = 2.0 * 0.6_f32.atan().to_degrees();
     studio.load(&format!("opaque_layers = []\n[[feature]]\ntype = 'render_objects'\nfield_of_view = {degrees}"));
     assert_lit(&studio.render(&[studio.camera(&camera)]), &Camera { window: [-0.9, 0.9, -0.6, 0.6], ..camera }, light);

@@ -112,7 +112,7 @@ impl<'a> World<'a> {
         match rng.u32(..12) {
             0 | 1 => {
                 look.queue = rng.choice(QUEUES).unwrap();
-                gpu.set_queue(material, look.queue)
+                gpu.set_material_queue(material, look.queue)
             }
             2..=4 => {
                 look.cull = rng.choice([None, Some(CullMode::None), Some(CullMode::Front)]).unwrap();
@@ -122,7 +122,7 @@ impl<'a> World<'a> {
                 look.map = rng.choice([None, Some(0), Some(1)]).unwrap();
                 match look.map {
                     Some(map) => gpu.set_texture(material, "_BaseMap", &self.maps[map], None),
-                    None => gpu.unset(material, "_BaseMap"),
+                    None => gpu.unset_material_property(material, "_BaseMap"),
                 }
             }
             7 => {

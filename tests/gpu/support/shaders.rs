@@ -138,7 +138,7 @@ impl Gpu {
         self.shader_with_defaults(passes, &[])
     }
 
-    pub fn shader_with_defaults(&self, passes: &[Pass], defaults: &[(Id, PropertyDefault)]) -> Shader {
+    pub fn shader_with_defaults(&self, passes: &[Pass], defaults: &[(Id, MaterialDefault)]) -> Shader {
         let compile_variants = |pass: &Pass| -> Vec<(Vec<Id>, _, _)> {
             let ids = |keywords: &[&str]| keywords.iter().copied().map(Id::new).collect();
             pass.variants.iter().map(|words| (ids(words), pass.vertex_code(), pass.fragment_code(words))).collect()
@@ -151,16 +151,16 @@ impl Gpu {
             }
         }
         let passes: Vec<_> = (passes.iter().zip(&variants))
-            .map(|(pass, variants)| PassDesc { light_mode: pass.tag.into(), state: pass.state, variants })
+            .map(|(pass, variants)| PassDesc { tag: pass.tag.into(), state: pass.state, variants })
             .collect();
         self.create_shader(&ShaderDesc { name: "test", passes: &passes, defaults, ..ShaderDesc::default() }).unwrap()
     }
 
     /// A full-screen shader whose stages are not set in the common frame.
-    pub fn whole_shader(&self, vertex: &str, fragment: &[u8], defaults: &[(Id, PropertyDefault)]) -> Shader {
+    pub fn whole_shader(&self, vertex: &str, fragment: &[u8], defaults: &[(Id, MaterialDefault)]) -> Shader {
         let vertex = &compile("glsl", "vert", &format!("{VERTEX_HEADER}{vertex}"));
         let variants = &[VariantDesc { keywords: &[], vertex, fragment: Some(fragment), compute: None }];
-        let passes = &[PassDesc { light_mode: MAIN.into(), state: Pass::show_map().state, variants }];
+        let passes = &[PassDesc { tag: MAIN.into(), state: Pass::show_map().state, variants }];
         self.create_shader(&ShaderDesc { passes, defaults, ..ShaderDesc::default() }).unwrap()
     }
 
@@ -178,7 +178,7 @@ impl Gpu {
             void main() {{ ivec3 id = ivec3(gl_GlobalInvocationID); {body} }}"
         );
         let variants = &[VariantDesc { compute: Some(&compile("glsl", "comp", &source)), ..VariantDesc::default() }];
-        let passes = &[PassDesc { light_mode: MAIN.into(), state: RenderState::default(), variants }];
+        let passes = &[PassDesc { tag: MAIN.into(), state: RenderState::default(), variants }];
         self.create_shader(&ShaderDesc { name: "kernel", passes, ..ShaderDesc::default() })
     }
 

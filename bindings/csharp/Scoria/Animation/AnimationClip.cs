@@ -23,9 +23,9 @@ public sealed unsafe class AnimationClip : GraphicsResource
         Require(boneCount > 0 && joints.Length % boneCount == 0, "each frame needs a matrix per bone", nameof(joints));
         bool fits = inverseBindPoses.IsEmpty || inverseBindPoses.Length == boneCount;
         Require(fits, "each bone needs one inverse bind pose", nameof(inverseBindPoses));
-        ScoriaClipDesc desc;
+        ScoriaAnimationClipDesc desc;
         ScoriaAnimationClip handle;
-        Check(scoria_clip_desc_init(&desc, SizeOf<ScoriaClipDesc>()));
+        Check(scoria_animation_clip_desc_init(&desc, SizeOf<ScoriaAnimationClipDesc>()));
         fixed (byte* text = Encode(name))
         fixed (Matrix4x4* firstJoint = joints.Items(), firstPose = inverseBindPoses.Items())
         {
@@ -35,7 +35,7 @@ public sealed unsafe class AnimationClip : GraphicsResource
             desc.Duration = duration;
             desc.Joints = (float*)firstJoint;
             desc.InverseBindPoses = (float*)firstPose;
-            Check(scoria_clip_create(device.Handle, &desc, &handle));
+            Check(scoria_animation_clip_create(device.Handle, &desc, &handle));
         }
         Id = handle.Id;
     }
@@ -43,7 +43,7 @@ public sealed unsafe class AnimationClip : GraphicsResource
     /// <summary>The handle, for the raw layer.</summary>
     public ScoriaAnimationClip Handle => new() { Id = Id };
 
-    private protected override Status ReleaseHandle(ulong id) => scoria_clip_release(new() { Id = id });
+    private protected override Status ReleaseHandle(ulong id) => scoria_animation_clip_release(new() { Id = id });
 }
 
 /// <summary>How a renderer plays a clip. At time t it shows <c>Offset + (t - StartTime) * Speed</c>.</summary>

@@ -5,13 +5,13 @@ namespace Scoria;
 /// <summary>One of an asset's built-in features. A change to it is a change to each asset that holds it.</summary>
 public abstract unsafe class BuiltInFeature
 {
-    private protected ScoriaFeatureDesc desc;
+    private protected ScoriaBuiltInFeature desc;
     private string? name;
 
     private protected BuiltInFeature(FeatureType type)
     {
-        ScoriaFeatureDesc defaults;
-        Check(scoria_feature_desc_init(&defaults, SizeOf<ScoriaFeatureDesc>()));
+        ScoriaBuiltInFeature defaults;
+        Check(scoria_built_in_feature_init(&defaults, SizeOf<ScoriaBuiltInFeature>()));
         desc = defaults with { FeatureType = type };
     }
 
@@ -27,16 +27,16 @@ public abstract unsafe class BuiltInFeature
         set => Set(ref desc.CameraTypes, (uint)value);
     }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.Enabled"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.Enabled"/>
     public bool Enabled { get => desc.Enabled; set => Set(ref desc.Enabled, value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.LayerMask"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.LayerMask"/>
     public int LayerMask { get => (int)desc.LayerMask; set => Set(ref desc.LayerMask, (uint)value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.RenderingLayerMask"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.RenderingLayerMask"/>
     public uint RenderingLayerMask { get => desc.RenderingLayerMask; set => Set(ref desc.RenderingLayerMask, value); }
 
-    internal virtual ScoriaFeatureDesc ToNative(DeferredRenderPipeline pipeline) =>
+    internal virtual ScoriaBuiltInFeature ToNative(DeferredRenderPipeline pipeline) =>
         desc with { Name = name is null ? 0 : (uint)Shader.PropertyToID(name) };
 
     private protected void Set<T>(ref T field, T value)
@@ -52,22 +52,22 @@ public abstract unsafe class BuiltInFeature
 /// <inheritdoc cref="FeatureType.OcclusionHighlight"/>
 public sealed class OcclusionHighlightFeature() : BuiltInFeature(FeatureType.OcclusionHighlight)
 {
-    /// <inheritdoc cref="ScoriaFeatureDesc.Color"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.Color"/>
     public Vector4 Color { get => desc.Color; set => Set(ref desc.Color, value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.Bias"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.Bias"/>
     public float Bias { get => desc.Bias; set => Set(ref desc.Bias, value); }
 }
 
 /// <inheritdoc cref="FeatureType.Outline"/>
 public sealed class OutlineFeature() : BuiltInFeature(FeatureType.Outline)
 {
-    /// <inheritdoc cref="ScoriaFeatureDesc.Color"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.Color"/>
     public Vector4 Color { get => desc.Color; set => Set(ref desc.Color, value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.Width"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.Width"/>
     public float Width { get => desc.Width; set => Set(ref desc.Width, value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.Downsample"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.Downsample"/>
     public int Downsample { get => (int)desc.Downsample; set => Set(ref desc.Downsample, (uint)value); }
 }

@@ -73,8 +73,8 @@ public sealed unsafe class DeferredRenderPipelineAsset : DeferredAssetBase
 
     internal override void ApplySettings(DeferredRenderPipeline pipeline)
     {
-        ScoriaFeatureDesc[] features = [.. BuiltInFeatures.Select(feature => feature.ToNative(pipeline))];
-        fixed (ScoriaFeatureDesc* first = features)
+        ScoriaBuiltInFeature[] features = [.. BuiltInFeatures.Select(feature => feature.ToNative(pipeline))];
+        fixed (ScoriaBuiltInFeature* first = features)
         {
             ScoriaPipelineAsset asset = desc with { Features = first, FeatureCount = (uint)features.Length };
             Check(scoria_deferred_set_asset(pipeline.Handle, &asset), pipeline);

@@ -11,13 +11,13 @@ public sealed unsafe class RenderObjectsFeature() : BuiltInFeature(FeatureType.R
     private DepthState? depth;
     private StencilState? stencil;
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.Event"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.Event"/>
     public RenderPassEvent Event { get => desc.Event; set => Set(ref desc.Event, value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.Offset"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.Offset"/>
     public int Offset { get => desc.Offset; set => Set(ref desc.Offset, value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.Queue"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.Queue"/>
     public RenderQueueType Queue { get => desc.Queue; set => Set(ref desc.Queue, value); }
 
     /// <summary>At most 16 LightMode tags. With none, they are those that suit the event and the queue.</summary>
@@ -35,18 +35,18 @@ public sealed unsafe class RenderObjectsFeature() : BuiltInFeature(FeatureType.R
     /// <summary>Replaces the passes' own stencil state, unless it is null.</summary>
     public StencilState? StencilState { get => stencil; set => Set(ref stencil, value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.FieldOfView"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.FieldOfView"/>
     public float FieldOfView { get => desc.FieldOfView; set => Set(ref desc.FieldOfView, value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.CameraOffset"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.CameraOffset"/>
     public Vector3 CameraOffset { get => desc.CameraOffset; set => Set(ref desc.CameraOffset, value); }
 
-    /// <inheritdoc cref="ScoriaFeatureDesc.RestoreCamera"/>
+    /// <inheritdoc cref="ScoriaBuiltInFeature.RestoreCamera"/>
     public bool RestoreCamera { get => desc.RestoreCamera; set => Set(ref desc.RestoreCamera, value); }
 
-    internal override ScoriaFeatureDesc ToNative(DeferredRenderPipeline pipeline)
+    internal override ScoriaBuiltInFeature ToNative(DeferredRenderPipeline pipeline)
     {
-        ScoriaFeatureDesc native = base.ToNative(pipeline);
+        ScoriaBuiltInFeature native = base.ToNative(pipeline);
         SetIds<ShaderTagId>(ref native.PassTags[0], DrawingSettings.MaxShaderPasses, passNames, nameof(PassNames));
         native.OverrideMaterial = material is null ? 0 : pipeline.NameOverride(material).Value;
         native.OverridePassTag = materialPass.Value;

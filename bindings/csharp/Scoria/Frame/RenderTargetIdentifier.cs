@@ -50,7 +50,7 @@ public readonly struct RenderTargetIdentifier
             return Texture?.Handle ?? default;
         }
         ScoriaTexture handle;
-        Check(scoria_temporary(device.Handle, name, &handle), device);
+        Check(scoria_temporary_handle(device.Handle, name, &handle), device);
         return handle;
     }
 }

@@ -396,7 +396,7 @@ public static unsafe partial class Api
     /// The handle that <c>scoria_cmd_get_temporary</c> gives for this name, for commands that are recorded before it.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_temporary(ScoriaContext @context, uint @name, ScoriaTexture* @out);
+    public static extern Status scoria_temporary_handle(ScoriaContext @context, uint @name, ScoriaTexture* @out);
 
     /// <summary>
     /// Gives a temporary target back, so that a later one can use its memory.
@@ -673,7 +673,7 @@ public static unsafe partial class Api
     /// has all.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_shader_standard(ScoriaContext @context, ScoriaShader* @out);
+    public static extern Status scoria_shader_create_standard(ScoriaContext @context, ScoriaShader* @out);
 
     /// <summary>
     /// Ends the handle. The shader lives on while a material uses it.
@@ -1094,20 +1094,20 @@ public static unsafe partial class Api
     /// Fills in the defaults.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_clip_desc_init(ScoriaClipDesc* @out, nuint @size);
+    public static extern Status scoria_animation_clip_desc_init(ScoriaAnimationClipDesc* @out, nuint @size);
 
     /// <summary>
-    /// Bakes a clip, for any number of renderers. End the handle with <c>scoria_clip_release</c>.
+    /// Bakes a clip, for any number of renderers. End the handle with <c>scoria_animation_clip_release</c>.
     /// Fails where a matrix is not finite and affine, or an inverse bind pose has no inverse.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_clip_create(ScoriaContext @context, ScoriaClipDesc* @desc, ScoriaAnimationClip* @out);
+    public static extern Status scoria_animation_clip_create(ScoriaContext @context, ScoriaAnimationClipDesc* @desc, ScoriaAnimationClip* @out);
 
     /// <summary>
     /// Ends the handle. The clip lives on while a renderer plays it, or last faded from it.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_clip_release(ScoriaAnimationClip @clip);
+    public static extern Status scoria_animation_clip_release(ScoriaAnimationClip @clip);
 
     /// <summary>
     /// Fills in the defaults.
@@ -1400,7 +1400,7 @@ public static unsafe partial class Api
     /// Fills in the defaults.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status scoria_feature_desc_init(ScoriaFeatureDesc* @out, nuint @size);
+    public static extern Status scoria_built_in_feature_init(ScoriaBuiltInFeature* @out, nuint @size);
 
     /// <summary>
     /// Fills in the defaults.

@@ -78,10 +78,11 @@ public unsafe struct ScoriaContextDesc
     /// <summary>
     /// Part of the device's name, in any case. With null, the best device that fits is used.
     /// </summary>
-    public byte* Device;
+    public byte* DeviceName;
 
     /// <summary>
-    /// A device of the host's to work on, which must outlive the context. <c>device</c> and <c>validation</c> then stay unset.
+    /// A device of the host's to work on, which must outlive the context. <c>device_name</c> and <c>validation</c> then stay
+    /// unset.
     /// </summary>
     public ScoriaVulkanDevice* HostDevice;
 
@@ -916,7 +917,7 @@ public unsafe struct ScoriaPassDesc
     /// <summary>
     /// The tag by which draws select this pass.
     /// </summary>
-    public uint LightMode;
+    public uint Tag;
 
     /// <summary>
     /// One variant has no keywords. A draw uses the variant with the most keywords that are all enabled.
@@ -1301,7 +1302,7 @@ public unsafe struct ScoriaInstancer
 /// <summary>
 /// A clip to bake.
 /// </summary>
-public unsafe struct ScoriaClipDesc
+public unsafe struct ScoriaAnimationClipDesc
 {
     /// <summary>
     /// Set by the initialiser.
@@ -1705,7 +1706,7 @@ public unsafe struct ScoriaVulkanImage
 /// <summary>
 /// A built-in feature. Each type reads the fields up to the masks, and those that name it.
 /// </summary>
-public unsafe struct ScoriaFeatureDesc
+public unsafe struct ScoriaBuiltInFeature
 {
     /// <summary>
     /// Set by the initialiser.
@@ -1923,7 +1924,7 @@ public unsafe struct ScoriaPipelineAsset
     /// <summary>
     /// Their passes come before those of the host's features, where event and offset tie.
     /// </summary>
-    public ScoriaFeatureDesc* Features;
+    public ScoriaBuiltInFeature* Features;
 }
 
 /// <summary>

@@ -1706,7 +1706,7 @@ public unsafe partial struct Bounds
 /// <summary>
 /// What was sent to the GPU of one kind of data.
 /// </summary>
-public unsafe partial struct Upload
+public unsafe partial struct UploadStatistics
 {
     /// <summary>
     /// In all.
@@ -1823,35 +1823,35 @@ public unsafe partial struct ScopeStatistics
     /// <summary>
     /// The moves of renderers, each a range.
     /// </summary>
-    public Upload Transforms;
+    public UploadStatistics Transforms;
 
     /// <summary>
     /// Their settings and bounds, and the draw order.
     /// </summary>
-    public Upload Renderers;
+    public UploadStatistics Renderers;
 
     /// <summary>
     /// Per-object values, poses, bones and clips.
     /// </summary>
-    public Upload ObjectData;
+    public UploadStatistics ObjectData;
 
     /// <summary>
     /// Material values.
     /// </summary>
-    public Upload Materials;
+    public UploadStatistics Materials;
 
     /// <summary>
     /// Vertices and indices.
     /// </summary>
-    public Upload Meshes;
+    public UploadStatistics Meshes;
 
     /// <summary>
     /// Texels. Each texture is a range.
     /// </summary>
-    public Upload Textures;
+    public UploadStatistics Textures;
 
     /// <summary>
     /// The host's buffers.
     /// </summary>
-    public Upload Buffers;
+    public UploadStatistics Buffers;
 }

@@ -30,7 +30,7 @@ public sealed unsafe class Shader : GraphicsResource
     public static Shader Standard(GraphicsDevice device)
     {
         ScoriaShader handle;
-        Check(scoria_shader_standard(NotNull(device, nameof(device)).Handle, &handle));
+        Check(scoria_shader_create_standard(NotNull(device, nameof(device)).Handle, &handle));
         return new(device, handle);
     }
 

@@ -10,20 +10,20 @@ public sealed unsafe class ShaderPass
     private ScoriaPassDesc desc;
 
     /// <summary>Starts from the default state, with the variant that needs no keywords.</summary>
-    /// <param name="lightMode">The tag by which draws select this pass.</param>
+    /// <param name="tag">The tag by which draws select this pass.</param>
     /// <param name="vertex">The vertex shader's SPIR-V.</param>
     /// <param name="fragment">The fragment shader's, or null for a pass that only writes depth or stencil.</param>
-    public ShaderPass(string lightMode, byte[] vertex, byte[]? fragment) : this(lightMode, new(vertex, fragment))
+    public ShaderPass(string tag, byte[] vertex, byte[]? fragment) : this(tag, new(vertex, fragment))
     {
     }
 
-    private ShaderPass(string lightMode, ShaderVariant variant)
+    private ShaderPass(string tag, ShaderVariant variant)
     {
         fixed (ScoriaPassDesc* defaults = &desc)
         {
             Check(scoria_pass_desc_init(defaults, SizeOf<ScoriaPassDesc>()));
         }
-        desc.LightMode = new ShaderTagId(lightMode).Value;
+        desc.Tag = new ShaderTagId(tag).Value;
         Variants = [variant];
     }
 

@@ -20,9 +20,13 @@ fn create_clip(context: ScoriaContext, random: &mut fastrand::Rng) -> Result<Sco
     let frames = (0..FRAMES).map(|frame| axes.map(|axis| Mat4::from_quat(Quat::from_scaled_axis(axis * swing(frame)))));
     let joints = Vec::from_iter(frames.flatten());
     let (bone_count, frame_count) = (BONES as u32, FRAMES as u32);
-    let desc =
-        ScoriaClipDesc { bone_count, frame_count, joints: joints.as_ptr().cast(), ..defaults(scoria_clip_desc_init) };
-    get!(scoria_clip_create(context, &raw const desc))
+    let desc = ScoriaAnimationClipDesc {
+        bone_count,
+        frame_count,
+        joints: joints.as_ptr().cast(),
+        ..defaults(scoria_animation_clip_desc_init)
+    };
+    get!(scoria_animation_clip_create(context, &raw const desc))
 }
 
 impl Scoria {

@@ -47,7 +47,7 @@ fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> 
             Pass::GBuffer => ScoriaPassDesc { depth_test: MaybeUninit::new(DepthTest::Equal), ..shaded },
             Pass::Blended => ScoriaPassDesc { color_blend: MaybeUninit::new(over), ..shaded },
         };
-        ScoriaPassDesc { light_mode: tag(pass), ..desc }
+        ScoriaPassDesc { tag: tag(pass), ..desc }
     }));
     let desc = defaults(scoria_shader_desc_init);
     let queue = if setup.passes.contains(&Pass::Blended) { TRANSPARENT_QUEUE } else { desc.queue };

@@ -76,7 +76,7 @@ impl Pipeline {
 }
 
 fn add_objects(context: ScoriaContext, scene: &Scene) -> Result<()> {
-    let shader = get!(scoria_shader_standard(context))?;
+    let shader = get!(scoria_shader_create_standard(context))?;
     let meshes = scene.meshes.iter().map(|mesh| create_mesh(context, mesh, 0)).collect::<Result<Vec<_>>>()?;
     let materials = scene.materials.iter().map(|values| {
         let material = get!(scoria_material_create(shader, null()))?;
