@@ -1,7 +1,8 @@
-# scoria_add_shader(<target> <description> [OUTPUT <bundle>] [INCLUDE_DIRECTORIES <folder>...])
+# scoria_add_shader(<target> <description> [OUTPUT <bundle>] [INCLUDE_DIRECTORIES <folder>...] [DEPENDS <item>...])
 #
 # Builds a shader's bundle before <target>, and again when any file that it read changes. OUTPUT is relative to the
-# current build folder; by default it is the description's name, ending in .bundle. It needs CMake 3.21.
+# current build folder; by default it is the description's name, ending in .bundle. DEPENDS names the files or
+# targets that must be made first, such as a generated include. It needs CMake 3.21.
 
 # Makefiles and Ninja alike then take the depfile's paths as they are.
 if(POLICY CMP0116)
@@ -9,7 +10,7 @@ if(POLICY CMP0116)
 endif()
 
 function(scoria_add_shader target description)
-    cmake_parse_arguments(PARSE_ARGV 2 given "" OUTPUT INCLUDE_DIRECTORIES)
+    cmake_parse_arguments(PARSE_ARGV 2 given "" OUTPUT "INCLUDE_DIRECTORIES;DEPENDS")
     if(DEFINED given_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "scoria_add_shader does not know `${given_UNPARSED_ARGUMENTS}`.")
     endif()
@@ -42,7 +43,7 @@ function(scoria_add_shader target description)
         set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${step}.d")
         add_custom_command(OUTPUT "${bundle}"
             COMMAND "${program}" shader build "${description}" --output "${bundle}" --depfile "${depfile}" ${options}
-            DEPENDS "${description}" "${program}"
+            DEPENDS "${description}" "${program}" ${given_DEPENDS}
             DEPFILE "${depfile}"
             COMMENT "Building the shader ${name}"
             VERBATIM)

@@ -1,5 +1,5 @@
-//! Runs the target that `SCORIA_FUZZ_TARGET` names under libFuzzer, with its seeds added to the folder that is the first
-//! argument. Without that variable it lists the targets.
+//! Runs the target that `SCORIA_FUZZ_TARGET` names under libFuzzer, with its seeds added to the folder that is the
+//! first argument. Without that variable it lists the targets.
 
 #![no_main]
 

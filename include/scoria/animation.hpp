@@ -19,11 +19,11 @@ using AnimationClipRef = Ref<ScoriaAnimationClip>;
 using AnimationClip = Owner<AnimationClipRef, scoria_animation_clip_release>;
 
 /// A clip to bake. `frames` is a range of matrices: every joint of the first frame, then of the next, and so on.
-struct ClipDesc : detail::Defaulted<ScoriaAnimationClipDesc, scoria_animation_clip_desc_init> {
-    ClipDesc() = default;
+struct AnimationClipDesc : detail::Defaulted<ScoriaAnimationClipDesc, scoria_animation_clip_desc_init> {
+    AnimationClipDesc() = default;
 
     /// For matrices that already include the inverse bind poses.
-    template <typename Frames> ClipDesc(float seconds, Frames &frames, size_t bones) {
+    template <typename Frames> AnimationClipDesc(float seconds, Frames &frames, size_t bones) {
         duration = seconds;
         joints = detail::packed_matrices(frames);
         bone_count = detail::count32(bones);
@@ -32,7 +32,8 @@ struct ClipDesc : detail::Defaulted<ScoriaAnimationClipDesc, scoria_animation_cl
 
     /// With a range of inverse bind poses, one for each bone.
     template <typename Frames, typename Poses, typename = detail::Element<Poses>>
-    ClipDesc(float seconds, Frames &frames, Poses &inverses) : ClipDesc(seconds, frames, std::size(inverses)) {
+    AnimationClipDesc(float seconds, Frames &frames, Poses &inverses)
+        : AnimationClipDesc(seconds, frames, std::size(inverses)) {
         inverse_bind_poses = detail::packed_matrices(inverses);
     }
 };

@@ -53,7 +53,7 @@ struct ContextRef : Ref<ScoriaContext> {
     [[nodiscard]] Instancer create_instancer(const InstancerDesc &desc = {}) const {
         return make<Instancer>(scoria_instancer_create, &desc);
     }
-    [[nodiscard]] AnimationClip create_clip(const ClipDesc &desc) const {
+    [[nodiscard]] AnimationClip create_clip(const AnimationClipDesc &desc) const {
         return make<AnimationClip>(scoria_animation_clip_create, &desc);
     }
 

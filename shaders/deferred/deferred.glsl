@@ -45,7 +45,7 @@ layout(location = 0) out vec4 color;
 
 // Samples a scaled target, `offset` of its texels from this fragment.
 vec4 sample_scaled(sampler2D image, float scale, vec2 offset) {
-    vec2 at = uv + offset / ceil(scale * _CameraSize.xy);
+    vec2 at = uv + offset / scoria_scaled_size(vec2(scale), _CameraSize);
     return textureLod(image, scoria_scaled_uv(at, vec2(scale), _CameraSize, vec2(textureSize(image, 0))), 0.0);
 }
 

@@ -36,7 +36,7 @@ float outline_spread() {
 }
 
 void outline_blur() {
-    vec2 sum = vec2(0.0), last = ceil(settings._SourceScale * _CameraSize.xy) - 1.0;
+    vec2 sum = vec2(0.0), last = scoria_scaled_size(vec2(settings._SourceScale), _CameraSize) - 1.0;
     float reach = ceil(settings._Radius) + 2.0;
     for (float step = -reach; step <= reach; step++) {
         ivec2 texel = ivec2(clamp(gl_FragCoord.xy + step * settings._Axis, vec2(0.0), last));

@@ -90,8 +90,8 @@ pub struct TemporaryDesc {
     /// Whether compute passes can write it.
     pub storage: bool,
     /// Whether it has the contents that it last had under this name, as a history buffer must. They last while it is
-    /// got again within 4 frames and 64 submits, with the same description. A scaled one must also still fit its texture
-    /// and fill a sixteenth of it. Otherwise it starts from zero.
+    /// got again within 4 frames and 64 submits, with the same description. A scaled one must also still fit its
+    /// texture and fill a sixteenth of it. Otherwise it starts from zero.
     pub keep: bool,
 }
 

@@ -8,7 +8,6 @@ use super::frustum::Frustum;
 use super::pipeline::{Feature, Shared};
 use super::post::Grade;
 use super::queue::Queued;
-use super::screen::get_scaled;
 use super::shadows::Cascades;
 use super::{DebugView, GbufferLayout, PassContext, PassQueue, camera_color, camera_depth, gbuffer};
 use crate::{
@@ -83,7 +82,7 @@ impl Frame<'_> {
     }
 
     fn get_depth(&mut self) {
-        let depth = get_scaled(self.cmd, camera_depth(), 1.0, Format::DepthStencil);
+        let depth = self.get_camera_sized(camera_depth(), Format::DepthStencil);
         self.cmd.set_targets(&[], Some(&depth)).clear(Clear::DEPTH);
     }
 
@@ -101,9 +100,9 @@ impl Frame<'_> {
     }
 
     fn get_gbuffer(&mut self) {
-        get_scaled(self.cmd, camera_color(), 1.0, Format::Rgba16f);
+        self.get_camera_sized(camera_color(), Format::Rgba16f);
         for (name, format) in self.own_gbuffer().zip(GBUFFER_FORMATS) {
-            get_scaled(self.cmd, name, 1.0, format);
+            self.get_camera_sized(name, format);
         }
         self.set_targets(&gbuffer(), Some(camera_depth()), false).clear(Clear::color([0.0; 4]));
     }
@@ -121,9 +120,15 @@ impl Frame<'_> {
         self.draw_opaques(id!("GBuffer"), self.opaques)
     }
 
+    /// Its image has just the camera's size, so that a feature's shader may sample it by the screen's UV.
+    fn get_camera_sized(&mut self, name: Id, format: Format) -> Target {
+        let (width, height) = self.pass.size;
+        self.cmd.get_temporary(name, width, height, format)
+    }
+
     fn draw_debug_view(&mut self) {
         let (emission, shown) =
-            (self.target(gbuffer()[3]), get_scaled(self.cmd, id!("_DeferredGraded"), 1.0, Format::Rgba16f));
+            (self.target(gbuffer()[3]), self.get_camera_sized(id!("_DeferredDebug"), Format::Rgba16f));
         self.cmd.set_global_texture(gbuffer()[3], emission, None).set_targets(std::slice::from_ref(&shown), None);
         let values = [(id!("_DebugView"), (self.pass.camera.debug_view as i32).into())];
         self.shared.screen.draw(self.cmd, id!("Debug"), &values);
@@ -206,7 +211,7 @@ impl Frame<'_> {
         let color = Target::Temporary(camera_color());
         self.cmd.begin_scope(pass.name);
         let copy = (pass.inputs.contains(&camera_color()) && pass.colors.contains(&camera_color())).then(|| {
-            let copy = get_scaled(self.cmd, id!("_DeferredCopy"), 1.0, Format::Rgba16f);
+            let copy = self.get_camera_sized(id!("_DeferredCopy"), Format::Rgba16f);
             self.cmd.copy_texture(&color, None, &copy, (0, 0)).set_global_texture(camera_color(), &copy, None);
             copy
         });
@@ -265,7 +270,7 @@ impl Frame<'_> {
 
     /// A new target with the depth of some layers alone. It has the format of the camera's, and so the same values.
     pub fn depth_of(&mut self, layer_mask: u32, rendering_layer_mask: u32) -> Result<Target> {
-        let depth = get_scaled(self.cmd, id!("_DeferredChosen"), 1.0, Format::DepthStencil);
+        let depth = self.get_camera_sized(id!("_DeferredChosen"), Format::DepthStencil);
         self.cmd.set_targets(&[], Some(&depth)).clear(Clear::DEPTH);
         let tags = [id!("DepthOnly")];
         let drawing = DrawingSettings { sorting: Some(SortingCriteria::OPAQUE), ..DrawingSettings::new(&tags) };

@@ -195,8 +195,9 @@ impl Planner {
         let Some(&Global::Value(Value::Float4([width, height, ..]))) = self.globals.get(*CAMERA_SIZE) else {
             fail!(InvalidCommand, "it is scaled, but no camera size has been set");
         };
-        // A product such as 1600 × 0.6 comes out a hair above the whole number that was meant.
-        let side = |side: f32| (side * scale * (1.0 - f32::EPSILON)).ceil() as u32;
+        // A product such as 1600 × 0.6 comes out a hair above the whole number that was meant. Shaders have
+        // the same sum, in `scoria_scaled_size`.
+        let side = |side: f32| (side * scale - 1.0 / 256.0).ceil().max(1.0) as u32;
         Ok((side(width), side(height)))
     }
 

@@ -157,7 +157,8 @@ impl Order {
         }
     }
 
-    /// Starts a batch for `entry` before the one at `place`, in half of the vacancies there. Returns its first position.
+    /// Starts a batch for `entry` before the one at `place`, in half of the vacancies there. Returns its first
+    /// position.
     fn open_batch(&mut self, place: usize, form: Form, entry: &Entry) -> Option<u32> {
         let end = self.batches.get(place).map_or(self.bucket_count(), |next| next.buckets.start);
         let vacant = self.entries[..end as usize].iter().rev().take_while(|entry| entry.is_none()).count() as u32;

@@ -51,7 +51,7 @@ impl Scene {
             let (material, shader) = (data.name.clone(), data.shader.info());
             let pass_tags = shader.passes.iter().map(|pass| pass.tag).collect();
             let (shader, arena) = (shader.name.clone(), self.meshes.data[part.mesh.index()].plot.arena);
-            let (queue, level, material_index) = (data.queue, part.level, bucket.material.index() as u32);
+            let (queue, level, material_index) = (data.queue, part.level, bucket.material.index());
             seats.insert(position, Seat { material, material_index, shader, queue, pass_tags, arena, submesh, level });
             let slots = self.buckets.members_of(number).map(|member| instance::object(member) as usize);
             positions.extend(slots.map(|slot| ((slot, bucket.part), position)));

@@ -7,8 +7,8 @@ use spirq::spirv::ExecutionModel;
 use super::contract::{Interface, PageLayout, ResourceSlot, Stage};
 use super::layout::Field;
 use super::{
-    DefaultTexture, HEAPED_TEXTURES, MaterialDefault, PassDesc, Patches, RenderState, ResourceKind, ShaderDesc,
-    ValueType, VariantDesc,
+    DefaultTexture, DepthTest, HEAPED_TEXTURES, MaterialDefault, PassDesc, Patches, RenderState, ResourceKind,
+    ShaderDesc, ValueType, VariantDesc,
 };
 use crate::base::{Id, Limits, Result, ensure, fail, resource};
 
@@ -112,10 +112,26 @@ impl ShaderInfo {
         for pass in desc.passes {
             self.add_pass(pass, limits).map_err(|error| error.within(format_args!("pass {:?}", pass.tag)))?;
         }
+        self.expect_same_holes()?;
         self.link_resources()?;
         self.default_values = vec![0; self.page.as_ref().map_or(0, |page| page.stride)];
         desc.defaults.iter().try_for_each(|(name, default)| self.set_default(*name, default))?;
         self.assign_heap_columns();
+        Ok(())
+    }
+
+    /// What is discarded after Pre-Z has written its depth stays black.
+    fn expect_same_holes(&self) -> Result<()> {
+        let discards = |pass: &Pass| self.programs[pass.programs.clone()].iter().any(|it| it.interface.discards);
+        let is_solid = self.pass(Id::new("DepthOnly")).is_some_and(|pass| !discards(pass));
+        for pass in ["GBuffer", "Forward"].into_iter().filter_map(|tag| self.pass(Id::new(tag))) {
+            ensure!(
+                !(is_solid && pass.state.depth.test == DepthTest::Equal && discards(pass)),
+                InvalidShader,
+                "pass {:?} discards under an equal depth test, so \"DepthOnly\" must discard too",
+                pass.tag
+            );
+        }
         Ok(())
     }
 

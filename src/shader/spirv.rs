@@ -43,6 +43,7 @@ pub(crate) struct Module {
     /// Those of the textures that it reads through a depth comparison. Slang does not say so in their types.
     pub compared: FxHashSet<(u32, u32)>,
     pub writes_point_size: bool,
+    pub discards: bool,
     /// The location after those of all its outputs.
     pub free_output: u32,
     /// A compute shader's threads along each axis.
@@ -94,6 +95,7 @@ impl Module {
             used: scan.touched.iter().filter_map(place).collect(),
             compared: scan.compared.iter().filter_map(place).collect(),
             writes_point_size: scan.point_sizes.iter().any(|pointer| scan.touched.contains(pointer)),
+            discards: scan.discards,
             free_output: scan.outputs.end,
             workgroup: scan.workgroup_ids.map_or(scan.workgroup, |ids| ids.map(|id| scan.constant(id))),
         })
@@ -107,6 +109,7 @@ struct Scan {
     entry_points: usize,
     first_function: usize,
     in_function: bool,
+    discards: bool,
     defined: FxHashSet<u32>,
     /// The entry point, and every function that is called.
     called: Vec<u32>,
@@ -142,6 +145,7 @@ impl Scan {
         self.follow_built_ins(op, &instruction[1..]);
         self.follow_comparisons(op, &instruction[1..]);
         self.outputs.follow(op, &instruction[1..]);
+        self.discards |= matches!(op, Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation);
         match (op, &instruction[1..]) {
             (Op::Capability, &[number]) => {
                 let capability = Capability::from_u32(number);

@@ -20,7 +20,7 @@ const STAGING_CHUNK: u64 = 256 << 10;
 
 pub(super) struct Stores {
     buffers: FxHashMap<Store, Buffer>,
-    /// The buffers that this submit has outgrown or shrunk. Their contents are copied on, or they are put back if it fails.
+    /// The buffers that this submit has outgrown or shrunk. Their contents are copied on; a failure puts them back.
     outgrown: Vec<(Store, Buffer)>,
     /// The new stores whose whole words the next submit zeroes, before it writes to them.
     pub blank: FxHashSet<Store>,

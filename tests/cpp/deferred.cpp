@@ -84,7 +84,7 @@ TEST(each_kind_of_light_reaches_its_cells) {
 TEST(assets_come_from_structs_and_from_toml_and_cameras_keep_their_views) {
     const scoria::Renderer renderers[] = {s.put(s.red, 0), s.put(s.green, 1), s.put(s.green, 2)};
     renderers[1].set_layer(1);
-    scoria::FeatureDesc paints(SCORIA_FEATURE_TYPE_RENDER_OBJECTS, "Paints", 1 << 0);
+    scoria::BuiltInFeature paints(SCORIA_FEATURE_TYPE_RENDER_OBJECTS, "Paints", 1 << 0);
     paints.set_pass_tags({"Paint"});
     scoria::PipelineAsset asset;
     asset.set_features(paints);

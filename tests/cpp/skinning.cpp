@@ -22,7 +22,8 @@ scoria::Renderers put_skinned(const Stage &s, const std::vector<float> &cells) {
     return s.context.create_renderers(descs);
 }
 
-static_assert(!std::is_constructible_v<scoria::ClipDesc, float, std::vector<Matrix>, size_t>, "it would dangle");
+static_assert(!std::is_constructible_v<scoria::AnimationClipDesc, float, std::vector<Matrix>, size_t>,
+              "it would dangle");
 
 } // namespace
 

@@ -196,3 +196,19 @@ fn a_default_must_suit_its_property() {
         assert_refused(gpu.create_shader(&desc), InvalidArgument, &[name, cause]);
     }
 }
+
+#[test]
+fn an_equal_pass_that_discards_needs_a_depth_pass_that_does() {
+    let (gpu, vertex) = (Gpu::new(), vertex("", "0"));
+    let holes = fragment("float cut() { if (gl_FragCoord.x < 1.0) discard; return 1.0; }", "cut()");
+    let (solid, state) = (fragment("", "1"), RenderState { depth: DepthState::EQUAL, ..RenderState::default() });
+    let load_with = |depth| {
+        let variants = [variant(&vertex, &holes)];
+        load_passes(
+            &gpu,
+            &[pass("DepthOnly", &[variant(&vertex, depth)]), PassDesc { state, ..pass("GBuffer", &variants) }],
+        )
+    };
+    load_with(&holes).unwrap();
+    assert_refused(load_with(&solid), InvalidShader, &["\"GBuffer\" discards", "\"DepthOnly\""]);
+}

@@ -22,9 +22,10 @@ template <size_t room> void assign(ScoriaId (&out)[room], Span<Id> from, const c
 } // namespace detail
 
 /// A built-in feature, for a PipelineAsset.
-struct FeatureDesc : detail::WithDepthAndStencil<detail::Defaulted<ScoriaBuiltInFeature, scoria_built_in_feature_init>> {
-    FeatureDesc() = default;
-    FeatureDesc(ScoriaFeatureType type, Id feature_name, uint32_t layers) {
+struct BuiltInFeature
+    : detail::WithDepthAndStencil<detail::Defaulted<ScoriaBuiltInFeature, scoria_built_in_feature_init>> {
+    BuiltInFeature() = default;
+    BuiltInFeature(ScoriaFeatureType type, Id feature_name, uint32_t layers) {
         feature_type = type;
         name = feature_name;
         layer_mask = layers;
@@ -46,7 +47,7 @@ struct FeatureDesc : detail::WithDepthAndStencil<detail::Defaulted<ScoriaBuiltIn
 
 /// The settings of a pipeline.
 struct PipelineAsset : detail::Defaulted<ScoriaPipelineAsset, scoria_pipeline_asset_init> {
-    /// One FeatureDesc, or a range of them.
+    /// One BuiltInFeature, or a range of them.
     template <typename List> void set_features(List &list) { detail::point_to(list, features, feature_count); }
 };
 

@@ -45,7 +45,7 @@ Kind::Kind(scoria::ContextRef context, scoria::ShaderRef shader, const Character
 
     // A clip goes to the GPU once. Scoria measures the room that the mesh needs in it, so culling stays on.
     for (const Character::Animation &animation : character.animations) {
-        scoria::ClipDesc desc(animation.duration, animation.frames, character.inverse_bind_poses);
+        scoria::AnimationClipDesc desc(animation.duration, animation.frames, character.inverse_bind_poses);
         desc.name = animation.name.c_str();
         clips.push_back({context.create_clip(desc), animation.duration});
     }

@@ -45,10 +45,15 @@ float2 scoria_blit_uv(float2 uv, float4 blit_scale) {
     return min(uv * blit_scale.xy, blit_scale.zw);
 }
 
+// The texels that a scaled target uses. `camera_size` is _CameraSize.
+float2 scoria_scaled_size(float2 scale, float4 camera_size) {
+    return max(ceil(scale * camera_size.xy - 1.0 / 256.0), float2(1.0, 1.0));
+}
+
 // Where to sample a scaled target for a UV from 0 to 1, so that filtering stays inside the part that is in use.
-// `camera_size` is _CameraSize, and `image_size` is that of the whole image, in texels.
+// `image_size` is that of the whole image, in texels.
 float2 scoria_scaled_uv(float2 uv, float2 scale, float4 camera_size, float2 image_size) {
-    float2 used = ceil(scale * camera_size.xy);
+    float2 used = scoria_scaled_size(scale, camera_size);
     return min(uv * used, used - 0.5) / image_size;
 }
 

@@ -16,6 +16,12 @@ struct ScoriaSurface {
     float3 emission;
 };
 
+// A lit surface that is half rough, not metal, and gives no light.
+ScoriaSurface scoria_surface(float3 albedo, float3 normal) {
+    ScoriaSurface surface = {albedo, scoria_direction(normal), 0u, 0.5, 0.0, 1.0, false, float3(0.0, 0.0, 0.0)};
+    return surface;
+}
+
 // Folds the lower half of the octahedron over the upper half; doing it twice undoes it.
 float2 scoria_fold(float2 p) {
     return (1.0 - abs(p.yx)) * float2(p.x >= 0.0 ? 1.0 : -1.0, p.y >= 0.0 ? 1.0 : -1.0);

@@ -271,3 +271,15 @@ fn a_feature_is_asked_for_its_cameras_while_it_is_on_and_dropped_once() -> Resul
     assert_eq!(Arc::strong_count(&asked), 1);
     Ok(())
 }
+
+#[test]
+fn the_cameras_colour_is_sampled_by_the_screens_uv() {
+    let mut studio = Studio::new(16, 1);
+    studio.strip(1.0, 0, 0..15, 8.0);
+    studio.strip(2.0, 0, 15..16, 8.0);
+    let before = studio.reds();
+    let declaration = "SCORIA_RESOURCE(0) uniform sampler2D _CameraColor;";
+    let double = studio.gpu.material(Pass::fullscreen(declaration, "2.0 * texture(_CameraColor, value.xy)"));
+    studio.add_feature("double", |queue| recolor(queue, AfterSkybox, 0, 0), move |_, pass| paint(pass, &double));
+    assert_near(studio.reds(), Vec::from_iter(before.iter().map(|red| 2.0 * red)), 1e-2, "the doubled colour");
+}

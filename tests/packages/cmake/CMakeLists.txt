@@ -39,5 +39,11 @@ add_custom_target(shader ALL VERBATIM
 
 # The package for Windows has no program that runs on Linux.
 if(NOT CMAKE_CROSSCOMPILING)
-    scoria_add_shader(minimal-shared shaders/flat.toml OUTPUT shaders/flat.bundle INCLUDE_DIRECTORIES shaders/common)
+    # The shader finds its include only once this has copied it.
+    set(written "${PROJECT_SOURCE_DIR}/shaders/common/scale.inc")
+    set(generated "${PROJECT_BINARY_DIR}/generated")
+    add_custom_command(OUTPUT "${generated}/scale.inc" DEPENDS "${written}" VERBATIM
+        COMMAND "${CMAKE_COMMAND}" -E copy "${written}" "${generated}/scale.inc")
+    scoria_add_shader(minimal-shared shaders/flat.toml OUTPUT shaders/flat.bundle
+        INCLUDE_DIRECTORIES "${generated}" DEPENDS "${generated}/scale.inc")
 endif()
