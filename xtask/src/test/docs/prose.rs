@@ -42,6 +42,7 @@ fn targets(pages: &[Page]) -> impl Iterator<Item = (String, PathBuf, &str)> {
 }
 
 /// Every name with Scoria's prefix is in the code, outside its comments. One that ends in `_` starts such a name.
+/// A pass's macro is made from its tag, so only its start is.
 pub fn names(_: &Kit, pages: &[Page]) -> Result<()> {
     let pattern = Regex::new(r"\b(scoria_|SCORIA_|Scoria[A-Z])\w*(\.h)?")?;
     let mut known = BTreeSet::new();
@@ -57,7 +58,7 @@ pub fn names(_: &Kit, pages: &[Page]) -> Result<()> {
     let pieces = pages.iter().flat_map(|page| page.text.iter().map(move |(line, text)| (page, *line, text)));
     let used = pieces.flat_map(|(page, line, text)| pattern.find_iter(text).map(move |name| (page, line, name)));
     all(used.map(|(page, line, name)| {
-        let name = name.as_str();
+        let name = if name.as_str().starts_with("SCORIA_PASS_") { "SCORIA_PASS_" } else { name.as_str() };
         let is_prefix = || name.ends_with('_') && known.iter().any(|known| known.starts_with(name));
         ensure!(known.contains(name) || is_prefix(), "{}: the code has no {name}", page.place(line));
         Ok(())

@@ -16,8 +16,8 @@ use crate::{files, native};
 /// It changes with each version that may break the ABI.
 const SONAME: &str = concat!("libscoria.so.0.", env!("CARGO_PKG_VERSION_MINOR"));
 
-/// The files of every package, besides the headers and the shader includes.
-const FILES: [&str; 12] = [
+/// The files of every package, besides the headers, the shader includes and the manual.
+const FILES: [&str; 10] = [
     "lib/libscoria.a",
     "lib/cmake/scoria/scoria-config.cmake",
     "lib/cmake/scoria/scoria-config-version.cmake",
@@ -28,8 +28,6 @@ const FILES: [&str; 12] = [
     "share/doc/scoria/LICENSE-APACHE",
     "share/doc/scoria/LICENSE-MIT",
     "share/doc/scoria/THIRD-PARTY-NOTICES",
-    "share/doc/scoria/getting-started.md",
-    "share/doc/scoria/shaders.md",
 ];
 
 /// How the names of the libraries that come with a system start.
@@ -78,8 +76,11 @@ fn file_list(platform: Platform, package: &Path) -> Result<()> {
         Platform::Linux => expected.extend([format!("lib/{SONAME}")]),
         Platform::Windows => expected.extend(["lib/libscoria.dll.a", "lib/scoria.lib"].map(String::from)),
     }
-    for (source, folder) in [(native::include_folder(), "include"), (shaders::include_folder(), "share/scoria/shaders")]
-    {
+    for (source, folder) in [
+        (native::include_folder(), "include"),
+        (shaders::include_folder(), "share/scoria/shaders"),
+        (files::root().join("docs"), "share/doc/scoria"),
+    ] {
         expected.extend(dist::contents_of(&source)?.iter().map(|file| format!("{folder}/{file}")));
     }
     expect_names("the package", &Names::from_iter(dist::contents_of(package)?), &expected)
