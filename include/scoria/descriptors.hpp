@@ -130,8 +130,8 @@ struct Variant : ScoriaVariant {
 /// One pass of a shader.
 struct PassDesc : detail::Defaulted<ScoriaPassDesc, scoria_pass_desc_init> {
     PassDesc() = default;
-    template <typename List> PassDesc(Id tag, List &pass_variants) {
-        tag = tag;
+    template <typename List> PassDesc(Id pass_tag, List &pass_variants) {
+        tag = pass_tag;
         detail::point_to(pass_variants, variants, variant_count);
     }
 };

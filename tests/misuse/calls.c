@@ -86,7 +86,7 @@ static void releases(void) {
     SWEEP(material_release, h.material);
     SWEEP(renderer_destroy, h.renderer);
     SWEEP(instancer_release, h.instancer);
-    SWEEP(clip_release, h.animation_clip);
+    SWEEP(animation_clip_release, h.animation_clip);
     SWEEP(occlusion_history_release, h.occlusion_history);
     SWEEP(window_destroy, h.window);
     SWEEP(deferred_release, h.deferred_pipeline);
@@ -191,7 +191,7 @@ static void targets(void) {
     const ScoriaTexture colors[] = {props.scratch, stage.color};
     const ScoriaSlice slices[] = {{props.scratch, 0, 0}, {stage.color, 0, 0}}, depth = {stage.depth, 0, 0};
     const ScoriaTemporaryDesc fixed = temporary_desc(4, 0), scaled = temporary_desc(0, 1);
-    SWEEP(temporary, CONTEXT, ID(_Brief), &out.texture);
+    SWEEP(temporary_handle, CONTEXT, ID(_Brief), &out.texture);
     SWEEP_IN(THEN(try_cmd_get_temporary(CMD, ID(_Brief), 4, 4, SCORIA_FORMAT_R8, &out.texture), clear_temporary()));
     SWEEP_IN(THEN(try_cmd_set_camera_size(CMD, 4, 4),
                   THEN(scoria_cmd_get_temporary_with(CMD, ID(_Brief), &scaled, &out.texture), clear_temporary())));
@@ -291,7 +291,7 @@ static void shaders(void) {
     desc.texture_defaults = &white;
     desc.value_default_count = desc.texture_default_count = 1;
     SWEEP_IN(THEN(try_shader_create(CONTEXT, &desc, &out.shader), draw_with(out.shader)));
-    SWEEP(shader_standard, CONTEXT, &out.shader);
+    SWEEP(shader_create_standard, CONTEXT, &out.shader);
 
     static char bundle[1 << 16];
     FILE *file = fopen("tests/shaders/version_1/paint.bundle", "rb");
@@ -427,7 +427,7 @@ static void animation(void) {
     playbacks[0].fade = 1;
     ScoriaAnimationClipDesc clip = slide_desc();
     clip.inverse_bind_poses = bones->m;
-    SWEEP(clip_create, CONTEXT, &clip, &out.animation_clip);
+    SWEEP(animation_clip_create, CONTEXT, &clip, &out.animation_clip);
     SWEEP_DRAWN(renderers_set_bones, PAIR, bones->m, 2, 0);
     SWEEP_IN(THEN(try_renderers_play(PAIR, playbacks, 0),
                   THEN(scoria_renderer_joint(props.pair[0], 0, (float[16]){0}), draw_both_ways())));
