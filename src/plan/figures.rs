@@ -28,7 +28,7 @@ pub struct ScopeStatistics {
     /// The number of its submit.
     pub submit: u64,
     /// The id of the scope's name; 0 for the whole submit.
-    pub(crate) name: u32,
+    pub name: u32,
     /// 0 for the whole submit, 1 for a scope in no other, and so on.
     pub depth: u32,
     /// The sum of the next four.
@@ -86,7 +86,7 @@ impl UploadStatistics {
 impl ScopeStatistics {
     /// The scope's name. The whole submit has none.
     pub fn name(&self) -> Option<Id> {
-        (self.name != 0).then(|| Id::from_number(self.name).expect("it was an id"))
+        Id::from_number(self.name).ok()
     }
 
     /// Adds all figures of `other`, which are what follows its depth.

@@ -12,6 +12,8 @@ use scoria::ash::vk::{self, Handle};
 use crate::layer::Arguments;
 
 const HEAP_BYTES: u64 = 64 << 20;
+/// The largest block that vk-mem takes from such a heap.
+pub const BLOCK_BYTES: u64 = HEAP_BYTES / 8;
 const SETS_PER_POOL: usize = 32;
 
 /// The functions whose names start so have no failure to report.

@@ -1,16 +1,16 @@
 //! Frames that create, destroy, resize and reload, for long enough that whatever is not given back shows.
 
 use crate::allocations::Allocations;
-use crate::driver::{driver, with_driver};
+use crate::driver::{BLOCK_BYTES, driver, with_driver};
 use crate::model::Model;
 
 const STRETCHES: usize = 10;
 const MEASURES: [&str; 4] = ["host bytes", "bytes in buffers and images", "bytes of Vulkan memory", "Vulkan objects"];
 
 /// Runs the frames in stretches, and calls `prepare` before each. No measure's level in the last three may pass its
-/// highest earlier one by more than a twentieth, nor by more than its `leeway`. A level is a median, since a rare
+/// highest earlier one by more than its `leeway`, which is given that level. A level is a median, since a rare
 /// step such as a capture takes much for a moment, while a leak lifts every frame.
-fn soak(frames: usize, prepare: fn(&mut Model), leeway: [u64; MEASURES.len()]) {
+fn soak(frames: usize, prepare: fn(&mut Model), leeway: fn(u64) -> [u64; MEASURES.len()]) {
     let levels: [[u64; MEASURES.len()]; STRETCHES] = with_driver(|| {
         let (mut model, mut samples) = (Model::reckless(7, false), vec![[0; MEASURES.len()]; frames / STRETCHES]);
         std::array::from_fn(|stretch| {
@@ -31,18 +31,18 @@ fn soak(frames: usize, prepare: fn(&mut Model), leeway: [u64; MEASURES.len()]) {
         let levels = levels.map(|levels| levels[measure]);
         let (before, after) = levels.split_at(STRETCHES - 3);
         let [before, after] = [before, after].map(|part| *part.iter().max().unwrap());
-        assert!(after <= before + leeway[measure].min(before / 20), "the {name} grew: {levels:?}");
+        assert!(after <= before + leeway(before)[measure], "the {name} grew: {levels:?}");
     }
 }
 
 #[test]
 fn loading_the_same_level_again_and_again_takes_no_more_memory() {
-    soak(1_280, |model| model.restart(7), [8 << 10, u64::MAX, 0, 2]);
+    soak(1_280, |model| model.restart(7), |level| [8 << 10, u64::MAX, 0, 2].map(|most| most.min(level / 20)));
 }
 
 #[test]
 #[ignore = "long: run by `cargo xtask endure`"]
 fn memory_levels_off_over_100_000_frames() {
-    // The scene never repeats, so its own size varies.
-    soak(100_000, |_| (), [u64::MAX; _]);
+    // The scene never repeats, so its own size varies. Vulkan memory comes in blocks, of which vk-mem keeps one spare.
+    soak(100_000, |_| (), |level| [level / 20, level / 20, BLOCK_BYTES, level / 20]);
 }
