@@ -9,7 +9,8 @@ static const char *const meaningful[] = {
     // Optional arguments and fields.
     "null context_create.desc",
     "null id_name.id",
-    "null ScoriaContextDesc.*device",
+    "null ScoriaContextDesc.device_name",
+    "null ScoriaContextDesc.host_device",
     "null ScoriaVulkanDevice.get_instance_proc_addr",
     "null *.filtering",
     "null *.sampler",
