@@ -88,11 +88,10 @@ fn arguments() -> Result<Vec<OsString>> {
 }
 
 fn report(capture: &Path, output: &Path) -> Result<()> {
-    let page = Capture::open(capture)?.page()?;
     let is_page = output.extension().is_some_and(|end| end.eq_ignore_ascii_case("html"));
     // Any other name could be one of the capture's own files.
     ensure!(is_page, "cannot write {}: a page's name ends in .html", output.display());
-    files::write(output, page.as_bytes())
+    files::write(output, Capture::open(capture)?.page()?.as_bytes())
 }
 
 fn run() -> Result<()> {
