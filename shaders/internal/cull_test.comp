@@ -10,8 +10,8 @@ void main() {
                        && (sieve_at == NO_SIEVE || (sieve[sieve_at + slot / 32u] >> slot % 32u & 1u) != 0u)
                        && is_in_frustum(transforms[slot], bounds[object.bounds]);
         uint choice = 0u;
-        if (visible && object.lods != 0u) {
-            visible = choose_lod(object.lods - 1u, transforms[slot], choice);
+        if (visible && lods_of(object) != 0u) {
+            visible = choose_lod(lods_of(object) - 1u, transforms[slot], choice);
         }
         results[visibility_at + slot] = visible ? object.flags & ~CHOICE_MASK | choice + 1u : 0u;
     }

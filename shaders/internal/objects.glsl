@@ -6,7 +6,7 @@
 
 layout(local_size_x = GROUP) in;
 
-struct Object { uint layer_bit; uint rendering_layers; uint flags; uint bounds; uint lods; };
+struct Object { uint rendering_layers; uint flags; uint bounds; uint lods_and_layer; };
 struct Bounds { vec4 center; vec4 extents; };
 struct Bucket { uint index_count; uint first_index; uint base_vertex; uint first_member; uint member_count; };
 
@@ -23,9 +23,19 @@ uint invocation_index() {
     return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GROUP + gl_LocalInvocationIndex;
 }
 
+// The record of its LOD group, counted from 1; or 0.
+uint lods_of(Object object) {
+    return object.lods_and_layer >> 5;
+}
+
+// Whether it is seen, or casts a shadow.
+bool is_enabled(Object object) {
+    return (object.flags & 3u) != 0u;
+}
+
 // The selection is a layer mask, a rendering-layer mask and the flags that are required.
 bool is_selected(Object object, uvec3 selection) {
-    return (object.layer_bit & selection.x) != 0u && (object.rendering_layers & selection.y) != 0u
+    return (selection.x >> object.lods_and_layer % 32u & 1u) != 0u && (object.rendering_layers & selection.y) != 0u
            && (object.flags & selection.z) == selection.z;
 }
 

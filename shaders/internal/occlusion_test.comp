@@ -51,7 +51,7 @@ void main() {
         in_sight[lane / 32u] = 0u;
     }
     barrier();
-    if (slot < object_count && objects[slot].layer_bit != 0u) {
+    if (slot < object_count && is_enabled(objects[slot])) {
         Bounds box = bounds[objects[slot].bounds];
         if (area.z * area.w > 0 && is_in_frustum(transforms[slot], box) && !is_hidden(transforms[slot], box)) {
             atomicOr(in_sight[lane / 32u], 1u << lane % 32u);

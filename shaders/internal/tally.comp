@@ -48,7 +48,7 @@ void count_object(uint slot, bool is_too_small) {
 
 // A LOD group counts with the levels that are chosen for it, or with its first where it is too small for any.
 void count_member(uint slot, uint member) {
-    uint choice, lods = objects[slot].lods;
+    uint choice, lods = lods_of(objects[slot]);
     bool is_too_small = lods != 0u && !choose_lod(lods - 1u, transforms[slot], choice);
     if (is_selected(objects[slot], selection) && (lods == 0u || lod_pixels(is_too_small ? 0u : choice, member) != 0u)) {
         count_object(slot, is_too_small);

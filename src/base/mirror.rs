@@ -4,6 +4,8 @@ use std::ops::{Deref, Range};
 
 use bytemuck::Pod;
 
+use super::warm;
+
 /// Finding and clearing the changes costs as much as there are changes, whatever the array's size.
 pub(crate) struct Mirror<T> {
     items: Vec<T>,
@@ -21,13 +23,16 @@ impl<T> Default for Mirror<T> {
 
 impl<T: Pod> Mirror<T> {
     /// Writes an element, growing the array to hold it. Writing the bits that it already has changes nothing.
+    #[inline(always)]
     pub fn set(&mut self, index: u32, value: T) {
         let index = index as usize;
-        if index >= self.items.len() {
-            self.resize(index + 1, value);
-        } else if bytemuck::bytes_of(&self.items[index]) != bytemuck::bytes_of(&value) {
-            self.items[index] = value;
-            self.mark(index..index + 1);
+        match self.items.get_mut(index) {
+            None => self.resize(index + 1, value),
+            Some(item) if bytemuck::bytes_of(item) == bytemuck::bytes_of(&value) => {}
+            Some(item) => {
+                *item = value;
+                self.mark_bits(index / 64, 1 << (index % 64));
+            }
         }
     }
 
@@ -41,6 +46,14 @@ impl<T: Pod> Mirror<T> {
         }
     }
 
+    /// Fetches what setting those of these elements that exist will touch.
+    #[inline]
+    pub fn warm(&self, indices: impl Iterator<Item = usize>) {
+        let first_byte = |index| Some(*bytemuck::bytes_of(self.items.get(index)?).first()?);
+        warm(indices.filter_map(|index| Some(u32::from(first_byte(index)?) ^ self.dirty[index / 64] as u32)));
+    }
+
+    #[inline(never)]
     pub fn resize(&mut self, length: usize, fill: T) {
         let old = self.items.len();
         self.items.resize(length, fill);
@@ -56,12 +69,18 @@ impl<T: Pod> Mirror<T> {
     #[inline(always)]
     fn mark(&mut self, Range { mut start, end }: Range<usize>) {
         while start < end {
-            let (word, count) = (&mut self.dirty[start / 64], (64 - start % 64).min(end - start));
-            if *word == 0 {
-                self.touched.push((start / 64) as u32);
-            }
-            *word |= u64::MAX >> (64 - count) << (start % 64);
+            let count = (64 - start % 64).min(end - start);
+            self.mark_bits(start / 64, u64::MAX >> (64 - count) << (start % 64));
             start += count;
+        }
+    }
+
+    #[inline(always)]
+    fn mark_bits(&mut self, word: usize, bits: u64) {
+        let old = self.dirty[word];
+        self.dirty[word] = old | bits;
+        if old == 0 {
+            self.touched.push(word as u32);
         }
     }
 

@@ -5,8 +5,8 @@
 //! when the members have doubled, or most of it is waste.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
+use super::seats::{Seat, Seats};
 use super::{Material, Mesh};
 use crate::base::{IndexPool, Mirror, RangeAllocator, Slots, instance, warm};
 
@@ -26,10 +26,6 @@ pub(super) struct Bucket {
 }
 
 impl Bucket {
-    fn key(&self) -> Key {
-        (self.mesh.index(), self.part as u32, self.material.index(), self.mirrored)
-    }
-
     fn is_empty(&self) -> bool {
         self.holes.len() == self.used as usize
     }
@@ -37,11 +33,8 @@ impl Bucket {
 
 type Key = (u32, u32, u32, bool);
 
-/// One part of one renderer: its bucket, and its place in the bucket's stretch.
-#[derive(Clone, Copy)]
-struct Seat {
-    bucket: u32,
-    place: u32,
+fn key(mesh: &Mesh, part: usize, material: &Material, mirrored: bool) -> Key {
+    (mesh.index(), part as u32, material.index(), mirrored)
 }
 
 #[derive(Default)]
@@ -52,8 +45,7 @@ pub(crate) struct Buckets {
     /// For each member, its level in its LOD group.
     pub(super) levels: Mirror<u8>,
     stretches: RangeAllocator,
-    /// By object slot, then by part.
-    seats: Vec<SmallVec<[Seat; 2]>>,
+    seats: Seats,
     /// Now, and when the array was last packed.
     seat_count: usize,
     packed_count: usize,
@@ -94,16 +86,17 @@ impl Buckets {
     }
 
     /// Notes a change to an object that is, or was, seated.
+    #[inline]
     pub(super) fn stamp(&mut self, object: usize) {
         self.revision += 1;
         if let Some(stamps) = &mut self.stamps {
-            stamps.resize(self.seats.len(), 1);
+            stamps.resize(self.seats.slot_count(), 1);
             stamps[object] = self.revision;
         }
     }
 
     pub(super) fn start_stamping(&mut self) {
-        self.stamps = Some(vec![1; self.seats.len()]);
+        self.stamps = Some(vec![1; self.seats.slot_count()]);
     }
 
     /// Everything has changed since revision 0.
@@ -112,13 +105,35 @@ impl Buckets {
         self.stamps.as_ref().is_none_or(|stamps| stamps[object] > since)
     }
 
-    /// Fetches what `leave` will touch.
-    pub(super) fn warm(&self, objects: impl Iterator<Item = usize> + Clone) {
-        let seats = objects.map(|object| self.seats[object][0]);
-        warm(seats.clone().map(|seat| seat.place));
-        warm(seats.clone().map(|seat| self.all[seat.bucket].used ^ self.all[seat.bucket].holes.len() as u32));
-        warm(seats.clone().map(|seat| self.members[(self.all[seat.bucket].start + seat.place) as usize]));
-        warm(seats.filter_map(|seat| self.all[seat.bucket].holes.last().copied()));
+    pub(super) fn warm_seats(&self, objects: &[usize]) {
+        warm(objects.iter().map(|&object| self.seats.first(object).place));
+    }
+
+    /// Fetches what it takes for the first parts of these objects to leave.
+    pub(super) fn warm_to_leave(&self, objects: &[usize]) {
+        self.warm_seats(objects);
+        let seats = objects.iter().map(|&object| self.seats.first(object));
+        self.warm_buckets(seats.clone().map(|seat| &self.all[seat.bucket]));
+        self.members.warm(seats.map(|seat| (self.all[seat.bucket].start + seat.place) as usize));
+    }
+
+    /// Fetches what it takes to join these buckets.
+    pub(super) fn warm_to_join(&self, numbers: impl Iterator<Item = u32> + Clone) {
+        let buckets = numbers.map(|number| &self.all[number]);
+        self.warm_buckets(buckets.clone());
+        self.members.warm(buckets.map(|bucket| (bucket.start + bucket.holes.last().unwrap_or(&bucket.used)) as usize));
+    }
+
+    fn warm_buckets<'a>(&self, buckets: impl Iterator<Item = &'a Bucket> + Clone) {
+        warm(buckets.clone().map(|bucket| bucket.used));
+        warm(buckets.map(|bucket| *bucket.holes.last().unwrap_or(&bucket.used)));
+    }
+
+    /// The bucket for a part of a mesh. One that is new must be joined before the order is next brought up to date.
+    #[inline]
+    pub(super) fn find_or_open(&mut self, mesh: &Mesh, part: usize, material: &Material, mirrored: bool) -> u32 {
+        let found = self.by_key.get(&key(mesh, part, material, mirrored)).copied();
+        found.unwrap_or_else(|| self.open(mesh, part, material, mirrored))
     }
 
     /// A bucket's members, in order.
@@ -128,60 +143,64 @@ impl Buckets {
     }
 
     /// The bucket of each of a renderer's parts.
-    pub(super) fn of(&self, object: usize) -> impl ExactSizeIterator<Item = &Bucket> {
-        self.seats[object].iter().map(|seat| &self.all[seat.bucket])
+    #[inline]
+    pub(super) fn of(&self, object: usize) -> impl Iterator<Item = &Bucket> {
+        self.seats.of(object).map(|seat| &self.all[seat.bucket])
     }
 
     /// Seats a renderer's part, which leaves any other bucket that it was in. Parts are first seated in order.
-    pub(super) fn join(&mut self, object: usize, mesh: &Mesh, part: usize, material: (&Material, u32), mirrored: bool) {
-        let (material, material_slot) = material;
-        let key = (mesh.index(), part as u32, material.index(), mirrored);
-        let number = *self.by_key.entry(key).or_insert_with(|| {
-            let (number, mesh, material) = (self.numbers.take(), mesh.clone(), material.clone());
-            *self.uses.entry(material.index()).get_or_insert(0) += 1;
-            let (start, capacity, used, holes) = Default::default();
-            self.all.insert(number, Bucket { mesh, part, material, mirrored, start, capacity, used, holes });
-            self.changes.created.push(number);
-            number
-        });
-        if self.seats.len() <= object {
-            self.seats.resize_with(object + 1, SmallVec::new);
-        }
-        let old = self.seats[object].get(part).copied();
+    #[inline]
+    pub(super) fn join(&mut self, object: usize, part: usize, number: u32, material_slot: u32) {
+        let old = self.seats.get(object, part);
         if old.is_some_and(|seat| seat.bucket == number) {
             return;
         }
         let seat = Seat { bucket: number, place: self.all[number].holes.pop().unwrap_or_else(|| self.append(number)) };
         self.members.set(self.all[number].start + seat.place, instance::new(material_slot, object as u32));
+        self.seats.set(object, part, seat);
         self.seat_count += 1;
         self.stamp(object);
-        match old {
-            Some(old) => {
-                self.vacate(old);
-                self.seats[object][part] = seat;
-            }
-            None => self.seats[object].push(seat),
+        if let Some(old) = old {
+            self.vacate(old);
         }
+    }
+
+    #[inline(never)]
+    fn open(&mut self, mesh: &Mesh, part: usize, material: &Material, mirrored: bool) -> u32 {
+        let number = self.numbers.take();
+        self.by_key.insert(key(mesh, part, material, mirrored), number);
+        *self.uses.entry(material.index()).get_or_insert(0) += 1;
+        let (mesh, material, (start, capacity, used, holes)) = (mesh.clone(), material.clone(), Default::default());
+        self.all.insert(number, Bucket { mesh, part, material, mirrored, start, capacity, used, holes });
+        self.changes.created.push(number);
+        number
     }
 
     /// Takes all of a renderer's parts out of their buckets.
+    #[inline]
     pub(super) fn leave(&mut self, object: usize) {
         self.stamp(object);
-        for seat in std::mem::take(&mut self.seats[object]) {
-            self.vacate(seat);
+        let (first, others) = self.seats.take(object);
+        self.vacate(first);
+        if let Some(others) = others {
+            others.into_iter().for_each(|seat| self.vacate(seat));
         }
     }
 
+    #[inline]
     fn vacate(&mut self, seat: Seat) {
         let bucket = &mut self.all[seat.bucket];
         self.members.set(bucket.start + seat.place, VACANT);
         bucket.holes.push(seat.place);
         self.seat_count -= 1;
         self.changes.left = true;
-        self.changes.emptied.extend(bucket.is_empty().then_some(seat.bucket));
+        if bucket.is_empty() {
+            self.changes.emptied.insert(seat.bucket);
+        }
     }
 
     /// Takes the place after a bucket's last.
+    #[inline(never)]
     fn append(&mut self, number: u32) -> u32 {
         let Bucket { start, used, capacity, .. } = self.all[number];
         if used == capacity {
@@ -209,13 +228,15 @@ impl Buckets {
         let stretch = self.stretches.allocate(capacity, u32::MAX).expect("memory runs out before the numbers do");
         let (bucket, start) = (&mut self.all[number], stretch.start);
         (bucket.start, bucket.capacity, bucket.used, bucket.holes) = (start, capacity, members.len() as u32, vec![]);
-        self.members.resize(self.members.len().max(stretch.end as usize), VACANT);
+        // The array's length is part of a recorded frame, so it grows by steps.
+        let step = (stretch.end / 64).next_power_of_two();
+        self.members.resize(self.members.len().max(stretch.end.next_multiple_of(step) as usize), VACANT);
         self.levels.resize(self.members.len(), 0);
         let level = bucket.mesh.part(bucket.part).level;
         stretch.for_each(|index| self.levels.set(index, level));
         for (place, &member) in (0..).zip(members) {
             self.members.set(start + place, member);
-            self.seats[instance::object(member) as usize][bucket.part].place = place;
+            self.seats.set(instance::object(member) as usize, bucket.part, Seat { bucket: number, place });
         }
     }
 
@@ -237,7 +258,7 @@ impl Buckets {
     pub(super) fn prune(&mut self, number: u32) -> bool {
         let Some(bucket) = self.all.entry(number).take_if(|bucket| bucket.is_empty()) else { return false };
         self.stretches.free(bucket.start..bucket.start + bucket.capacity);
-        self.by_key.remove(&bucket.key());
+        self.by_key.remove(&key(&bucket.mesh, bucket.part, &bucket.material, bucket.mirrored));
         self.uses[bucket.material.index()] -= 1;
         self.numbers.give(number);
         true

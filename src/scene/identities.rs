@@ -5,23 +5,26 @@
 use super::Renderer;
 use crate::base::{Error, Handle, Kind, Result, warm};
 
-/// Marks a slot with no renderer, in its generation.
-const DEAD: u32 = 1 << 31;
 /// The generations that fit in a byte beside its sign and the mirror bit.
 const SHORT_GENERATIONS: u32 = 64;
+/// These stand in a tag in place of a generation.
+const LONG: i8 = -1;
+const DEAD: i8 = -2;
 
 #[derive(Clone)]
 pub(crate) struct Identities {
     owner: u32,
-    generations: Vec<u32>,
-    /// Bit 0 says mirrored. The rest is the generation; or negative, where the slot is dead or its generation long.
+    /// Bit 0 says mirrored, and the rest is the generation.
     tags: Vec<i8>,
-    free: Vec<u32>,
+    /// By slot, as far as the last that has outgrown its tag.
+    long_generations: Vec<u32>,
+    /// The next handle of each free slot.
+    free: Vec<Handle>,
 }
 
 impl Identities {
     pub fn new(owner: u32) -> Self {
-        Self { owner, generations: Vec::new(), tags: Vec::new(), free: Vec::new() }
+        Self { owner, tags: Vec::new(), long_generations: Vec::new(), free: Vec::new() }
     }
 
     pub fn slot_count(&self) -> usize {
@@ -58,7 +61,7 @@ impl Identities {
 
     #[cold]
     fn has_long_generation(&self, slot: usize, generation: u64) -> bool {
-        u64::from(self.generations[slot]) == generation && generation < Handle::GENERATIONS.into()
+        self.tags[slot] >> 1 == LONG && u64::from(self.long_generations[slot]) == generation
     }
 
     /// As `mirrored`, with an error for the renderer at this place in the host's list.
@@ -79,12 +82,20 @@ impl Identities {
 
     /// Fetches what is known of those of these slots that exist.
     pub(super) fn warm(&self, slots: impl Iterator<Item = usize>) {
-        warm(slots.filter_map(|slot| Some(*self.tags.get(slot)? as u32 ^ self.generations[slot])));
+        warm(slots.filter_map(|slot| Some(*self.tags.get(slot)? as u32)));
+    }
+
+    /// The slots that have been used before, in the order in which they will be again.
+    pub(super) fn free_slots(&self) -> impl Iterator<Item = usize> + Clone {
+        self.free.iter().rev().map(|handle| handle.index())
     }
 
     /// That of a live slot.
     pub(super) fn generation(&self, slot: usize) -> u32 {
-        self.generations[slot]
+        match self.tags[slot] >> 1 {
+            LONG => self.long_generations[slot],
+            short => short as u32,
+        }
     }
 
     pub(super) fn is_mirrored(&self, slot: usize) -> bool {
@@ -95,35 +106,42 @@ impl Identities {
         self.tags[slot] ^= 1;
     }
 
-    fn write_tag(&mut self, slot: usize, mirrored: bool) {
-        let generation = self.generations[slot];
-        let short = if generation < SHORT_GENERATIONS { generation as i8 } else { -1 };
-        self.tags[slot] = short << 1 | i8::from(mirrored);
-    }
-
+    #[inline]
     pub(super) fn add(&mut self, mirrored: bool) -> Handle {
-        let slot = self.free.pop().map_or(self.tags.len(), |slot| slot as usize);
-        match self.generations.get_mut(slot) {
-            Some(generation) => *generation = (*generation ^ DEAD) + 1,
-            None => {
-                self.generations.push(0);
-                self.tags.push(0);
-            }
+        let handle = self.free.pop().unwrap_or_else(|| {
+            self.tags.push(0);
+            Handle::new(Kind::Renderer, self.owner, 0, self.tags.len() as u32 - 1)
+        });
+        self.tags[handle.index()] = mirrored.into();
+        self.revive(handle);
+        handle
+    }
+
+    /// Makes a live slot's handle stale.
+    pub(super) fn kill(&mut self, slot: usize) {
+        self.write_tag(slot, DEAD);
+    }
+
+    /// Undoes that.
+    #[inline]
+    pub(super) fn revive(&mut self, handle: Handle) {
+        let (slot, generation) = (handle.index(), handle.generation());
+        if generation < SHORT_GENERATIONS {
+            return self.write_tag(slot, generation as i8);
         }
-        self.write_tag(slot, mirrored);
-        Handle::new(Kind::Renderer, self.owner, self.generations[slot], slot as u32)
+        self.long_generations.resize(self.long_generations.len().max(slot + 1), 0);
+        self.long_generations[slot] = generation;
+        self.write_tag(slot, LONG);
     }
 
-    /// Makes a live slot's handle stale, or undoes that.
-    pub(super) fn toggle_dead(&mut self, slot: usize) {
-        self.generations[slot] ^= DEAD;
-        self.write_tag(slot, self.is_mirrored(slot));
+    fn write_tag(&mut self, slot: usize, generation: i8) {
+        self.tags[slot] = generation << 1 | self.tags[slot] & 1;
     }
 
-    /// Lets a dead slot be used again, unless it has run out of generations.
-    pub(super) fn recycle(&mut self, slot: usize) {
-        if (self.generations[slot] ^ DEAD) + 1 < Handle::GENERATIONS {
-            self.free.push(slot as u32);
+    /// Lets a dead renderer's slot be used again, unless it has run out of generations.
+    pub(super) fn recycle(&mut self, last: Handle) {
+        if last.generation() + 1 < Handle::GENERATIONS {
+            self.free.push(Handle::new(Kind::Renderer, self.owner, last.generation() + 1, last.index() as u32));
         }
     }
 }
@@ -139,8 +157,11 @@ mod tests {
             let handle = identities.add(round % 3 == 0);
             assert_eq!((handle.index(), identities.mirrored(handle)), (0, Some(round % 3 == 0)));
             assert!(stale.iter().all(|&old| identities.mirrored(old).is_none()));
-            identities.toggle_dead(0);
-            identities.recycle(0);
+            identities.kill(0);
+            identities.revive(handle);
+            assert_eq!((identities.generation(0), identities.mirrored(handle)), (round, Some(round % 3 == 0)));
+            identities.kill(0);
+            identities.recycle(handle);
             stale.push(handle);
             for bit in [0].into_iter().chain((24..64).map(|bit| 1 << bit)) {
                 assert_eq!(identities.mirrored(Handle(handle.0 ^ bit)), None);

@@ -238,9 +238,9 @@ impl Scene {
     }
 
     fn remove_instances(&mut self, renderers: impl Iterator<Item = Renderer>) {
-        for slot in renderers.map(|renderer| renderer.0.index()) {
-            self.renderers.identities.toggle_dead(slot);
-            self.remove_renderer(slot);
+        for renderer in renderers {
+            self.renderers.identities.kill(renderer.0.index());
+            self.remove_renderer(renderer);
         }
     }
 

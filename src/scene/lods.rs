@@ -114,7 +114,7 @@ pub(super) struct Record {
 impl Record {
     /// That of an object which is a LOD group.
     pub fn of<'a>(object: &Object, records: &'a [Self]) -> Option<&'a Self> {
-        object.lods.checked_sub(1).map(|record| &records[record as usize])
+        object.lods().checked_sub(1).map(|record| &records[record as usize])
     }
 
     /// `lod.glsl` multiplies and adds in the same order and never divides, so the two agree to the bit.

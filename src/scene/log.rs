@@ -5,7 +5,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
-use crate::base::Result;
+use crate::base::{Result, warm};
 
 /// Four entries, so that every part is aligned for the CPU's vectors.
 #[repr(C, align(16))]
@@ -75,6 +75,11 @@ impl Log {
     /// Notes that a slot is about to get an entry.
     pub(super) fn mark(&mut self, slot: usize) {
         self.repeats |= self.marks().mark(slot);
+    }
+
+    /// Fetches what marking these slots will touch.
+    pub(super) fn warm(&self, slots: &[usize]) {
+        warm(slots.iter().map(|slot| self.logged[slot / 32]));
     }
 
     #[inline]

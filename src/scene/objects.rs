@@ -58,35 +58,34 @@ const INSTANCE: u32 = 1 << 9;
 /// The generation of the slot's handle lies above the flags, so that the GPU can say who was visible.
 const FLAG_BITS: u32 = 10;
 
-/// `Object` in `cull.glsl`. All zeros is selected by nothing.
-#[repr(C)]
+const LAYER_BITS: u32 = 5;
+
+/// `Object` in `objects.glsl`. All zeros is selected by nothing.
+#[repr(C, align(16))]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(crate) struct Object {
-    /// Zero while it is disabled.
-    layer_bit: u32,
     rendering_layers: u32,
+    /// While it is disabled it is neither seen, nor casts.
     flags: u32,
     pub bounds: u32,
-    /// The record of its LOD group, counted from 1; or 0.
-    pub lods: u32,
+    lods_and_layer: u32,
 }
 
 impl Object {
-    /// A word from each end, since it may straddle two lines of the cache.
-    pub fn ends(&self) -> u32 {
-        self.layer_bit ^ self.lods
+    /// The record of its LOD group, counted from 1; or 0.
+    pub fn lods(&self) -> u32 {
+        self.lods_and_layer >> LAYER_BITS
     }
 
     pub(super) fn new(settings: &Settings, generation: u32, bounds: u32, lods: u32) -> Self {
-        let shadows = [SEEN, SEEN | CASTS, CASTS][settings.shadows as usize];
+        let shadows = [SEEN, SEEN | CASTS, CASTS][settings.shadows as usize] * u32::from(settings.enabled);
         let always = WITH_CHUNKS | WITHOUT_CHUNKS;
         let role = [always, WITHOUT_CHUNKS, WITH_CHUNKS, always | INSTANCE][settings.role as usize];
         Self {
-            layer_bit: u32::from(settings.enabled) << settings.layer,
             rendering_layers: settings.rendering_layers,
             flags: generation << FLAG_BITS | shadows | role,
             bounds,
-            lods,
+            lods_and_layer: lods << LAYER_BITS | u32::from(settings.layer),
         }
     }
 }
@@ -109,7 +108,7 @@ impl Selection {
     }
 
     pub(super) fn admits(&self, object: &Object) -> bool {
-        object.layer_bit & self.layer_mask != 0
+        self.layer_mask >> (object.lods_and_layer % u32::BITS) & 1 != 0
             && object.rendering_layers & self.rendering_layer_mask != 0
             && object.flags & self.flags == self.flags
     }

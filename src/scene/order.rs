@@ -195,7 +195,7 @@ impl Order {
         (0..self.batches.len()).for_each(|batch| self.write_records(self.batches[batch].buckets.clone()));
     }
 
-    /// With `spare`, each batch gets some vacancies, and one that has run out of them gets more.
+    /// A large batch gets some vacancies. With `spare` every batch does, and one that has run out of them gets more.
     fn lay_out(&mut self, batches: Vec<(Form, Stock)>, spare: bool) {
         self.batches.clear();
         self.entries.clear();
@@ -204,7 +204,12 @@ impl Order {
         for (form, Stock { mut entries, has_overflowed }) in batches {
             entries.sort_by_key(|entry| (entry.family, entry.material));
             let (start, count) = (self.bucket_count(), entries.len() as u32);
-            let end = start + count + if spare { count / if has_overflowed { 2 } else { 8 } + SPARE as u32 } else { 0 };
+            let room = match spare {
+                true => count / if has_overflowed { 2 } else { 8 } + SPARE as u32,
+                false if entries.len() >= FEW => count / 32,
+                false => 0,
+            };
+            let end = start + count + room;
             self.batches.push(Batch { material: entries[0].material, form, buckets: start..end, sample: start });
             (start..).zip(&entries).for_each(|(position, entry)| self.positions.insert(entry.bucket, position));
             self.entries.extend(entries.into_iter().map(Some));

@@ -1,20 +1,14 @@
-//! Renderers: creating, changing and destroying them. Each has an object slot in the GPU's arrays for life.
-
-use std::ops::Range;
+//! Renderers, and changing them. Each has an object slot in the GPU's arrays for life.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 
 use super::identities::Identities;
-use super::log::{Log, MoveBlock, MoveMemory, write_entry};
+use super::log::Log;
 use super::moves::Scratch;
 use super::objects::{Object, Role, Settings};
-use super::transform::check_transform;
-use super::{Bounds, Material, Mesh, Scene, ShadowCasting, Transform};
-use crate::base::{Handle, Mirror, Owner, Result, Strided, ensure, warm};
-
-/// Scattered renderers are fetched into the cache this many at a time.
-const STRETCH: usize = 256;
+use super::{Bounds, Material, Mesh, Scene, ShadowCasting};
+use crate::base::{Handle, Mirror, Owner, Result, Strided, ensure};
 
 /// One mesh in the scene, with its materials and its transform. It stays until it is destroyed.
 #[repr(transparent)]
@@ -69,7 +63,7 @@ pub(crate) struct Renderers {
     pub identities: Identities,
     pub objects: Mirror<Object>,
     pub(super) settings: Vec<Settings>,
-    births: u64,
+    pub(super) births: u64,
     pub log: Log,
     pub(super) scratch: Scratch,
 }
@@ -92,6 +86,7 @@ pub(super) fn check_layer(layer: u32) -> Result<()> {
     Ok(())
 }
 
+#[inline]
 pub(super) fn check_parts(owner: &Owner, mesh: &Mesh, materials: &[Material]) -> Result<()> {
     mesh.expect_owner(owner)?;
     let (needed, given) = (mesh.material_count(), materials.len());
@@ -106,89 +101,6 @@ fn slots_noun(mesh: &Mesh) -> &'static str {
 }
 
 impl Scene {
-    pub fn create_renderers<'a>(
-        &mut self,
-        descs: impl ExactSizeIterator<Item = RendererDesc<'a>> + Clone,
-        memory: &mut impl MoveMemory,
-    ) -> Result<Vec<Renderer>> {
-        let slots = self.expect_room(descs.len())?;
-        let check =
-            |(index, desc)| self.check_renderer(&desc).map_err(|error| error.within(format_args!("renderer {index}")));
-        let mirrored = descs.clone().enumerate().map(check).collect::<Result<Vec<_>>>()?;
-        let blocks = self.renderers.log.reserve(descs.len(), slots, memory)?;
-        Ok(descs.zip(mirrored).map(|(desc, mirrored)| self.add_renderer(&desc, mirrored, blocks)).collect())
-    }
-
-    /// Returns the slots that there would be with `more` renderers.
-    pub(super) fn expect_room(&self, more: usize) -> Result<usize> {
-        let (limit, slots) = (self.limits.renderers as usize, self.renderers.identities.slot_count_with(more));
-        ensure!(slots <= limit, LimitExceeded, "that would make {slots} renderers; the limit is {limit}");
-        Ok(slots)
-    }
-
-    /// Says whether it is mirrored.
-    fn check_renderer(&self, desc: &RendererDesc) -> Result<bool> {
-        check_parts(&self.owner, desc.mesh, desc.materials)?;
-        check_layer(desc.layer)?;
-        desc.bounds.iter().try_for_each(Bounds::check)?;
-        check_transform(desc.transform)
-    }
-
-    fn add_renderer(&mut self, desc: &RendererDesc, mirrored: bool, blocks: &mut [MoveBlock]) -> Renderer {
-        let Renderers { identities, settings, births, log, .. } = &mut self.renderers;
-        let handle = identities.add(mirrored);
-        let slot = handle.index();
-        settings.resize(identities.slot_count(), Settings::default());
-        let &RendererDesc { layer, rendering_layers, priority, shadows, enabled, is_static, .. } = desc;
-        let (layer, role, own_bounds, birth) = (layer as u8, Role::Single, None, *births);
-        settings[slot] =
-            Settings { layer, rendering_layers, priority, shadows, enabled, is_static, role, own_bounds, birth };
-        *births += 1;
-        self.statics.touch(slot as u32, &settings[slot]);
-        log.mark(slot);
-        write_entry(blocks, log.length, desc.transform.rows(), slot);
-        log.length += 1;
-        self.seat(slot, desc.mesh, |part| &desc.materials[desc.mesh.part(part).material]);
-        self.give_bounds(slot, desc.bounds);
-        self.write_object(slot);
-        Renderer(handle)
-    }
-
-    pub fn destroy_renderers(&mut self, renderers: Strided<Renderer>) -> Result<()> {
-        self.limits.expect_bulk_count(renderers.len())?;
-        let slots = |places: Range<usize>| places.map(move |place| renderers.get(place).0.index());
-        let stretches = (0..renderers.len()).step_by(STRETCH).map(|first| first..renderers.len().min(first + STRETCH));
-        for stretch in stretches.clone() {
-            self.renderers.identities.warm(slots(stretch.clone()));
-            warm(slots(stretch.clone()).filter_map(|slot| Some(self.renderers.settings.get(slot)?.rendering_layers)));
-            // Marking as we check also refuses a renderer that is named twice.
-            for index in stretch {
-                let checked = self.check_handle(index, renderers.get(index));
-                let marked = if checked.is_ok() { index..index + 1 } else { 0..index };
-                slots(marked).for_each(|slot| self.renderers.identities.toggle_dead(slot));
-                checked?;
-            }
-        }
-        for stretch in stretches.map(slots) {
-            warm(stretch.clone().map(|slot| self.renderers.objects[slot].ends()));
-            self.buckets.warm(stretch.clone());
-            stretch.for_each(|slot| self.remove_renderer(slot));
-        }
-        Ok(())
-    }
-
-    /// Empties a slot that is marked as dead.
-    pub(super) fn remove_renderer(&mut self, slot: usize) {
-        self.remove_record(slot);
-        self.remove_rig(slot);
-        self.edit_link(slot, |_| Default::default());
-        self.buckets.leave(slot);
-        self.give_bounds(slot, None);
-        self.statics.touch(slot as u32, &std::mem::take(&mut self.renderers.settings[slot]));
-        self.renderers.objects.set(slot as u32, Object::default());
-        self.renderers.identities.recycle(slot);
-    }
-
     pub fn set_priority(&mut self, renderers: Strided<Renderer>, priority: i32) -> Result<()> {
         self.edit(renderers, |scene, slot| scene.renderers.settings[slot].priority = priority)
     }
@@ -228,7 +140,7 @@ impl Scene {
         }
         self.edit(renderers, |scene, slot| {
             scene.rigs.touch(slot);
-            if scene.buckets.of(slot).len() > mesh.part_count() {
+            if scene.buckets.of(slot).count() > mesh.part_count() {
                 scene.buckets.leave(slot);
             }
             scene.seat(slot, mesh, |part| &materials[mesh.part(part).material]);
@@ -275,6 +187,7 @@ impl Scene {
         renderers.iter().enumerate().try_for_each(|(index, renderer)| self.check_handle(index, renderer))
     }
 
+    #[inline]
     pub(super) fn check_handle(&self, place: usize, Renderer(handle): Renderer) -> Result<()> {
         self.renderers.identities.check(place, handle)?;
         let is_hosts = self.renderers.settings[handle.index()].role != Role::Instance;
@@ -285,8 +198,8 @@ impl Scene {
     fn seat<'a>(&mut self, slot: usize, mesh: &Mesh, material_of: impl Fn(usize) -> &'a Material) {
         for part in 0..mesh.part_count() {
             let material = material_of(part);
-            let material = (material, self.materials.data[material.index()].slot);
-            self.buckets.join(slot, mesh, part, material, self.renderers.identities.is_mirrored(slot));
+            let bucket = self.buckets.find_or_open(mesh, part, material, self.renderers.identities.is_mirrored(slot));
+            self.buckets.join(slot, part, bucket, self.materials.data[material.index()].slot);
         }
     }
 
@@ -305,7 +218,8 @@ impl Scene {
         &self.buckets.of(slot).next().expect("a mesh has a submesh").mesh
     }
 
-    fn give_bounds(&mut self, slot: usize, bounds: Option<Bounds>) {
+    #[inline]
+    pub(super) fn give_bounds(&mut self, slot: usize, bounds: Option<Bounds>) {
         let own = &mut self.renderers.settings[slot].own_bounds;
         if let Some(bounds) = bounds {
             let index = *own.get_or_insert_with(|| self.bounds.indices.take());
@@ -316,11 +230,15 @@ impl Scene {
     }
 
     pub(super) fn write_object(&mut self, slot: usize) {
-        let (settings, mesh) = (&self.renderers.settings[slot], self.mesh_of(slot));
+        self.renderers.objects.set(slot as u32, self.object_of(slot, self.mesh_of(slot)));
+        self.buckets.stamp(slot);
+    }
+
+    #[inline(always)]
+    pub(super) fn object_of(&self, slot: usize, mesh: &Mesh) -> Object {
+        let settings = &self.renderers.settings[slot];
         let (bounds, lods) = self.lods.entries_of(mesh).unwrap_or_else(|| (self.meshes.data[mesh.index()].bounds, 0));
         let bounds = settings.own_bounds.or_else(|| self.rig_bounds(slot)).unwrap_or(bounds);
-        let object = Object::new(settings, self.renderers.identities.generation(slot), bounds, lods);
-        self.renderers.objects.set(slot as u32, object);
-        self.buckets.stamp(slot);
+        Object::new(settings, self.renderers.identities.generation(slot), bounds, lods)
     }
 }

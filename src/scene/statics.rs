@@ -217,7 +217,7 @@ impl Scene {
     pub fn build_chunks(&mut self, memory: &mut impl MoveMemory) -> Result<()> {
         while let Some(&number) = self.statics.outdated.first() {
             if let Some((renderer, bytes)) = self.statics.chunks[number].built.take() {
-                self.remove_renderer(renderer.0.index());
+                self.remove_renderer(renderer);
                 self.statics.chunk_count -= 1;
                 self.statics.chunk_bytes -= bytes;
             }
@@ -250,7 +250,7 @@ impl Scene {
         let slot = renderer.0.index();
         self.renderers.settings[slot].role = Role::Chunk;
         self.write_object(slot);
-        self.renderers.identities.toggle_dead(slot);
+        self.renderers.identities.kill(slot);
         self.transforms.set(slot, Mat4::IDENTITY.rows());
         self.statics.chunks[number].built = Some((renderer, combined.size()));
         self.statics.chunk_count += 1;

@@ -85,10 +85,12 @@ fn count_changes<T: Pod>(mirror: &Mirror<T>) -> UploadStatistics {
 /// Returns how many it wrote.
 fn write_pieces<T: Pod>(pieces: &mut [Piece], store: u32, mirror: &Mirror<T>) -> usize {
     let (words, width, mut count): (&[u32], _, _) = (bytemuck::cast_slice(mirror), size_of::<T>() / 4, 0);
+    mirror.warm(mirror.changed_groups().map(|(base, bits)| base + bits.trailing_zeros() as usize));
     for (base, mut bits) in mirror.changed_groups() {
         while bits != 0 {
             let lane = bits.trailing_zeros();
-            let length = (bits >> lane).trailing_ones();
+            // Elements that fill a piece gain nothing from their neighbours.
+            let length = if width == 4 { 1 } else { (bits >> lane).trailing_ones() };
             bits &= u64::MAX.unbounded_shl(lane + length);
             let (mut first, end) = ((base + lane as usize) * width, (base + (lane + length) as usize) * width);
             while first < end {
