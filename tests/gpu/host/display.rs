@@ -4,14 +4,25 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::ffi::{CStr, c_char};
-use std::mem::transmute;
 
 use scoria::ash::vk::{self, Handle};
 use scoria::{VulkanDevice, VulkanImage};
 
 use super::Host;
+use super::shim::StandIn;
 use crate::support::Gpu;
+
+const STAND_INS: &[StandIn] = &[
+    (c"vkGetPhysicalDeviceSurfaceSupportKHR", support as _),
+    (c"vkGetPhysicalDeviceSurfaceCapabilitiesKHR", capabilities as _),
+    (c"vkGetPhysicalDeviceSurfaceFormatsKHR", formats as _),
+    (c"vkGetPhysicalDeviceSurfacePresentModesKHR", modes as _),
+    (c"vkCreateSwapchainKHR", create as _),
+    (c"vkGetSwapchainImagesKHR", images as _),
+    (c"vkAcquireNextImageKHR", acquire as _),
+    (c"vkQueuePresentKHR", present as _),
+    (c"vkDestroySwapchainKHR", destroy as _),
+];
 
 thread_local! {
     static DISPLAY: RefCell<Option<Display>> = const { RefCell::new(None) };
@@ -38,7 +49,6 @@ pub struct Display {
     /// The semaphore that each image was last presented with.
     semaphores: Vec<(vk::Image, vk::Semaphore)>,
     random: fastrand::Rng,
-    real: vk::PFN_vkGetInstanceProcAddr,
     host: Host,
 }
 
@@ -53,8 +63,8 @@ pub fn with_display(test: impl FnOnce(&Gpu)) {
 
 /// The same, with the device for such a context.
 pub fn with_window_system(test: impl FnOnce(VulkanDevice)) {
-    let mut host = Host::new();
-    let real = host.vulkan.get_instance_proc_addr.replace(instance_function).unwrap();
+    let host = Host::new();
+    let vulkan = host.with_stand_ins(STAND_INS);
     DISPLAY.set(Some(Display {
         size: Some((4, 2)),
         formats: vec![vk::Format::B8G8R8A8_SRGB],
@@ -70,10 +80,9 @@ pub fn with_window_system(test: impl FnOnce(VulkanDevice)) {
         swapchains: Vec::new(),
         semaphores: Vec::new(),
         random: fastrand::Rng::with_seed(7),
-        real,
         host,
     }));
-    test(display(|display| display.host.vulkan));
+    test(vulkan);
     assert!(DISPLAY.take().unwrap().swapchains.is_empty(), "a swapchain leaked");
 }
 
@@ -103,35 +112,6 @@ fn list<T: Copy>(items: &[T], count: &mut u32, out: Option<&mut T>) -> vk::Resul
         unsafe { std::ptr::copy(items.as_ptr(), out, items.len()) }
     }
     vk::Result::SUCCESS
-}
-
-fn stand_in(name: *const c_char) -> vk::PFN_vkVoidFunction {
-    // SAFETY: Vulkan passes C strings.
-    let function = match unsafe { CStr::from_ptr(name) }.to_bytes() {
-        b"vkGetDeviceProcAddr" => device_function as *const (),
-        b"vkGetPhysicalDeviceSurfaceSupportKHR" => support as _,
-        b"vkGetPhysicalDeviceSurfaceCapabilitiesKHR" => capabilities as _,
-        b"vkGetPhysicalDeviceSurfaceFormatsKHR" => formats as _,
-        b"vkGetPhysicalDeviceSurfacePresentModesKHR" => modes as _,
-        b"vkCreateSwapchainKHR" => create as _,
-        b"vkGetSwapchainImagesKHR" => images as _,
-        b"vkAcquireNextImageKHR" => acquire as _,
-        b"vkQueuePresentKHR" => present as _,
-        b"vkDestroySwapchainKHR" => destroy as _,
-        _ => return None,
-    };
-    // SAFETY: each function has the signature of its Vulkan namesake, as which it is called.
-    unsafe { transmute::<*const (), vk::PFN_vkVoidFunction>(function) }
-}
-
-extern "system" fn instance_function(instance: vk::Instance, name: *const c_char) -> vk::PFN_vkVoidFunction {
-    // SAFETY: the arguments are the caller's.
-    stand_in(name).or_else(|| unsafe { display(|display| display.real)(instance, name) })
-}
-
-extern "system" fn device_function(device: vk::Device, name: *const c_char) -> vk::PFN_vkVoidFunction {
-    // SAFETY: the arguments are the caller's.
-    stand_in(name).or_else(|| display(|display| unsafe { display.host.instance.get_device_proc_addr(device, name) }))
 }
 
 extern "system" fn support(_: vk::PhysicalDevice, _: u32, _: vk::SurfaceKHR, out: &mut vk::Bool32) -> vk::Result {

@@ -2,6 +2,7 @@
 //! layer speaks up if Scoria has done so too.
 
 pub mod display;
+pub mod shim;
 
 use std::cell::RefCell;
 
