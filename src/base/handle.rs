@@ -60,36 +60,47 @@ impl fmt::Display for Kind {
     }
 }
 
-/// From the top: 6 bits of kind, 12 of owner, 22 of generation and 24 of index. Zero is null.
+/// From the top: 6 bits of kind, 12 of seat, 22 of generation and 24 of index. Zero is null.
+///
+/// An owner's number is its seat, and then 20 bits that flip the top of each generation. Those tell the handles of a
+/// context from those of the ones that had its seat before.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Handle(pub u64);
 
 impl Handle {
-    pub const OWNERS: u32 = 1 << 12;
+    pub const SEATS: u32 = 1 << 12;
     pub const GENERATIONS: u32 = 1 << 22;
     pub const INDICES: u32 = 1 << 24;
 
+    /// The number of the owner that has a seat after so many others. Their count is reversed, so that it meets the
+    /// generations, which count from the other end, as late as possible.
+    pub fn owner_number(seat: u32, earlier: u32) -> u32 {
+        seat << 20 | earlier.reverse_bits() >> 12
+    }
+
     #[inline]
     pub fn new(kind: Kind, owner: u32, generation: u32, index: u32) -> Self {
-        Self((kind as u64) << 58 | u64::from(owner) << 46 | u64::from(generation) << 24 | u64::from(index))
+        Self((kind as u64) << 58 | (u64::from(owner) << 26 ^ u64::from(generation) << 24) | u64::from(index))
     }
 
     /// The handle of another kind that has the same place.
     pub fn with_kind(self, kind: Kind) -> Self {
-        Self::new(kind, self.owner(), self.generation(), self.index() as u32)
+        Self((kind as u64) << 58 | (self.0 % (1 << 58)))
     }
 
     pub fn is(self, kind: Kind) -> bool {
         self.0 >> 58 == kind as u64
     }
 
-    pub fn owner(self) -> u32 {
-        (self.0 >> 46) as u32 % Self::OWNERS
+    /// Its context's place among those that exist.
+    pub fn seat(self) -> u32 {
+        (self.0 >> 46) as u32 % Self::SEATS
     }
 
-    pub fn generation(self) -> u32 {
-        (self.0 >> 24) as u32 % Self::GENERATIONS
+    /// As its owner counts it.
+    pub fn generation(self, owner: u32) -> u32 {
+        ((self.0 >> 24) as u32 ^ owner << 2) % Self::GENERATIONS
     }
 
     #[inline]
@@ -97,11 +108,17 @@ impl Handle {
         (self.0 as u32 % Self::INDICES) as usize
     }
 
-    /// Checks everything but whether the handle is still live.
-    pub fn expect(self, kind: Kind, owner: u32) -> Result<()> {
+    pub fn expect_kind(self, kind: Kind) -> Result<()> {
         ensure!(self.0 != 0, InvalidHandle, "the {kind} handle is null");
         ensure!(self.is(kind), InvalidHandle, "{:#x} is not a {kind} handle", self.0);
-        ensure!(self.owner() == owner, InvalidHandle, "the {kind} belongs to another context");
+        Ok(())
+    }
+
+    /// Checks everything but whether the handle is still live.
+    pub fn expect(self, kind: Kind, owner: u32) -> Result<()> {
+        self.expect_kind(kind)?;
+        let is_own = self.seat() == Self::new(kind, owner, 0, 0).seat();
+        ensure!(is_own, InvalidHandle, "the {kind} belongs to another context");
         Ok(())
     }
 
@@ -131,7 +148,7 @@ impl<T> HandleTable<T> {
         let (kind, owner) = (self.kind, self.owner);
         if let Some(index) = self.free.pop() {
             let entry = &mut self.entries[index as usize];
-            *entry = (Handle::new(kind, owner, entry.0.generation() + 1, index), Some(value));
+            *entry = (Handle::new(kind, owner, entry.0.generation(owner) + 1, index), Some(value));
             return Ok(entry.0);
         }
         let index = self.entries.len() as u32;
@@ -150,7 +167,7 @@ impl<T> HandleTable<T> {
 
     pub fn remove(&mut self, handle: Handle) -> Result<T> {
         self.get(handle)?;
-        if handle.generation() + 1 < Handle::GENERATIONS {
+        if handle.generation(self.owner) + 1 < Handle::GENERATIONS {
             self.free.push(handle.index() as u32);
         }
         Ok(self.entries[handle.index()].1.take().expect("the handle was just found"))
@@ -163,7 +180,8 @@ mod tests {
 
     #[test]
     fn each_misuse_of_a_handle_is_named() {
-        let mut table = HandleTable::new(Kind::Mesh, 3);
+        let owner = Handle::owner_number(3, 1);
+        let mut table = HandleTable::new(Kind::Mesh, owner);
         let old = table.insert('a').unwrap();
         table.remove(old).unwrap();
         let new = table.insert('b').unwrap();
@@ -171,17 +189,33 @@ mod tests {
         for (handle, cause) in [
             (Handle(0), "null"),
             (old, "stale"),
-            (Handle::new(Kind::Mesh, 4, 1, 0), "another context"),
-            (Handle::new(Kind::Shader, 3, 1, 0), "not a mesh"),
+            (Handle::new(Kind::Mesh, Handle::owner_number(3, 0), 1, 0), "stale"),
+            (Handle::new(Kind::Mesh, Handle::owner_number(4, 1), 1, 0), "another context"),
+            (Handle::new(Kind::Shader, owner, 1, 0), "not a mesh"),
         ] {
             assert!(table.get(handle).unwrap_err().message().contains(cause));
         }
     }
 
     #[test]
+    fn the_owners_of_a_seat_share_no_handle_while_their_number_times_the_generations_fits() {
+        for owners in [2, 1 << 10, 1 << 20] {
+            let mut is_taken = vec![false; Handle::GENERATIONS as usize];
+            for owner in (0..owners).map(|earlier| Handle::owner_number(7, earlier)) {
+                for generation in 0..Handle::GENERATIONS / owners {
+                    let handle = Handle::new(Kind::Mesh, owner, generation, 0);
+                    assert_eq!((handle.seat(), handle.generation(owner)), (7, generation));
+                    assert!(!std::mem::replace(&mut is_taken[handle.generation(0) as usize], true));
+                }
+            }
+        }
+    }
+
+    #[test]
     fn a_slot_that_runs_out_of_generations_is_not_reused() {
-        let mut table = HandleTable::new(Kind::Mesh, 0);
-        let last = Handle::new(Kind::Mesh, 0, Handle::GENERATIONS - 1, 0);
+        let owner = Handle::owner_number(0, 5);
+        let mut table = HandleTable::new(Kind::Mesh, owner);
+        let last = Handle::new(Kind::Mesh, owner, Handle::GENERATIONS - 1, 0);
         table.entries.push((last, Some(())));
         table.remove(last).unwrap();
         assert_eq!(table.insert(()).unwrap().index(), 1);

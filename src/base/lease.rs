@@ -5,14 +5,22 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::{Handle, IndexPool, Kind, Result, ensure, lock};
+use super::{Handle, IndexPool, Kind, Result, ensure, fail, lock};
 
-/// The owner numbers in use, and the one to try next. Numbers go round, so that one is reused as late as possible.
-static OWNERS: Mutex<(Vec<u32>, u32)> = Mutex::new((Vec::new(), 0));
+/// Seats go round, so that each is reused as late as possible.
+static SEATS: Mutex<Seats> = Mutex::new(Seats { all: [(false, 0); _], next: 0 });
+
+struct Seats {
+    /// Whether each is taken, and how many owners have left it.
+    all: [(bool, u32); Handle::SEATS as usize],
+    next: u32,
+}
 
 /// A context's identity, and the register of its resources' indices.
 pub(crate) struct Owner {
+    /// What its handles carry.
     pub number: u32,
+    seat: u32,
     register: Mutex<Register>,
 }
 
@@ -24,12 +32,14 @@ struct Register {
 
 impl Owner {
     pub fn new() -> Result<Arc<Self>> {
-        let (used, next) = &mut *lock(&OWNERS);
-        ensure!(used.len() < Handle::OWNERS as usize, LimitExceeded, "at most {} contexts can exist", used.len());
-        let number = (*next..).map(|n| n % Handle::OWNERS).find(|n| !used.contains(n)).expect("one is free");
-        used.push(number);
-        *next = number + 1;
-        Ok(Arc::new(Self { number, register: Mutex::default() }))
+        let Seats { all, next } = &mut *lock(&SEATS);
+        let mut seats = (*next..*next + Handle::SEATS).map(|seat| seat % Handle::SEATS);
+        let Some(seat) = seats.find(|&seat| !all[seat as usize].0) else {
+            fail!(LimitExceeded, "at most {} contexts can exist", Handle::SEATS);
+        };
+        let (is_taken, earlier) = &mut all[seat as usize];
+        (*is_taken, *next) = (true, seat + 1);
+        Ok(Arc::new(Self { number: Handle::owner_number(seat, *earlier), seat, register: Mutex::default() }))
     }
 
     /// Hands each released resource to `free`, which may release more, and then lets its index be reused.
@@ -44,7 +54,8 @@ impl Owner {
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        lock(&OWNERS).0.retain(|&number| number != self.number);
+        let seat = &mut lock(&SEATS).all[self.seat as usize];
+        *seat = (false, seat.1.wrapping_add(1));
     }
 }
 

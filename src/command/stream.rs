@@ -124,7 +124,7 @@ impl Stream {
 
     pub fn camera_of(&self, owner: u32, CullingResults(results): CullingResults) -> Result<usize> {
         results.expect(Kind::CullingResults, owner)?;
-        let current = results.generation() == self.generation() && results.index() < self.cameras.len();
+        let current = results.generation(owner) == self.generation() && results.index() < self.cameras.len();
         ensure!(current, InvalidHandle, "the culling results are stale: they last for one submit, so cull again");
         Ok(results.index())
     }

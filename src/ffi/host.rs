@@ -4,7 +4,6 @@
 //! waiting for the scene's.
 
 use std::ffi::CString;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
@@ -25,9 +24,8 @@ type Window = Arc<crate::context::Window>;
 #[cfg(feature = "deferred")]
 type DeferredPipeline = Arc<Mutex<crate::deferred::DeferredPipeline>>;
 
-/// By owner number.
+/// By seat.
 static HOSTS: LazyLock<RwLock<Slots<Arc<Host>>>> = LazyLock::new(RwLock::default);
-static CONTEXTS_CREATED: AtomicU32 = AtomicU32::new(0);
 
 pub(super) struct Host {
     pub context: Context,
@@ -114,8 +112,8 @@ tables! {
 
 impl ScoriaContext {
     pub(super) fn register(context: Context) -> Self {
-        let (owner, generation) = (context.owner.number, CONTEXTS_CREATED.fetch_add(1, Relaxed) % Handle::GENERATIONS);
-        let handle = Handle::new(Kind::Context, owner, generation, 0);
+        let owner = context.owner.number;
+        let handle = Handle::new(Kind::Context, owner, 0, 0);
         let host = Host {
             device_name: c_string(context.device_name()),
             features: FeatureChain::new(context.vulkan_device().features),
@@ -126,7 +124,7 @@ impl ScoriaContext {
             command_buffers: RwLock::new(HandleTable::new(Kind::CommandBuffer, owner)),
             pool: Mutex::default(),
         };
-        unpoisoned(HOSTS.write()).insert(owner, Arc::new(host));
+        unpoisoned(HOSTS.write()).insert(handle.seat(), Arc::new(host));
         Self { id: handle.0 }
     }
 
@@ -142,7 +140,7 @@ impl ScoriaContext {
         super::deferred::expect_outside_callbacks()?;
         let host = self.host()?;
         host.context.device.queue.close();
-        let removed = unpoisoned(HOSTS.write()).remove(host.handle.owner()).is_some();
+        let removed = unpoisoned(HOSTS.write()).remove(host.handle.seat()).is_some();
         ensure!(removed, InvalidHandle, "the context handle is stale: its context was destroyed");
         while Arc::strong_count(&host) > 1 {
             std::thread::sleep(Duration::from_micros(100));
@@ -155,8 +153,8 @@ impl Host {
     /// The host that a handle of this kind names.
     #[inline]
     pub fn of(handle: Handle, kind: Kind) -> Result<Arc<Self>> {
-        handle.expect(kind, handle.owner())?;
-        let Some(host) = unpoisoned(HOSTS.read()).get(handle.owner()).cloned() else {
+        handle.expect_kind(kind)?;
+        let Some(host) = unpoisoned(HOSTS.read()).get(handle.seat()).cloned() else {
             fail!(InvalidHandle, "the {kind} handle is stale: its context was destroyed");
         };
         Ok(host)
@@ -184,7 +182,7 @@ impl Host {
     pub fn temporary(&self, name: Id) -> Result<ScoriaTexture> {
         let (number, limit) = (name.number(), Handle::INDICES);
         ensure!(number < limit, LimitExceeded, "only the first {limit} ids can name a temporary target");
-        Ok(ScoriaTexture::new(Handle::new(Kind::Temporary, self.handle.owner(), 0, number)))
+        Ok(ScoriaTexture::new(Handle::new(Kind::Temporary, self.context.owner.number, 0, number)))
     }
 
     pub fn target(&self, texture: ScoriaTexture) -> Result<Target> {
@@ -195,8 +193,11 @@ impl Host {
         if !texture.handle().is(Kind::Temporary) {
             return self.get(texture).map(Target::Texture);
         }
-        texture.handle().expect(Kind::Temporary, self.handle.owner())?;
-        Id::from_number(texture.handle().index() as u32).map(Target::Temporary)
+        let (handle, owner) = (texture.handle(), self.context.owner.number);
+        handle.expect(Kind::Temporary, owner)?;
+        let is_live = handle.generation(owner) == 0;
+        ensure!(is_live, InvalidHandle, "the temporary target handle is stale: its context was destroyed");
+        Id::from_number(handle.index() as u32).map(Target::Temporary)
     }
 
     pub fn acquire_commands(&self, name: &str) -> Result<ScoriaCommandBuffer> {

@@ -91,7 +91,7 @@ pub unsafe extern "C" fn scoria_object_property_offset(property: ScoriaObjectPro
     returning(out, || {
         let handle = Handle(property.id);
         handle.expect(Kind::ObjectProperty, 0)?;
-        let layout = ObjectLayout::from_handle(Handle::new(Kind::ObjectLayout, 0, handle.generation(), 0))?;
+        let layout = ObjectLayout::from_handle(Handle::new(Kind::ObjectLayout, 0, handle.generation(0), 0))?;
         layout.offset(ObjectProperty(handle))
     })
 }

@@ -78,9 +78,10 @@ impl Scene {
         }
         self.remove_record(slot);
         let Records { all, former_user_values, layouts, .. } = &mut self.records;
-        all.resize(all.len().max(slot + 1), Record::zeroed());
+        let unused = Record { block: Handle::new(Kind::ObjectBlock, self.owner.number, 0, 0), ..Record::zeroed() };
+        all.resize(all.len().max(slot + 1), unused);
         former_user_values.resize(all.len(), 0);
-        let generation = (all[slot].block.generation() + 1) % Handle::GENERATIONS;
+        let generation = (all[slot].block.generation(self.owner.number) + 1) % Handle::GENERATIONS;
         let block = Handle::new(Kind::ObjectBlock, self.owner.number, generation, slot as u32);
         all[slot] = Record { block, layout: layout.number, address: range.start };
         former_user_values[slot] = self.data.link(slot).user_value;

@@ -194,7 +194,7 @@ impl ObjectLayout {
 
     pub(crate) fn from_handle(handle: Handle) -> Result<Self> {
         handle.expect(Kind::ObjectLayout, 0)?;
-        match lock(&LAYOUTS).get((handle.generation() as usize).wrapping_sub(1)) {
+        match lock(&LAYOUTS).get((handle.generation(0) as usize).wrapping_sub(1)) {
             Some(&layout) if layout.handle() == handle => Ok(layout),
             _ => fail!(InvalidHandle, "{:#x} is not a layout handle", handle.0),
         }
