@@ -11,10 +11,20 @@ use super::draws::DrawState;
 use super::encode::Frame;
 use super::recorder::Recorder;
 use super::scopes::set_area;
-use crate::base::{MAX_COLOR_TARGETS, Result};
+use crate::base::{MAX_COLOR_TARGETS, Result, ensure};
 use crate::plan::{Attachment, RenderingScope, Script, Step};
 
 pub(super) const MAX_DYNAMIC_BINDS: u32 = 1 << 14;
+
+/// A fragment count cannot be broken, so its own binds have a limit.
+pub(super) fn expect_countable(binds: u32) -> Result<()> {
+    ensure!(
+        binds <= MAX_DYNAMIC_BINDS,
+        LimitExceeded,
+        "a fragment count spans more than {MAX_DYNAMIC_BINDS} binds of material pages and globals"
+    );
+    Ok(())
+}
 
 impl Gpu {
     /// Breaks after these steps. No fragment count may be running, since a query lies in one command buffer.

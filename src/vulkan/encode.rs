@@ -4,12 +4,12 @@ use ash::vk;
 use smallvec::SmallVec;
 
 use super::Gpu;
-use super::continuation::MAX_DYNAMIC_BINDS;
+use super::continuation::{MAX_DYNAMIC_BINDS, expect_countable};
 use super::draws::DrawState;
 use super::recorder::Recorder;
 use super::recordings::Key;
 use super::scopes::{clear_part, set_area};
-use crate::base::{Result, ensure};
+use crate::base::Result;
 use crate::command::ReadbackLayout;
 use crate::plan::{Barrier, Read, Region, RenderingScope, Script, Step};
 use crate::scene::{Scene, Store};
@@ -35,21 +35,22 @@ impl Gpu {
         let mut lap = frame.script.journal.is_on().then(|| self.begin_probing(recorder, frame)).transpose()?;
         self.record_logs(recorder, &frame.key)?;
         self.record_culls(recorder, frame, None)?;
-        let (mut state, mut is_counting) = (DrawState::new(), false);
+        // While fragments are being counted: the binds that came before.
+        let (mut state, mut before_count) = (DrawState::new(), None);
         for (at, step) in frame.script.steps.iter().enumerate() {
             if let Some(lap) = &mut lap {
                 self.probe(recorder, frame, at, lap)?;
             }
-            let has_room = state.dynamic_binds() < 2 * MAX_DYNAMIC_BINDS;
-            ensure!(
-                has_room,
-                LimitExceeded,
-                "a fragment count spans more than {MAX_DYNAMIC_BINDS} changes of material page"
-            );
-            if state.dynamic_binds() >= MAX_DYNAMIC_BINDS && !is_counting {
+            if let Some(before) = before_count {
+                expect_countable(state.dynamic_binds() - before)?;
+            } else if state.dynamic_binds() >= MAX_DYNAMIC_BINDS {
                 self.continue_after(recorder, frame, &mut state, &frame.script.steps[..at])?;
             }
-            is_counting ^= matches!(step, Step::BeginCount { .. } | Step::EndCount { .. });
+            match step {
+                Step::BeginCount { .. } => before_count = Some(state.dynamic_binds()),
+                Step::EndCount { .. } => before_count = None,
+                _ => {}
+            }
             self.record_step(recorder, frame, &mut state, step)?;
         }
         self.readbacks.record_host_barrier(recorder);
