@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use scoria::Status;
 use scoria::ash::vk::{self, Handle};
 
+use crate::blocks::Blocks;
 use crate::layer::Arguments;
 
 const HEAP_BYTES: u64 = 64 << 20;
@@ -84,6 +85,7 @@ pub struct Driver {
     pub budget: Option<u64>,
     /// By handle: what created it, and its bytes of memory.
     pub objects: BTreeMap<usize, (&'static str, u64)>,
+    pub blocks: Blocks,
     /// By descriptor pool.
     sets: BTreeMap<usize, usize>,
 }
@@ -181,10 +183,19 @@ pub unsafe fn answer(name: &'static str, arguments: Arguments, real: impl Fn() -
             make_awkward(&mut *(arguments[1] as *mut _));
         } else if (name.starts_with("vkCreate") || is_memory) && result == vk::Result::SUCCESS {
             let out = if name.ends_with("Pipelines") { 5 } else { 3 - usize::from(name == "vkCreateInstance") };
-            driver(|driver| driver.objects.insert(*(arguments[out] as *const usize), (name, bytes)));
+            let handle = *(arguments[out] as *const usize);
+            driver(|driver| driver.objects.insert(handle, (name, bytes)));
+            if is_memory {
+                driver(|driver| driver.blocks.add(handle, bytes));
+            }
         } else if name.starts_with("vkDestroy") || name == "vkFreeMemory" {
             let handle = arguments[usize::from(!matches!(name, "vkDestroyInstance" | "vkDestroyDevice"))];
-            driver(|driver| driver.objects.remove(&handle));
+            driver(|driver| (driver.objects.remove(&handle), driver.blocks.remove(handle)));
+        } else if name.ends_with("MemoryRequirements2") {
+            let needs = (*(arguments[2] as *const vk::MemoryRequirements2)).memory_requirements;
+            driver(|driver| driver.blocks.wanted = needs.size);
+        } else if name.starts_with("vkBind") && result == vk::Result::SUCCESS {
+            driver(|driver| driver.blocks.bind(arguments[1], arguments[2], arguments[3] as u64));
         }
         result
     }

@@ -14,6 +14,7 @@ mod host;
 #[path = "../gpu/support/mod.rs"]
 mod support;
 
+mod blocks;
 mod driver;
 mod layer;
 mod loader;

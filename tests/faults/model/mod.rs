@@ -8,6 +8,7 @@ mod frames;
 mod pool;
 mod renderers;
 mod resources;
+mod screen;
 mod shader;
 mod state;
 mod watching;
@@ -24,6 +25,7 @@ use crate::c_abi::defaults;
 use crate::driver::{Fault, driver};
 use crate::support::is_strict;
 use pool::{Dice, Pool};
+pub use screen::Screen;
 use state::{Look, Map, Number, Thing};
 
 pub type Step = fn(&mut Model) -> Result<()>;
