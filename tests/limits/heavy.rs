@@ -51,6 +51,24 @@ fn instances_of_one_draw() {
     refuses(limit, || gpu.submit());
 }
 
+#[test]
+#[ignore = "heavy"]
+fn vertices_of_a_procedural_draw() {
+    let gpu = Gpu::new();
+    let limit = gpu.limits().mesh_indices;
+    // Only the last point is in view.
+    let body = format!("gl_Position = vec4(gl_VertexIndex == {limit} - 1 ? 0 : 9, 0, 0.5, 1); gl_PointSize = 1;");
+    let material = gpu.material(Pass { vertex: ("", &body), ..Pass::fullscreen("", "1") }.additive());
+    let draw = |vertices| {
+        let (canvas, desc) = (gpu.canvas(1, 1), DrawDesc::new(&material, MAIN, Mat4::IDENTITY));
+        gpu.record(|cmd| cmd.draw_procedural(Topology::Points, vertices, &desc));
+        canvas
+    };
+    assert_eq!(gpu.finish(draw(limit)).reds(), [1.0]);
+    draw(limit + 1);
+    refuses(limit, || gpu.submit());
+}
+
 /// Makes `count` materials, and then finds that the last one draws and that no other fits until it is released.
 fn fill_with_materials(gpu: &Gpu, shader: &Shader, count: u32, limit: u32) -> Result<Vec<Material>> {
     let others = (1..count).map(|_| gpu.create_material(shader, "")).collect::<Result<_>>()?;
@@ -194,6 +212,15 @@ fn bones() -> Result<()> {
     refuses(limit, || gpu.set_bones(&renderer, &bones));
     gpu.set_bones(&renderer, &bones[..limit as usize])?;
     assert_eq!(gpu.row(2), [0.0, 1.0]);
+
+    bones[limit as usize - 1] = Mat4::from_translation(2.0 * Vec3::X);
+    let clip = |bone_count| {
+        let joints = bones[..bone_count as usize].into();
+        gpu.create_clip(&ClipDesc { name: "still", bone_count, duration: 1.0, joints, inverse_bind_poses: &[] })
+    };
+    refuses(limit, || clip(limit + 1));
+    gpu.play(&renderer, &[Playback::new(&clip(limit)?, 0.0)])?;
+    assert_eq!(gpu.row(3), [0.0, 0.0, 1.0]);
     Ok(())
 }
 

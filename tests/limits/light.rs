@@ -1,8 +1,10 @@
 //! The limits that are quick to reach.
 
+use scoria::ash::vk;
 use scoria::glam::{Mat4, Vec3};
 use scoria::*;
 
+use crate::host::{Host, adopt};
 use crate::support::*;
 use crate::{assert_corner_works, refuses, target};
 
@@ -22,6 +24,24 @@ fn texture_size_and_layers() -> Result<()> {
     refuses(side, || gpu.create_texture(&target(1, side + 1)));
     refuses(layers, || gpu.create_texture(&array(layers + 1)));
     Ok(())
+}
+
+#[test]
+fn viewport_size_and_place() {
+    let gpu = Gpu::new();
+    let (limit, material) = (gpu.limits().texture_size, gpu.material(Pass::fullscreen("", "1")));
+    let draw = |viewport| {
+        let canvas = gpu.canvas(2, 1);
+        gpu.record(|cmd| cmd.set_viewport(viewport).draw_fullscreen(&material, MAIN));
+        canvas
+    };
+    let farthest = 1 - limit as i32;
+    assert_eq!(gpu.finish(draw(rect(farthest, 0, limit, limit))).reds(), [1.0, 0.0]);
+    assert_eq!(gpu.finish(draw(rect(0, farthest, limit, limit))).reds(), [1.0, 1.0]);
+    for viewport in [rect(0, 0, limit + 1, 1), rect(0, 0, 1, limit + 1), rect(farthest - 1, 0, limit, 1)] {
+        draw(viewport);
+        refuses(limit, || gpu.submit());
+    }
 }
 
 #[test]
@@ -195,24 +215,33 @@ fn lod_levels() -> Result<()> {
 fn workgroups_and_their_threads() -> Result<()> {
     let gpu = Gpu::new();
     let Limits { workgroup_threads: threads, workgroups, .. } = gpu.limits();
-    let counter = |threads: u32| {
-        let declaration = "SCORIA_RESOURCE(0) buffer _Count { uint count; };";
-        // The compiler has a limit of its own along X.
-        gpu.try_kernel(
-            &format!("local_size_x = {}, local_size_y = 2", threads / 2),
-            declaration,
-            "atomicAdd(count, 1);",
-        )
+    let counter = |shape: &str| {
+        gpu.try_kernel(shape, "SCORIA_RESOURCE(0) buffer _Count { uint count; };", "atomicAdd(count, 1);")
     };
-    for (threads, groups) in [(threads, 1), (2, workgroups)] {
-        let (material, count) = (gpu.paint(&counter(threads)?, 0.0), gpu.words("count", &[0]));
+    let count = |shader: &Shader, groups| {
+        let (material, count) = (gpu.paint(shader, 0.0), gpu.words("count", &[0]));
         gpu.set_buffer(&material, "_Count", &count)?;
-        gpu.record(|cmd| cmd.dispatch(&material, MAIN, [1, groups, 1]));
-        assert_eq!(gpu.finish_words(&count), [threads * groups]);
-        gpu.record(|cmd| cmd.dispatch(&material, MAIN, [1, workgroups + 1, 1]));
+        gpu.record(|cmd| cmd.dispatch(&material, MAIN, groups));
+        Ok::<_, Error>(count)
+    };
+    // The compiler has a limit of its own along X.
+    let of = |threads: u32| counter(&format!("local_size_x = {}, local_size_y = 2", threads / 2));
+    assert_eq!(gpu.finish_words(&count(&of(threads)?, [1; 3])?), [threads]);
+    refuses(threads, || of(threads + 2));
+
+    for axis in 0..3 {
+        let groups = |along| std::array::from_fn(|at| if at == axis { along } else { 1 });
+        assert_eq!(gpu.finish_words(&count(&of(2)?, groups(workgroups))?), [2 * workgroups]);
+        count(&of(2)?, groups(workgroups + 1))?;
         refuses(workgroups, || gpu.submit());
     }
-    refuses(threads, || counter(threads + 2));
+
+    assert_eq!(gpu.finish_words(&count(&counter("local_size_z = 64")?, [1; 3])?), [64]);
+    // The GLSL compiler has that limit too.
+    let deeper = compile("hlsl", "comp", "[numthreads(1, 1, 65)] void main() {}");
+    let variants = &[VariantDesc { compute: Some(&deeper), ..VariantDesc::default() }];
+    let passes = &[PassDesc { tag: MAIN.into(), state: RenderState::default(), variants }];
+    refuses(64, || gpu.create_shader(&ShaderDesc { passes, ..ShaderDesc::default() }));
     Ok(())
 }
 
@@ -233,7 +262,7 @@ fn object_properties() -> Result<()> {
 }
 
 #[test]
-fn semaphores() -> Result<()> {
+fn semaphores_that_are_waited_for() -> Result<()> {
     let gpu = Gpu::new();
     let limit = gpu.limits().semaphores;
     // SAFETY: the other context outlives the guest.
@@ -246,5 +275,25 @@ fn semaphores() -> Result<()> {
     (0..limit).try_for_each(wait)?;
     refuses(limit, || wait(limit));
     assert_eq!(guest.evaluate(&guest.material(Pass::fullscreen("", "tint")), 1, 1).reds(), [1.0]);
+    Ok(())
+}
+
+#[test]
+fn semaphores_that_are_signalled() -> Result<()> {
+    let host = Host::new();
+    let gpu = adopt(&host.vulkan);
+    let limit = gpu.limits().semaphores;
+    let timelines: Vec<_> = (0..=limit).map(|_| host.semaphore(vk::SemaphoreType::TIMELINE)).collect();
+    // SAFETY: the timelines are the host's, and at zero.
+    let signal = |&timeline| unsafe { gpu.signal_semaphore(timeline, 5) };
+    timelines[1..].iter().try_for_each(signal)?;
+    refuses(limit, || signal(&timelines[0]));
+    gpu.send();
+    // SAFETY: no other thread uses the queue.
+    let values: Vec<_> = unsafe {
+        host.device.device_wait_idle().unwrap();
+        timelines.iter().map(|&timeline| host.device.get_semaphore_counter_value(timeline).unwrap()).collect()
+    };
+    assert_eq!(values, [vec![0], vec![5; limit as usize]].concat());
     Ok(())
 }

@@ -1,17 +1,30 @@
 //! Each limit works at its value, and one past it is refused with little memory and time.
 //!
-//! Those in `heavy.rs` take gigabytes or minutes, so they run on request:
+//! The ignored ones take gigabytes or minutes, so they run on request:
 //! `cargo xtask exec -- cargo test --test limits -- --ignored --test-threads=1`.
+
+#[allow(dead_code, unused_macros, reason = "only a part of it is needed here")]
+#[macro_use]
+#[path = "../steady/c_abi.rs"]
+mod c_abi;
 
 #[allow(dead_code, reason = "only a part of it is needed here")]
 #[path = "../steady/allocations.rs"]
 mod allocations;
+#[allow(dead_code, reason = "only a part of it is needed here")]
+#[path = "../gpu/host/mod.rs"]
+mod host;
 #[allow(dead_code, unused_imports, reason = "only a part of it is needed here")]
 #[path = "../gpu/support/mod.rs"]
 mod support;
 
+mod guards;
 mod heavy;
 mod light;
+mod lowered;
+#[cfg(feature = "deferred")]
+mod pipeline;
+mod spirv;
 
 use std::time::{Duration, Instant};
 
