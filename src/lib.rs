@@ -51,9 +51,9 @@ mod vulkan;
 
 pub use base::{ClipSpace, Error, Format, Id, Limits, Rect, Result, Status, Strided, View, Winding};
 pub use command::{
-    BackBuffer, BlendState, Clear, CommandBuffer, CullingResults, DepthBias, DepthOrder, DrawDesc, DrawingSettings,
-    FilteringSettings, OcclusionHistory, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Subset,
-    Target, TemporaryDesc, TemporarySize,
+    BackBuffer, Clear, CommandBuffer, CullingResults, DepthOrder, DrawDesc, DrawingSettings, FilteringSettings,
+    OcclusionHistory, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Subset, Target,
+    TemporaryDesc, TemporarySize,
 };
 pub use context::{Context, ContextDesc, FrameCapture, Window, WindowDesc};
 pub use plan::{BatchBreak, BatchExplanation, RendererExplanation, ScopeStatistics, UploadStatistics, Verdict};
@@ -64,9 +64,10 @@ pub use scene::{
     VertexAttribute, VertexFormat, Wrap,
 };
 pub use shader::{
-    Blend, BlendFactor, BlendOp, Color, CullMode, DefaultTexture, DepthState, DepthTest, MaterialDefault, ObjectLayout,
-    ObjectProperty, PassDesc, PropertyDesc, PropertyKey, PropertyType, PropertyValue, RenderState, Shader, ShaderDesc,
-    StencilFace, StencilOp, StencilState, StencilTest, TextureKind, Value, ValueType, VariantDesc,
+    Blend, BlendFactor, BlendOp, BlendState, Color, CullMode, DefaultTexture, DepthBias, DepthState, DepthTest,
+    MaterialDefault, ObjectLayout, ObjectProperty, PassDesc, PropertyDesc, PropertyKey, PropertyType, PropertyValue,
+    RenderState, Shader, ShaderDesc, StencilFace, StencilOp, StencilState, StencilTest, TextureKind, Value, ValueType,
+    VariantDesc,
 };
 pub use vulkan::{
     DeviceFit, DeviceInfo, Diagnostics, NativeWindow, Statistics, VulkanDevice, VulkanFeatures, VulkanImage,

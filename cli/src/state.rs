@@ -1,6 +1,6 @@
 //! How a description spells a pass's render state.
 
-use scoria::{BlendFactor, BlendOp, DepthState, RenderState};
+use scoria::{BlendFactor, BlendOp, BlendState, DepthBias, DepthState, RenderState};
 use serde::Deserialize;
 
 use crate::description::Pass;
@@ -59,11 +59,15 @@ impl Pass {
             },
             stencil: or(self.stencil, base.stencil),
             cull: or(self.cull, base.cull),
-            color_blend: or(self.blend, base.color_blend),
-            alpha_blend: or(self.alpha_blend.or(self.blend), base.alpha_blend),
-            color_mask: self.color_mask.map_or(base.color_mask, |mask| mask.0),
-            depth_bias: self.depth_bias.map_or(base.depth_bias, |bias| bias.0),
-            slope_bias: self.slope_bias.map_or(base.slope_bias, |bias| bias.0),
+            blend: BlendState {
+                color: or(self.blend, base.blend.color),
+                alpha: or(self.alpha_blend.or(self.blend), base.blend.alpha),
+                color_mask: self.color_mask.map_or(base.blend.color_mask, |mask| mask.0),
+            },
+            bias: DepthBias {
+                steps: self.depth_bias.map_or(base.bias.steps, |bias| bias.0),
+                slope: self.slope_bias.map_or(base.bias.slope, |bias| bias.0),
+            },
         }
     }
 }

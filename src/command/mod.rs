@@ -18,7 +18,7 @@ pub(crate) use readback::{ReadbackInfo, Source};
 pub(crate) use settings::{DrawRequest, PassTags};
 pub use settings::{DrawingSettings, FilteringSettings};
 pub use sorting::{DepthOrder, SortingCriteria};
-pub use state_block::{BlendState, DepthBias, RenderStateBlock};
+pub use state_block::RenderStateBlock;
 pub use stream::CullingResults;
 pub(crate) use stream::Stream;
 pub(crate) use target::BackBufferInfo;

@@ -7,10 +7,9 @@ use super::guard::guard;
 use super::handles::*;
 use crate::base::{Handle, Id, Result, Status, ensure};
 use crate::command::{
-    BlendState, CullingResults, DepthBias, DepthOrder, DrawingSettings, FilteringSettings, PassTags, RenderStateBlock,
-    SortingCriteria, Subset,
+    CullingResults, DepthOrder, DrawingSettings, FilteringSettings, PassTags, RenderStateBlock, SortingCriteria, Subset,
 };
-use crate::shader::{Blend, CullMode, DepthState, DepthTest, RenderState, StencilState};
+use crate::shader::{Blend, BlendState, CullMode, DepthBias, DepthState, DepthTest, RenderState, StencilState};
 
 /// Sorts queues up to 2500 as SCORIA_SORT_OPAQUE does, and later ones as SCORIA_SORT_TRANSPARENT does.
 pub const SCORIA_SORT_DEFAULT: u32 = 0;
@@ -165,14 +164,14 @@ pub unsafe extern "C" fn scoria_render_state_block_init(out: *mut ScoriaRenderSt
         override_stencil: 0,
         stencil: MaybeUninit::new(state.stencil),
         override_blend: 0,
-        color_blend: MaybeUninit::new(state.color_blend),
-        alpha_blend: MaybeUninit::new(state.alpha_blend),
-        color_mask: state.color_mask,
+        color_blend: MaybeUninit::new(state.blend.color),
+        alpha_blend: MaybeUninit::new(state.blend.alpha),
+        color_mask: state.blend.color_mask,
         override_cull: 0,
         cull: MaybeUninit::new(state.cull),
         override_bias: 0,
-        depth_bias: state.depth_bias,
-        slope_bias: state.slope_bias,
+        depth_bias: state.bias.steps,
+        slope_bias: state.bias.slope,
     };
     initialise(out, size, defaults)
 }

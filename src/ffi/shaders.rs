@@ -11,8 +11,8 @@ use super::host::Resource;
 use super::materials::ScoriaValue;
 use crate::base::{Id, Result, Status};
 use crate::shader::{
-    Blend, CullMode, DefaultTexture, DepthState, DepthTest, MaterialDefault, PassDesc, RenderState, ShaderDesc,
-    StencilState, VariantDesc,
+    Blend, BlendState, CullMode, DefaultTexture, DepthBias, DepthState, DepthTest, MaterialDefault, PassDesc,
+    RenderState, ShaderDesc, StencilState, VariantDesc,
 };
 
 /// The code of a pass for one set of keywords. Each module has one entry point, and keeps its names.
@@ -121,11 +121,12 @@ impl ScoriaPassDesc {
             depth: DepthState { test: checked(self.depth_test, "depth_test")?, write: self.depth_write != 0 },
             stencil: checked(self.stencil, "stencil")?,
             cull: checked(self.cull, "cull")?,
-            color_blend: checked(self.color_blend, "color_blend")?,
-            alpha_blend: checked(self.alpha_blend, "alpha_blend")?,
-            color_mask: self.color_mask,
-            depth_bias: self.depth_bias,
-            slope_bias: self.slope_bias,
+            blend: BlendState {
+                color: checked(self.color_blend, "color_blend")?,
+                alpha: checked(self.alpha_blend, "alpha_blend")?,
+                color_mask: self.color_mask,
+            },
+            bias: DepthBias { steps: self.depth_bias, slope: self.slope_bias },
         })
     }
 }
@@ -172,11 +173,11 @@ pub unsafe extern "C" fn scoria_pass_desc_init(out: *mut ScoriaPassDesc, size: u
         depth_write: state.depth.write.into(),
         cull: MaybeUninit::new(state.cull),
         stencil: MaybeUninit::new(state.stencil),
-        color_blend: MaybeUninit::new(state.color_blend),
-        alpha_blend: MaybeUninit::new(state.alpha_blend),
-        color_mask: state.color_mask,
-        depth_bias: state.depth_bias,
-        slope_bias: state.slope_bias,
+        color_blend: MaybeUninit::new(state.blend.color),
+        alpha_blend: MaybeUninit::new(state.blend.alpha),
+        color_mask: state.blend.color_mask,
+        depth_bias: state.bias.steps,
+        slope_bias: state.bias.slope,
     };
     initialise(out, size, defaults)
 }

@@ -66,7 +66,7 @@ impl Planner {
             shader: material.shader.index(),
             queue: material.queue,
             cull_mode: state.cull,
-            bias: [state.depth_bias, state.slope_bias].map(f32::to_bits),
+            bias: [state.bias.steps, state.bias.slope].map(f32::to_bits),
             rendering_layer_mask,
             shadow_casters,
         });

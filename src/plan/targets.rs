@@ -62,7 +62,7 @@ impl Targets {
 
     /// Checks that a pass can draw to these targets. `outputs` has the channels that it writes to each.
     pub fn expect_fit(&self, outputs: &[u8], state: &RenderState, depth_advice: &str) -> Result<()> {
-        let writes = |&slot: &usize| u32::from(outputs[slot]) & state.color_mask != 0;
+        let writes = |&slot: &usize| u32::from(outputs[slot]) & state.blend.color_mask != 0;
         let needed = (0..outputs.len()).rfind(writes).map_or(0, |last| last + 1);
         let count = self.all.len() - usize::from(self.depth().is_some());
         ensure!(needed <= count, InvalidCommand, "it writes {needed} colour targets, but {count} are set");
@@ -77,7 +77,7 @@ impl Targets {
             InvalidCommand,
             "it writes depth or stencil, but the depth target is read-only{depth_advice}"
         );
-        if state.blends() {
+        if state.blend.is_on() {
             for info in (0..needed).filter(writes).map(|slot| self.all[slot].texture.info()) {
                 ensure!(info.support.blend, Unsupported, "it blends, which the device cannot do in {:?}", info.format);
             }

@@ -153,17 +153,7 @@ impl ShaderInfo {
     fn add_pass(&mut self, desc: &PassDesc, limits: &Limits) -> Result<()> {
         let state = desc.state;
         ensure!(self.pass(desc.tag).is_none(), InvalidShader, "an earlier pass has the same tag");
-        ensure!(
-            state.color_mask <= 0xF,
-            InvalidArgument,
-            "the colour mask {:#x} has more than 4 bits",
-            state.color_mask
-        );
-        ensure!(
-            state.depth_bias.is_finite() && state.slope_bias.is_finite(),
-            InvalidArgument,
-            "the bias is not finite"
-        );
+        state.check()?;
         let has_plain = desc.variants.iter().any(|variant| variant.keywords.is_empty());
         ensure!(has_plain, InvalidShader, "it needs a variant without keywords");
         let first = self.programs.len();
@@ -202,7 +192,8 @@ impl ShaderInfo {
         });
         let stages = stages.collect::<Result<_>>()?;
         expect_within(&interface, limits)?;
-        let changed = (0..).zip(interface.outputs).filter(|&(_, channels)| u32::from(channels) & state.color_mask != 0);
+        let changed =
+            (0..).zip(interface.outputs).filter(|&(_, channels)| u32::from(channels) & state.blend.color_mask != 0);
         let color_outputs = changed.map(|(slot, _)| 1 << slot).sum();
         self.programs.push(Program {
             pass,

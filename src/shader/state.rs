@@ -2,6 +2,8 @@
 
 use bytemuck::CheckedBitPattern;
 
+use crate::base::{Result, ensure};
+
 /// When a fragment passes the depth test, by where it lies against the stored depth.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, CheckedBitPattern, serde::Deserialize)]
@@ -224,25 +226,51 @@ impl Blend {
     pub const OFF: Self = Self { src: BlendFactor::One, dst: BlendFactor::Zero, op: BlendOp::Add };
 }
 
-/// The fixed-function state of a pass. Blending and the colour mask apply to all of its colour targets.
+/// How fragments reach the colour targets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlendState {
+    /// The blend of red, green and blue.
+    pub color: Blend,
+    /// The blend of alpha.
+    pub alpha: Blend,
+    /// The channels written: 1 is red, 2 green, 4 blue and 8 alpha.
+    pub color_mask: u32,
+}
+
+impl Default for BlendState {
+    fn default() -> Self {
+        Self { color: Blend::OFF, alpha: Blend::OFF, color_mask: 0xF }
+    }
+}
+
+impl BlendState {
+    pub(crate) fn is_on(&self) -> bool {
+        self.color != Blend::OFF || self.alpha != Blend::OFF
+    }
+}
+
+/// Moves depth away from the camera.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DepthBias {
+    /// By this many of the smallest steps that the target can show.
+    pub steps: f32,
+    /// By this multiple of the triangle's depth slope.
+    pub slope: f32,
+}
+
+/// The fixed-function state of a pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RenderState {
     /// Depth test and write.
     pub depth: DepthState,
     /// Stencil test and operations.
     pub stencil: StencilState,
+    /// Blending and the colour mask, for all of its colour targets.
+    pub blend: BlendState,
     /// The faces left out, unless the material says otherwise.
     pub cull: CullMode,
-    /// The blend of red, green and blue.
-    pub color_blend: Blend,
-    /// The blend of alpha.
-    pub alpha_blend: Blend,
-    /// The channels written: 1 is red, 2 green, 4 blue and 8 alpha.
-    pub color_mask: u32,
-    /// Moves depth away from the camera by this many of the smallest steps that the target can show.
-    pub depth_bias: f32,
-    /// Moves depth away from the camera by this multiple of the triangle's depth slope.
-    pub slope_bias: f32,
+    /// The depth bias.
+    pub bias: DepthBias,
 }
 
 impl Default for RenderState {
@@ -251,12 +279,9 @@ impl Default for RenderState {
         Self {
             depth: DepthState::OPAQUE,
             stencil: StencilState { front: face, back: face, reference: 0, read_mask: 0xFF, write_mask: 0xFF },
+            blend: BlendState::default(),
             cull: CullMode::Back,
-            color_blend: Blend::OFF,
-            alpha_blend: Blend::OFF,
-            color_mask: 0xF,
-            depth_bias: 0.0,
-            slope_bias: 0.0,
+            bias: DepthBias::default(),
         }
     }
 }
@@ -264,22 +289,25 @@ impl Default for RenderState {
 impl RenderState {
     /// Each part's name, and its value in words.
     pub(crate) fn described(&self) -> [(&'static str, String); 9] {
-        let Self { depth, stencil, cull, color_blend, alpha_blend, color_mask, depth_bias, slope_bias } = self;
+        let Self { depth, stencil, blend: BlendState { color, alpha, color_mask }, cull, bias } = self;
         let blend = |Blend { src, dst, op }: &Blend| format!("{op:?}({src:?}, {dst:?})");
         [
             ("cull", format!("{cull:?}")),
             ("depth_test", format!("{:?}", depth.test)),
             ("depth_write", depth.write.to_string()),
             ("stencil", stencil.described()),
-            ("color_blend", blend(color_blend)),
-            ("alpha_blend", blend(alpha_blend)),
+            ("color_blend", blend(color)),
+            ("alpha_blend", blend(alpha)),
             ("color_mask", format!("{color_mask:#x}")),
-            ("depth_bias", depth_bias.to_string()),
-            ("slope_bias", slope_bias.to_string()),
+            ("depth_bias", bias.steps.to_string()),
+            ("slope_bias", bias.slope.to_string()),
         ]
     }
 
-    pub(crate) fn blends(&self) -> bool {
-        self.color_blend != Blend::OFF || self.alpha_blend != Blend::OFF
+    pub(crate) fn check(&self) -> Result<()> {
+        let (mask, DepthBias { steps, slope }) = (self.blend.color_mask, self.bias);
+        ensure!(mask <= 0xF, InvalidArgument, "the colour mask {mask:#x} has more than 4 bits");
+        ensure!(steps.is_finite() && slope.is_finite(), InvalidArgument, "the bias is not finite");
+        Ok(())
     }
 }

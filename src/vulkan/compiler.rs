@@ -12,7 +12,7 @@ use super::object::Owned;
 use super::pipelines::Fixed;
 use crate::base::{Format, Result, unpoisoned};
 use crate::scene::{JOINTS, VERTEX_DEFAULTS, VertexFormat};
-use crate::shader::{Blend, FADE_LOCATION, INSTANCE_LOCATION, Program, SKIN_CONSTANT, ShaderInfo};
+use crate::shader::{BlendState, FADE_LOCATION, INSTANCE_LOCATION, Program, SKIN_CONSTANT, ShaderInfo};
 
 /// Attribute `n` is read from vertex binding `n`, and the instance and its fade from those after the last.
 pub(super) const INSTANCE_BINDING: usize = VERTEX_DEFAULTS.len();
@@ -207,12 +207,12 @@ fn vertex_input(
 
 /// A channel that the program does not write keeps its contents.
 fn blend(
-    &Fixed { blends: blends @ [color, alpha], color_mask, .. }: &Fixed,
+    &Fixed { blend: blend @ BlendState { color, alpha, color_mask }, .. }: &Fixed,
     written: u8,
 ) -> vk::PipelineColorBlendAttachmentState {
     let mask = color_mask & u32::from(written);
     vk::PipelineColorBlendAttachmentState {
-        blend_enable: (mask != 0 && blends != [Blend::OFF; 2]).into(),
+        blend_enable: (mask != 0 && blend.is_on()).into(),
         src_color_blend_factor: color.src.into(),
         dst_color_blend_factor: color.dst.into(),
         color_blend_op: color.op.into(),

@@ -107,8 +107,7 @@ struct Dynamic {
 
 impl Dynamic {
     fn set(&mut self, recorder: &mut Recorder, pipeline: vk::Pipeline, draw: &Draw) {
-        let (commands, &RenderState { depth, stencil, cull, depth_bias, slope_bias, .. }) =
-            (recorder.commands, &draw.state);
+        let (commands, &RenderState { depth, stencil, cull, bias, .. }) = (recorder.commands, &draw.state);
         // SAFETY: the pipeline lives until this submit has finished, and has these states dynamic.
         unsafe {
             if changes(&mut self.pipeline, pipeline) {
@@ -128,10 +127,10 @@ impl Dynamic {
             if changes(&mut self.depth_write, depth.write) {
                 recorder.api().cmd_set_depth_write_enable(commands, depth.write);
             }
-            if changes(&mut self.bias, [depth_bias, slope_bias]) {
-                recorder.api().cmd_set_depth_bias_enable(commands, depth_bias != 0.0 || slope_bias != 0.0);
+            if changes(&mut self.bias, [bias.steps, bias.slope]) {
+                recorder.api().cmd_set_depth_bias_enable(commands, bias.steps != 0.0 || bias.slope != 0.0);
                 // Under reverse-Z, away from the camera is down.
-                recorder.api().cmd_set_depth_bias(commands, -depth_bias, 0.0, -slope_bias);
+                recorder.api().cmd_set_depth_bias(commands, -bias.steps, 0.0, -bias.slope);
             }
         }
         if changes(&mut self.stencil, stencil) {

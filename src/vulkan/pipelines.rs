@@ -14,7 +14,7 @@ use super::{Compiler, Gpu};
 use crate::base::{Id, MAX_COLOR_TARGETS, Result};
 use crate::plan::{Attachment, Draw};
 use crate::scene::{Scene, Topology, VertexLayout};
-use crate::shader::{Blend, INSTANCE_LOCATION, Patches, ResourceKind, Shader};
+use crate::shader::{BlendState, INSTANCE_LOCATION, Patches, ResourceKind, Shader};
 
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
     vk::ShaderStageFlags::VERTEX.as_raw()
@@ -37,22 +37,19 @@ pub(super) struct Fixed {
     pub shares_instance: bool,
     pub patches: Patches,
     pub targets: TargetFormats,
-    /// Of colour, and of alpha.
-    pub blends: [Blend; 2],
-    pub color_mask: u32,
+    pub blend: BlendState,
 }
 
 impl Fixed {
     pub fn new(draw: &Draw, targets: TargetFormats, scene: &Scene) -> Self {
-        let ((vertices, topology), state) = (draw.geometry.vertices(scene), &draw.state);
+        let (vertices, topology) = draw.geometry.vertices(scene);
         Self {
             vertices,
             topology,
             shares_instance: draw.geometry.shares_instance(),
             patches: draw.call.patches,
             targets,
-            blends: [state.color_blend, state.alpha_blend],
-            color_mask: state.color_mask,
+            blend: draw.state.blend,
         }
     }
 }

@@ -111,10 +111,11 @@ internal static class MaterialTests
 
     public static void APassKeepsItsBlendStencilAndMask(Stage s)
     {
-        var pass = new ShaderPass("Paint", Stage.Spirv("paint.vert"), Stage.Spirv("paint.frag")) { ColorMask = 0b0011 };
-        pass.ColorBlend.Dst = BlendMode.One;
-        pass.Stencil.Front.Test = StencilTest.Equal;
-        pass.Stencil.Reference = 7;
+        var pass = new ShaderPass("Paint", Stage.Spirv("paint.vert"), Stage.Spirv("paint.frag"))
+        {
+            BlendState = new(new(BlendMode.One, BlendMode.One), new(BlendMode.One, BlendMode.Zero), ColorMask: 0b0011),
+            StencilState = new(7, StencilTest.Equal),
+        };
         var material = new Material(new(s.Device, new("adding") { Passes = { pass } }));
         material.SetColor("_Color", new(0, 1, 1, 1));
         s.Put(material, 1);

@@ -65,9 +65,9 @@ fn one_cull_serves_draws_with_different_layer_masks() -> Result<()> {
 fn lower_queues_draw_first_whatever_their_shader_or_age() -> Result<()> {
     let gpu = Gpu::new();
     // Each draw appends a digit: the target becomes a tenth of itself, plus the number.
-    let color_blend = Blend { dst: BlendFactor::SrcAlpha, ..Blend::OFF };
+    let blend = BlendState { color: Blend { dst: BlendFactor::SrcAlpha, ..Blend::OFF }, ..BlendState::default() };
     let pass = Pass {
-        state: RenderState { color_blend, ..RenderState::default() },
+        state: RenderState { blend, ..RenderState::default() },
         fragment: ("", "tint.rgb, 0.1"),
         ..Pass::paint()
     };

@@ -107,7 +107,7 @@ fn a_pass_that_wrote_the_depth_of_other_surfaces_does_not_count_as_pre_z() -> Re
     let hull = (Pass::paint().vertex.0, "gl_Position = scoria_object_to_clip(position - vec3(0, 0, 1));");
     for other in [
         with(RenderState { cull: CullMode::Front, ..RenderState::default() }),
-        with(RenderState { depth_bias: 100.0, ..RenderState::default() }),
+        with(RenderState { bias: DepthBias { steps: 100.0, slope: 0.0 }, ..RenderState::default() }),
         Pass { tag: "DepthOnly", vertex: hull, fragment: ("", "9.0"), ..Pass::paint() },
     ] {
         let gpu = Gpu::new();

@@ -84,8 +84,9 @@ fn blending_follows_its_equation_for_colour_and_for_alpha() {
         (blend(One, Zero, BlendOp::Max), s.max(d)),
     ];
     for (&(color_blend, color), &(alpha_blend, alpha)) in cases.iter().zip(cases.iter().cycle().skip(1)) {
-        let actual = draw_over(&gpu, RenderState { color_blend, alpha_blend, ..RenderState::default() }, s, d);
-        assert_near(actual, color.with_w(alpha.w).to_array(), 1e-6, &format!("{color_blend:?}, {alpha_blend:?}"));
+        let blend = BlendState { color: color_blend, alpha: alpha_blend, ..BlendState::default() };
+        let actual = draw_over(&gpu, RenderState { blend, ..RenderState::default() }, s, d);
+        assert_near(actual, color.with_w(alpha.w).to_array(), 1e-6, &format!("{blend:?}"));
     }
 }
 
@@ -93,7 +94,8 @@ fn blending_follows_its_equation_for_colour_and_for_alpha() {
 fn the_colour_mask_keeps_the_other_channels() {
     let gpu = Gpu::new();
     for color_mask in [0, 1, 2, 4, 8, 0b1011] {
-        let actual = draw_over(&gpu, RenderState { color_mask, ..RenderState::default() }, Vec4::ONE, Vec4::ZERO);
+        let blend = BlendState { color_mask, ..BlendState::default() };
+        let actual = draw_over(&gpu, RenderState { blend, ..RenderState::default() }, Vec4::ONE, Vec4::ZERO);
         assert_eq!(actual, [0, 1, 2, 3].map(|channel| (color_mask >> channel & 1) as f32));
     }
 }
@@ -185,13 +187,13 @@ fn stencil_tells_faces_and_outcomes_apart_and_obeys_its_write_mask() {
 #[test]
 fn positive_bias_moves_depth_away_from_the_camera() {
     let gpu = Gpu::new();
-    let mut slope = Mat4::IDENTITY;
-    slope.x_axis.z = -1.0;
+    let mut tilt = Mat4::IDENTITY;
+    tilt.x_axis.z = -1.0;
     let cases = [(0.0, 0.0), (4096.0, 0.0), (-4096.0, 0.0), (0.0, 2.0)];
-    for (column, (depth_bias, slope_bias)) in (0..).zip(cases) {
-        let state = RenderState { depth_bias, slope_bias, ..RenderState::default() };
+    for (column, (steps, slope)) in (0..).zip(cases) {
+        let state = RenderState { bias: DepthBias { steps, slope }, ..RenderState::default() };
         let material = gpu.material(Pass { state, ..Pass::depth_only() });
-        gpu.add(&gpu.quad, &material, place(column, 0, 3.5) * slope);
+        gpu.add(&gpu.quad, &material, place(column, 0, 3.5) * tilt);
     }
     let depth = Target::from(&gpu.target("depth", 4, 1, Format::Depth));
     gpu.record(|cmd| cmd.set_targets(&[], Some(&depth)));

@@ -122,8 +122,7 @@ internal sealed class Host : IDisposable
         var depthPass = new ShaderPass("DepthOnly", Code(scene.DepthVertex), null);
         var gbufferPass = new ShaderPass("GBuffer", Code(scene.GBufferVertex), Code(scene.GBufferFragment))
         {
-            DepthTest = DepthTest.Equal,
-            DepthWrite = false,
+            DepthState = new(false, DepthTest.Equal),
         };
         return new(device, new("bench") { Passes = { depthPass, gbufferPass } });
     }

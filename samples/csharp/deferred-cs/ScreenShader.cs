@@ -12,13 +12,12 @@ internal static class ScreenShader
         byte[] vertex = CityFiles.Read("fullscreen.vert.spv");
         ShaderPass Pass(string tag, string fragment) => new(tag, vertex, CityFiles.Read($"{fragment}.frag.spv"))
         {
-            DepthTest = DepthTest.Always,
-            DepthWrite = false,
-            Cull = CullMode.None,
+            DepthState = new(false, DepthTest.Always),
         };
 
         ShaderPass water = Pass("Water", "water");
-        water.ColorBlend.Dst = BlendMode.One; // The reflection adds to what is lit.
+        // The reflection adds to what is lit.
+        water.BlendState = water.BlendState with { Color = new(BlendMode.One, BlendMode.One) };
         return new(device, new ShaderDescriptor("Screen")
         {
             Passes = { Pass("Lighting", "lighting"), water, Pass("ToneMap", "tone_map"), Pass("Inspect", "inspect") },

@@ -50,15 +50,12 @@ mod tests {
                 write_mask: 0xF0,
             },
             cull: CullMode::Front,
-            color_blend: Blend {
-                src: BlendFactor::SrcAlpha,
-                dst: BlendFactor::OneMinusSrcAlpha,
-                op: BlendOp::Subtract,
+            blend: BlendState {
+                color: Blend { src: BlendFactor::SrcAlpha, dst: BlendFactor::OneMinusSrcAlpha, op: BlendOp::Subtract },
+                alpha: Blend { src: BlendFactor::DstColor, dst: BlendFactor::OneMinusDstAlpha, op: BlendOp::Max },
+                color_mask: 0b1001,
             },
-            alpha_blend: Blend { src: BlendFactor::DstColor, dst: BlendFactor::OneMinusDstAlpha, op: BlendOp::Max },
-            color_mask: 0b1001,
-            depth_bias: 1.5,
-            slope_bias: -2.0,
+            bias: DepthBias { steps: 1.5, slope: -2.0 },
         };
         assert_eq!((shader.name.as_str(), shader.queue), ("version 1", -7));
         assert_eq!([shader.passes[0].state, shader.passes[2].state], [RenderState::default(), expected]);

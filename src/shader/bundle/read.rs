@@ -7,7 +7,8 @@ use super::{
 };
 use crate::base::{Id, Limits, Result, ensure, fail};
 use crate::shader::{
-    DepthState, MaterialDefault, PassDesc, RenderState, ShaderDesc, ShaderInfo, Value, ValueType, VariantDesc,
+    BlendState, DepthBias, DepthState, MaterialDefault, PassDesc, RenderState, ShaderDesc, ShaderInfo, Value,
+    ValueType, VariantDesc,
 };
 
 const ADVICE: &str = "build it with the `scoria` program of this version, or update the library";
@@ -149,11 +150,8 @@ impl<'a> Reader<'a> {
             depth: DepthState { test: self.item()?, write: self.item::<u32>()? != 0 },
             stencil: self.item()?,
             cull: self.item()?,
-            color_blend: self.item()?,
-            alpha_blend: self.item()?,
-            color_mask: self.item()?,
-            depth_bias: self.item()?,
-            slope_bias: self.item()?,
+            blend: BlendState { color: self.item()?, alpha: self.item()?, color_mask: self.item()? },
+            bias: DepthBias { steps: self.item()?, slope: self.item()? },
         })
     }
 }

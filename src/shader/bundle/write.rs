@@ -77,15 +77,15 @@ impl Writer {
     }
 
     fn state(mut self, state: &RenderState) -> Self {
-        let RenderState { depth, stencil, cull, color_blend, alpha_blend, color_mask, depth_bias, slope_bias } = *state;
+        let RenderState { depth, stencil, blend, cull, bias } = *state;
         self = self.words(&[depth.test as u32, depth.write.into()]);
         for face in [stencil.front, stencil.back] {
             self = self.words(&[face.test as u32, face.pass as u32, face.fail as u32, face.depth_fail as u32]);
         }
         self = self.words(&[stencil.reference, stencil.read_mask, stencil.write_mask, cull as u32]);
-        for blend in [color_blend, alpha_blend] {
+        for blend in [blend.color, blend.alpha] {
             self = self.words(&[blend.src as u32, blend.dst as u32, blend.op as u32]);
         }
-        self.words(&[color_mask, depth_bias.to_bits(), slope_bias.to_bits()])
+        self.words(&[blend.color_mask, bias.steps.to_bits(), bias.slope.to_bits()])
     }
 }

@@ -80,9 +80,8 @@ internal sealed class Stage : IDisposable
         var descriptor = new ShaderDescriptor(fragment);
         descriptor.Passes.Add(new("Screen", Spirv("screen.vert"), Spirv(fragment))
         {
-            DepthTest = DepthTest.Always,
-            DepthWrite = false,
-            Cull = CullMode.None,
+            DepthState = new(false, DepthTest.Always),
+            RasterState = new(CullMode.None),
         });
         adjust?.Invoke(descriptor);
         using var shader = new Shader(Device, descriptor);

@@ -92,14 +92,14 @@ impl<'a> Pass<'a> {
 
     /// Adds to the target instead of replacing it.
     pub fn additive(mut self) -> Self {
-        self.state.color_blend = Blend { dst: BlendFactor::One, ..Blend::OFF };
+        self.state.blend.color = Blend { dst: BlendFactor::One, ..Blend::OFF };
         self
     }
 
     /// Draws meshes so that each multiplies the target by ten and adds its number, which spells out their order.
     pub fn append_digit() -> Self {
-        let color_blend = Blend { dst: BlendFactor::SrcAlpha, ..Blend::OFF };
-        let state = RenderState { color_blend, depth: DepthState::OFF, ..RenderState::default() };
+        let blend = BlendState { color: Blend { dst: BlendFactor::SrcAlpha, ..Blend::OFF }, ..BlendState::default() };
+        let state = RenderState { blend, depth: DepthState::OFF, ..RenderState::default() };
         Self { state, fragment: ("", "tint.rgb, 10"), ..Self::paint() }
     }
 

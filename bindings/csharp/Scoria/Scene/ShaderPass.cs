@@ -30,32 +30,29 @@ public sealed unsafe class ShaderPass
     /// <inheritdoc cref="ScoriaPassDesc.Variants"/>
     public IList<ShaderVariant> Variants { get; }
 
-    /// <inheritdoc cref="ScoriaPassDesc.DepthTest"/>
-    public DepthTest DepthTest { get => desc.DepthTest; set => desc.DepthTest = value; }
-
-    /// <inheritdoc cref="ScoriaPassDesc.DepthWrite"/>
-    public bool DepthWrite { get => desc.DepthWrite; set => desc.DepthWrite = value; }
-
-    /// <inheritdoc cref="ScoriaPassDesc.Cull"/>
-    public CullMode Cull { get => desc.Cull; set => desc.Cull = value; }
+    /// <summary>By default the nearest surface wins, and its depth is written.</summary>
+    public DepthState DepthState
+    {
+        get => new(desc.DepthWrite, desc.DepthTest);
+        set => (desc.DepthWrite, desc.DepthTest) = value;
+    }
 
     /// <inheritdoc cref="ScoriaPassDesc.Stencil"/>
-    public ref StencilState Stencil => ref desc.Stencil;
+    public StencilState StencilState { get => desc.Stencil; set => desc.Stencil = value; }
 
-    /// <inheritdoc cref="ScoriaPassDesc.ColorBlend"/>
-    public ref Blend ColorBlend => ref desc.ColorBlend;
+    /// <summary>For every colour target. By default nothing is blended, and all channels are written.</summary>
+    public BlendState BlendState
+    {
+        get => new(desc.ColorBlend, desc.AlphaBlend, desc.ColorMask);
+        set => (desc.ColorBlend, desc.AlphaBlend, desc.ColorMask) = value;
+    }
 
-    /// <inheritdoc cref="ScoriaPassDesc.AlphaBlend"/>
-    public ref Blend AlphaBlend => ref desc.AlphaBlend;
-
-    /// <inheritdoc cref="ScoriaPassDesc.ColorMask"/>
-    public int ColorMask { get => (int)desc.ColorMask; set => desc.ColorMask = (uint)value; }
-
-    /// <inheritdoc cref="ScoriaPassDesc.DepthBias"/>
-    public float DepthBias { get => desc.DepthBias; set => desc.DepthBias = value; }
-
-    /// <inheritdoc cref="ScoriaPassDesc.SlopeBias"/>
-    public float SlopeBias { get => desc.SlopeBias; set => desc.SlopeBias = value; }
+    /// <summary>By default back faces are left out. A material's own cull mode comes first.</summary>
+    public RasterState RasterState
+    {
+        get => new(desc.Cull, desc.DepthBias, desc.SlopeBias);
+        set => (desc.Cull, desc.DepthBias, desc.SlopeBias) = value;
+    }
 
     /// <summary>A compute pass, with the variant that needs no keywords. It has no use for the state.</summary>
     /// <param name="kernel">The tag by which dispatches select this pass.</param>
