@@ -794,7 +794,7 @@ enum ScoriaPropertyType
     // A float.
     SCORIA_PROPERTY_TYPE_FLOAT = 1,
     // Four floats.
-    SCORIA_PROPERTY_TYPE_VECTOR = 2,
+    SCORIA_PROPERTY_TYPE_FLOAT4 = 2,
     // Four floats: linear red, green, blue and alpha.
     SCORIA_PROPERTY_TYPE_COLOR = 3,
     // 16 floats, with the translation at 12 to 14.

@@ -58,10 +58,10 @@ pub use command::{
 pub use context::{Context, ContextDesc, FrameCapture, Window, WindowDesc};
 pub use plan::{BatchBreak, BatchExplanation, RendererExplanation, ScopeStatistics, UploadStatistics, Verdict};
 pub use scene::{
-    AnimationClip, BatchingMode, Bounds, Buffer, ClipDesc, Filter, IndexType, Indices, InstanceValues, Instancer,
-    InstancerDesc, LodGroupDesc, LodLevel, Material, Mesh, MeshDesc, ObjectBlock, ObjectUpload, Playback, Renderer,
-    RendererDesc, Sampler, Semantic, ShadowCasting, SkinDesc, Submesh, Texture, TextureDesc, Topology, Transform,
-    VertexAttribute, VertexFormat, Wrap,
+    AnimationClip, AnimationClipDesc, BatchingMode, Bounds, Buffer, Filter, IndexType, Indices, InstanceValues,
+    Instancer, InstancerDesc, LodGroupDesc, LodLevel, Material, Mesh, MeshDesc, ObjectBlock, ObjectUpload, Playback,
+    Renderer, RendererDesc, Sampler, Semantic, ShadowCasting, SkinDesc, Submesh, Texture, TextureDesc, Topology,
+    Transform, VertexAttribute, VertexFormat, Wrap,
 };
 pub use shader::{
     Blend, BlendFactor, BlendOp, BlendState, Color, CullMode, DefaultTexture, DepthBias, DepthState, DepthTest,

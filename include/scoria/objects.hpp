@@ -14,7 +14,7 @@ struct PropertyDesc : ScoriaPropertyDesc {
     PropertyDesc(const char *text, float value) : ScoriaPropertyDesc{text, SCORIA_PROPERTY_TYPE_FLOAT, 0, {value}} {}
 
     PropertyDesc(const char *text, const Vector4 &value) : PropertyDesc(text, 0) {
-        property_type = SCORIA_PROPERTY_TYPE_VECTOR;
+        property_type = SCORIA_PROPERTY_TYPE_FLOAT4;
         std::memcpy(floats, value.floats, sizeof value.floats);
     }
 
@@ -74,7 +74,7 @@ class ObjectBlock : public Ref<ScoriaObjectBlock> {
         write(key, SCORIA_PROPERTY_TYPE_FLOAT, &value);
     }
     template <typename Key> void set_vector(const Key &key, const Vector4 &value) const {
-        write(key, SCORIA_PROPERTY_TYPE_VECTOR, value.floats);
+        write(key, SCORIA_PROPERTY_TYPE_FLOAT4, value.floats);
     }
     template <typename Key> void set_color(const Key &key, const Vector4 &value) const {
         write(key, SCORIA_PROPERTY_TYPE_COLOR, value.floats);
@@ -90,7 +90,7 @@ class ObjectBlock : public Ref<ScoriaObjectBlock> {
         return read<float>(key, SCORIA_PROPERTY_TYPE_FLOAT);
     }
     template <typename Key> std::array<float, 4> get_vector(const Key &key) const {
-        return read<std::array<float, 4>>(key, SCORIA_PROPERTY_TYPE_VECTOR);
+        return read<std::array<float, 4>>(key, SCORIA_PROPERTY_TYPE_FLOAT4);
     }
     template <typename Key> std::array<float, 4> get_color(const Key &key) const {
         return read<std::array<float, 4>>(key, SCORIA_PROPERTY_TYPE_COLOR);
@@ -148,7 +148,7 @@ inline void set_floats(BlockList list, ScoriaObjectProperty property, Strided<fl
     detail::set_all(list, property, SCORIA_PROPERTY_TYPE_FLOAT, values);
 }
 inline void set_vectors(BlockList list, ScoriaObjectProperty property, Strided<float[4]> values) {
-    detail::set_all(list, property, SCORIA_PROPERTY_TYPE_VECTOR, values);
+    detail::set_all(list, property, SCORIA_PROPERTY_TYPE_FLOAT4, values);
 }
 inline void set_colors(BlockList list, ScoriaObjectProperty property, Strided<float[4]> values) {
     detail::set_all(list, property, SCORIA_PROPERTY_TYPE_COLOR, values);
@@ -165,7 +165,7 @@ inline void get_floats(BlockList list, ScoriaObjectProperty property, Output<flo
     detail::get_all(list, property, SCORIA_PROPERTY_TYPE_FLOAT, out);
 }
 inline void get_vectors(BlockList list, ScoriaObjectProperty property, Output<float[4]> out) {
-    detail::get_all(list, property, SCORIA_PROPERTY_TYPE_VECTOR, out);
+    detail::get_all(list, property, SCORIA_PROPERTY_TYPE_FLOAT4, out);
 }
 inline void get_colors(BlockList list, ScoriaObjectProperty property, Output<float[4]> out) {
     detail::get_all(list, property, SCORIA_PROPERTY_TYPE_COLOR, out);

@@ -4,7 +4,7 @@ use glam::Mat4;
 
 use super::{Context, State};
 use crate::base::{Result, Strided};
-use crate::scene::{AnimationClip, ClipDesc, Playback, Renderer, Transform};
+use crate::scene::{AnimationClip, AnimationClipDesc, Playback, Renderer, Transform};
 
 impl Context {
     /// Poses skinned renderers, in place of any clip. Each takes as many of the matrices, in order. A matrix takes
@@ -18,7 +18,7 @@ impl Context {
     }
 
     /// Bakes a clip.
-    pub fn create_clip(&self, desc: &ClipDesc) -> Result<AnimationClip> {
+    pub fn create_clip(&self, desc: &AnimationClipDesc) -> Result<AnimationClip> {
         self.state_for_creating()?.scene.create_clip(desc)
     }
 

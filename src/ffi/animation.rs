@@ -10,7 +10,7 @@ use super::handles::*;
 use super::host::{Host, Resource};
 use super::renderers::bulk;
 use crate::base::{Handle, Kind, Result, Status};
-use crate::scene::{ClipDesc, Playback, Renderer, check_bone_count};
+use crate::scene::{AnimationClipDesc, Playback, Renderer, check_bone_count};
 
 /// A clip to bake.
 #[repr(C)]
@@ -92,7 +92,7 @@ pub unsafe extern "C" fn scoria_animation_clip_create(
         check_bone_count(bones)?;
         let given = if desc.inverse_bind_poses.is_null() { 0 } else { bones };
         let inverse_bind_poses = strided::<Mat4>(desc.inverse_bind_poses.cast(), given, 0, "inverse_bind_poses")?;
-        host.add(host.context.create_clip(&ClipDesc {
+        host.add(host.context.create_clip(&AnimationClipDesc {
             name: &label(desc.name),
             bone_count: desc.bone_count,
             duration: desc.duration,

@@ -18,7 +18,7 @@ use crate::shader::{Color, ObjectProperty, PropertyKey, PropertyType};
 /// Evaluates `$call` with `$T` as the Rust type of a property type from C.
 macro_rules! with_type {
     ($raw:expr, $T:ident => $call:expr) => {
-        with_type!($raw, $T => $call; Int i32, Float f32, Vector Vec4, Color Color, Matrix Mat4)
+        with_type!($raw, $T => $call; Int i32, Float f32, Float4 Vec4, Color Color, Matrix Mat4)
     };
     ($raw:expr, $T:ident => $call:expr; $($variant:ident $value:ty),*) => {
         match checked($raw, "property_type")? {

@@ -30,7 +30,7 @@ unsafe fn read_property<'a>(raw: &ScoriaPropertyDesc) -> Result<PropertyDesc<'a>
     Ok(match checked(raw.property_type, "property_type")? {
         PropertyType::Int => PropertyDesc::new(name, raw.integer),
         PropertyType::Float => PropertyDesc::new(name, vector.x),
-        PropertyType::Vector => PropertyDesc::new(name, vector),
+        PropertyType::Float4 => PropertyDesc::new(name, vector),
         PropertyType::Color => PropertyDesc::new(name, Color(vector.into())),
         PropertyType::Matrix => PropertyDesc::new(name, Mat4::from_cols_array(&raw.floats)),
     })

@@ -27,7 +27,7 @@ pub(crate) struct ClipInfo {
 
 /// A clip to bake.
 #[derive(Clone, Copy)]
-pub struct ClipDesc<'a> {
+pub struct AnimationClipDesc<'a> {
     /// Shown in messages.
     pub name: &'a str,
     /// The matrices in each frame.
@@ -157,12 +157,12 @@ pub(super) fn check_matrices(matrices: impl Iterator<Item = impl Transform>, nou
 }
 
 impl Scene {
-    pub fn create_clip(&mut self, desc: &ClipDesc) -> Result<AnimationClip> {
+    pub fn create_clip(&mut self, desc: &AnimationClipDesc) -> Result<AnimationClip> {
         self.try_create_clip(desc).map_err(|error| error.within(format_args!("clip {:?}", desc.name)))
     }
 
-    fn try_create_clip(&mut self, desc: &ClipDesc) -> Result<AnimationClip> {
-        let &ClipDesc { name, bone_count, duration, joints, inverse_bind_poses } = desc;
+    fn try_create_clip(&mut self, desc: &AnimationClipDesc) -> Result<AnimationClip> {
+        let &AnimationClipDesc { name, bone_count, duration, joints, inverse_bind_poses } = desc;
         let (bones, count, given) = (bone_count as usize, joints.len(), inverse_bind_poses.len());
         check_bone_count(bones)?;
         let is_whole = count > 0 && count.is_multiple_of(bones);

@@ -44,7 +44,7 @@ pub(crate) use binding::Binding;
 pub use bounds::Bounds;
 pub use buffer::Buffer;
 pub(crate) use clips::check_bone_count;
-pub use clips::{AnimationClip, ClipDesc, Playback};
+pub use clips::{AnimationClip, AnimationClipDesc, Playback};
 pub use instancer::{InstanceValues, Instancer, InstancerDesc};
 pub use lods::{LodGroupDesc, LodLevel};
 pub use materials::Material;

@@ -103,7 +103,7 @@ fn literal(ty: PropertyType, words: &[u32]) -> String {
     match ty {
         PropertyType::Int => words[0].cast_signed().to_string(),
         PropertyType::Float => float(0),
-        PropertyType::Vector | PropertyType::Color => vector(0),
+        PropertyType::Float4 | PropertyType::Color => vector(0),
         PropertyType::Matrix => format!("scoria_from_columns({})", [0, 4, 8, 12].map(vector).join(", ")),
     }
 }

@@ -28,7 +28,7 @@ pub enum PropertyType {
     /// A float.
     Float = 1,
     /// Four floats.
-    Vector = 2,
+    Float4 = 2,
     /// Four floats: linear red, green, blue and alpha.
     Color = 3,
     /// 16 floats, with the translation at 12 to 14.
@@ -48,7 +48,7 @@ impl PropertyType {
 
 impl fmt::Display for PropertyType {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(["an int", "a float", "a vector", "a colour", "a matrix"][*self as usize])
+        f.write_str(["an int", "a float", "a float4", "a colour", "a matrix"][*self as usize])
     }
 }
 
@@ -77,7 +77,7 @@ macro_rules! property_values {
     )*};
 }
 
-property_values!(i32 => Int, f32 => Float, Vec4 => Vector, Color => Color, Mat4 => Matrix);
+property_values!(i32 => Int, f32 => Float, Vec4 => Float4, Color => Color, Mat4 => Matrix);
 
 /// A property to declare.
 #[derive(Clone, Copy)]

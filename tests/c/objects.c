@@ -4,7 +4,7 @@
 
 static const ScoriaPropertyDesc five[] = {{"_Int", INT, -7, {0}},
                                           {"_Float", FLOAT, 0, {0.5f}},
-                                          {"_Vector", VECTOR, 0, {1, 2, 3, 4}},
+                                          {"_Vector", FLOAT4, 0, {1, 2, 3, 4}},
                                           {"_Color", COLOR, 0, {5, 6, 7, 8}},
                                           {"_Matrix", MATRIX, 0, {9, [15] = 10}}};
 
@@ -139,7 +139,7 @@ static void bad_values_are_refused_and_change_nothing(Stage *s) {
     const ScoriaObjectBlock block = bound(put(s, new_tinted(s), 0), tinted());
     const ScoriaObjectProperty tint = property_of(tinted(), "_Tint"), foreign = property_of(everything(), "_Color");
     float red[] = {1, 0, 0, 1};
-    FAILS(INVALID_ARGUMENT, "\"_Tint\" is a colour, not a vector", scoria_object_block_set(block, tint, VECTOR, red));
+    FAILS(INVALID_ARGUMENT, "\"_Tint\" is a colour, not a float4", scoria_object_block_set(block, tint, FLOAT4, red));
     FAILS(INVALID_ARGUMENT, "is a colour, not a matrix", scoria_object_block_get(block, tint, MATRIX, red));
     FAILS(INVALID_HANDLE, "another layout", scoria_object_block_set(block, foreign, COLOR, red));
     FAILS(INVALID_HANDLE, "another layout", scoria_object_block_get(block, foreign, COLOR, red));

@@ -71,7 +71,7 @@ TEST(each_type_is_set_and_read_by_name_by_id_and_by_handle) {
         block.set_color(set_key("_Color"), YELLOW);
         block.set_matrix(set_key("_Matrix"), in_cell(2));
         CHECK(holds(3, 8, {4, 3, 2, 1}, YELLOW, in_cell(2)));
-        FAILS(INVALID_ARGUMENT, "is a colour, not a vector", block.set_vector(set_key("_Color"), CYAN));
+        FAILS(INVALID_ARGUMENT, "is a colour, not a float4", block.set_vector(set_key("_Color"), CYAN));
     };
     round_trip(by_name, by_id);
     round_trip(by_id, by_handle);

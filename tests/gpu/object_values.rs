@@ -117,7 +117,7 @@ fn a_write_that_is_refused_changes_nothing() -> Result<()> {
         (gpu.bind_blocks(&renderers[..2], numbered())?, gpu.bind_blocks(&renderers[2..], wide())?[0]);
     let (foreign, invalid) = (other.bind_blocks(&tiles(&other, 1), numbered())?[0], Status::InvalidArgument);
     assert_fails(gpu.set_object_value(blocks[0], "_Number", 1), invalid, "\"_Number\" is a float, not an int");
-    assert_fails(gpu.object_value::<Vec4>(blocks[0], "_Number"), invalid, "not a vector");
+    assert_fails(gpu.object_value::<Vec4>(blocks[0], "_Number"), invalid, "not a float4");
     assert_fails(gpu.set_object_value(blocks[0], "_Numbr", 1.0), invalid, "it has [\"_Count\", \"_Number\"]");
     assert_fails(gpu.set_object_value(blocks[0], "_Number", f32::NAN), invalid, "NaN");
     assert_fails(

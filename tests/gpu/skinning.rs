@@ -39,7 +39,7 @@ impl Baked {
     fn new(gpu: &Gpu, seed: u64) -> Self {
         let joints = random_bones(&mut fastrand::Rng::with_seed(seed), 4 * BONES);
         let inverse_bind_poses = random_bones(&mut fastrand::Rng::with_seed(0), BONES);
-        let desc = ClipDesc {
+        let desc = AnimationClipDesc {
             name: "walk",
             bone_count: BONES as u32,
             duration: 3.0,
@@ -224,8 +224,13 @@ fn shifted(x: f32) -> [Mat4; 2] {
 /// Takes both bones from one shift to another in a second.
 fn slide(gpu: &Gpu, from: f32, to: f32) -> AnimationClip {
     let joints = [shifted(from), shifted(to)].concat();
-    let desc =
-        ClipDesc { name: "slide", bone_count: 2, duration: 1.0, joints: (&joints).into(), inverse_bind_poses: &[] };
+    let desc = AnimationClipDesc {
+        name: "slide",
+        bone_count: 2,
+        duration: 1.0,
+        joints: (&joints).into(),
+        inverse_bind_poses: &[],
+    };
     gpu.create_clip(&desc).unwrap()
 }
 
@@ -272,7 +277,8 @@ fn depth_shadow_and_gbuffer_passes_agree() -> Result<()> {
     let gpu = Gpu::new();
     let (mesh, material, random) = (skinned_quad(&gpu, 4), gpu.standard([1.0; 4]), &mut fastrand::Rng::with_seed(5));
     let joints = random_bones(random, 6);
-    let clip = ClipDesc { name: "", bone_count: 2, duration: 1.0, joints: (&joints).into(), inverse_bind_poses: &[] };
+    let clip =
+        AnimationClipDesc { name: "", bone_count: 2, duration: 1.0, joints: (&joints).into(), inverse_bind_poses: &[] };
     let (clip, camera) = (gpu.create_clip(&clip)?, Camera::at(vec3(1.0, 2.0, 7.0)));
     for _ in 0..60 {
         let renderer = gpu.add(&mesh, &material, Mat4::from_translation(random_vector(random) * 3.0));
@@ -346,15 +352,23 @@ fn what_cannot_be_skinned_is_refused_with_its_cause() -> Result<()> {
     }
 
     let joints = [Mat4::IDENTITY, Mat4::IDENTITY, Mat4::NAN];
-    let fine =
-        ClipDesc { name: "c", bone_count: 1, duration: 1.0, joints: (&joints[..2]).into(), inverse_bind_poses: &[] };
+    let fine = AnimationClipDesc {
+        name: "c",
+        bone_count: 1,
+        duration: 1.0,
+        joints: (&joints[..2]).into(),
+        inverse_bind_poses: &[],
+    };
     for (desc, cause) in [
-        (ClipDesc { bone_count: 0, ..fine }, "no bones"),
-        (ClipDesc { bone_count: 3, ..fine }, "frames of 3 bones"),
-        (ClipDesc { duration: 0.0, ..fine }, "duration"),
-        (ClipDesc { joints: (&joints).into(), ..fine }, "clip \"c\": joint matrix 2"),
-        (ClipDesc { inverse_bind_poses: &joints[..2], ..fine }, "2 inverse bind poses"),
-        (ClipDesc { inverse_bind_poses: &[Mat4::from_scale(Vec3::ZERO)], ..fine }, "inverse of inverse bind pose 0"),
+        (AnimationClipDesc { bone_count: 0, ..fine }, "no bones"),
+        (AnimationClipDesc { bone_count: 3, ..fine }, "frames of 3 bones"),
+        (AnimationClipDesc { duration: 0.0, ..fine }, "duration"),
+        (AnimationClipDesc { joints: (&joints).into(), ..fine }, "clip \"c\": joint matrix 2"),
+        (AnimationClipDesc { inverse_bind_poses: &joints[..2], ..fine }, "2 inverse bind poses"),
+        (
+            AnimationClipDesc { inverse_bind_poses: &[Mat4::from_scale(Vec3::ZERO)], ..fine },
+            "inverse of inverse bind pose 0",
+        ),
     ] {
         assert_fails(gpu.create_clip(&desc), invalid, cause);
     }

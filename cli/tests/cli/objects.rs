@@ -108,7 +108,8 @@ fn hlsl_skins_a_mesh_and_leaves_others_alone() -> Result<()> {
     let (attributes, indices) = (&[attribute(Semantic::Position, &QUAD)], Some(Indices::U16(&QUAD_INDICES)));
     let mesh = gpu.create_mesh(&MeshDesc { vertex_count: 4, attributes, indices, skin, ..MeshDesc::default() })?;
     let joints = [0.0, 1.0, 0.0, 5.0].map(|x| Mat4::from_translation(Vec3::X * x));
-    let clip = ClipDesc { name: "", bone_count: 2, duration: 4.0, joints: (&joints).into(), inverse_bind_poses: &[] };
+    let clip =
+        AnimationClipDesc { name: "", bone_count: 2, duration: 4.0, joints: (&joints).into(), inverse_bind_poses: &[] };
     gpu.play(&[gpu.add(&mesh, &material, place(0, 0, 8.0))], &[Playback::new(&gpu.create_clip(&clip)?, -1.0)])?;
     gpu.tile(0, &material);
     assert_eq!(gpu.row(4), [1.0, 0.0, 1.0, 0.0]);

@@ -41,7 +41,7 @@ public readonly unsafe partial record struct ObjectBlock
     /// <summary>Sets a vector of each block to the value at its place.</summary>
     public static void SetVectors(
         ReadOnlySpan<ObjectBlock> blocks, ObjectProperty property, ReadOnlySpan<Vector4> values) =>
-        SetFromField(blocks, property, PropertyType.Vector, values, 0);
+        SetFromField(blocks, property, PropertyType.Float4, values, 0);
 
     /// <summary>Sets a colour of each block to the value at its place.</summary>
     public static void SetColors(
@@ -63,7 +63,7 @@ public readonly unsafe partial record struct ObjectBlock
 
     /// <summary>Writes a vector of each block to its place.</summary>
     public static void GetVectors(ReadOnlySpan<ObjectBlock> blocks, ObjectProperty property, Span<Vector4> values) =>
-        GetIntoField(blocks, property, PropertyType.Vector, values, 0);
+        GetIntoField(blocks, property, PropertyType.Float4, values, 0);
 
     /// <summary>Writes a colour of each block to its place.</summary>
     public static void GetColors(ReadOnlySpan<ObjectBlock> blocks, ObjectProperty property, Span<Vector4> values) =>
@@ -138,7 +138,7 @@ public readonly unsafe partial record struct ObjectBlock
         int size = type switch
         {
             PropertyType.Int or PropertyType.Float => sizeof(float),
-            PropertyType.Vector or PropertyType.Color => sizeof(Vector4),
+            PropertyType.Float4 or PropertyType.Color => sizeof(Vector4),
             PropertyType.Matrix => sizeof(Matrix4x4),
             _ => throw new ArgumentException($"{type} is not a property type", nameof(type)),
         };

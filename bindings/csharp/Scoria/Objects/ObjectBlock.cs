@@ -39,7 +39,7 @@ public readonly partial record struct ObjectBlock
     public void SetFloat(PropertyKey property, float value) => property.Set(Handle, PropertyType.Float, value);
 
     /// <summary>Sets a vector.</summary>
-    public void SetVector(PropertyKey property, Vector4 value) => property.Set(Handle, PropertyType.Vector, value);
+    public void SetVector(PropertyKey property, Vector4 value) => property.Set(Handle, PropertyType.Float4, value);
 
     /// <summary>Sets a colour, which is linear.</summary>
     public void SetColor(PropertyKey property, Vector4 color) => property.Set(Handle, PropertyType.Color, color);
@@ -54,7 +54,7 @@ public readonly partial record struct ObjectBlock
     public float GetFloat(PropertyKey property) => property.Get<float>(Handle, PropertyType.Float);
 
     /// <summary>The value of a vector.</summary>
-    public Vector4 GetVector(PropertyKey property) => property.Get<Vector4>(Handle, PropertyType.Vector);
+    public Vector4 GetVector(PropertyKey property) => property.Get<Vector4>(Handle, PropertyType.Float4);
 
     /// <summary>The value of a colour.</summary>
     public Vector4 GetColor(PropertyKey property) => property.Get<Vector4>(Handle, PropertyType.Color);

@@ -20,7 +20,7 @@ public sealed unsafe class ObjectLayoutBuilder
     public ObjectLayoutBuilder AddFloat(string name, float value = 0) => Add(name, PropertyType.Float, value);
 
     /// <summary>Adds four floats.</summary>
-    public ObjectLayoutBuilder AddVector(string name, Vector4 value = default) => Add(name, PropertyType.Vector, value);
+    public ObjectLayoutBuilder AddVector(string name, Vector4 value = default) => Add(name, PropertyType.Float4, value);
 
     /// <summary>Adds a colour, which is linear.</summary>
     public ObjectLayoutBuilder AddColor(string name, Vector4 color) => Add(name, PropertyType.Color, color);
