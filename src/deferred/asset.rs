@@ -11,7 +11,7 @@ use super::asset_file::layers;
 use super::{OcclusionHighlight, Outline, RenderObjects};
 use crate::{BatchingMode, Error, Id, Status};
 
-/// The most built-in features of an asset.
+/// The built-in features of an asset.
 pub const MAX_FEATURES: usize = 1024;
 
 /// The default colour of a highlight and of an outline.
@@ -129,6 +129,13 @@ impl FeatureAsset {
         Self { name: name.into(), enabled: true, camera_types: u32::MAX, settings }
     }
 
+    pub(crate) fn expect_count(count: usize) -> crate::Result<()> {
+        if count > MAX_FEATURES {
+            refuse!(LimitExceeded, "{count} features were given; the limit is {MAX_FEATURES}");
+        }
+        Ok(())
+    }
+
     pub(super) fn pass_name(&self) -> Id {
         Id::new(match (self.name.as_str(), &self.settings) {
             ("", BuiltInFeature::RenderObjects(_)) => "Render objects",
@@ -177,7 +184,6 @@ impl PipelineAsset {
         expect_in("render_scale", self.render_scale, 0.1..=2.0)?;
         expect_in("bloom_threshold", self.bloom_threshold, 0.0..=6e4)?;
         expect_in("bloom_intensity", self.bloom_intensity, 0.0..=10.0)?;
-        expect(self.features.len() <= MAX_FEATURES, "features", || format!("has more than {MAX_FEATURES} entries"))?;
         let mut names = FxHashSet::default();
         for (place, FeatureAsset { name, settings, .. }) in self.features.iter().enumerate() {
             let is_unique = name.is_empty() || names.insert(name);

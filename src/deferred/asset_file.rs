@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::asset::BadSetting;
-use super::{BuiltInFeature, CameraType, FeatureAsset, PipelineAsset};
+use super::{BuiltInFeature, CameraType, FeatureAsset, MAX_FEATURES, PipelineAsset};
 use crate::{Error, Result, Status};
 
 /// The version of the format that this code reads.
@@ -58,6 +58,8 @@ impl AssetFile<'_> {
                 None => return Err(self.invalid(&root, "feature", "write each feature as [[feature]]")),
             },
         };
+        FeatureAsset::expect_count(tables.len())
+            .map_err(|error| self.fault(tables[MAX_FEATURES].span().start, error.status(), &error.to_string()))?;
         let mut asset: PipelineAsset = self.convert(rest)?;
         asset.features = tables.iter().map(|table| self.feature(table)).collect::<Result<_>>()?;
         asset.check().map(|()| asset).map_err(|BadSetting { feature, key, problem }| {

@@ -5,6 +5,9 @@ use serde::Deserialize;
 
 use crate::{Context, Rect, Result, Slice, View};
 
+/// The cameras of one render.
+pub const MAX_CAMERAS: usize = 256;
+
 /// What a camera is for. The pipeline treats all alike, and features choose among them.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern, Deserialize)]
@@ -100,6 +103,13 @@ impl Camera {
             exposure: 1.0,
             debug_view: DebugView::None,
         }
+    }
+
+    pub(crate) fn expect_count(count: usize) -> Result<()> {
+        if count > MAX_CAMERAS {
+            refuse!(LimitExceeded, "{count} cameras were given; the limit is {MAX_CAMERAS}");
+        }
+        Ok(())
     }
 
     /// Checks it, and gives the size of its own targets.

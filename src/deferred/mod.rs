@@ -57,7 +57,7 @@ mod screen;
 mod shadows;
 
 pub use asset::{BuiltInFeature, FeatureAsset, GbufferLayout, MAX_FEATURES, PipelineAsset, ToneMapping};
-pub use camera::{Camera, CameraType, DebugView};
+pub use camera::{Camera, CameraType, DebugView, MAX_CAMERAS};
 pub use environment::Environment;
 pub use feature::{PassContext, RenderPass, RenderPassEvent, RendererFeature, camera_color, camera_depth, gbuffer};
 pub use highlight::OcclusionHighlight;

@@ -7,7 +7,9 @@ use super::frustum::Frustum;
 use super::lighting::Lighting;
 use super::screen::Screen;
 use super::shadows::atlas_size;
-use super::{BuiltInFeature, Camera, Environment, Light, PassContext, PassQueue, PipelineAsset, RendererFeature};
+use super::{
+    BuiltInFeature, Camera, Environment, FeatureAsset, Light, PassContext, PassQueue, PipelineAsset, RendererFeature,
+};
 use crate::{CommandBuffer, Context, Error, Id, Material, OcclusionHistory, Result, Statistics, Subset, Texture, View};
 
 /// Renders cameras: shadows, Pre-Z, GBuffer, lighting, skybox, transparents and post-processing.
@@ -60,6 +62,7 @@ impl DeferredPipeline {
 
     /// Replaces the settings and the built-in features. The host's features, the materials and the lights stay.
     pub fn set_asset(&mut self, context: &Context, asset: &PipelineAsset) -> Result<()> {
+        FeatureAsset::expect_count(asset.features.len())?;
         asset.check()?;
         let (width, limit) = (atlas_size(asset.shadow_cascades, asset.shadow_size).0, context.limits().texture_size);
         if width > limit {
@@ -146,6 +149,7 @@ impl DeferredPipeline {
 
     fn record(&mut self, context: &Context, cameras: &[Camera]) -> Result<()> {
         let unfinished = Unfinished(context);
+        Camera::expect_count(cameras.len())?;
         // The sky's passes need some view, and take none of a camera's.
         let first = context.cull(&View::default())?;
         self.shared.lighting.bind(self.cmd.reset().set_view(None), &self.shared.screen);

@@ -8,7 +8,7 @@ use glam::{Mat4, Vec4};
 use super::args::{checked, list, returning, text};
 use super::guard::guard;
 use super::handles::*;
-use crate::base::{Handle, Kind, Result, Status};
+use crate::base::{Handle, Result, Status};
 use crate::shader::{Color, ObjectLayout, ObjectProperty, PropertyDesc, PropertyType};
 
 /// A property to declare.
@@ -88,12 +88,7 @@ pub unsafe extern "C" fn scoria_object_layout_property(
 /// Gives a property's byte in the record.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_object_property_offset(property: ScoriaObjectProperty, out: *mut u32) -> Status {
-    returning(out, || {
-        let handle = Handle(property.id);
-        handle.expect(Kind::ObjectProperty, 0)?;
-        let layout = ObjectLayout::from_handle(Handle::new(Kind::ObjectLayout, 0, handle.generation(0), 0))?;
-        layout.offset(ObjectProperty(handle))
-    })
+    returning(out, || ObjectProperty(Handle(property.id)).offset())
 }
 
 /// Writes the one include, for GLSL and HLSL, that gives shaders these layouts. Their order does not matter, and a

@@ -124,6 +124,14 @@ pub struct ObjectLayout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ObjectProperty(pub(crate) Handle);
 
+impl ObjectProperty {
+    /// Its byte in the record. The handle's generation is its layout's number.
+    pub(crate) fn offset(self) -> Result<u32> {
+        self.0.expect(Kind::ObjectProperty, 0)?;
+        ObjectLayout::from_handle(Handle::new(Kind::ObjectLayout, 0, self.0.generation(0), 0))?.offset(self)
+    }
+}
+
 /// One of the three ways to name a property, from the slowest to the fastest.
 #[derive(Clone, Copy)]
 pub enum PropertyKey<'a> {

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
 
-use crate::base::{Id, Result, Status, ensure};
+use crate::base::{Id, Result, Status};
 use crate::deferred::{
     BuiltInFeature, FeatureAsset, GbufferLayout, OcclusionHighlight, Outline, PipelineAsset, RenderObjects,
     RenderPassEvent, RenderQueueType, ToneMapping,
@@ -13,10 +13,6 @@ use crate::ffi::args::{checked, descriptor, descriptors, initialise, reserved};
 use crate::ffi::handles::{ScoriaBool, ScoriaId};
 use crate::scene::BatchingMode;
 use crate::shader::{DepthTest, RenderState, StencilState};
-
-/// The built-in features of an asset.
-pub const SCORIA_MAX_FEATURES: u32 = 1024;
-const _: () = assert!(SCORIA_MAX_FEATURES as usize == crate::deferred::MAX_FEATURES);
 
 /// The features that need no code.
 #[repr(u32)]
@@ -171,11 +167,7 @@ unsafe fn read_feature(raw: &ScoriaBuiltInFeature) -> Result<FeatureAsset> {
 
 pub(super) unsafe fn read_asset(asset: *const ScoriaPipelineAsset) -> Result<PipelineAsset> {
     let raw @ ScoriaPipelineAsset { feature_count: count, .. } = descriptor(asset, "asset")?;
-    ensure!(
-        count <= SCORIA_MAX_FEATURES,
-        LimitExceeded,
-        "{count} features were given; the limit is {SCORIA_MAX_FEATURES}"
-    );
+    FeatureAsset::expect_count(count as usize)?;
     reserved(raw.reserved)?;
     let features = descriptors(raw.features, count as usize, 0, "feature")?;
     let read = |(place, raw)| read_feature(raw).map_err(|error| error.within(format_args!("feature {place}")));

@@ -24,8 +24,8 @@ use crate::ffi::host::{Host, Resource};
 pub(super) struct Rendering {
     pub host: *const Host,
     pub pipeline: ScoriaDeferredPipeline,
-    pub cameras: *const ScoriaCamera,
-    pub stride: usize,
+    /// A pointer to each of the host's cameras.
+    pub cameras: *const *const ScoriaCamera,
 }
 
 thread_local! {
@@ -85,9 +85,9 @@ impl Drop for HostFeature {
 }
 
 fn describe(camera_index: usize) -> Result<ScoriaPassContext> {
-    let Rendering { host, pipeline, cameras, stride } = RENDERING.get().expect("features are called while rendering");
+    let Rendering { host, pipeline, cameras } = RENDERING.get().expect("features are called while rendering");
     // SAFETY: the render that set this holds the host, and was given that many cameras.
-    let (host, camera) = unsafe { (&*host, cameras.byte_add(camera_index * stride)) };
+    let (host, camera) = unsafe { (&*host, *cameras.add(camera_index)) };
     let [gbuffer0, gbuffer1, gbuffer2, gbuffer3] = gbuffer().map(|name| host.temporary(name));
     Ok(ScoriaPassContext {
         size: size_of::<ScoriaPassContext>() as u32,

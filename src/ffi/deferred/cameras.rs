@@ -6,18 +6,15 @@ use smallvec::SmallVec;
 
 use super::ScoriaDeferredPipeline;
 use super::callbacks::{Rendering, while_rendering};
-use crate::base::{Rect, Result, Status, View, ensure, lock, span};
+use crate::base::{Rect, Result, Status, View, lock};
 use crate::command::Target;
 use crate::deferred::{Camera, CameraType, DebugView, DeferredPipeline, camera_color};
-use crate::ffi::args::{checked, descriptor, initialise, returning_in};
+use crate::ffi::args::{checked, each_descriptor, initialise, returning_in};
 use crate::ffi::frame::{ScoriaView, read_view};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::{ScoriaBool, ScoriaTexture};
 use crate::ffi::host::Host;
 use crate::ffi::targets::ScoriaSlice;
-
-/// The cameras of one render.
-pub const SCORIA_MAX_CAMERAS: usize = 256;
 
 /// One picture to render.
 #[repr(C)]
@@ -53,8 +50,8 @@ pub struct ScoriaCamera {
     pub debug_view: MaybeUninit<DebugView>,
 }
 
-unsafe fn read_camera(host: &Host, camera: *const ScoriaCamera) -> Result<Camera> {
-    let raw @ ScoriaCamera { order, viewport, layer_mask, background, exposure, .. } = descriptor(camera, "desc")?;
+unsafe fn read_camera(host: &Host, raw: &ScoriaCamera) -> Result<Camera> {
+    let &ScoriaCamera { order, viewport, layer_mask, background, exposure, .. } = raw;
     Ok(Camera {
         view: read_view(raw.view)?,
         target: host.slice(raw.target)?,
@@ -75,19 +72,14 @@ unsafe fn read_camera(host: &Host, camera: *const ScoriaCamera) -> Result<Camera
 /// The host's list: its first element, its length and its stride.
 type List = (*const ScoriaCamera, usize, usize);
 
-/// Gives the list's true stride too.
-unsafe fn read_cameras(host: &Host, (first, count, stride): List) -> Result<(SmallVec<[Camera; 4]>, usize)> {
-    ensure!(
-        count <= SCORIA_MAX_CAMERAS,
-        LimitExceeded,
-        "{count} cameras were given; the limit is {SCORIA_MAX_CAMERAS}"
-    );
-    let size = if count == 0 { 0 } else { descriptor(first, "camera 0")?.size as usize };
-    let (stride, _) = span(size, count, stride)?;
-    let read = |index| {
-        read_camera(host, first.byte_add(index * stride)).map_err(|error| error.within(format_args!("camera {index}")))
-    };
-    Ok(((0..count).map(read).collect::<Result<_>>()?, stride))
+type Few<T> = SmallVec<[T; 4]>;
+
+/// Gives the host's own cameras too.
+unsafe fn read_cameras<'a>(host: &Host, (first, count, stride): List) -> Result<(Few<Camera>, Few<&'a ScoriaCamera>)> {
+    Camera::expect_count(count)?;
+    let given: Few<_> = each_descriptor(first, count, stride, "camera")?.collect();
+    let read = |(place, raw)| read_camera(host, raw).map_err(|error| error.within(format_args!("camera {place}")));
+    Ok((given.iter().copied().enumerate().map(read).collect::<Result<_>>()?, given))
 }
 
 /// Reads the cameras, and calls `record` with them while features can find the host's own.
@@ -97,8 +89,8 @@ unsafe fn with_cameras<T>(
     record: impl FnOnce(&Host, &mut DeferredPipeline, &[Camera]) -> Result<T>,
 ) -> Result<T> {
     handle.enter(|host, pipeline| {
-        let (cameras, stride) = read_cameras(host, list).inspect_err(|_| host.context.discard())?;
-        let rendering = Rendering { host, pipeline: handle, cameras: list.0, stride };
+        let (cameras, given) = read_cameras(host, list).inspect_err(|_| host.context.discard())?;
+        let rendering = Rendering { host, pipeline: handle, cameras: given.as_ptr().cast() };
         while_rendering(rendering, || record(host, pipeline, &cameras))
     })
 }

@@ -141,7 +141,7 @@ fn a_fault_has_its_line() {
     let early = EVERYTHING.replace("before_post_processing", "after_opaques");
     assert_fails(PipelineAsset::from_toml("a", early.as_bytes()), Status::InvalidArgument, "`field_of_view` needs");
     let many = "[[feature]]\ntype = 'outline'\n".repeat(scoria::deferred::MAX_FEATURES + 1);
-    assert_fails(PipelineAsset::from_toml("a", many.as_bytes()), Status::InvalidArgument, "more than 1024");
+    assert_fails(PipelineAsset::from_toml("a", many.as_bytes()), Status::LimitExceeded, "a:2049: 1025 features");
     assert_fails(PipelineAsset::from_toml("a", b"[feature]"), Status::InvalidArgument, "a:1: write each feature as");
     assert_fails(PipelineAsset::from_toml("a", b"\n[[feature]]\nname = '\xe9'"), Status::InvalidArgument, "a:3: ");
     assert_fails(PipelineAsset::from_toml("a", b"\nversion = 2\nnew = 1"), Status::Unsupported, "a:2: ");
