@@ -169,7 +169,8 @@ impl Frame<'_> {
         }
         let mut grade = Grade::new(self.cmd.begin_scope(id!("Post-processing")), screen, camera, asset);
         if has_later_passes || asset.render_scale != 1.0 {
-            std::mem::replace(&mut grade, Grade::none()).apply_in_place(self.cmd, screen);
+            let graded = self.get_camera_sized(id!("_DeferredGraded"), Format::Rgba16f);
+            std::mem::replace(&mut grade, Grade::none()).apply_in_place(self.cmd, screen, graded);
         }
         self.cmd.end_scope();
         grade

@@ -36,9 +36,8 @@ impl Grade {
         Self { values: Self::values(camera.exposure, intensity, asset.tone_mapping as i32), bloom }
     }
 
-    /// Applies it to the camera's colour itself, for later passes.
-    pub fn apply_in_place(self, cmd: &mut CommandBuffer, screen: &Screen) {
-        let graded = get_scaled(cmd, id!("_DeferredGraded"), 1.0, Format::Rgba16f);
+    /// Applies it to the camera's colour itself, for later passes, by way of a temporary target like it.
+    pub fn apply_in_place(self, cmd: &mut CommandBuffer, screen: &Screen, graded: Target) {
         self.draw(cmd.set_targets(std::slice::from_ref(&graded), None), screen, id!("Resolve"), Filter::Nearest);
         cmd.copy_texture(&graded, None, Target::Temporary(camera_color()), (0, 0)).release_temporary(&graded);
     }
