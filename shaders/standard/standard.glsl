@@ -58,14 +58,10 @@ SCORIA_VARYING(2) vec2 base_uv;
 #endif
 
 #ifdef READS_SURFACE
-SCORIA_VARYING(3) vec3 normal;
+SCORIA_VARYING(3) vec3 normal; // Zero asks for the face's own.
 SCORIA_VARYING(4) vec4 tangent;
 SCORIA_VARYING(5) vec4 normal_and_roughness_uv;
 SCORIA_VARYING(6) vec4 occlusion_and_emission_uv;
-#endif
-
-#if defined(_FLAT_NORMALS_ON) || defined(IS_FORWARD)
-#define READS_POSITION
 SCORIA_VARYING(7) vec3 from_eye;
 #endif
 
@@ -111,12 +107,14 @@ void vertex() {
     base_uv = MAP_UV(_BaseMap);
 #endif
 #ifdef READS_SURFACE
+#ifdef _FLAT_NORMALS_ON
+    normal = vec3(0.0);
+#else
     normal = scoria_normal_to_world(posed_normal);
+#endif
     tangent = scoria_tangent_to_world(posed_tangent);
     normal_and_roughness_uv = vec4(MAP_UV(_NormalMap), MAP_UV(_MetallicRoughnessMap));
     occlusion_and_emission_uv = vec4(MAP_UV(_OcclusionMap), MAP_UV(_EmissionMap));
-#endif
-#ifdef READS_POSITION
     from_eye = scoria_object_to_world(position) - scoria_view.position.xyz;
 #endif
 }
@@ -139,14 +137,16 @@ void depth_fragment() {
 }
 
 #ifdef READS_SURFACE
-#ifdef _FLAT_NORMALS_ON
 // The normal of the triangle's front, as it is posed. Skinning bends a vertex's normal away from that.
-vec3 face_normal() {
-    vec3 across = cross(scoria_direction(dFdx(from_eye)), scoria_direction(dFdy(from_eye)));
+vec3 face_normal(vec3 step_x, vec3 step_y) {
+    vec3 across = cross(scoria_direction(step_x), scoria_direction(step_y));
+    // Lines and points have no face, so they look at the eye.
+    if (dot(across, across) < 1e-8) {
+        return scoria_direction(gl_FrontFacing ? -from_eye : from_eye);
+    }
     bool faces_eye = (determinant(mat3(scoria_view.view)) < 0.0) == (determinant(scoria_view.projection) < 0.0);
     return scoria_direction(faces_eye == gl_FrontFacing ? across : -across);
 }
-#endif
 
 // Two-channel formats such as BC5 read blue as 0, which no real map has; Z is then rebuilt. A back face shows the
 // reversed normal.
@@ -154,11 +154,12 @@ vec3 shading_normal() {
     vec3 texel = texture(_NormalMap, normal_and_roughness_uv.xy).rgb * 2.0 - 1.0;
     float z = texel.z > -1.0 ? texel.z : sqrt(max(1.0 - dot(texel.xy, texel.xy), 1e-8));
     vec2 xy = texel.xy * material._NormalScale;
-#ifdef _FLAT_NORMALS_ON
-    vec3 n = face_normal(), t = scoria_direction(tangent.xyz - n * dot(n, tangent.xyz));
-#else
     vec3 n = scoria_direction(normal), t = scoria_direction(tangent.xyz);
-#endif
+    vec3 step_x = dFdx(from_eye), step_y = dFdy(from_eye);
+    if (n == vec3(0.0)) {
+        n = face_normal(step_x, step_y);
+        t = scoria_direction(t - n * dot(n, t));
+    }
     vec3 mapped = xy.x * t + xy.y * scoria_direction(cross(n, t)) * (tangent.w < 0.0 ? -1.0 : 1.0) + z * n;
     return gl_FrontFacing ? mapped : -mapped;
 }

@@ -13,7 +13,7 @@ use crate::base::{Result, ensure, span};
 pub enum Semantic {
     /// Every mesh has one.
     Position = 0,
-    /// Reads as (0, 0, 1) where the mesh has none.
+    /// Reads as zero where the mesh has none. The standard shader then takes each face's own.
     Normal = 1,
     /// W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none.
     Tangent = 2,
@@ -37,7 +37,7 @@ pub(super) const LOCATIONS: usize = WEIGHTS + 1;
 /// What each attribute reads as where the mesh lacks it.
 pub(crate) const VERTEX_DEFAULTS: [[f32; 4]; LOCATIONS] = {
     const ZERO: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
-    [ZERO, [0.0, 0.0, 1.0, 0.0], [1.0, 0.0, 0.0, 1.0], [1.0; 4], ZERO, ZERO, ZERO, ZERO, ZERO, ZERO]
+    [ZERO, [0.0; 4], [1.0, 0.0, 0.0, 1.0], [1.0; 4], ZERO, ZERO, ZERO, ZERO, ZERO, ZERO]
 };
 
 /// How an attribute is stored. Shaders read every one as floats; missing components read as 0, and W as 1.

@@ -181,6 +181,41 @@ fn flat_normals_are_those_of_the_face_on_either_side_and_in_every_convention() -
 }
 
 #[test]
+fn a_mesh_without_normals_has_those_of_its_faces_even_when_merged() -> Result<()> {
+    let corners = [vec3(0.0, 0.0, 0.0), vec3(2.0, 0.0, -1.0), vec3(0.0, 2.0, 0.5)];
+    let positions = corners.map(<[f32; 3]>::from);
+    for is_static in [false, true] {
+        let gpu = Gpu::new();
+        gpu.set_static_batching(Some(100.0))?;
+        let attributes = &[attribute(Semantic::Position, &positions)];
+        let mesh = gpu.create_mesh(&MeshDesc { vertex_count: 3, attributes, ..MeshDesc::default() })?;
+        let material = gpu.standard(WHITE);
+        let renderers = [0, 2].map(|column| gpu.add(&mesh, &material, place(column, 0, 8.0)));
+        gpu.set_static(&renderers, is_static)?;
+        let gbuffer = gpu.gbuffer(Camera::grid(4, 1));
+        for pixel in [0, 2] {
+            assert_normal(&gbuffer, pixel, corners[1].cross(corners[2]).normalize());
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_line_without_normals_looks_at_the_eye() -> Result<()> {
+    let gpu = Gpu::new();
+    let attributes = &[attribute(Semantic::Position, &[[-0.3, -0.2, 0.1], [0.3, 0.2, -0.1]])];
+    let desc = MeshDesc { vertex_count: 2, attributes, topology: Topology::Lines, ..MeshDesc::default() };
+    gpu.add(&gpu.create_mesh(&desc)?, &gpu.standard(WHITE), Mat4::IDENTITY);
+    let gbuffer = gpu.gbuffer(Camera::at(Vec3::Z * -8.0));
+    let covered = Vec::from_iter((0..).zip(&gbuffer.albedo.texels).filter(|(_, texel)| texel.w == 1.0));
+    assert!(!covered.is_empty());
+    for (pixel, _) in covered {
+        assert_near(gbuffer.world_normal(pixel).to_array(), [0.0, 0.0, -1.0], 0.06, "the normal");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_normal_map_follows_mirroring_and_the_tangent_s_sign_and_is_reversed_on_back_faces() -> Result<()> {
     let gpu = Gpu::new();
     let (material, texel) = (gpu.standard(WHITE), Vec4::new(0.8, 0.3, 1.0, 1.0));

@@ -70,7 +70,7 @@ fn watch<T: Send + 'static>(work: fn(&dyn Fn(String)) -> T) -> T {
 fn load_corruptions(announce: &dyn Fn(String)) -> u64 {
     let gpu = Gpu::new();
     // This one writes every varying that a shipped fragment module reads.
-    let [partner, _] = compile_gbuffer_pass("-D_FLAT_NORMALS_ON");
+    let [partner, _] = compile_gbuffer_pass("-D_ALPHATEST_ON");
     let of_stage = |stage| built_in(stage).into_iter().map(move |module| (stage, module));
     let modules: Vec<_> = [Vertex, Fragment].into_iter().flat_map(of_stage).collect();
     let load_as = |stage, module: &[u8]| match stage {
