@@ -196,7 +196,8 @@ impl CommandBuffer {
         self.push(Command::Draw(SingleDraw { vertices, material, pass_tag, transform, values, instances, arguments }))
     }
 
-    /// Draws one triangle over the viewport, with the view that was last culled, drawn or set.
+    /// Draws one triangle over the viewport, with the view that was last culled, drawn or set. A pass with the default
+    /// depth state neither tests nor writes depth here, unless its fragments give their own.
     pub fn draw_fullscreen(&mut self, material: &Material, pass_tag: impl Into<Id>) -> &mut Self {
         self.push(Command::DrawFullscreen { material: material.clone(), pass_tag: pass_tag.into() })
     }

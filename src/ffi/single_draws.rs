@@ -101,7 +101,8 @@ pub unsafe extern "C" fn scoria_cmd_draw_procedural(
     })
 }
 
-/// Draws one triangle over the viewport, with the view that was last culled, drawn or set.
+/// Draws one triangle over the viewport, with the view that was last culled, drawn or set. A pass with the default
+/// depth state neither tests nor writes depth here, unless its fragments give their own.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_cmd_draw_fullscreen(
     cmd: ScoriaCommandBuffer,

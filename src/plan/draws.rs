@@ -47,14 +47,7 @@ impl Planner {
         ensure!(interface.workgroup.is_none(), InvalidCommand, "it is a compute pass, so it is dispatched, not drawn");
         let has_size = interface.writes_point_size || geometry.vertices(inputs.scene).1 != Topology::Points;
         ensure!(has_size, InvalidCommand, "it draws points, but its vertex shader does not write the point size");
-        // Without the advice, one turns the write off, and then the test hides the pass behind every surface.
-        let is_fullscreen = matches!(&geometry, Geometry::Single(single) if single.is_fullscreen);
-        let advice = if is_fullscreen {
-            "; to cover the screen, a pass needs the depth test `always`, and no write"
-        } else {
-            ""
-        };
-        self.targets.expect_fit(&interface.outputs, &state, advice)?;
+        self.targets.expect_fit(&interface.outputs, &state)?;
         let call = self.resolve_call(material, (program, patches), page, inputs)?;
         Ok(Draw { call, state, mirrored, clockwise: self.views.is_clockwise(mirrored), geometry })
     }

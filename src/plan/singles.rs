@@ -10,7 +10,7 @@ use super::{Geometry, Groups, Inputs, Page, Planner, Step};
 use crate::base::{Id, Result, ensure, fail, instance};
 use crate::command::{self, Global, SingleDraw, Slice, Target, Vertices};
 use crate::scene::{Material, MaterialData, Scene, Topology, Transform, check_transform};
-use crate::shader::{CullMode, DepthTest, Patches, RenderState, Value};
+use crate::shader::{CullMode, DepthState, DepthTest, Patches, RenderState, Value};
 
 static BLIT_GLOBALS: LazyLock<[Id; 2]> = LazyLock::new(|| ["_BlitTexture", "_BlitScale"].map(Id::new));
 
@@ -50,7 +50,12 @@ impl Planner {
         let source = Source::Procedural(Topology::Triangles, 3);
         let geometry =
             Geometry::Single(Single { source, instance, instances: 1, is_fullscreen: true, arguments: None });
-        let state = RenderState { cull: CullMode::None, ..*data.shader.info().state_of(program) };
+        let shader = data.shader.info();
+        let mut state = RenderState { cull: CullMode::None, ..*shader.state_of(program) };
+        // The default is meant for surfaces. It would hide this triangle, at the far plane, behind all of them.
+        if state.depth == DepthState::OPAQUE && !shader.programs[program].interface.writes_depth {
+            state.depth = DepthState::OFF;
+        }
         // Whatever the view's winding, the triangle shows its front.
         let mirrored = self.views.is_clockwise(false);
         let shape =

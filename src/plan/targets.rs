@@ -61,22 +61,18 @@ impl Targets {
     }
 
     /// Checks that a pass can draw to these targets. `outputs` has the channels that it writes to each.
-    pub fn expect_fit(&self, outputs: &[u8], state: &RenderState, depth_advice: &str) -> Result<()> {
+    pub fn expect_fit(&self, outputs: &[u8], state: &RenderState) -> Result<()> {
         let writes = |&slot: &usize| u32::from(outputs[slot]) & state.blend.color_mask != 0;
         let needed = (0..outputs.len()).rfind(writes).map_or(0, |last| last + 1);
         let count = self.all.len() - usize::from(self.depth().is_some());
         ensure!(needed <= count, InvalidCommand, "it writes {needed} colour targets, but {count} are set");
         let format = self.depth().map(|target| target.texture.info().format);
         let depth_fits = format.is_some() || state.depth == DepthState::OFF;
-        ensure!(depth_fits, InvalidCommand, "it tests or writes depth, but no depth target is set{depth_advice}");
+        ensure!(depth_fits, InvalidCommand, "it tests or writes depth, but no depth target is set");
         let stencil_fits = format == Some(Format::DepthStencil) || !state.stencil.is_on();
         ensure!(stencil_fits, InvalidCommand, "it uses stencil, but no DepthStencil target is set");
         let is_allowed = !self.read_only || !(state.depth.write || state.stencil.writes());
-        ensure!(
-            is_allowed,
-            InvalidCommand,
-            "it writes depth or stencil, but the depth target is read-only{depth_advice}"
-        );
+        ensure!(is_allowed, InvalidCommand, "it writes depth or stencil, but the depth target is read-only");
         if state.blend.is_on() {
             for info in (0..needed).filter(writes).map(|slot| self.all[slot].texture.info()) {
                 ensure!(info.support.blend, Unsupported, "it blends, which the device cannot do in {:?}", info.format);

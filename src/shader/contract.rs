@@ -122,6 +122,8 @@ pub(crate) struct Interface {
     pub reads_view: bool,
     pub reads_material: bool,
     pub writes_point_size: bool,
+    /// Whether its fragments give their own depth.
+    pub writes_depth: bool,
     pub discards: bool,
     /// The threads along each axis, where this is a compute pass.
     pub workgroup: Option<[u32; 3]>,
@@ -141,6 +143,7 @@ impl Interface {
         let is_vertex = stage == ExecutionModel::Vertex;
         self.free_varying += if is_vertex { module.free_output } else { 0 };
         self.writes_point_size |= module.writes_point_size;
+        self.writes_depth |= module.writes_depth;
         self.discards |= module.discards;
         self.workgroup = (stage == ExecutionModel::GLCompute).then_some(module.workgroup);
         for variable in &entry.vars {

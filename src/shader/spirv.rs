@@ -43,6 +43,7 @@ pub(crate) struct Module {
     /// Those of the textures that it reads through a depth comparison. Slang does not say so in their types.
     pub compared: FxHashSet<(u32, u32)>,
     pub writes_point_size: bool,
+    pub writes_depth: bool,
     pub discards: bool,
     /// The location after those of all its outputs.
     pub free_output: u32,
@@ -95,6 +96,7 @@ impl Module {
             used: scan.touched.iter().filter_map(place).collect(),
             compared: scan.compared.iter().filter_map(place).collect(),
             writes_point_size: scan.point_sizes.iter().any(|pointer| scan.touched.contains(pointer)),
+            writes_depth: scan.writes_depth,
             discards: scan.discards,
             free_output: scan.outputs.end,
             workgroup: scan.workgroup_ids.map_or(scan.workgroup, |ids| ids.map(|id| scan.constant(id))),
@@ -109,6 +111,7 @@ struct Scan {
     entry_points: usize,
     first_function: usize,
     in_function: bool,
+    writes_depth: bool,
     discards: bool,
     defined: FxHashSet<u32>,
     /// The entry point, and every function that is called.
@@ -219,13 +222,15 @@ impl Scan {
         Ok(())
     }
 
-    /// Finds the point size and the workgroup's size.
+    /// Finds the point size, the workgroup's size, and whether fragments give their own depth.
     fn follow_built_ins(&mut self, op: Op, operands: &[u32]) {
         const BUILT_IN: u32 = Decoration::BuiltIn as u32;
         const POINT_SIZE: u32 = BuiltIn::PointSize as u32;
         const LOCAL_SIZE: u32 = ExecutionMode::LocalSize as u32;
         const LOCAL_SIZE_ID: u32 = ExecutionMode::LocalSizeId as u32;
+        const DEPTH_REPLACING: u32 = ExecutionMode::DepthReplacing as u32;
         match (op, operands) {
+            (Op::ExecutionMode, &[_, DEPTH_REPLACING]) => self.writes_depth = true,
             (Op::ExecutionMode, &[_, LOCAL_SIZE, x, y, z]) => self.workgroup = [x, y, z],
             (Op::ExecutionModeId, &[_, LOCAL_SIZE_ID, x, y, z]) => self.workgroup_ids = Some([x, y, z]),
             (Op::Decorate, &[variable, BUILT_IN, POINT_SIZE]) => self.point_sizes.push(variable),

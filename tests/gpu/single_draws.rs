@@ -29,6 +29,31 @@ fn mesh(gpu: &Gpu, topology: Topology, positions: &[[f32; 3]]) -> Result<Mesh> {
 }
 
 #[test]
+fn a_full_screen_draw_ignores_only_the_default_depth_state() {
+    let gpu = Gpu::new();
+    gpu.tile(0, &gpu.paint(&gpu.shader(&[Pass::paint()]), 7.0));
+    let cover = |depth, expression| {
+        let state = RenderState { depth, ..RenderState::default() };
+        gpu.material(Pass { state, ..Pass::fullscreen("", expression) })
+    };
+    let plain = cover(DepthState::OPAQUE, "1");
+    let cases = [
+        (&plain, [1.0, 1.0]),
+        (&cover(DepthState { write: false, ..DepthState::OPAQUE }, "1"), [7.0, 1.0]),
+        (&cover(DepthState::OPAQUE, "gl_FragDepth = 0.25"), [7.0, 0.25]),
+    ];
+    for (material, expected) in cases {
+        let canvas = gpu.canvas(2, 1);
+        gpu.draw_all(&Camera::grid(2, 1));
+        gpu.record(|cmd| cmd.draw_fullscreen(material, MAIN));
+        assert_eq!(gpu.finish(canvas).reds(), expected);
+    }
+    let [source, destination] = ["source", "destination"].map(|name| gpu.target(name, 2, 1, Format::R32f));
+    gpu.record(|cmd| cmd.blit_with(&source, &destination, &plain, MAIN));
+    assert_eq!(gpu.finish(&destination).reds(), [1.0, 1.0]);
+}
+
+#[test]
 fn each_draw_has_its_own_transform_and_values_beside_the_scenes() {
     let gpu = Gpu::new();
     let shader = gpu.shader(&[Pass::paint()]);
