@@ -639,7 +639,7 @@ enum ScoriaSemantic
  {
     // Every mesh has one.
     SCORIA_SEMANTIC_POSITION = 0,
-    // Reads as (0, 0, 1) where the mesh has none.
+    // Reads as zero where the mesh has none. The standard shader then takes each face's own.
     SCORIA_SEMANTIC_NORMAL = 1,
     // W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none.
     SCORIA_SEMANTIC_TANGENT = 2,
@@ -2219,7 +2219,8 @@ ScoriaStatus scoria_cmd_draw_procedural(struct ScoriaCommandBuffer cmd,
                                         uint32_t vertex_count,
                                         const struct ScoriaDrawDesc *desc);
 
-// Draws one triangle over the viewport, with the view that was last culled, drawn or set.
+// Draws one triangle over the viewport, with the view that was last culled, drawn or set. A pass with the default
+// depth state neither tests nor writes depth here, unless its fragments give their own.
 ScoriaStatus scoria_cmd_draw_fullscreen(struct ScoriaCommandBuffer cmd,
                                         struct ScoriaMaterial material,
                                         ScoriaId pass_tag);

@@ -27,20 +27,17 @@
 
 #include "scoria.h"
 
-// The most built-in features of an asset.
-#define MAX_FEATURES 1024
+// The built-in features of an asset.
+#define SCORIA_MAX_FEATURES 1024
+
+// The cameras of one render.
+#define SCORIA_MAX_CAMERAS 256
 
 // The lights of a pipeline.
 #define SCORIA_MAX_LIGHTS 32768
 
 // The passes that features add to one camera, and their temporary targets.
 #define SCORIA_MAX_PASSES 1024
-
-// The built-in features of an asset.
-#define SCORIA_MAX_FEATURES 1024
-
-// The cameras of one render.
-#define SCORIA_MAX_CAMERAS 256
 
 // The features that need no code.
 enum ScoriaFeatureType

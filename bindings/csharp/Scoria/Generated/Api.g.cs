@@ -7,9 +7,14 @@ namespace Scoria.Native;
 public static unsafe partial class Api
 {
     /// <summary>
-    /// The most built-in features of an asset.
+    /// The built-in features of an asset.
     /// </summary>
-    public const nuint MAX_FEATURES = 1024;
+    public const nuint SCORIA_MAX_FEATURES = 1024;
+
+    /// <summary>
+    /// The cameras of one render.
+    /// </summary>
+    public const nuint SCORIA_MAX_CAMERAS = 256;
 
     /// <summary>
     /// The lights of a pipeline.
@@ -85,16 +90,6 @@ public static unsafe partial class Api
     /// For <c>scoria_cmd_clear</c>: stencil.
     /// </summary>
     public const uint SCORIA_CLEAR_STENCIL = 4;
-
-    /// <summary>
-    /// The built-in features of an asset.
-    /// </summary>
-    public const uint SCORIA_MAX_FEATURES = 1024;
-
-    /// <summary>
-    /// The cameras of one render.
-    /// </summary>
-    public const nuint SCORIA_MAX_CAMERAS = 256;
 
     /// <summary>
     /// The version of the library, in the form of SCORIA_VERSION.
@@ -471,7 +466,8 @@ public static unsafe partial class Api
     public static extern Status scoria_cmd_draw_procedural(ScoriaCommandBuffer @cmd, MeshTopology @topology, uint @vertexCount, ScoriaDrawDesc* @desc);
 
     /// <summary>
-    /// Draws one triangle over the viewport, with the view that was last culled, drawn or set.
+    /// Draws one triangle over the viewport, with the view that was last culled, drawn or set. A pass with the default
+    /// depth state neither tests nor writes depth here, unless its fragments give their own.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_cmd_draw_fullscreen(ScoriaCommandBuffer @cmd, ScoriaMaterial @material, uint @passTag);

@@ -657,7 +657,7 @@ public enum VertexAttribute : uint
     Position = 0,
 
     /// <summary>
-    /// Reads as (0, 0, 1) where the mesh has none.
+    /// Reads as zero where the mesh has none. The standard shader then takes each face's own.
     /// </summary>
     Normal = 1,
 
@@ -855,7 +855,7 @@ public enum PropertyType : uint
     /// <summary>
     /// Four floats.
     /// </summary>
-    Vector = 2,
+    Float4 = 2,
 
     /// <summary>
     /// Four floats: linear red, green, blue and alpha.
