@@ -62,11 +62,15 @@ fn build_hosts(dotnet: &Dotnet, environment: &Environment, library_folder: &Path
         fs::copy(&file, folder.join(files::name(&file))).with_context(|| format!("cannot copy {}", file.display()))?;
     }
 
-    let hosts =
-        [(Language::C, "c", "host.c"), (Language::Cpp, "cpp", "host.cpp"), (Language::C, "sweep", "sweep/sweep.c")];
-    for (language, name, source) in hosts {
+    let sweep = files::list(&sources.join("sweep"))?.into_iter().filter(|file| files::name(file).ends_with(".c"));
+    let hosts = [
+        (Language::C, "c", vec![sources.join("host.c")]),
+        (Language::Cpp, "cpp", vec![sources.join("host.cpp")]),
+        (Language::C, "sweep", sweep.collect()),
+    ];
+    for (language, name, sources) in hosts {
         let mut compiler = language.compiler(environment);
-        compiler.args(["-O2", "-shared", "-fPIC"]).arg(sources.join(source));
+        compiler.args(["-O2", "-shared", "-fPIC"]).args(sources);
         compiler.arg("-o").arg(folder.join(format!("{DLL_PREFIX}host-{name}{DLL_SUFFIX}")));
         // An RPATH, so that the debug library, which `cargo run` puts on the search path, is never the one loaded.
         compiler.arg("-L").arg(&folder).args(["-lscoria", "-Wl,--disable-new-dtags,-rpath,$ORIGIN"]).run()?;

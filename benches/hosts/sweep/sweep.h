@@ -19,6 +19,15 @@ typedef struct {
     uint64_t draw_calls, bytes; // What the first of those drew and sent to the GPU.
 } SweepStep;
 
+// What a host's own Vulkan code would make. Surfaces are headless.
+typedef struct {
+    uint64_t (*create_surface)(void *instance);
+    void (*destroy_surface)(void *instance, uint64_t surface);
+    uint64_t (*create_timeline)(void *instance, void *device);
+    void (*destroy_timeline)(void *instance, void *device, uint64_t semaphore);
+    void *features; // A chain of feature structs.
+} SweepVulkan;
+
 typedef struct {
     const char *group;
     size_t count;                  // How many things the group has.
@@ -28,7 +37,8 @@ typedef struct {
     const float *noise;            // From 0 to 1.
     const float (*transforms)[16]; // Small and scattered, most of them within the default view.
     SweepFile bundle, vertex, fragment, compute;
-    const char *cache_path;
+    const char *path; // Where the group may write a file or a folder.
+    SweepVulkan vulkan;
     double (*now)(void); // In milliseconds.
     void (*report)(void *steps, const SweepStep *step);
     void *steps;

@@ -4,8 +4,10 @@
 
 layout(local_size_x = 1) in;
 
+struct Count { mat4 _Matrix; };
+SCORIA_MATERIAL(Count, 256);
 SCORIA_RESOURCE(0) buffer _Counter { uint count; };
 
 void main() {
-    count++;
+    count += 1u + uint(scoria_material(0)._Matrix[0][0]);
 }

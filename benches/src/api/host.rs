@@ -11,6 +11,7 @@ use glam::{Mat4, Quat, Vec3};
 use libloading::Library;
 use serde::{Deserialize, Serialize};
 
+use super::vulkan::Vulkan;
 use crate::Options;
 use crate::hosts::{self, List, dotnet};
 
@@ -44,7 +45,7 @@ struct Step {
 }
 
 #[repr(C)]
-struct Input<'a> {
+struct Input<'a, 'b> {
     group: *const c_char,
     count: usize,
     order: *const u32,
@@ -53,7 +54,8 @@ struct Input<'a> {
     noise: *const f32,
     transforms: *const Mat4,
     files: [List<u8>; 4],
-    cache_path: *const c_char,
+    path: *const c_char,
+    vulkan: Vulkan<'b>,
     now: Clock,
     report: unsafe extern "C" fn(&mut Steps, &Step),
     steps: &'a mut Steps,
@@ -96,14 +98,16 @@ impl Host {
         Ok(Self { run, indices: (0..NUMBERS as u32).collect(), noise, transforms: transforms.collect() })
     }
 
-    /// Has it take a group's steps with `count` things. `seed` chooses their sizes and their order.
-    pub fn run(&self, group: &str, count: usize, seed: u64, now: Clock, cache: &Path) -> Result<Steps> {
+    /// Has it take a group's steps with `count` things. `seed` chooses their sizes and their order. It may write to
+    /// `path`.
+    pub fn run(&self, group: &str, count: usize, seed: u64, now: Clock, path: &Path) -> Result<Steps> {
         let (mut rng, mut order, mut steps) = (Rng::with_seed(seed), self.indices[..count].to_vec(), Steps::new());
         rng.shuffle(&mut order);
         let sizes = Vec::from_iter((0..count).map(|_| rng.u32(1..=64)));
-        let (group, cache_path) = (CString::new(group)?, CString::new(cache.as_os_str().as_bytes())?);
+        let (group, path) = (CString::new(group)?, CString::new(path.as_os_str().as_bytes())?);
         let code = [spirv!("sweep/fullscreen.vert"), spirv!("sweep/level.frag"), spirv!("sweep/count.comp")];
         let [vertex, fragment, compute] = code.each_ref().map(|words| bytemuck::cast_slice(words));
+        Vulkan::with(|vulkan| {
         let mut input = Input {
             group: group.as_ptr(),
             count,
@@ -113,13 +117,15 @@ impl Host {
             noise: self.noise.as_ptr(),
             transforms: self.transforms.as_ptr(),
             files: [BUNDLE, vertex, fragment, compute].map(List::from),
-            cache_path: cache_path.as_ptr(),
+            path: path.as_ptr(),
+vulkan,
             now,
             report,
             steps: &mut steps,
         };
         // SAFETY: all that the input points to outlives the call, and is as long as sweep.h says.
         unsafe { (self.run)(&mut input) };
+});
         Ok(steps)
     }
 }

@@ -6,8 +6,7 @@
 
 mod host;
 pub mod start_up;
-
-use std::path::Path;
+mod vulkan;
 
 use anyhow::{Result, ensure};
 
@@ -18,7 +17,7 @@ use host::{Cost, Host, Steps};
 
 const SUBJECTS: [&str; 2] = ["c", "csharp"];
 /// Each with its usual number of things.
-const GROUPS: [(&str, usize); 15] = [
+const GROUPS: [(&str, usize); 23] = [
     ("textures", 200),
     ("image", 200),
     ("buffers", 500),
@@ -29,11 +28,19 @@ const GROUPS: [(&str, usize); 15] = [
     ("shaders", 2),
     ("renderers", 5_000),
     ("modes", 3_000),
+    ("views", 10),
     ("objects", 5_000),
+    ("layouts", 20),
     ("instances", 5_000),
     ("animation", 2_000),
     ("commands", 1_000),
+    ("targets", 100),
     ("pipeline", 3_000),
+    ("features", 20),
+    ("windows", 4),
+    ("sharing", 200),
+    ("profiles", 200),
+    ("captures", 2_000),
 ];
 const SCALES: [usize; 2] = [1, 10];
 const ROUNDS: u32 = 3;
@@ -67,8 +74,13 @@ pub fn run(options: &Options) -> Result<Vec<Table>> {
     let rounds = options.frames.map_or(ROUNDS, u32::from);
     let mut table = Table::new(&METRICS, "steps whose cost for each item grows with their number");
     for (group, count) in GROUPS.into_iter().filter(|group| options.has_case(group.0)) {
+        if group == "windows" && !vulkan::has_headless_surfaces() {
+            eprintln!("Case {group} is left out: the driver has no headless surfaces.");
+            continue;
+        }
         let run = |host: &Host, scale: usize, round: u32| {
-            host.run(group, count * scale, round.into(), cpu_clock, Path::new(""))
+            let folder = tempfile::tempdir()?;
+            host.run(group, count * scale, round.into(), cpu_clock, &folder.path().join(group))
         };
         // .NET compiles its methods in this round, and the driver its shaders.
         hosts.iter().try_for_each(|host| run(host, 1, rounds).map(drop))?;

@@ -109,6 +109,15 @@ internal sealed unsafe partial class Sweep : IDisposable
         context.DrawRenderers(results, new(pass, sorting), new());
     }
 
+    private void Draw(int at, MaterialPropertyBlock? own = null) =>
+        cmd.DrawMesh(mesh, input.Transforms[at], material, 0, GBuffer, own);
+
+    private void Clear(RenderTargetIdentifier target)
+    {
+        cmd.SetRenderTarget(target);
+        cmd.ClearRenderTarget(RTClearFlags.Color, default);
+    }
+
     private void DrawFrame()
     {
         if (manager is not null)
