@@ -125,7 +125,7 @@ impl Identities {
     /// Undoes that.
     #[inline]
     pub(super) fn revive(&mut self, handle: Handle) {
-        let (slot, generation) = (handle.index(), handle.generation());
+        let (slot, generation) = (handle.index(), handle.generation(self.owner));
         if generation < SHORT_GENERATIONS {
             return self.write_tag(slot, generation as i8);
         }
@@ -140,8 +140,9 @@ impl Identities {
 
     /// Lets a dead renderer's slot be used again, unless it has run out of generations.
     pub(super) fn recycle(&mut self, last: Handle) {
-        if last.generation() + 1 < Handle::GENERATIONS {
-            self.free.push(Handle::new(Kind::Renderer, self.owner, last.generation() + 1, last.index() as u32));
+        let generation = last.generation(self.owner) + 1;
+        if generation < Handle::GENERATIONS {
+            self.free.push(Handle::new(Kind::Renderer, self.owner, generation, last.index() as u32));
         }
     }
 }

@@ -216,7 +216,13 @@ fn bones() -> Result<()> {
     bones[limit as usize - 1] = Mat4::from_translation(2.0 * Vec3::X);
     let clip = |bone_count| {
         let joints = bones[..bone_count as usize].into();
-        gpu.create_clip(&ClipDesc { name: "still", bone_count, duration: 1.0, joints, inverse_bind_poses: &[] })
+        gpu.create_clip(&AnimationClipDesc {
+            name: "still",
+            bone_count,
+            duration: 1.0,
+            joints,
+            inverse_bind_poses: &[],
+        })
     };
     refuses(limit, || clip(limit + 1));
     gpu.play(&renderer, &[Playback::new(&clip(limit)?, 0.0)])?;

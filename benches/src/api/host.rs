@@ -108,24 +108,24 @@ impl Host {
         let code = [spirv!("sweep/fullscreen.vert"), spirv!("sweep/level.frag"), spirv!("sweep/count.comp")];
         let [vertex, fragment, compute] = code.each_ref().map(|words| bytemuck::cast_slice(words));
         Vulkan::with(|vulkan| {
-        let mut input = Input {
-            group: group.as_ptr(),
-            count,
-            order: order.as_ptr(),
-            sizes: sizes.as_ptr(),
-            indices: self.indices.as_ptr(),
-            noise: self.noise.as_ptr(),
-            transforms: self.transforms.as_ptr(),
-            files: [BUNDLE, vertex, fragment, compute].map(List::from),
-            path: path.as_ptr(),
-vulkan,
-            now,
-            report,
-            steps: &mut steps,
-        };
-        // SAFETY: all that the input points to outlives the call, and is as long as sweep.h says.
-        unsafe { (self.run)(&mut input) };
-});
+            let mut input = Input {
+                group: group.as_ptr(),
+                count,
+                order: order.as_ptr(),
+                sizes: sizes.as_ptr(),
+                indices: self.indices.as_ptr(),
+                noise: self.noise.as_ptr(),
+                transforms: self.transforms.as_ptr(),
+                files: [BUNDLE, vertex, fragment, compute].map(List::from),
+                path: path.as_ptr(),
+                vulkan,
+                now,
+                report,
+                steps: &mut steps,
+            };
+            // SAFETY: all that the input points to outlives the call, and is as long as sweep.h says.
+            unsafe { (self.run)(&mut input) };
+        });
         Ok(steps)
     }
 }
