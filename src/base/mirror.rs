@@ -3,8 +3,7 @@
 use std::ops::{Deref, Range};
 
 use bytemuck::Pod;
-
-use super::warm;
+use prefetch_index::prefetch_index;
 
 /// Finding and clearing the changes costs as much as there are changes, whatever the array's size.
 pub(crate) struct Mirror<T> {
@@ -25,10 +24,17 @@ impl<T: Pod> Mirror<T> {
     /// Writes an element, growing the array to hold it. Writing the bits that it already has changes nothing.
     #[inline(always)]
     pub fn set(&mut self, index: u32, value: T) {
+        if self.items.get(index as usize).is_none_or(|item| bytemuck::bytes_of(item) != bytemuck::bytes_of(&value)) {
+            self.overwrite(index, value);
+        }
+    }
+
+    /// As `set`, for a value that is known to differ. It does not wait for the old one.
+    #[inline(always)]
+    pub fn overwrite(&mut self, index: u32, value: T) {
         let index = index as usize;
         match self.items.get_mut(index) {
             None => self.resize(index + 1, value),
-            Some(item) if bytemuck::bytes_of(item) == bytemuck::bytes_of(&value) => {}
             Some(item) => {
                 *item = value;
                 self.mark_bits(index / 64, 1 << (index % 64));
@@ -46,11 +52,11 @@ impl<T: Pod> Mirror<T> {
         }
     }
 
-    /// Fetches what setting those of these elements that exist will touch.
+    /// Starts to fetch what setting an element will touch. It need not exist.
     #[inline]
-    pub fn warm(&self, indices: impl Iterator<Item = usize>) {
-        let first_byte = |index| Some(*bytemuck::bytes_of(self.items.get(index)?).first()?);
-        warm(indices.filter_map(|index| Some(u32::from(first_byte(index)?) ^ self.dirty[index / 64] as u32)));
+    pub fn prefetch(&self, index: usize) {
+        prefetch_index(&self.items, index);
+        prefetch_index(&self.dirty, index / 64);
     }
 
     #[inline(never)]

@@ -16,7 +16,6 @@ mod strided;
 mod sync;
 mod time;
 mod view;
-mod warm;
 mod writes;
 
 pub use error::{Error, Result, Status};
@@ -44,5 +43,4 @@ pub(crate) use sync::{lock, unpoisoned};
 pub(crate) use time::SplitTime;
 pub(crate) use view::Camera;
 pub use view::{ClipSpace, View, Winding};
-pub(crate) use warm::warm;
 pub(crate) use writes::{Patch, PendingWrites, Staging};

@@ -49,6 +49,12 @@ impl<T> Slots<T> {
         &mut self.0[index as usize]
     }
 
+    /// Starts to fetch a slot, which need not exist.
+    #[inline]
+    pub fn prefetch(&self, index: u32) {
+        prefetch_index::prefetch_index(&self.0, index as usize);
+    }
+
     pub fn insert(&mut self, index: u32, value: T) {
         *self.entry(index) = Some(value);
     }

@@ -4,14 +4,17 @@
 //! both are O(1) and the others stay in place. A full stretch moves to one of twice the size. The array is repacked
 //! when the members have doubled, or most of it is waste.
 
+use prefetch_index::prefetch_index;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::seats::{Seat, Seats};
 use super::{Material, Mesh};
-use crate::base::{IndexPool, Mirror, RangeAllocator, Slots, instance, warm};
+use crate::base::{IndexPool, Mirror, RangeAllocator, Slots, instance};
 
 const VACANT: u32 = u32::MAX;
 
+/// It fills one line of the cache.
+#[repr(align(64))]
 pub(super) struct Bucket {
     pub mesh: Mesh,
     /// See `Mesh::part`.
@@ -45,7 +48,7 @@ pub(crate) struct Buckets {
     /// For each member, its level in its LOD group.
     pub(super) levels: Mirror<u8>,
     stretches: RangeAllocator,
-    seats: Seats,
+    pub(super) seats: Seats,
     /// Now, and when the array was last packed.
     seat_count: usize,
     packed_count: usize,
@@ -105,28 +108,18 @@ impl Buckets {
         self.stamps.as_ref().is_none_or(|stamps| stamps[object] > since)
     }
 
-    pub(super) fn warm_seats(&self, objects: &[usize]) {
-        warm(objects.iter().map(|&object| self.seats.first(object).place));
+    /// Starts to fetch what joining or leaving a bucket touches first, once the bucket itself is at hand.
+    #[inline]
+    pub(super) fn prefetch_holes(&self, number: u32) {
+        let holes = &self.all[number].holes;
+        prefetch_index(holes, holes.len().saturating_sub(1));
     }
 
-    /// Fetches what it takes for the first parts of these objects to leave.
-    pub(super) fn warm_to_leave(&self, objects: &[usize]) {
-        self.warm_seats(objects);
-        let seats = objects.iter().map(|&object| self.seats.first(object));
-        self.warm_buckets(seats.clone().map(|seat| &self.all[seat.bucket]));
-        self.members.warm(seats.map(|seat| (self.all[seat.bucket].start + seat.place) as usize));
-    }
-
-    /// Fetches what it takes to join these buckets.
-    pub(super) fn warm_to_join(&self, numbers: impl Iterator<Item = u32> + Clone) {
-        let buckets = numbers.map(|number| &self.all[number]);
-        self.warm_buckets(buckets.clone());
-        self.members.warm(buckets.map(|bucket| (bucket.start + bucket.holes.last().unwrap_or(&bucket.used)) as usize));
-    }
-
-    fn warm_buckets<'a>(&self, buckets: impl Iterator<Item = &'a Bucket> + Clone) {
-        warm(buckets.clone().map(|bucket| bucket.used));
-        warm(buckets.map(|bucket| *bucket.holes.last().unwrap_or(&bucket.used)));
+    /// Starts to fetch the member at a place; or else the one that joining will write, once the holes are at hand.
+    #[inline]
+    pub(super) fn prefetch_member(&self, number: u32, place: Option<u32>) {
+        let Bucket { start, used, ref holes, .. } = self.all[number];
+        self.members.prefetch((start + place.or(holes.last().copied()).unwrap_or(used)) as usize);
     }
 
     /// The bucket for a part of a mesh. One that is new must be joined before the order is next brought up to date.
@@ -156,7 +149,7 @@ impl Buckets {
             return;
         }
         let seat = Seat { bucket: number, place: self.all[number].holes.pop().unwrap_or_else(|| self.append(number)) };
-        self.members.set(self.all[number].start + seat.place, instance::new(material_slot, object as u32));
+        self.members.overwrite(self.all[number].start + seat.place, instance::new(material_slot, object as u32));
         self.seats.set(object, part, seat);
         self.seat_count += 1;
         self.stamp(object);
@@ -190,7 +183,7 @@ impl Buckets {
     #[inline]
     fn vacate(&mut self, seat: Seat) {
         let bucket = &mut self.all[seat.bucket];
-        self.members.set(bucket.start + seat.place, VACANT);
+        self.members.overwrite(bucket.start + seat.place, VACANT);
         bucket.holes.push(seat.place);
         self.seat_count -= 1;
         self.changes.left = true;

@@ -2,8 +2,10 @@
 //!
 //! A byte per slot answers for most renderers, so that moving a scattered tenth of them touches little memory.
 
+use prefetch_index::prefetch_index;
+
 use super::Renderer;
-use crate::base::{Error, Handle, Kind, Result, warm};
+use crate::base::{Error, Handle, Kind, Result};
 
 /// The generations that fit in a byte beside its sign and the mirror bit.
 const SHORT_GENERATIONS: u32 = 64;
@@ -80,14 +82,15 @@ impl Identities {
         handle.expect(Kind::Renderer, self.owner)
     }
 
-    /// Fetches what is known of those of these slots that exist.
-    pub(super) fn warm(&self, slots: impl Iterator<Item = usize>) {
-        warm(slots.filter_map(|slot| Some(*self.tags.get(slot)? as u32)));
+    #[inline]
+    pub(super) fn prefetch(&self, slot: usize) {
+        prefetch_index(&self.tags, slot);
     }
 
-    /// The slots that have been used before, in the order in which they will be again.
-    pub(super) fn free_slots(&self) -> impl Iterator<Item = usize> + Clone {
-        self.free.iter().rev().map(|handle| handle.index())
+    /// The slot that will be used again after so many others have been.
+    #[inline]
+    pub(super) fn free_slot(&self, after: usize) -> Option<usize> {
+        self.free.iter().nth_back(after).map(|handle| handle.index())
     }
 
     /// That of a live slot.

@@ -5,7 +5,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
-use crate::base::{Result, warm};
+use crate::base::Result;
 
 /// Four entries, so that every part is aligned for the CPU's vectors.
 #[repr(C, align(16))]
@@ -77,9 +77,9 @@ impl Log {
         self.repeats |= self.marks().mark(slot);
     }
 
-    /// Fetches what marking these slots will touch.
-    pub(super) fn warm(&self, slots: &[usize]) {
-        warm(slots.iter().map(|slot| self.logged[slot / 32]));
+    #[inline]
+    pub(super) fn prefetch_mark(&self, slot: usize) {
+        prefetch_index::prefetch_index(&self.logged, slot / 32);
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Where each part of each renderer sits. Most have one part, and take eight bytes.
 
+use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 
 /// One part of one renderer: its bucket, and its place in the bucket's stretch.
@@ -24,7 +25,13 @@ impl Seats {
         self.firsts.len()
     }
 
-    /// That of an object which is, or was, seated.
+    #[inline]
+    pub fn prefetch(&self, object: usize) {
+        prefetch_index(&self.firsts, object);
+    }
+
+    /// That of a seated object.
+    #[inline]
     pub fn first(&self, object: usize) -> Seat {
         self.firsts[object]
     }

@@ -1,8 +1,9 @@
 //! Creating and destroying renderers.
 //!
-//! Those that come and go in a running scene lie all over its arrays. So each stretch of a list first fetches what it
-//! will touch, array by array, and the misses overlap.
+//! Those that come and go in a running scene lie all over its arrays. So each turn of a loop starts to fetch what later
+//! turns will touch, a step further ahead for each look-up that leads there, and the misses overlap with the work.
 
+use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 
 use super::log::{MoveBlock, MoveMemory, write_entry};
@@ -10,12 +11,10 @@ use super::objects::{Object, Role, Settings};
 use super::renderers::{Renderers, check_layer, check_parts};
 use super::transform::check_transform;
 use super::{Bounds, Renderer, RendererDesc, Scene, Transform};
-use crate::base::{Result, Strided, ensure, warm};
+use crate::base::{Result, Strided, ensure};
 
-/// All that this many renderers touch fits in the nearest cache.
-const STRETCH: usize = 64;
-
-type Slots = SmallVec<[usize; STRETCH]>;
+/// The turns of a loop that a fetch from memory is given.
+const AHEAD: usize = 8;
 
 /// A part of a new renderer: its bucket, and its material's slot.
 type Part = (u32, u32);
@@ -32,26 +31,27 @@ impl Scene {
             mirrored.push(self.check_renderer(&desc).map_err(|error| error.within(format_args!("renderer {index}")))?);
         }
         let blocks = self.renderers.log.reserve(count, slots, memory)?;
-        let (mut renderers, mut ahead, mut descs) = (Vec::with_capacity(count), descs.clone(), descs);
-        let mut parts = SmallVec::<[Part; STRETCH]>::new();
-        for stretch in mirrored.chunks(STRETCH) {
-            for (&mirrored, RendererDesc { mesh, materials, .. }) in stretch.iter().zip(&mut ahead) {
-                for part in 0..mesh.part_count() {
-                    let material = &materials[mesh.part(part).material];
-                    let bucket = self.buckets.find_or_open(mesh, part, material, mirrored);
-                    parts.push((bucket, self.materials.data[material.index()].slot));
-                }
+        let mut parts = SmallVec::<[Part; 4]>::with_capacity(count);
+        for (&mirrored, RendererDesc { mesh, materials, .. }) in mirrored.iter().zip(descs.clone()) {
+            for part in 0..mesh.part_count() {
+                let material = &materials[mesh.part(part).material];
+                let bucket = self.buckets.find_or_open(mesh, part, material, mirrored);
+                self.buckets.all.prefetch(bucket);
+                parts.push((bucket, self.materials.data[material.index()].slot));
             }
-            self.buckets.warm_to_join(parts.iter().map(|&(bucket, _)| bucket));
-            self.warm_free_slots(stretch.len());
-            let mut rest = parts.as_slice();
-            for (&mirrored, desc) in stretch.iter().zip(&mut descs) {
-                let own = rest.split_off(..desc.mesh.part_count()).expect("all were listed");
-                renderers.push(self.add_renderer(&desc, mirrored, own, blocks));
-            }
-            parts.clear();
         }
-        Ok(renderers)
+        let mut rest = parts.as_slice();
+        let renderers = mirrored.into_iter().zip(descs).map(|(mirrored, desc)| {
+            if let Some(slot) = self.renderers.identities.free_slot(AHEAD) {
+                self.prefetch_slot(slot);
+                self.renderers.log.prefetch_mark(slot);
+            }
+            rest.get(2 * AHEAD).into_iter().for_each(|&(bucket, _)| self.buckets.prefetch_holes(bucket));
+            rest.get(AHEAD).into_iter().for_each(|&(bucket, _)| self.buckets.prefetch_member(bucket, None));
+            let own = rest.split_off(..desc.mesh.part_count()).expect("all were listed");
+            self.add_renderer(&desc, mirrored, own, blocks)
+        });
+        Ok(renderers.collect())
     }
 
     /// Returns the slots that there would be with `more` renderers.
@@ -70,18 +70,13 @@ impl Scene {
         check_transform(desc.transform)
     }
 
-    fn warm_free_slots(&self, count: usize) {
-        let slots = Slots::from_iter(self.renderers.identities.free_slots().take(count));
-        self.warm_identities(&slots);
-        self.renderers.objects.warm(slots.iter().copied());
-        self.renderers.log.warm(&slots);
-        self.buckets.warm_seats(&slots);
-    }
-
-    /// Some of the slots may not exist.
-    fn warm_identities(&self, slots: &[usize]) {
-        self.renderers.identities.warm(slots.iter().copied());
-        warm(slots.iter().filter_map(|&slot| Some(self.renderers.settings.get(slot)?.rendering_layers)));
+    /// The slot need not exist.
+    #[inline]
+    fn prefetch_slot(&self, slot: usize) {
+        self.renderers.identities.prefetch(slot);
+        prefetch_index(&self.renderers.settings, slot);
+        self.renderers.objects.prefetch(slot);
+        self.buckets.seats.prefetch(slot);
     }
 
     #[inline(always)]
@@ -109,30 +104,31 @@ impl Scene {
             self.buckets.join(slot, part, bucket, material_slot);
         }
         self.give_bounds(slot, desc.bounds);
-        self.renderers.objects.set(slot as u32, self.object_of(slot, desc.mesh));
+        self.renderers.objects.overwrite(slot as u32, self.object_of(slot, desc.mesh));
         Renderer(handle)
     }
 
     pub fn destroy_renderers(&mut self, renderers: Strided<Renderer>) -> Result<()> {
         self.limits.expect_bulk_count(renderers.len())?;
-        let stretches = (0..renderers.len()).step_by(STRETCH).map(|first| first..renderers.len().min(first + STRETCH));
-        let slot_at = |place| renderers.get(place).0.index();
-        for stretch in stretches.clone() {
-            self.warm_identities(&Slots::from_iter(stretch.clone().map(slot_at)));
-            // Marking as we check also refuses a renderer that is named twice.
-            for place in stretch {
-                self.check_handle(place, renderers.get(place)).inspect_err(|_| {
-                    renderers.iter().take(place).for_each(|Renderer(handle)| self.renderers.identities.revive(handle));
-                })?;
-                self.renderers.identities.kill(slot_at(place));
-            }
+        let slot_at = |place| (place < renderers.len()).then(|| renderers.get(place).0.index());
+        // Marking as we check also refuses a renderer that is named twice.
+        for (place, renderer) in renderers.iter().enumerate() {
+            slot_at(place + 2 * AHEAD).into_iter().for_each(|slot| self.prefetch_slot(slot));
+            self.check_handle(place, renderer).inspect_err(|_| {
+                renderers.iter().take(place).for_each(|Renderer(handle)| self.renderers.identities.revive(handle));
+            })?;
+            self.renderers.identities.kill(renderer.0.index());
         }
-        for stretch in stretches {
-            let slots = Slots::from_iter(stretch.clone().map(slot_at));
-            self.warm_identities(&slots);
-            self.renderers.objects.warm(slots.iter().copied());
-            self.buckets.warm_to_leave(&slots);
-            stretch.for_each(|place| self.remove_renderer(renderers.get(place)));
+        for (place, renderer) in renderers.iter().enumerate() {
+            slot_at(place + 3 * AHEAD).into_iter().for_each(|slot| self.prefetch_slot(slot));
+            if let Some(slot) = slot_at(place + 2 * AHEAD) {
+                self.buckets.all.prefetch(self.buckets.seats.first(slot).bucket);
+            }
+            if let Some(seat) = slot_at(place + AHEAD).map(|slot| self.buckets.seats.first(slot)) {
+                self.buckets.prefetch_holes(seat.bucket);
+                self.buckets.prefetch_member(seat.bucket, Some(seat.place));
+            }
+            self.remove_renderer(renderer);
         }
         Ok(())
     }
@@ -147,7 +143,7 @@ impl Scene {
         self.buckets.leave(slot);
         self.give_bounds(slot, None);
         self.statics.touch(slot as u32, &std::mem::take(&mut self.renderers.settings[slot]));
-        self.renderers.objects.set(slot as u32, Object::default());
+        self.renderers.objects.overwrite(slot as u32, Object::default());
         self.renderers.identities.recycle(handle);
     }
 }

@@ -85,7 +85,6 @@ fn count_changes<T: Pod>(mirror: &Mirror<T>) -> UploadStatistics {
 /// Returns how many it wrote.
 fn write_pieces<T: Pod>(pieces: &mut [Piece], store: u32, mirror: &Mirror<T>) -> usize {
     let (words, width, mut count): (&[u32], _, _) = (bytemuck::cast_slice(mirror), size_of::<T>() / 4, 0);
-    mirror.warm(mirror.changed_groups().map(|(base, bits)| base + bits.trailing_zeros() as usize));
     for (base, mut bits) in mirror.changed_groups() {
         while bits != 0 {
             let lane = bits.trailing_zeros();
@@ -94,10 +93,8 @@ fn write_pieces<T: Pod>(pieces: &mut [Piece], store: u32, mirror: &Mirror<T>) ->
             bits &= u64::MAX.unbounded_shl(lane + length);
             let (mut first, end) = ((base + lane as usize) * width, (base + (lane + length) as usize) * width);
             while first < end {
-                let [a, b, c, d] = match words[first..].first_chunk() {
-                    Some(&four) => four,
-                    None => std::array::from_fn(|word| words.get(first + word).copied().unwrap_or(0)),
-                };
+                // What lies past the end may not be in the cache.
+                let [a, b, c, d] = std::array::from_fn(|word| words[(first + word).min(end - 1)]);
                 pieces[count] = [store << 30 | (first as u32) << 2 | (end - first - 1).min(3) as u32, a, b, c, d];
                 (first, count) = (first + 4, count + 1);
             }
