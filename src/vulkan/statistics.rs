@@ -9,8 +9,9 @@ pub struct Statistics {
     pub draw_calls: u64,
     /// Runs of meshes and materials drawn with one state, and single draws.
     pub batches: u64,
-    /// The indirect commands in those batches: one for each submesh, material and winding in use, or where the
-    /// draw is sorted exactly, for each stretch of equal submeshes. Those of a sort on the GPU are not known.
+    /// The indirect commands in those batches: one for each submesh, material and winding in use, and spare ones
+    /// where there are 256 or more of those. A draw that is sorted exactly has one for each stretch of equal submeshes.
+    /// Those of a sort on the GPU are not known.
     pub indirect_commands: u64,
     /// Changes of graphics pipeline.
     pub set_pass_calls: u64,

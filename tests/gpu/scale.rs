@@ -52,7 +52,11 @@ fn a_run_of_more_than_65535_buckets_is_drawn_whole_and_split_only_in_strict_mode
     gpu.create_renderer(&RendererDesc::new(&mesh, &materials, place(0, 0, 8.0)))?;
     assert_eq!(gpu.render(&Camera::grid(SIDE, SIDE)).reds().iter().position(|&draws| draws != 1.0), None);
     let Statistics { batches, indirect_commands, draw_calls, .. } = gpu.statistics();
-    assert_eq!([batches, indirect_commands, draw_calls], [1, (SIDE * SIDE).into(), 1 + u64::from(is_strict())]);
+    // One in 32 is added to spare.
+    assert_eq!(
+        [batches, indirect_commands, draw_calls],
+        [1, (SIDE * SIDE * 33 / 32).into(), 1 + u64::from(is_strict())]
+    );
     Ok(())
 }
 

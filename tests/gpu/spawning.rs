@@ -62,9 +62,9 @@ fn a_bucket_that_comes_or_goes_uploads_a_few_words_whatever_the_scenes_size() ->
     let (gpu, mut costs) = (&yard.gpu, Vec::new());
     (0..250 * 32).for_each(|pair| _ = yard.add(1 + pair / 32, pair % 32, 1));
     gpu.row(1);
-    // The first spawn makes room for those to come.
     let mut last = yard.add(0, 0, 0);
     gpu.row(1);
+    costs.push(gpu.statistics().upload_bytes);
     for material in 1..33 {
         gpu.destroy_renderers(&[std::mem::replace(&mut last, yard.add(0, material, 0))])?;
         assert_eq!(gpu.row(1), [1.0 + material as f32]);

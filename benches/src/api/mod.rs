@@ -38,7 +38,7 @@ const GROUPS: [(&str, usize); 23] = [
     ("pipeline", 3_000),
     ("features", 20),
     ("windows", 4),
-    ("sharing", 200),
+    ("sharing", 100),
     ("profiles", 200),
     ("captures", 2_000),
 ];

@@ -29,9 +29,6 @@ scoria::Shader create_character_shader(scoria::ContextRef context) {
 
 scoria::Shader create_backdrop_shader(scoria::ContextRef context) {
     const scoria::Variant variant(BACKDROP_VERT, BACKDROP_FRAG);
-    scoria::PassDesc pass("Backdrop", variant);
-    pass.depth_test = SCORIA_DEPTH_TEST_ALWAYS;
-    pass.depth_write = false;
-    pass.cull = SCORIA_CULL_MODE_NONE;
+    const scoria::PassDesc pass("Backdrop", variant);
     return context.create_shader(scoria::ShaderDesc("Backdrop", pass));
 }

@@ -3,22 +3,13 @@
 
 #include "assets.h"
 
-static scoria::PassDesc screen_pass(scoria::Id tag, const scoria::Variant &variant) {
-    scoria::PassDesc pass(tag, variant);
-    pass.depth_test = SCORIA_DEPTH_TEST_ALWAYS;
-    pass.depth_write = false;
-    pass.cull = SCORIA_CULL_MODE_NONE;
-    return pass;
-}
-
 scoria::Material create_screen_material(scoria::ContextRef context) {
     const std::vector<char> vertex = load_shader("fullscreen.vert");
     const std::vector<char> code[] = {load_shader("lighting.frag"), load_shader("water.frag"),
                                       load_shader("tone_map.frag"), load_shader("inspect.frag")};
     const scoria::Variant lighting(vertex, code[0]), water(vertex, code[1]);
     const scoria::Variant tone_map(vertex, code[2]), inspect(vertex, code[3]);
-    scoria::PassDesc passes[] = {screen_pass("Lighting", lighting), screen_pass("Water", water),
-                                 screen_pass("ToneMap", tone_map), screen_pass("Inspect", inspect)};
+    scoria::PassDesc passes[] = {{"Lighting", lighting}, {"Water", water}, {"ToneMap", tone_map}, {"Inspect", inspect}};
     passes[1].color_blend.dst = SCORIA_BLEND_FACTOR_ONE; // The reflection adds to what is lit.
     return context.create_shader(scoria::ShaderDesc("Screen", passes)).create_material("screen");
 }

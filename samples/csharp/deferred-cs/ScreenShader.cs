@@ -10,10 +10,7 @@ internal static class ScreenShader
     public static Shader Create(GraphicsDevice device)
     {
         byte[] vertex = CityFiles.Read("fullscreen.vert.spv");
-        ShaderPass Pass(string tag, string fragment) => new(tag, vertex, CityFiles.Read($"{fragment}.frag.spv"))
-        {
-            DepthState = new(false, DepthTest.Always),
-        };
+        ShaderPass Pass(string tag, string fragment) => new(tag, vertex, CityFiles.Read($"{fragment}.frag.spv"));
 
         ShaderPass water = Pass("Water", "water");
         // The reflection adds to what is lit.

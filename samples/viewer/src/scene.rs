@@ -68,9 +68,6 @@ fn create_material(context: &Context, shader: &Shader, surface: &Surface, textur
         context.set_value(&material, format!("{name}_UVSet").as_str(), map.uv_set as i32)?;
     }
 
-    if surface.flat {
-        context.set_keyword(&material, "_FLAT_NORMALS_ON", true)?;
-    }
     if surface.double_sided {
         context.set_cull_mode(&material, Some(CullMode::None))?;
     }

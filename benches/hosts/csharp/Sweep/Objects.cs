@@ -88,7 +88,7 @@ internal sealed unsafe partial class Sweep
     }
 
     // Each is new to the process, which keeps every layout.
-    private sealed class NewLayout : ObjectLayout
+    private sealed class NewLayout : ObjectLayout<NewLayout>
     {
         private static int declared;
 

@@ -38,7 +38,7 @@ public readonly unsafe partial record struct ObjectBlock
         ReadOnlySpan<ObjectBlock> blocks, ObjectProperty property, ReadOnlySpan<float> values) =>
         SetFromField(blocks, property, PropertyType.Float, values, 0);
 
-    /// <summary>Sets a vector of each block to the value at its place.</summary>
+    /// <summary>Sets a float4 of each block to the value at its place.</summary>
     public static void SetVectors(
         ReadOnlySpan<ObjectBlock> blocks, ObjectProperty property, ReadOnlySpan<Vector4> values) =>
         SetFromField(blocks, property, PropertyType.Float4, values, 0);
@@ -61,7 +61,7 @@ public readonly unsafe partial record struct ObjectBlock
     public static void GetFloats(ReadOnlySpan<ObjectBlock> blocks, ObjectProperty property, Span<float> values) =>
         GetIntoField(blocks, property, PropertyType.Float, values, 0);
 
-    /// <summary>Writes a vector of each block to its place.</summary>
+    /// <summary>Writes a float4 of each block to its place.</summary>
     public static void GetVectors(ReadOnlySpan<ObjectBlock> blocks, ObjectProperty property, Span<Vector4> values) =>
         GetIntoField(blocks, property, PropertyType.Float4, values, 0);
 

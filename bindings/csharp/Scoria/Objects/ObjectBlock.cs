@@ -38,7 +38,7 @@ public readonly partial record struct ObjectBlock
     /// <summary>Sets a float.</summary>
     public void SetFloat(PropertyKey property, float value) => property.Set(Handle, PropertyType.Float, value);
 
-    /// <summary>Sets a vector.</summary>
+    /// <summary>Sets a float4.</summary>
     public void SetVector(PropertyKey property, Vector4 value) => property.Set(Handle, PropertyType.Float4, value);
 
     /// <summary>Sets a colour, which is linear.</summary>
@@ -53,7 +53,7 @@ public readonly partial record struct ObjectBlock
     /// <summary>The value of a float.</summary>
     public float GetFloat(PropertyKey property) => property.Get<float>(Handle, PropertyType.Float);
 
-    /// <summary>The value of a vector.</summary>
+    /// <summary>The value of a float4.</summary>
     public Vector4 GetVector(PropertyKey property) => property.Get<Vector4>(Handle, PropertyType.Float4);
 
     /// <summary>The value of a colour.</summary>

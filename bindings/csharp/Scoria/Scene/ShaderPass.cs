@@ -34,7 +34,7 @@ public sealed unsafe class ShaderPass
     public DepthState DepthState
     {
         get => new(desc.DepthWrite, desc.DepthTest);
-        set => (desc.DepthWrite, desc.DepthTest) = value;
+        set => (desc.DepthWrite, desc.DepthTest) = (value.WriteEnabled, value.Test);
     }
 
     /// <inheritdoc cref="ScoriaPassDesc.Stencil"/>

@@ -1,4 +1,4 @@
-//! Triangles and their vertices, and the flat normals that glTF asks for where a file gives none.
+//! Triangles and their vertices.
 
 use scoria::glam::Vec3;
 

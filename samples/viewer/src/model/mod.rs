@@ -23,7 +23,7 @@ mod uri;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use gltf::json::mesh::{Primitive, Semantic};
+use gltf::json::mesh::Primitive;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
@@ -38,7 +38,7 @@ pub use lamps::Lamp;
 use morph::Morph;
 pub use nodes::Nodes;
 use nodes::{Placement, Shape};
-use primitive::{Deformers, attribute};
+use primitive::Deformers;
 use skin::{Joints, Winding, is_skinned};
 pub use surface::{Alpha, Surface};
 
@@ -80,14 +80,13 @@ impl Model {
             let mesh = at(&document.json.meshes, shape.mesh)?;
             for (number, primitive) in mesh.primitives.iter().enumerate() {
                 let name = format!("{}, primitive {number}", label(shape.mesh, &mesh.name));
-                let flat = shape.skin.is_some() && attribute(primitive, Semantic::Normals).is_none();
-                let surface = materials.insert_full((primitive.material, flat)).0;
+                let surface = materials.insert_full(primitive.material).0;
                 primitives.push((name, primitive, surface, shape, placements));
             }
         }
 
         let mut images = ImageList::default();
-        let read = |(material, flat)| Ok(Surface { flat, ..Surface::read(document, material, &mut images)? });
+        let read = |material| Surface::read(document, material, &mut images);
         let surfaces = materials.into_iter().map(read).collect::<Result<Vec<_>>>()?;
 
         let parts = primitives.into_par_iter().map(|(name, primitive, surface, shape, placements)| {

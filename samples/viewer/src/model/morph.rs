@@ -1,4 +1,4 @@
-//! Morph targets, and the normals and tangents that are made from the morphed shape where a file gives none.
+//! Morph targets, and the tangents that are made from the morphed shape where a file gives none.
 
 use anyhow::{Context, Result, ensure};
 use gltf::json::mesh::MorphTarget;
@@ -72,11 +72,15 @@ fn add<const N: usize>(values: &mut [[f32; N]], offsets: &[[f32; 3]], weight: f3
 /// Checks a morphed shape, and generates what it lacks.
 pub fn complete(mut geometry: Geometry, tangent_uv_set: Option<usize>) -> Result<Geometry> {
     ensure!(geometry.points().all(|point| point.is_finite()), "a position holds a NaN or an infinity");
-    if geometry.normals.is_empty() {
-        geometry.add_flat_normals();
-    }
-    if let Some(uv_set) = tangent_uv_set {
-        tangents::add(&mut geometry, uv_set)?;
+    match tangent_uv_set {
+        Some(uv_set) if geometry.normals.is_empty() => {
+            geometry.add_flat_normals();
+            tangents::add(&mut geometry, uv_set)?;
+            // The standard shader finds the faces' own, which follow any pose.
+            geometry.normals.clear();
+        }
+        Some(uv_set) => tangents::add(&mut geometry, uv_set)?,
+        None => {}
     }
     Ok(geometry)
 }

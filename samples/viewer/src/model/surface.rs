@@ -24,8 +24,6 @@ pub struct Surface {
     pub emission: [f32; 3],
     pub unlit: bool,
     pub double_sided: bool,
-    /// Whether the shader must find the normals of the faces, since only the GPU knows their pose.
-    pub flat: bool,
     pub alpha: Alpha,
     pub maps: Vec<Map>,
     /// The `n` of the TEXCOORD_n that goes into each of the shader's UV sets.
@@ -103,7 +101,6 @@ impl Surface {
             emission: if unlit { [0.0; 3] } else { material.emissive_factor.0.map(|channel| channel * strength) },
             unlit,
             double_sided: material.double_sided,
-            flat: false,
             alpha: match known(material.alpha_mode, "alphaMode")? {
                 AlphaMode::Opaque => Alpha::Opaque,
                 AlphaMode::Mask => Alpha::Mask { cutoff: material.alpha_cutoff.unwrap_or_default().0 },
