@@ -139,13 +139,14 @@ void depth_fragment() {
 #ifdef READS_SURFACE
 // The normal of the triangle's front, as it is posed. Skinning bends a vertex's normal away from that.
 vec3 face_normal(vec3 step_x, vec3 step_y) {
+    // An orthographic eye is infinitely far.
+    vec4 eye = scoria_view.inverse_projection[2];
+    vec3 to_eye = mat3(scoria_view.inverse_view) * eye.xyz - eye.w * from_eye;
     vec3 across = cross(scoria_direction(step_x), scoria_direction(step_y));
     // Lines and points have no face, so they look at the eye.
-    if (dot(across, across) < 1e-8) {
-        return scoria_direction(gl_FrontFacing ? -from_eye : from_eye);
-    }
-    bool faces_eye = (determinant(mat3(scoria_view.view)) < 0.0) == (determinant(scoria_view.projection) < 0.0);
-    return scoria_direction(faces_eye == gl_FrontFacing ? across : -across);
+    across = dot(across, across) < 1e-8 ? to_eye : across;
+    // The steps do not tell the side: one reverses where the next pixel lies past the face's horizon.
+    return scoria_direction((dot(across, to_eye) >= 0.0) == gl_FrontFacing ? across : -across);
 }
 
 // Two-channel formats such as BC5 read blue as 0, which no real map has; Z is then rebuilt. A back face shows the

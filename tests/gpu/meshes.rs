@@ -90,7 +90,7 @@ fn each_attribute_arrives_at_its_location_or_reads_as_its_default() {
     let image = gpu.render(&Camera::grid(7, 4));
     assert_eq!(image.texels[..7], values.map(|value| Vec4::from(value[0])));
     for row in image.texels[7..].chunks(7) {
-        assert_eq!(row[0].truncate(), glam::Vec3::Z);
+        assert_eq!(row[0].truncate(), glam::Vec3::ZERO);
         assert_eq!(row[1..], [Vec4::X + Vec4::W, Vec4::ONE, Vec4::W, Vec4::W, Vec4::W, Vec4::W]);
     }
 }

@@ -123,14 +123,18 @@ impl Shape {
         self.indices[first as usize..][..3].copy_from_slice(&corners);
     }
 
-    /// A submesh's triangles, as a shader reads them.
-    pub fn triangles(&self, submesh: usize) -> impl Iterator<Item = [Vertex; 3]> {
+    /// A submesh's triangles, as the standard shader takes them: without normals, each has that of its front.
+    pub fn triangles(&self, submesh: usize, front: Winding) -> impl Iterator<Item = [Vertex; 3]> {
         let Submesh { first_index, index_count, base_vertex } = self.submeshes[submesh];
         let vertex = move |index: u32| {
             let [position, normal, color] = self.vertices[(base_vertex + index) as usize];
-            [position, self.layout[1].map_or(Vec3::Z, |_| normal), self.layout[2].map_or(Vec3::ONE, |_| color)]
+            [position, normal, self.layout[2].map_or(Vec3::ONE, |_| color)]
         };
         let indices = &self.indices[first_index as usize..][..index_count as usize];
-        indices.as_chunks::<3>().0.iter().map(move |corners| corners.map(vertex))
+        indices.as_chunks::<3>().0.iter().map(move |corners| {
+            let corners @ [[a, ..], [b, ..], [c, ..]] = corners.map(vertex);
+            let face = if front == Winding::Clockwise { (c - a).cross(b - a) } else { (b - a).cross(c - a) };
+            corners.map(|[position, normal, color]| [position, self.layout[1].map_or(face, |_| normal), color])
+        })
     }
 }

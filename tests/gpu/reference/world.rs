@@ -210,13 +210,15 @@ impl<'a> World<'a> {
                 }
                 let [red, green, blue, _] = look.map.map_or([255; 4], |map| MAP_COLORS[map]).map(f32::from);
                 let tint = look.color * Vec3::new(red, green, blue) / 255.0;
-                triangles.extend(object.shape.borrow().triangles(submesh).map(|corners| Triangle {
-                    object: number,
-                    positions: corners.map(|[position, ..]| object.transform.transform_point3(position)),
-                    normals: corners.map(|[_, normal, _]| (for_normals * normal).normalize()),
-                    colors: corners.map(|[.., color]| color * tint),
-                    mirrored,
-                    cull: look.cull.unwrap_or(CullMode::Back),
+                triangles.extend(object.shape.borrow().triangles(submesh, shot.camera.front_face).map(|corners| {
+                    Triangle {
+                        object: number,
+                        positions: corners.map(|[position, ..]| object.transform.transform_point3(position)),
+                        normals: corners.map(|[_, normal, _]| (for_normals * normal).normalize()),
+                        colors: corners.map(|[.., color]| color * tint),
+                        mirrored,
+                        cull: look.cull.unwrap_or(CullMode::Back),
+                    }
                 }));
             }
         }
