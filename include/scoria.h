@@ -1096,8 +1096,9 @@ typedef struct ScoriaStatistics {
     uint64_t draw_calls;
     // Runs of meshes and materials drawn with one state, and single draws.
     uint64_t batches;
-    // The indirect commands in those batches: one for each submesh, material and winding in use, or where the
-    // draw is sorted exactly, for each stretch of equal submeshes. Those of a sort on the GPU are not known.
+    // The indirect commands in those batches: one for each submesh, material and winding in use, and spare ones
+    // where there are 256 or more of those. A draw that is sorted exactly has one for each stretch of equal submeshes.
+    // Those of a sort on the GPU are not known.
     uint64_t indirect_commands;
     // Changes of graphics pipeline.
     uint64_t set_pass_calls;

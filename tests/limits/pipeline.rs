@@ -6,6 +6,7 @@ use scoria::deferred::{
 };
 use scoria::*;
 
+use crate::allocations::Allocations;
 use crate::refuses;
 use crate::support::*;
 
@@ -35,10 +36,14 @@ fn bytes_of_an_asset() -> Result<()> {
 #[test]
 fn features() -> Result<()> {
     let (gpu, outline) = (Gpu::new(), "[[feature]]\ntype = 'outline'\n");
-    let mut most = asset(&outline.repeat(MAX_FEATURES))?;
+    let (to_accept, most) = Allocations::of(|| asset(&outline.repeat(MAX_FEATURES)));
+    let mut most = most?;
     assert_eq!(most.features.len(), MAX_FEATURES);
     let (mut pipeline, more) = (DeferredPipeline::new(&gpu, &most)?, outline.repeat(MAX_FEATURES + 1));
-    refuses(MAX_FEATURES as u32, || asset(&more));
+    // A file's features can only be counted once it is parsed. Its own limit bounds that.
+    let (to_refuse, refusal) = Allocations::of(|| asset(&more));
+    assert_fails(refusal, Status::LimitExceeded, &MAX_FEATURES.to_string());
+    assert!(to_refuse.bytes < 2 * to_accept.bytes, "{to_refuse:?}, against {to_accept:?}");
     most.features.push(most.features[0].clone());
     refuses(MAX_FEATURES as u32, || pipeline.set_asset(&gpu, &most));
     Ok(())

@@ -1489,8 +1489,9 @@ public unsafe partial struct Statistics
     public ulong Batches;
 
     /// <summary>
-    /// The indirect commands in those batches: one for each submesh, material and winding in use, or where the
-    /// draw is sorted exactly, for each stretch of equal submeshes. Those of a sort on the GPU are not known.
+    /// The indirect commands in those batches: one for each submesh, material and winding in use, and spare ones
+    /// where there are 256 or more of those. A draw that is sorted exactly has one for each stretch of equal submeshes.
+    /// Those of a sort on the GPU are not known.
     /// </summary>
     public ulong IndirectCommands;
 
