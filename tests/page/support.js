@@ -68,8 +68,10 @@ class Report {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
+  /** Waits for the new picture too, which may set the levels afresh. */
   async click(name) {
     await this.page.getByRole("button", { name, exact: true }).click();
+    await this.settle();
   }
 
   /** One section of the details, as an object. */
