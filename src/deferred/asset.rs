@@ -130,10 +130,7 @@ impl FeatureAsset {
     }
 
     pub(crate) fn expect_count(count: usize) -> crate::Result<()> {
-        if count > MAX_FEATURES {
-            refuse!(LimitExceeded, "{count} features were given; the limit is {MAX_FEATURES}");
-        }
-        Ok(())
+        super::expect_at_most(MAX_FEATURES, count, "features")
     }
 
     pub(super) fn pass_name(&self) -> Id {

@@ -106,10 +106,7 @@ impl Camera {
     }
 
     pub(crate) fn expect_count(count: usize) -> Result<()> {
-        if count > MAX_CAMERAS {
-            refuse!(LimitExceeded, "{count} cameras were given; the limit is {MAX_CAMERAS}");
-        }
-        Ok(())
+        super::expect_at_most(MAX_CAMERAS, count, "cameras")
     }
 
     /// Checks it, and gives the size of its own targets.

@@ -67,10 +67,7 @@ pub(super) fn brightness(name: &str, color: [f32; 3]) -> Result<Vec3> {
 
 impl Light {
     pub(crate) fn expect_count(count: usize) -> Result<()> {
-        if count > MAX_LIGHTS {
-            refuse!(LimitExceeded, "{count} lights were given; the limit is {MAX_LIGHTS}");
-        }
-        Ok(())
+        super::expect_at_most(MAX_LIGHTS, count, "lights")
     }
 
     /// As shaders read it. A range of 0 is a directional light's, and the cone is a factor and a term for the cosine.

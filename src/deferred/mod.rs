@@ -66,3 +66,11 @@ pub use outline::Outline;
 pub use pipeline::DeferredPipeline;
 pub use queue::{MAX_PASSES, PassQueue};
 pub use render_objects::{RenderObjects, RenderQueueType};
+
+/// Refuses a list of things that is longer than its limit.
+fn expect_at_most(limit: usize, count: usize, things: &str) -> crate::Result<()> {
+    if count > limit {
+        refuse!(LimitExceeded, "{count} {things} were given; the limit is {limit}");
+    }
+    Ok(())
+}
