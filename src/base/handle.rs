@@ -79,6 +79,11 @@ impl Handle {
         seat << 20 | earlier.reverse_bits() >> 12
     }
 
+    /// The seat in an owner's number.
+    pub fn seat_of(owner: u32) -> u32 {
+        owner >> 20
+    }
+
     #[inline]
     pub fn new(kind: Kind, owner: u32, generation: u32, index: u32) -> Self {
         Self((kind as u64) << 58 | (u64::from(owner) << 26 ^ u64::from(generation) << 24) | u64::from(index))
@@ -117,8 +122,7 @@ impl Handle {
     /// Checks everything but whether the handle is still live.
     pub fn expect(self, kind: Kind, owner: u32) -> Result<()> {
         self.expect_kind(kind)?;
-        let is_own = self.seat() == Self::new(kind, owner, 0, 0).seat();
-        ensure!(is_own, InvalidHandle, "the {kind} belongs to another context");
+        ensure!(self.seat() == Self::seat_of(owner), InvalidHandle, "the {kind} belongs to another context");
         Ok(())
     }
 

@@ -20,7 +20,6 @@ struct Seats {
 pub(crate) struct Owner {
     /// What its handles carry.
     pub number: u32,
-    seat: u32,
     register: Mutex<Register>,
 }
 
@@ -39,7 +38,7 @@ impl Owner {
         };
         let (is_taken, earlier) = &mut all[seat as usize];
         (*is_taken, *next) = (true, seat + 1);
-        Ok(Arc::new(Self { number: Handle::owner_number(seat, *earlier), seat, register: Mutex::default() }))
+        Ok(Arc::new(Self { number: Handle::owner_number(seat, *earlier), register: Mutex::default() }))
     }
 
     /// Hands each released resource to `free`, which may release more, and then lets its index be reused.
@@ -54,7 +53,7 @@ impl Owner {
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        let seat = &mut lock(&SEATS).all[self.seat as usize];
+        let seat = &mut lock(&SEATS).all[Handle::seat_of(self.number) as usize];
         *seat = (false, seat.1.wrapping_add(1));
     }
 }
