@@ -2,6 +2,9 @@
 //!
 //! `version-1/` stands for the captures that users have kept: never change it.
 
+#[path = "../gpu/support/checkout.rs"]
+mod checkout;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +14,7 @@ use scoria::{Format, Status};
 use tempfile::TempDir;
 
 fn version_1() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/capture/version-1")
+    checkout::in_checkout("tests/capture/version-1")
 }
 
 /// Puts a copy of `version-1/` in a folder `capture`, with this `frame.json`.

@@ -7,13 +7,9 @@ use scoria::*;
 use spirq::spirv::{ExecutionModel, Op};
 
 use crate::records::records;
-use crate::support::{Gpu, MAIN};
+use crate::support::{Gpu, MAIN, in_checkout};
 
 pub const HEADER_WORDS: usize = 5;
-
-pub fn in_checkout(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
 
 /// The files in and below a folder that have one of these extensions, in order of their paths.
 pub fn find(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {

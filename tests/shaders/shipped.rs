@@ -9,7 +9,8 @@ use spirq::var::Variable;
 use spirv_reflect::ShaderModule;
 use spirv_reflect::types::{ReflectBlockVariable, ReflectDescriptorType};
 
-use crate::modules::{built_in, compile_file, compile_gbuffer_pass, find, in_checkout, instructions, words};
+use crate::modules::{built_in, compile_file, compile_gbuffer_pass, find, instructions, words};
+use crate::support::in_checkout;
 
 /// The offset of each member within its struct, by its path from the block.
 type Offsets = BTreeMap<String, usize>;

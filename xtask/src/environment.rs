@@ -29,6 +29,9 @@ pub enum Driver {
     /// The system's older lavapipe
     #[value(alias = "lavapipe-old")]
     Old,
+    /// The software driver that comes with Chromium
+    #[value(name = "swiftshader")]
+    SwiftShader,
     /// The machine's real GPU
     Gpu,
 }
@@ -44,6 +47,7 @@ impl Driver {
         match self {
             Self::Lavapipe => "lavapipe",
             Self::Old => "lavapipe-old",
+            Self::SwiftShader => "swiftshader",
             Self::Gpu => "gpu",
         }
     }
@@ -113,6 +117,10 @@ impl Environment {
                 system::require(&[system::LAVAPIPE])?;
                 environment.on_lavapipe(Path::new("/usr"))
             }
+            Driver::SwiftShader => {
+                system::require(&[system::SWIFTSHADER])?;
+                Ok(environment.on_driver(Path::new(system::SWIFTSHADER_MANIFEST)))
+            }
             Driver::Gpu => {
                 ensure!(Self::has_gpu(tools)?, "this machine has no GPU with Vulkan 1.3");
                 Ok(environment)
@@ -158,10 +166,13 @@ impl Environment {
     }
 
     fn on_lavapipe(self, prefix: &Path) -> Result<Self> {
-        let manifest = system::lavapipe_manifest(prefix)?;
+        Ok(self.on_driver(&system::lavapipe_manifest(prefix)?))
+    }
+
+    fn on_driver(self, manifest: &Path) -> Self {
         // Mesa's device-selection layer has nothing to choose from, and complains where there is no desktop.
         let environment = self.set("NODEVICE_SELECT", "1");
-        Ok(DRIVER_VARIABLES.into_iter().fold(environment, |environment, name| environment.set(name, &manifest)))
+        DRIVER_VARIABLES.into_iter().fold(environment, |environment, name| environment.set(name, manifest))
     }
 
     fn prepend(self, name: &'static str, folder: PathBuf) -> Result<Self> {

@@ -4,8 +4,8 @@ use std::fs;
 
 use scoria::*;
 
-use crate::project::{Project, in_checkout};
-use crate::support::{Gpu, MAIN};
+use crate::project::Project;
+use crate::support::{Gpu, MAIN, in_checkout};
 
 const SOURCE: &str = "source = 'unlit.glsl'";
 const PASS: &str = "[[pass]]\ntag = 'Main'\nvertex = 'vertex'\nfragment = 'fragment'";

@@ -4,7 +4,8 @@ use std::process::{Command, Output};
 
 use scoria::{Context, ContextDesc};
 
-use crate::project::{Project, in_checkout};
+use crate::project::{Project, program};
+use crate::support::in_checkout;
 
 fn failure(output: Output) -> String {
     assert_eq!(output.status.code(), Some(1));
@@ -13,7 +14,7 @@ fn failure(output: Output) -> String {
 
 #[test]
 fn info_names_the_device_that_a_context_gets() {
-    let output = Command::new(env!("CARGO_BIN_EXE_scoria")).arg("info").output().unwrap();
+    let output = Command::new(program()).arg("info").output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success(), "{text}");
 

@@ -5,7 +5,7 @@ use std::fs;
 use scoria::glam::{Mat4, Vec3, Vec4, vec4};
 use scoria::*;
 
-use crate::project::{Project, example, in_checkout};
+use crate::project::{Project, example};
 use crate::support::*;
 
 #[test]

@@ -1,13 +1,16 @@
 //! A user's folder of shaders, with the program run in it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use tempfile::TempDir;
 
-pub fn in_checkout(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+use crate::support::in_checkout;
+
+/// The `scoria` program under test.
+pub fn program() -> String {
+    std::env::var("CARGO_BIN_EXE_scoria").expect("cargo names the program")
 }
 
 pub fn example(name: &str) -> String {
@@ -46,7 +49,7 @@ impl Project {
 
     /// The program, in this folder and with no Vulkan driver.
     pub fn scoria(&self) -> Command {
-        let mut scoria = Command::new(env!("CARGO_BIN_EXE_scoria"));
+        let mut scoria = Command::new(program());
         scoria.current_dir(self.path("")).env("VK_DRIVER_FILES", self.path("no driver"));
         scoria.env_remove("VK_ICD_FILENAMES");
         scoria

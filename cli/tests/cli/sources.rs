@@ -3,7 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use crate::project::{Project, example, in_checkout};
+use crate::project::{Project, example, program};
+use crate::support::in_checkout;
 
 /// The unlit example, whose source starts by including `lib/a b.inc`, which includes `deep.inc`.
 fn with_includes(language: &str, save: fn(&str) -> Vec<u8>, deep: &str) -> Project {
@@ -105,8 +106,7 @@ fn ninja_reads_every_input_from_the_depfile() {
     let project = with_includes("glsl", plain, "#include <far.inc>");
     project.write("other place/far.inc", "").write("unused.inc", "");
     let command = "shader build $in -o $out -I 'other place' --depfile d --input-list list";
-    let rule =
-        format!("rule r\n  command = '{}' {command}\n  depfile = d\n  deps = gcc\n", env!("CARGO_BIN_EXE_scoria"));
+    let rule = format!("rule r\n  command = '{}' {command}\n  depfile = d\n  deps = gcc\n", program());
     project.write("build.ninja", rule + "build out/a$ b.bundle: r shader.toml\n");
     let ninja = |arguments: &[&str]| {
         let output = Command::new("ninja").current_dir(project.path("")).args(arguments).output().unwrap();

@@ -3,6 +3,7 @@
 //! The simplest scenes are tiles: unit squares that each fill one pixel of a `Camera::grid`, painted with a number.
 
 mod camera;
+mod checkout;
 mod gbuffer;
 mod image;
 mod objects;
@@ -17,6 +18,7 @@ use scoria::glam::{Mat4, Vec3, vec3};
 use scoria::*;
 
 pub use camera::Camera;
+pub use checkout::in_checkout;
 pub use gbuffer::{DepthMode, GBUFFER_FORMATS, GBuffer, Shot};
 pub use image::{Image, assert_near, from_srgb};
 pub use objects::{numbered, selecting};

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use scoria::*;
 
-use super::Gpu;
+use super::{Gpu, in_checkout};
 
 /// The tag of a test shader's pass, unless it says otherwise.
 pub const MAIN: &str = "Main";
@@ -22,7 +22,8 @@ pub fn compile(language: &str, stage: &str, source: &str) -> Vec<u8> {
     let entry = CACHE.lock().unwrap().entry(source.into()).or_default().clone();
     let run = || {
         let mut glslc = Command::new("glslc")
-            .args(["--target-env=vulkan1.3", "-I", concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/include")])
+            .args(["--target-env=vulkan1.3", "-I"])
+            .arg(in_checkout("shaders/include"))
             .args(["-x", language, &format!("-fshader-stage={stage}"), "-o", "-", "-"])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -63,6 +63,16 @@ pub const LAVAPIPE: Package = Package {
     is_present: || lavapipe_manifest(Path::new("/usr")).is_ok(),
 };
 
+/// The file that tells the Vulkan loader about [`SWIFTSHADER`].
+pub const SWIFTSHADER_MANIFEST: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
+
+/// A software driver that shares no code with lavapipe.
+pub const SWIFTSHADER: Package = Package {
+    what: "Chromium's software Vulkan driver, SwiftShader",
+    debian: "chromium-common",
+    is_present: || Path::new(SWIFTSHADER_MANIFEST).is_file(),
+};
+
 /// The file that tells the Vulkan loader about the lavapipe installed under `prefix`.
 pub fn lavapipe_manifest(prefix: &Path) -> Result<PathBuf> {
     let folder = prefix.join("share/vulkan/icd.d");

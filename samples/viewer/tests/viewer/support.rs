@@ -138,7 +138,7 @@ impl File {
 
     fn run_with(&self, out: &str, contents: &[u8], arguments: &[&str]) -> Output {
         fs::write(self.folder.path().join("model.gltf"), contents).unwrap();
-        let mut viewer = Command::new(env!("CARGO_BIN_EXE_scoria-viewer"));
+        let mut viewer = Command::new(std::env::var("CARGO_BIN_EXE_scoria-viewer").expect("cargo names the program"));
         viewer.args(["model.gltf", out, "--validate", &format!("--size={SIZE}x{SIZE}")]).args(arguments);
         viewer.current_dir(&self.folder).output().unwrap()
     }
