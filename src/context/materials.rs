@@ -9,13 +9,13 @@ use crate::shader::{CullMode, STANDARD_BUNDLE, Shader, ShaderDesc, ShaderInfo, V
 impl Context {
     /// Reflects a shader's SPIR-V and checks it against the contract.
     pub fn create_shader(&self, desc: &ShaderDesc) -> Result<Shader> {
-        self.add_shader(ShaderInfo::load(desc, &self.limits())?)
+        self.add_shader(ShaderInfo::load(desc, &self.device.adapter.shader_support())?)
     }
 
     /// Creates a shader from a bundle that `scoria shader build` wrote. One that is damaged, or of a newer format than
     /// this version reads, is refused.
     pub fn load_shader(&self, bundle: &[u8]) -> Result<Shader> {
-        self.add_shader(load_bundle(bundle, &self.limits())?)
+        self.add_shader(load_bundle(bundle, &self.device.adapter.shader_support())?)
     }
 
     /// Replaces a shader's passes and defaults with those of a bundle, from the next submit on. Where that fails, the
@@ -25,7 +25,7 @@ impl Context {
     /// buffer or keyword that the new code has no use for is kept for a later reload.
     pub fn reload_shader(&self, shader: &Shader, bundle: &[u8]) -> Result<()> {
         shader.expect_owner(&self.owner)?;
-        let info = load_bundle(bundle, &self.limits());
+        let info = load_bundle(bundle, &self.device.adapter.shader_support());
         let info = info.map_err(|error| error.within(format_args!("reloading {shader:?}")))?;
         let mut state = self.state_for_creating()?;
         state.provide_defaults(&info)?;
@@ -44,7 +44,9 @@ impl Context {
     pub fn standard_shader(&self) -> Result<Shader> {
         match &mut self.state()?.standard_shader {
             Some(shader) => Ok(shader.clone()),
-            empty => Ok(empty.insert(Shader::new(&self.owner, load_bundle(STANDARD_BUNDLE, &self.limits())?)).clone()),
+            empty => Ok(empty
+                .insert(Shader::new(&self.owner, load_bundle(STANDARD_BUNDLE, &self.device.adapter.shader_support())?))
+                .clone()),
         }
     }
 

@@ -11,7 +11,7 @@ use spirq::var::{InterfaceLocation, Variable};
 
 use super::layout::{BlockLayout, reflected_name, value_type};
 use super::spirv::Module;
-use super::{TextureKind, ValueType};
+use super::{ShaderSupport, TextureKind, ValueType};
 use crate::base::{Format, Id, MAX_COLOR_TARGETS, Result, UNIFORM_RANGE, ensure, fail, instance};
 
 /// The vertex input that carries the instance. Mesh attributes arrive at the locations below `ATTRIBUTE_LOCATIONS`.
@@ -137,8 +137,14 @@ pub(crate) struct Interface {
 impl Interface {
     /// Adds the vertex stage and then the fragment stage, or else the compute stage.
     /// `page` is the material layout of the whole shader.
-    pub fn add_stage(&mut self, bytes: &[u8], stage: ExecutionModel, page: &mut Option<PageLayout>) -> Result<Stage> {
-        let module = Module::parse(bytes, stage)?;
+    pub fn add_stage(
+        &mut self,
+        bytes: &[u8],
+        stage: ExecutionModel,
+        page: &mut Option<PageLayout>,
+        support: &ShaderSupport,
+    ) -> Result<Stage> {
+        let module = Module::parse(bytes, stage, support)?;
         let entry = reflect(&module.words[..module.declarations])?;
         let is_vertex = stage == ExecutionModel::Vertex;
         self.free_varying += if is_vertex { module.free_output } else { 0 };

@@ -8,7 +8,7 @@ use super::contract::{Interface, PageLayout, ResourceSlot, Stage};
 use super::layout::Field;
 use super::{
     DefaultTexture, DepthTest, HEAPED_TEXTURES, MaterialDefault, PassDesc, Patches, RenderState, ResourceKind,
-    ShaderDesc, ValueType, VariantDesc,
+    ShaderDesc, ShaderSupport, ValueType, VariantDesc,
 };
 use crate::base::{Id, Limits, Result, ensure, fail, resource};
 
@@ -86,7 +86,7 @@ impl ShaderDesc<'_> {
     /// Checks the shader as `create_shader` would, but with no device. Gives its properties: the members of its
     /// material struct with their types, and the textures and buffers that it reads with none.
     pub fn check(&self) -> Result<Vec<(Id, Option<ValueType>)>> {
-        let shader = ShaderInfo::load(self, &Limits::of_any_device())?;
+        let shader = ShaderInfo::load(self, &ShaderSupport::of_any_device())?;
         // A context patches a module only when a draw needs that, which is a late time to fail.
         for (place, program) in shader.programs.iter().enumerate().filter(|(_, it)| it.interface.workgroup.is_none()) {
             shader.patched(place, Patches { heaped: program.heap_columns, fades: true })?;
@@ -98,19 +98,19 @@ impl ShaderDesc<'_> {
 }
 
 impl ShaderInfo {
-    pub fn load(desc: &ShaderDesc, limits: &Limits) -> Result<Self> {
+    pub fn load(desc: &ShaderDesc, support: &ShaderSupport) -> Result<Self> {
         let mut shader = Self { name: desc.name.into(), queue: desc.queue, ..Self::default() };
-        shader.fill(desc, limits).map_err(|error| error.within(format_args!("shader {:?}", desc.name)))?;
+        shader.fill(desc, support).map_err(|error| error.within(format_args!("shader {:?}", desc.name)))?;
         Ok(shader)
     }
 
-    fn fill(&mut self, desc: &ShaderDesc, limits: &Limits) -> Result<()> {
+    fn fill(&mut self, desc: &ShaderDesc, support: &ShaderSupport) -> Result<()> {
         ensure!(!desc.passes.is_empty(), InvalidShader, "it has no passes");
         let (count, limit) =
-            (desc.passes.iter().map(|pass| pass.variants.len()).sum::<usize>(), limits.shader_variants);
+            (desc.passes.iter().map(|pass| pass.variants.len()).sum::<usize>(), support.limits.shader_variants);
         ensure!(count <= limit as usize, LimitExceeded, "it has {count} variants; the limit is {limit}");
         for pass in desc.passes {
-            self.add_pass(pass, limits).map_err(|error| error.within(format_args!("pass {:?}", pass.tag)))?;
+            self.add_pass(pass, support).map_err(|error| error.within(format_args!("pass {:?}", pass.tag)))?;
         }
         self.expect_same_holes()?;
         self.link_resources()?;
@@ -150,7 +150,7 @@ impl ShaderInfo {
         }
     }
 
-    fn add_pass(&mut self, desc: &PassDesc, limits: &Limits) -> Result<()> {
+    fn add_pass(&mut self, desc: &PassDesc, support: &ShaderSupport) -> Result<()> {
         let state = desc.state;
         ensure!(self.pass(desc.tag).is_none(), InvalidShader, "an earlier pass has the same tag");
         state.check()?;
@@ -158,7 +158,7 @@ impl ShaderInfo {
         ensure!(has_plain, InvalidShader, "it needs a variant without keywords");
         let first = self.programs.len();
         for variant in desc.variants {
-            self.add_variant(variant, &state, limits).map_err(|error| match variant.keywords {
+            self.add_variant(variant, &state, support).map_err(|error| match variant.keywords {
                 [] => error,
                 keywords => error.within(format_args!("variant {keywords:?}")),
             })?;
@@ -167,10 +167,10 @@ impl ShaderInfo {
         Ok(())
     }
 
-    fn add_variant(&mut self, desc: &VariantDesc, state: &RenderState, limits: &Limits) -> Result<()> {
+    fn add_variant(&mut self, desc: &VariantDesc, state: &RenderState, support: &ShaderSupport) -> Result<()> {
         for keyword in desc.keywords {
             if !self.keywords.contains(keyword) {
-                let limit = limits.shader_keywords as usize;
+                let limit = support.limits.shader_keywords as usize;
                 ensure!(self.keywords.len() < limit, LimitExceeded, "a shader has at most {limit} keywords");
                 self.keywords.push(*keyword);
             }
@@ -188,10 +188,10 @@ impl ShaderInfo {
         let is_mixed = desc.compute.is_some() && (!desc.vertex.is_empty() || desc.fragment.is_some());
         ensure!(!is_mixed, InvalidShader, "a compute pass has no vertex or fragment shader");
         let stages = code.into_iter().filter_map(|(bytes, stage, name)| {
-            Some(interface.add_stage(bytes?, stage, &mut self.page).map_err(|error| error.within(name)))
+            Some(interface.add_stage(bytes?, stage, &mut self.page, support).map_err(|error| error.within(name)))
         });
         let stages = stages.collect::<Result<_>>()?;
-        expect_within(&interface, limits)?;
+        expect_within(&interface, &support.limits)?;
         let changed =
             (0..).zip(interface.outputs).filter(|&(_, channels)| u32::from(channels) & state.blend.color_mask != 0);
         let color_outputs = changed.map(|(slot, _)| 1 << slot).sum();

@@ -12,6 +12,7 @@ mod patch;
 mod spirv;
 mod state;
 mod stencil_table;
+mod support;
 mod type_sizes;
 mod value;
 mod varyings;
@@ -25,6 +26,7 @@ pub(crate) use load::{Pass, Program, Resource, ShaderInfo};
 pub use object_layout::{Color, ObjectLayout, ObjectProperty, PropertyDesc, PropertyKey, PropertyType, PropertyValue};
 pub(crate) use patch::{FADE_LOCATION, HEAPED_TEXTURES, Patches};
 pub use state::*;
+pub(crate) use support::ShaderSupport;
 pub use value::{Value, ValueType};
 
 /// The standard shader, which `cargo xtask generate` built from `shaders/standard/`.

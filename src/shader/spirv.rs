@@ -4,8 +4,9 @@
 //! code computes is trusted.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirq::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, Op};
+use spirq::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, Op, Scope};
 
+use super::ShaderSupport;
 use super::type_sizes::TypeSizes;
 use super::varyings::OutputLocations;
 use crate::base::{Result, ensure, fail};
@@ -17,20 +18,6 @@ const MAX_BOUND: u32 = 0x3F_FFFF;
 /// A sound module has one or two, and far fewer words in its entry point. Patching adds to both.
 const MAX_POSITIONS: usize = 16;
 const MAX_ENTRY_POINT_WORDS: usize = 1 << 15;
-
-/// What every Vulkan 1.3 device can run, with the features that we enable.
-const CAPABILITIES: [Capability; 10] = [
-    Capability::Matrix,
-    Capability::Shader,
-    Capability::ImageQuery,
-    Capability::DerivativeControl,
-    Capability::Sampled1D,
-    Capability::SampledBuffer,
-    Capability::StorageImageExtendedFormats,
-    Capability::DemoteToHelperInvocation,
-    Capability::GroupNonUniform,
-    Capability::DrawParameters,
-];
 
 /// A module that passed the check.
 pub(crate) struct Module {
@@ -52,7 +39,7 @@ pub(crate) struct Module {
 }
 
 impl Module {
-    pub fn parse(bytes: &[u8], stage: ExecutionModel) -> Result<Self> {
+    pub fn parse(bytes: &[u8], stage: ExecutionModel, support: &ShaderSupport) -> Result<Self> {
         let size = bytes.len();
         ensure!(size <= MAX_BYTES, LimitExceeded, "the SPIR-V has {size} bytes; the limit is {MAX_BYTES}");
         let magic = MAGIC_NUMBER.to_ne_bytes();
@@ -78,7 +65,7 @@ impl Module {
             let Some(instruction) = words.get(at..at + length) else {
                 fail!(InvalidShader, "the SPIR-V is truncated inside the instruction at word {at}");
             };
-            scan.visit(at, instruction, stage)?;
+            scan.visit(at, instruction, stage, support)?;
             at += length;
         }
         scan.finish()?;
@@ -137,7 +124,7 @@ struct Scan {
 }
 
 impl Scan {
-    fn visit(&mut self, at: usize, instruction: &[u32], stage: ExecutionModel) -> Result<()> {
+    fn visit(&mut self, at: usize, instruction: &[u32], stage: ExecutionModel, support: &ShaderSupport) -> Result<()> {
         const POSITION: [u32; 2] = [Decoration::BuiltIn as u32, BuiltIn::Position as u32];
         const INVARIANT: u32 = Decoration::Invariant as u32;
         let opcode = instruction[0] & 0xFFFF;
@@ -150,12 +137,10 @@ impl Scan {
         self.outputs.follow(op, &instruction[1..]);
         self.discards |= matches!(op, Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation);
         match (op, &instruction[1..]) {
-            (Op::Capability, &[number]) => {
-                let capability = Capability::from_u32(number);
-                if !capability.is_some_and(|capability| CAPABILITIES.contains(&capability)) {
-                    let name = capability.map_or(number.to_string(), |capability| format!("{capability:?}"));
-                    fail!(InvalidShader, "the SPIR-V needs the capability {name}, which Scoria does not enable");
-                }
+            (Op::Capability, &[number]) => support.expect_capability(number)?,
+            (Op::GroupNonUniformElect, _) => support.expect_subgroups(stage)?,
+            (Op::ControlBarrier, &[scope, ..]) if self.constant(scope) == Scope::Subgroup as u32 => {
+                support.expect_subgroups(stage)?
             }
             (Op::EntryPoint, &[model, function, ..]) => {
                 ensure!(model == stage as u32, InvalidShader, "the SPIR-V has an entry point of another stage");
@@ -283,6 +268,10 @@ mod tests {
     /// Slang's work. Like HLSL, it has no way to say that the position is invariant.
     const VERTEX: &[u8] = include_bytes!("../../cli/tests/cli/slang/vertex.spv");
 
+    fn parse(bytes: &[u8]) -> Result<Module> {
+        Module::parse(bytes, ExecutionModel::Vertex, &ShaderSupport::of_any_device())
+    }
+
     /// What each instruction that ends in these words decorates.
     fn decorated(words: &[u32], decoration: &[u32]) -> Vec<Vec<u32>> {
         let mut rest = &words[HEADER_WORDS..];
@@ -316,9 +305,9 @@ mod tests {
             let words: Vec<u32> = bytemuck::pod_collect_to_vec(module);
             let positions = decorated(&words, &[Decoration::BuiltIn as u32, BuiltIn::Position as u32]);
             assert_eq!((positions.len(), invariants(&words).len()), (1, 0));
-            let patched = Module::parse(module, ExecutionModel::Vertex).unwrap().words;
+            let patched = parse(module).unwrap().words;
             assert_eq!(invariants(&patched), positions);
-            assert_eq!(Module::parse(bytemuck::cast_slice(&patched), ExecutionModel::Vertex).unwrap().words, patched);
+            assert_eq!(parse(bytemuck::cast_slice(&patched)).unwrap().words, patched);
         }
     }
 
@@ -327,7 +316,7 @@ mod tests {
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(VERTEX);
         let mut accepted = Vec::new();
         for size in 0..VERTEX.len() {
-            match Module::parse(&VERTEX[..size], ExecutionModel::Vertex) {
+            match parse(&VERTEX[..size]) {
                 Ok(_) => accepted.push(size),
                 Err(error) => assert!(error.message().contains("truncated"), "{size}: {error}"),
             }

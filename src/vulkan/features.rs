@@ -36,11 +36,12 @@ impl VulkanFeatures {
             )*};
         }
         take!(true: core.robust_buffer_access, core.multi_draw_indirect, core.draw_indirect_first_instance);
-        take!(true: core.independent_blend, v11.shader_draw_parameters, v12.timeline_semaphore, v12.host_query_reset);
+        take!(true: core.independent_blend, v12.timeline_semaphore, v12.host_query_reset);
         take!(true: v12.uniform_buffer_standard_layout, v13.dynamic_rendering, v13.synchronization2, v13.maintenance4);
         take!(true: v13.shader_demote_to_helper_invocation, v13.shader_terminate_invocation);
         take!(false: core.sampler_anisotropy, core.texture_compression_bc, core.pipeline_statistics_query);
         take!(false: core.full_draw_index_uint32, v12.scalar_block_layout, v12.draw_indirect_count);
+        take!(false: v11.shader_draw_parameters);
         take!(false: v12.runtime_descriptor_array, v12.shader_sampled_image_array_non_uniform_indexing);
         take!(false: v12.descriptor_binding_partially_bound, v12.descriptor_binding_sampled_image_update_after_bind);
         take!(false: v12.descriptor_binding_update_unused_while_pending);

@@ -11,6 +11,7 @@ use crate::base::{
     ARENA_VERTICES, Format, FormatSupport, Limits, MAX_BINDLESS_TEXTURES, MAX_COLOR_TARGETS, MAX_SHADER_BUFFERS,
     MAX_SHADER_STORAGE_TEXTURES, MAX_SHADER_TEXTURES, Result, Status, ensure, fail, instance,
 };
+use crate::shader::ShaderSupport;
 
 /// The most storage buffers that a kernel binds: a cull's, and the readings that its tally adds to.
 const CULL_BUFFERS: u32 = 10;
@@ -37,6 +38,7 @@ pub(crate) struct Adapter {
     pub(super) keeps_draw_count: bool,
     /// Host memory is made to behave as if it were not coherent.
     pub(super) strict: bool,
+    subgroup_stages: vk::ShaderStageFlags,
     /// By `Format`.
     support: Vec<FormatSupport>,
 }
@@ -139,12 +141,22 @@ impl Adapter {
             hooks_xlib: properties.vendor_id == NVIDIA,
             keeps_draw_count: properties.vendor_id == vk::VendorId::MESA.as_raw() as u32,
             strict,
+            subgroup_stages: v11.subgroup_supported_stages,
             support: support.collect::<Result<_>>()?,
         })
     }
 
     pub fn support(&self, format: Format) -> FormatSupport {
         self.support[format as usize]
+    }
+
+    pub fn shader_support(&self) -> ShaderSupport {
+        ShaderSupport {
+            limits: self.limits,
+            draw_parameters: self.features.v11.shader_draw_parameters == vk::TRUE,
+            vertex_subgroups: self.subgroup_stages.contains(vk::ShaderStageFlags::VERTEX),
+            fragment_subgroups: self.subgroup_stages.contains(vk::ShaderStageFlags::FRAGMENT),
+        }
     }
 
     pub(super) fn format(&self, format: Format) -> vk::Format {

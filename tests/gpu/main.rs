@@ -28,6 +28,7 @@ mod multisampling;
 mod object_layouts;
 mod object_values;
 mod occlusion;
+mod optional_features;
 mod overrides;
 mod pre_z;
 mod profiling;

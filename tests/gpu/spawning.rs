@@ -78,18 +78,16 @@ fn a_bucket_that_comes_or_goes_uploads_a_few_words_whatever_the_scenes_size() ->
 #[test]
 fn the_gpu_is_given_no_command_for_a_bucket_that_is_out_of_view() {
     let gpu = Gpu::new();
-    let vertex = (
-        "#extension GL_ARB_shader_draw_parameters : require\nSCORIA_POSITION in vec3 position;",
-        "gl_Position = scoria_object_to_clip(position); value.x = gl_DrawIDARB;",
-    );
-    let material = gpu.material(Pass { vertex, fragment: ("", "round(value.x)"), ..Pass::paint() });
+    if !has_or_skips(gpu.vulkan_device().features.v11.shader_draw_parameters != 0, "shaderDrawParameters") {
+        return;
+    }
+    let material = gpu.material(Pass::show_draw_index());
     for bucket in 0..1000 {
         gpu.add(&gpu.quad_with(&[]), &material, place(if bucket % 300 == 99 { bucket / 300 } else { 9 }, 0, 8.0));
     }
     // A later draw of the same submit must still get all of its commands.
     let later = gpu.material(Pass::paint().additive());
     (0..20).for_each(|_| _ = gpu.add(&gpu.quad_with(&[]), &later, place(4, 0, 8.0)));
-    // Strict mode has no count from the GPU.
-    let expected = if is_strict() { [99.0, 399.0, 699.0, 999.0, 20.0] } else { [0.0, 1.0, 2.0, 3.0, 20.0] };
+    let expected = if gpu.has_draw_count() { [1.0, 2.0, 3.0, 4.0, 20.0] } else { [100.0, 400.0, 700.0, 1000.0, 20.0] };
     assert_eq!(gpu.row(5), expected);
 }

@@ -31,14 +31,13 @@ compile_error!("bundles hold SPIR-V, enums and values in little-endian order");
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::Limits;
     use crate::shader::StencilOp::*;
     use crate::shader::*;
 
     #[test]
     fn the_states_of_version_1_still_mean_the_same() {
         let bundle = include_bytes!("../../../tests/shaders/version_1/paint.bundle");
-        let shader = load_bundle(bundle, &Limits::of_any_device()).unwrap();
+        let shader = load_bundle(bundle, &ShaderSupport::of_any_device()).unwrap();
         let face = |test, pass, fail, depth_fail| StencilFace { test, pass, fail, depth_fail };
         let expected = RenderState {
             depth: DepthState { test: DepthTest::FartherOrEqual, write: false },

@@ -5,15 +5,15 @@ use bytemuck::CheckedBitPattern;
 use super::{
     CHECKSUM_BYTES, HEADER_BYTES, MAGIC, MODULE, NO_MODULE, PASS, SHADER, TEXTURE, Tag, VALUE, VARIANT, VERSION,
 };
-use crate::base::{Id, Limits, Result, ensure, fail};
+use crate::base::{Id, Result, ensure, fail};
 use crate::shader::{
-    BlendState, DepthBias, DepthState, MaterialDefault, PassDesc, RenderState, ShaderDesc, ShaderInfo, Value,
-    ValueType, VariantDesc,
+    BlendState, DepthBias, DepthState, MaterialDefault, PassDesc, RenderState, ShaderDesc, ShaderInfo, ShaderSupport,
+    Value, ValueType, VariantDesc,
 };
 
 const ADVICE: &str = "build it with the `scoria` program of this version, or update the library";
 
-pub(crate) fn load_bundle(bundle: &[u8], limits: &Limits) -> Result<ShaderInfo> {
+pub(crate) fn load_bundle(bundle: &[u8], support: &ShaderSupport) -> Result<ShaderInfo> {
     let (mut records, mut contents) = (open(bundle)?, Contents::default());
     while !records.0.is_empty() {
         contents.add(records.item()?, records.sized()?)?;
@@ -24,7 +24,7 @@ pub(crate) fn load_bundle(bundle: &[u8], limits: &Limits) -> Result<ShaderInfo> 
     let passes: Vec<_> = (contents.passes.iter().zip(&variants))
         .map(|(pass, variants)| PassDesc { tag: pass.tag, state: pass.state, variants })
         .collect();
-    ShaderInfo::load(&ShaderDesc { name, passes: &passes, defaults: &contents.defaults, queue }, limits)
+    ShaderInfo::load(&ShaderDesc { name, passes: &passes, defaults: &contents.defaults, queue }, support)
 }
 
 /// Checks the envelope, which every version shares, and gives the records. The version comes last, so that damage to

@@ -32,6 +32,11 @@ pub struct Host {
 
 impl Host {
     pub fn new() -> Self {
+        Self::with_features(|_| {})
+    }
+
+    /// Its device is created with the features that Scoria asks for, as `change` leaves them.
+    pub fn with_features(change: impl FnOnce(&mut VulkanFeatures)) -> Self {
         let lender = Context::new(&ContextDesc { validation: true, ..ContextDesc::default() }).unwrap();
         let mut vulkan = VulkanDevice { features: VulkanFeatures::default(), ..lender.vulkan_device() };
         let functions = ash::StaticFn { get_instance_proc_addr: vulkan.get_instance_proc_addr.unwrap() };
@@ -42,6 +47,7 @@ impl Host {
         // SAFETY: the lender's handles last as long as it does.
         let (instance, device) = unsafe {
             vulkan.enable_features().unwrap();
+            change(&mut vulkan.features);
             let (instance, mut features) = (ash::Instance::load(&functions, vulkan.instance), vulkan.features);
             let device = instance.create_device(vulkan.physical_device, &info.push_next(&mut features.chain()), None);
             let device = device.unwrap();

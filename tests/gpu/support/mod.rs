@@ -4,6 +4,7 @@
 
 mod camera;
 mod checkout;
+mod device;
 mod gbuffer;
 mod image;
 mod objects;
@@ -19,6 +20,7 @@ use scoria::*;
 
 pub use camera::Camera;
 pub use checkout::in_checkout;
+pub use device::has_or_skips;
 pub use gbuffer::{DepthMode, GBUFFER_FORMATS, GBuffer, Shot};
 pub use image::{Image, assert_near, from_srgb};
 pub use objects::{numbered, selecting};

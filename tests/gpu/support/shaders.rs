@@ -86,6 +86,15 @@ impl<'a> Pass<'a> {
         Self { variants: &[&[], &["_A"]], ..Self::fullscreen(declarations, "RESULT") }
     }
 
+    /// Draws meshes with the number of their command in its draw, counted from 1. It needs `shaderDrawParameters`.
+    pub fn show_draw_index() -> Self {
+        let vertex = (
+            "#extension GL_ARB_shader_draw_parameters : require\nSCORIA_POSITION in vec3 position;",
+            "gl_Position = scoria_object_to_clip(position); value.x = 1 + gl_DrawIDARB;",
+        );
+        Self { vertex, fragment: ("", "round(value.x)"), ..Self::paint() }
+    }
+
     /// Draws meshes with this pass's fragment shader.
     pub fn on_meshes(self) -> Self {
         Self { fragment: self.fragment, variants: self.variants, ..Self::paint() }
@@ -140,6 +149,10 @@ impl Gpu {
     }
 
     pub fn shader_with_defaults(&self, passes: &[Pass], defaults: &[(Id, MaterialDefault)]) -> Shader {
+        self.try_shader(passes, defaults).unwrap()
+    }
+
+    pub fn try_shader(&self, passes: &[Pass], defaults: &[(Id, MaterialDefault)]) -> Result<Shader> {
         let compile_variants = |pass: &Pass| -> Vec<(Vec<Id>, _, _)> {
             let ids = |keywords: &[&str]| keywords.iter().copied().map(Id::new).collect();
             pass.variants.iter().map(|words| (ids(words), pass.vertex_code(), pass.fragment_code(words))).collect()
@@ -154,7 +167,7 @@ impl Gpu {
         let passes: Vec<_> = (passes.iter().zip(&variants))
             .map(|(pass, variants)| PassDesc { tag: pass.tag.into(), state: pass.state, variants })
             .collect();
-        self.create_shader(&ShaderDesc { name: "test", passes: &passes, defaults, ..ShaderDesc::default() }).unwrap()
+        self.create_shader(&ShaderDesc { name: "test", passes: &passes, defaults, ..ShaderDesc::default() })
     }
 
     /// A full-screen shader whose stages are not set in the common frame.
