@@ -49,6 +49,18 @@ vec4 sample_scaled(sampler2D image, float scale, vec2 offset) {
     return textureLod(image, scoria_scaled_uv(at, vec2(scale), _CameraSize, vec2(textureSize(image, 0))), 0.0);
 }
 
+// Clamps from 0 to `most`, and makes a NaN 0. A driver may assume that no float is a NaN or an infinity, so this
+// compares bits: those of a NaN and of every negative number are greater than those of infinity.
+vec3 clamp_by_bits(vec3 value, float most) {
+    uvec3 bits = floatBitsToUint(value);
+    return uintBitsToFloat(mix(min(bits, floatBitsToUint(most)), uvec3(0u), greaterThan(bits, uvec3(0x7F800000u))));
+}
+
+// Light that a half float cannot hold, or that is a NaN, must not spread over the image.
+vec3 tame(vec3 light) {
+    return clamp_by_bits(light, 6e4);
+}
+
 #include "environment.glsl"
 #include "features.glsl"
 #include "gbuffer.glsl"

@@ -43,7 +43,7 @@ void gather_sky() {
         vec2 offset = (vec2(tap % taps, tap / taps) + 0.5) / float(taps) - 0.5;
         sum += textureLod(_DeferredSky, face_direction(uv + offset * pixel), 0.0).rgb;
     }
-    color = vec4(clamp(sum / float(taps * taps), 0.0, 6e4), 1.0);
+    color = vec4(tame(sum / float(taps * taps)), 1.0);
 }
 
 // Each sample reads the mip whose texels are as large as the part of the sky that it stands for.
@@ -67,5 +67,5 @@ void skybox() {
     vec4 eye = scoria_view.inverse_view_projection[2];
     vec4 point = scoria_view.inverse_view_projection * scoria_uv_to_clip(uv);
     vec3 direction = scoria_direction(point.xyz * eye.w - eye.xyz * point.w);
-    color = settings._Color * vec4(min(texture(_DeferredSky, direction).rgb, 6e4), 1.0);
+    color = settings._Color * vec4(tame(texture(_DeferredSky, direction).rgb), 1.0);
 }

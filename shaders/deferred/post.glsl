@@ -1,10 +1,5 @@
 // Exposure, bloom and tone mapping.
 
-// Light that a half float cannot hold, or that is no number, must not spread over the image.
-vec3 tame(vec3 light) {
-    return mix(clamp(light, 0.0, 6e4), vec3(0.0), isnan(light));
-}
-
 // Halves the source. The first step also exposes it, and keeps only what is above the threshold.
 void bloom_down() {
     vec3 sum = vec3(0.0);
@@ -56,5 +51,5 @@ void resolve() {
     if (settings._BloomIntensity > 0.0) {
         light += settings._BloomIntensity * tent(_DeferredSecondSource, 0.5);
     }
-    color = vec4(tone_map(light), clamp(source.a, 0.0, 1.0));
+    color = vec4(tone_map(light), clamp_by_bits(source.aaa, 1.0).x);
 }

@@ -2,6 +2,11 @@
 // Finds the objects that are in sight, and makes them the history. Every doubt is settled in favour of drawing.
 #include "occlusion.glsl"
 
+// By the exponents' bits, since a driver may assume that no float is a NaN or an infinity.
+bool is_finite(vec4 value) {
+    return all(lessThan(floatBitsToUint(value) & 0x7FFFFFFFu, uvec4(0x7F800000u)));
+}
+
 bool is_hidden(mat3x4 rows, Bounds box) {
     mat4x3 axes = transpose(rows);
     vec4 center = view_projection * vec4(axes * vec4(box.center.xyz, 1.0), 1.0);
@@ -20,8 +25,8 @@ bool is_hidden(mat3x4 rows, Bounds box) {
     for (int corner = 0; corner < 8; corner++) {
         vec4 point = center + edges * (box.extents.xyz * (vec3(corner & 1, corner >> 1 & 1, corner >> 2) * 2.0 - 1.0));
         float w = point.w - doubt.w;
-        // It reaches the near plane, or is no number.
-        if (!(w > 0.0 && point.z + doubt.z < w)) {
+        // It has overflowed, or reaches the near plane.
+        if (!is_finite(point) || !is_finite(doubt) || w <= 0.0 || point.z + doubt.z >= w) {
             return false;
         }
         vec2 place = point.xy / point.w, blur = (doubt.xy + abs(place) * doubt.w) / w;

@@ -41,7 +41,7 @@ impl VulkanFeatures {
         take!(true: v13.shader_demote_to_helper_invocation, v13.shader_terminate_invocation);
         take!(false: core.sampler_anisotropy, core.texture_compression_bc, core.pipeline_statistics_query);
         take!(false: core.full_draw_index_uint32, v12.scalar_block_layout, v12.draw_indirect_count);
-        take!(false: v11.shader_draw_parameters);
+        take!(false: core.large_points, v11.shader_draw_parameters, core.shader_sampled_image_array_dynamic_indexing);
         take!(false: v12.runtime_descriptor_array, v12.shader_sampled_image_array_non_uniform_indexing);
         take!(false: v12.descriptor_binding_partially_bound, v12.descriptor_binding_sampled_image_update_after_bind);
         take!(false: v12.descriptor_binding_update_unused_while_pending);
@@ -51,6 +51,7 @@ impl VulkanFeatures {
     /// Whether those are on that the heap of bindless textures needs.
     pub(super) fn allow_bindless(&self) -> bool {
         let needed = [
+            self.core.shader_sampled_image_array_dynamic_indexing,
             self.v12.runtime_descriptor_array,
             self.v12.shader_sampled_image_array_non_uniform_indexing,
             self.v12.descriptor_binding_partially_bound,

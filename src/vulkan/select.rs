@@ -15,7 +15,8 @@ use crate::shader::ShaderSupport;
 
 /// The most storage buffers that a kernel binds: a cull's, and the readings that its tally adds to.
 const CULL_BUFFERS: u32 = 10;
-const NVIDIA: u32 = 0x10DE;
+/// The greatest index that a draw may have without `fullDrawIndexUint32`.
+const LEAST_INDEX_LIMIT: u32 = (1 << 24) - 1;
 
 /// A device that fits, and the figures that we work within on it.
 pub(crate) struct Adapter {
@@ -129,6 +130,7 @@ impl Adapter {
             name: name.into(),
             limits: our_limits(
                 limits,
+                &features,
                 largest_buffer,
                 if features.allow_bindless() && !strict { heap_size(&v12) } else { 0 },
             ),
@@ -138,8 +140,8 @@ impl Adapter {
             anisotropy: if features.core.sampler_anisotropy == vk::TRUE { limits.max_sampler_anisotropy } else { 1.0 },
             largest_buffer,
             depth_stencil,
-            hooks_xlib: properties.vendor_id == NVIDIA,
-            keeps_draw_count: properties.vendor_id == vk::VendorId::MESA.as_raw() as u32,
+            hooks_xlib: v12.driver_id == vk::DriverId::NVIDIA_PROPRIETARY,
+            keeps_draw_count: v12.driver_id == vk::DriverId::MESA_LLVMPIPE,
             strict,
             subgroup_stages: v11.subgroup_supported_stages,
             support: support.collect::<Result<_>>()?,
@@ -246,16 +248,23 @@ fn heap_size(limits: &vk::PhysicalDeviceVulkan12Properties) -> u32 {
     limits.map(|limit| limit.saturating_sub(4 * MAX_SHADER_TEXTURES)).into_iter().fold(MAX_BINDLESS_TEXTURES, u32::min)
 }
 
-fn our_limits(limits: &vk::PhysicalDeviceLimits, largest_buffer: u64, bindless_textures: u32) -> Limits {
+fn our_limits(
+    limits: &vk::PhysicalDeviceLimits,
+    features: &VulkanFeatures,
+    largest_buffer: u64,
+    bindless_textures: u32,
+) -> Limits {
     let buffer_size = limits.max_storage_buffer_range.min(1 << 30);
     let textures = limits.max_per_stage_descriptor_sampled_images.min(limits.max_per_stage_descriptor_samplers);
     let target_size = limits.max_framebuffer_width.min(limits.max_framebuffer_height);
     let [across, down, _] = limits.max_compute_work_group_size;
+    let has_full_indices = features.core.full_draw_index_uint32 == vk::TRUE;
+    let greatest_index = if has_full_indices { limits.max_draw_indexed_index_value } else { LEAST_INDEX_LIMIT };
     Limits {
         // A logged move, the largest record that a renderer has, fits in 64 bytes. The last slot means "vacant".
         renderers: (buffer_size / 64).min(instance::OBJECT_MASK),
         color_targets: limits.max_color_attachments.min(MAX_COLOR_TARGETS as u32),
-        mesh_vertices: limits.max_draw_indexed_index_value.saturating_add(1).min(ARENA_VERTICES),
+        mesh_vertices: greatest_index.saturating_add(1).min(ARENA_VERTICES),
         texture_size: limits.max_image_dimension2_d.min(target_size),
         cube_size: limits.max_image_dimension_cube.min(target_size),
         texture_bytes: largest_buffer.try_into().unwrap_or(u32::MAX),

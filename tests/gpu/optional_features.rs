@@ -1,8 +1,11 @@
 //! Each optional feature works where it is enabled, and is refused by name or done without where it is not.
 
+use std::cell::Cell;
+
 use scoria::ash::vk;
 use scoria::*;
 
+use crate::host::shim::edit_properties;
 use crate::host::{Host, adopt};
 use crate::support::*;
 
@@ -42,5 +45,61 @@ fn a_subgroup_operation_loads_only_in_the_stages_that_the_device_states() {
             true => drop(gpu.shader(&[pass])),
             false => assert_fails(gpu.try_shader(&[pass], &[]), Status::Unsupported, "subgroupSupportedStages"),
         }
+    }
+}
+
+#[test]
+fn a_point_is_as_large_as_its_shader_says() {
+    let gpu = Gpu::new();
+    if has_or_skips(gpu.vulkan_device().features.core.large_points == vk::TRUE, "largePoints") {
+        let vertex = ("", "gl_Position = vec4(0, 0, 0.5, 1); gl_PointSize = 3;");
+        let (material, canvas) = (gpu.material(Pass { vertex, ..Pass::fullscreen("", "1") }), gpu.canvas(5, 5));
+        let desc = DrawDesc::new(&material, MAIN, glam::Mat4::IDENTITY);
+        gpu.record(|cmd| cmd.draw_procedural(Topology::Points, 1, &desc));
+        let inside = |at: u32| f32::from((1..4).contains(&(at % 5)) && (1..4).contains(&(at / 5)));
+        assert_eq!(gpu.finish(canvas).reds(), Vec::from_iter((0..25).map(inside)));
+    }
+}
+
+#[test]
+fn a_host_may_leave_off_large_points_dynamic_indexing_and_full_indices() {
+    let host = Host::with_features(|VulkanFeatures { core, .. }| {
+        core.large_points = vk::FALSE;
+        core.shader_sampled_image_array_dynamic_indexing = vk::FALSE;
+        core.full_draw_index_uint32 = vk::FALSE;
+    });
+    let gpu = adopt(&host.vulkan);
+    assert_eq!((gpu.limits().bindless_textures, gpu.limits().mesh_vertices), (0, 1 << 24));
+    let material = gpu.material(Pass::show_map().on_meshes());
+    gpu.set_texture(&material, "_Map", &gpu.numbers(1, &[3.0]), None).unwrap();
+    gpu.tile(1, &material);
+    assert_eq!(gpu.row(2), [0.0, 3.0]);
+}
+
+#[test]
+fn only_lavapipe_gets_an_empty_draw_after_a_counted_one() {
+    thread_local! {
+        static DRIVER: Cell<vk::DriverId> = Cell::default();
+        static DRAWS: Cell<u32> = Cell::default();
+    }
+    extern "system" fn properties(device: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceProperties2) {
+        edit_properties(device, out, |v12| v12.driver_id = DRIVER.get());
+    }
+    extern "system" fn draw(_: vk::CommandBuffer, _: vk::Buffer, _: u64, _: vk::Buffer, _: u64, _: u32, _: u32) {
+        DRAWS.set(DRAWS.get() + 1);
+    }
+    let host = Host::new();
+    let stand_ins =
+        [(c"vkGetPhysicalDeviceProperties2", properties as _), (c"vkCmdDrawIndexedIndirectCount", draw as _)];
+    for (driver, draws) in [(vk::DriverId::MESA_LLVMPIPE, 2), (vk::DriverId::MESA_RADV, 1)] {
+        DRIVER.set(driver);
+        let gpu = adopt(&host.with_stand_ins(&stand_ins));
+        if !has_or_skips(gpu.has_draw_count(), "drawIndirectCount") {
+            return;
+        }
+        let material = gpu.material(Pass::paint());
+        (0..1000).for_each(|_| _ = gpu.add(&gpu.quad_with(&[]), &material, place(9, 0, 8.0)));
+        gpu.row(1);
+        assert_eq!(DRAWS.take(), draws, "{driver:?}");
     }
 }

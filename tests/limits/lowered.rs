@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use scoria::ash::vk;
 use scoria::*;
 
-use crate::host::shim::{StandIn, real};
+use crate::host::shim::{StandIn, edit_properties, real};
 use crate::host::{Host, adopt};
 use crate::refuses;
 use crate::support::*;
@@ -20,17 +20,7 @@ extern "system" fn properties(device: vk::PhysicalDevice, out: &mut vk::Physical
 }
 
 extern "system" fn properties2(device: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceProperties2) {
-    // SAFETY: the arguments are the caller's, and each struct in the chain is of the type that it states.
-    unsafe {
-        real(|instance, _| instance.get_physical_device_properties2(device, out));
-        let mut next = out.p_next.cast::<vk::BaseOutStructure>();
-        while let Some(&vk::BaseOutStructure { s_type, p_next, .. }) = next.as_ref() {
-            if s_type == vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES {
-                (*next.cast::<vk::PhysicalDeviceVulkan12Properties>()).max_per_stage_update_after_bind_resources = 500;
-            }
-            next = p_next;
-        }
-    }
+    edit_properties(device, out, |v12| v12.max_per_stage_update_after_bind_resources = 500);
 }
 
 fn on_modest_device(test: impl FnOnce(&Gpu) -> Result<()>) -> Result<()> {

@@ -25,13 +25,22 @@ pub fn find(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     found
 }
 
+/// The modules of a bundle, or the one that a `.spv` file is.
+pub fn modules_in(path: &Path) -> Vec<Vec<u8>> {
+    let bytes = std::fs::read(path).unwrap();
+    if path.extension() == Some("spv".as_ref()) {
+        return vec![bytes];
+    }
+    records(&bytes).into_iter().filter_map(|(tag, body)| (tag == "SPRV").then_some(body)).collect()
+}
+
 /// The modules of the standard shader's bundle that are of one stage.
 pub fn built_in(stage: ExecutionModel) -> Vec<Vec<u8>> {
-    let all = records(include_bytes!("../../shaders/spirv/standard.bundle")).into_iter();
+    let all = modules_in(&in_checkout("shaders/spirv/standard.bundle")).into_iter();
     let is_of_stage = |module: &Vec<u8>| {
         instructions(&words(module)).any(|(_, op, operands)| op == Op::EntryPoint && operands[0] == stage as u32)
     };
-    let modules: Vec<_> = all.filter_map(|(tag, body)| (tag == "SPRV").then_some(body)).filter(is_of_stage).collect();
+    let modules: Vec<_> = all.filter(is_of_stage).collect();
     assert!(!modules.is_empty(), "no built-in module is of the stage {stage:?}");
     modules
 }

@@ -1,15 +1,16 @@
 //! What the shipped shaders declare. The library reflects with `spirq`; `spirv-reflect` is the second opinion.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use spirq::ReflectConfig;
-use spirq::spirv::{BuiltIn, Decoration, ExecutionModel, Op};
+use spirq::spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op};
 use spirq::ty::{DescriptorType, Type};
 use spirq::var::Variable;
 use spirv_reflect::ShaderModule;
 use spirv_reflect::types::{ReflectBlockVariable, ReflectDescriptorType};
 
-use crate::modules::{built_in, compile_file, compile_gbuffer_pass, find, instructions, words};
+use crate::modules::{built_in, compile_file, compile_gbuffer_pass, find, instructions, modules_in, words};
 use crate::support::in_checkout;
 
 /// The offset of each member within its struct, by its path from the block.
@@ -103,4 +104,61 @@ fn every_shipped_vertex_module_has_an_invariant_position() {
     assert!(built_in(ExecutionModel::Vertex).iter().all(|module| has_invariant_position(module)));
     let other_output = "#version 450\nlayout(location = 0) invariant out vec4 v; void main() { gl_Position = v; }";
     assert!(!has_invariant_position(&crate::support::compile("glsl", "vert", other_output)));
+}
+
+/// Every module that the library holds, with the file that it is in.
+fn shipped_modules() -> Vec<(PathBuf, Vec<u8>)> {
+    let files = find(&in_checkout("shaders/spirv"), &["spv", "bundle"]);
+    let all = files.iter().flat_map(|file| modules_in(file).into_iter().map(|module| (file.clone(), module)));
+    let all = Vec::from_iter(all);
+    assert!(all.len() > files.len(), "the bundles' modules are among them");
+    all
+}
+
+#[test]
+fn no_shipped_module_needs_an_optional_feature() {
+    use Capability::{DemoteToHelperInvocation, DerivativeControl, ImageQuery, Shader};
+    for (file, module) in shipped_modules() {
+        for (_, _, operands) in instructions(&words(&module)).filter(|(_, op, _)| *op == Op::Capability) {
+            let capability = Capability::from_u32(operands[0]).unwrap();
+            let is_required = matches!(capability, Shader | ImageQuery | DerivativeControl | DemoteToHelperInvocation);
+            assert!(is_required, "{file:?} declares {capability:?}");
+        }
+    }
+}
+
+/// Whether it has `isnan`, `isinf` or a comparison of a float with itself, all of which a driver may compile away.
+fn tests_floats_for_nan(module: &[u8]) -> bool {
+    let (words, mut pointers) = (words(module), BTreeMap::new());
+    instructions(&words).any(|(_, op, operands)| match (op, operands) {
+        (Op::IsNan | Op::IsInf, _) => true,
+        (Op::Load, &[_, value, pointer, ..]) => {
+            pointers.insert(value, pointer);
+            false
+        }
+        (Op::Store | Op::FunctionCall, _) => {
+            pointers.clear();
+            false
+        }
+        (Op::FOrdEqual | Op::FUnordEqual | Op::FOrdNotEqual | Op::FUnordNotEqual, [_, _, left, right]) => {
+            pointers.get(left).unwrap_or(left) == pointers.get(right).unwrap_or(right)
+        }
+        _ => false,
+    })
+}
+
+#[test]
+fn shipped_shaders_find_nans_and_infinities_only_by_their_bits() {
+    for (file, module) in shipped_modules() {
+        assert!(!tests_floats_for_nan(&module), "{file:?}");
+    }
+    // An include may have functions that no shipped module calls.
+    for file in find(&in_checkout("shaders"), &["glsl", "hlsl", "inc"]) {
+        let source = std::fs::read_to_string(&file).unwrap();
+        assert!(!["isnan", "isinf", "isfinite"].iter().any(|function| source.contains(function)), "{file:?}");
+    }
+    for test in ["isnan(x)", "isinf(x)", "x != x"] {
+        let source = format!("#version 450\nvoid main() {{ float x = gl_FragCoord.z; if ({test}) discard; }}");
+        assert!(tests_floats_for_nan(&crate::support::compile("glsl", "frag", &source)), "{test}");
+    }
 }

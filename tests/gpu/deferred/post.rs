@@ -83,3 +83,19 @@ fn each_debug_view_shows_its_channel() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn nans_and_infinities_do_not_reach_the_picture() {
+    // A linear filter may make a NaN of an infinity, and a NaN shows as black.
+    for (bits, brightest) in [("0x7FC00000u", 0.0), ("0xFF800000u", 0.0), ("0x7F800000u", 6e4)] {
+        let mut studio = Studio::new(1, 1);
+        let expression = format!("uintBitsToFloat({bits} + uint(gl_FragCoord.x))");
+        let material = studio.gpu.material(Pass { tag: "Forward", fragment: ("", &expression), ..Pass::paint() });
+        studio.add(&material, 0, place(0, 0, 8.0));
+        let red = studio.reds()[0];
+        assert!(red == 0.0 || red == brightest, "{bits} shows as {red}");
+        studio.set_asset(PipelineAsset { bloom_intensity: 0.5, ..plain() });
+        let texel = studio.render(&[studio.grid()]).texels[0];
+        assert!(texel.is_finite(), "with bloom, {bits} shows as {texel}");
+    }
+}

@@ -41,6 +41,25 @@ pub fn real<T>(call: impl FnOnce(&ash::Instance, &ash::Device) -> T) -> T {
     shim(|shim| call(&shim.instance, &shim.device))
 }
 
+/// Does the work of a stand-in for `vkGetPhysicalDeviceProperties2` that changes the properties of Vulkan 1.2.
+pub fn edit_properties(
+    device: vk::PhysicalDevice,
+    out: &mut vk::PhysicalDeviceProperties2,
+    edit: impl Fn(&mut vk::PhysicalDeviceVulkan12Properties),
+) {
+    // SAFETY: the arguments are the caller's, and each struct in the chain is of the type that it states.
+    unsafe {
+        real(|instance, _| instance.get_physical_device_properties2(device, out));
+        let mut next = out.p_next.cast::<vk::BaseOutStructure>();
+        while let Some(&vk::BaseOutStructure { s_type, p_next, .. }) = next.as_ref() {
+            if s_type == vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES {
+                edit(&mut *next.cast());
+            }
+            next = p_next;
+        }
+    }
+}
+
 fn shim<T>(call: impl FnOnce(&Shim) -> T) -> T {
     SHIM.with_borrow(|shim| call(shim.as_ref().unwrap()))
 }
