@@ -7,8 +7,8 @@ use ash::vk::{self, DescriptorType as Type, Handle};
 use rustc_hash::FxHashMap;
 
 use super::Device;
+use super::buffer::Buffer;
 use super::convert::image_state;
-use super::memory::Buffer;
 use super::object::Owned;
 use crate::base::Result;
 use crate::plan::Usage;

@@ -1,9 +1,10 @@
-//! Encodes a frame: the logs, then the culls, then the script's steps.
+//! Encodes a frame: its staged uniforms and lists, then the logs, then the culls, then the script's steps.
 
 use ash::vk;
 use smallvec::SmallVec;
 
 use super::Gpu;
+use super::buffer::{Upload, record_staged_uploads};
 use super::continuation::{MAX_DYNAMIC_BINDS, expect_countable};
 use super::draws::DrawState;
 use super::recorder::Recorder;
@@ -20,6 +21,8 @@ pub(super) struct Frame<'a> {
     pub script: &'a Script,
     pub key: Key,
     pub uniforms: vk::Buffer,
+    /// Where the uniforms are staged.
+    pub uniforms_upload: Option<Upload>,
     /// Its place among the recordings.
     pub recording: usize,
 }
@@ -33,6 +36,7 @@ impl Gpu {
     pub(super) fn encode(&mut self, recorder: &mut Recorder, frame: &Frame) -> Result<()> {
         self.descriptors.begin_recording();
         let mut lap = frame.script.journal.is_on().then(|| self.begin_probing(recorder, frame)).transpose()?;
+        record_staged_uploads(recorder, &[frame.uniforms_upload, frame.key.lists_upload]);
         self.record_logs(recorder, &frame.key)?;
         self.record_culls(recorder, frame, None)?;
         // While fragments are being counted: the binds that came before.

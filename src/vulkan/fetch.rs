@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use ash::vk::{self, AccessFlags2 as A, PipelineStageFlags2 as S};
 
-use super::memory::{Buffer, Place};
+use super::buffer::Buffer;
+use super::memory::MemoryUse;
 use super::{Gpu, QueueGuard, Retired};
 use crate::base::Result;
 use crate::command::Stream;
@@ -18,7 +19,7 @@ impl Gpu {
         if size == 0 {
             return Ok(Vec::new());
         }
-        let mut landing = Buffer::new(&self.device, size, Place::Host)?;
+        let mut landing = Buffer::new(&self.device, "Scene readback", size, MemoryUse::Transfer)?;
         landing.prepare_landing(size as usize)?;
         let at = self.begin_recording(None, None)?;
         self.record(at, |gpu, recorder| {

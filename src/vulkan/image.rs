@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use vk_mem::Alloc;
 
 use super::convert::{Access, image_state};
-use super::memory::{Memory, Place};
+use super::memory::{Memory, MemoryUse};
 use super::object::Owned;
 use super::{Device, VulkanImage};
 use crate::base::{Format, Result};
@@ -53,8 +53,9 @@ impl Image {
             .samples(vk::SampleCountFlags::from_raw(info.samples))
             .usage(usage);
         // SAFETY: `TextureInfo` has checked the shape and the format against the device.
-        let (raw, allocation) = unsafe { device.allocator.create_image(&create, &Memory::request(Place::Device)) }?;
-        Self::around(device, info, (raw, format, usage), Some(Memory::new(device, allocation)))
+        let create = |request: &_| unsafe { device.allocator.create_image(&create, request) };
+        let (raw, memory) = Memory::allocate(device, MemoryUse::Gpu, create)?;
+        Self::around(device, info, (raw, format, usage), Some(memory))
     }
 
     pub fn import(device: &Arc<Device>, info: &TextureInfo, image: &VulkanImage) -> Result<Self> {

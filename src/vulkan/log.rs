@@ -1,12 +1,15 @@
 //! A log in mapped memory, which one indirect dispatch applies. It says how long it is, so that a recording of that
 //! dispatch serves for any length.
 
+use std::sync::Arc;
+
 use bytemuck::Pod;
 
 use super::Device;
 use super::compute::GROUP;
 use super::descriptors::Descriptor;
 use super::mapped::Mapped;
+use super::memory::MemoryUse;
 use crate::base::Result;
 
 /// Before the entries come the arguments of the dispatch, and the number of entries.
@@ -17,6 +20,11 @@ pub(super) const MAX_ENTRIES: usize = 1 << 22;
 pub(crate) struct Log(pub(super) Mapped);
 
 impl Log {
+    /// The dispatch reads each entry once and in order, so a copy to device memory would gain nothing.
+    pub(super) fn new(device: &Arc<Device>, name: &'static str) -> Self {
+        Self(Mapped::new(device, name, MemoryUse::Transfer))
+    }
+
     /// The first `length` entries, of which the first `keep` are as they were written.
     #[inline]
     pub(super) fn entries<T: Pod>(&mut self, keep: usize, length: usize) -> Result<&mut [T]> {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Device;
-use super::memory::Buffer;
+use super::buffer::Buffer;
+use super::memory::MemoryUse;
 use super::pool::BufferPool;
 use crate::base::Result;
 use crate::plan::ListMemory;
@@ -17,8 +18,8 @@ pub(crate) struct Mapped {
 }
 
 impl Mapped {
-    pub(super) fn new(device: &Arc<Device>) -> Self {
-        Self { pool: BufferPool::new(device), buffer: None, expected: 0 }
+    pub(super) fn new(device: &Arc<Device>, name: &'static str, memory_use: MemoryUse) -> Self {
+        Self { pool: BufferPool::new(device, name, memory_use), buffer: None, expected: 0 }
     }
 
     /// The first `length` bytes, of which the first `keep` are as they were written.
@@ -40,7 +41,7 @@ impl Mapped {
         Ok(())
     }
 
-    /// Shows the GPU the first `length` bytes, unless there are none.
+    /// Flushes the first `length` bytes, unless there are none.
     pub(super) fn seal(&mut self, length: usize) -> Result<Option<&Buffer>> {
         self.expected = length;
         let Some(buffer) = self.buffer.as_mut().filter(|_| length > 0) else { return Ok(None) };

@@ -4,6 +4,7 @@
 //! GPU may still use is retired with the last value submitted, and destroyed when the timeline reaches it.
 
 mod bindings;
+mod buffer;
 mod compiler;
 mod compute;
 mod continuation;
@@ -53,12 +54,12 @@ mod textures;
 mod transfers;
 mod warm_up;
 
+pub(crate) use buffer::stage_early;
 pub(crate) use compiler::Compiler;
 pub(crate) use device::Device;
 pub use device::VulkanDevice;
 pub use features::VulkanFeatures;
 pub use instance::Diagnostics;
-pub(crate) use memory::stage_early;
 pub(crate) use outcome::Outcome;
 pub(crate) use queue_lock::QueueGuard;
 pub(crate) use recordings::MAX_SUBMITS_IN_FLIGHT;
@@ -76,12 +77,13 @@ use std::sync::Arc;
 
 use ash::vk::Handle;
 
+use self::memory::MemoryUse;
 use crate::base::{Kind, Result};
 use crate::scene::{Buffer, Store};
 
 /// Something that is destroyed by dropping it, once the GPU is done with it.
 enum Retired {
-    Buffer(memory::Buffer),
+    Buffer(buffer::Buffer),
     Image(image::Image),
     Other { _object: Box<dyn Send> },
 }
@@ -118,10 +120,10 @@ impl Gpu {
             textures: Default::default(),
             readbacks: Default::default(),
             recordings: recordings::Recordings::new(device)?,
-            pool: pool::BufferPool::new(device),
-            moves: log::Log(mapped::Mapped::new(device)),
-            ranges: ranges::Ranges::new(mapped::Mapped::new(device)),
-            lists: mapped::Mapped::new(device),
+            pool: pool::BufferPool::new(device, "Transfers", MemoryUse::Transfer),
+            moves: log::Log::new(device, "Move log"),
+            ranges: ranges::Ranges::new(device),
+            lists: mapped::Mapped::new(device, "Draw lists", MemoryUse::Shared),
             stores: stores::Stores::new(device)?,
             samplers: Default::default(),
             descriptors: Default::default(),

@@ -1,10 +1,11 @@
-//! Host buffers that serve one submit and then come back: staging, moves and readbacks.
+//! Mapped buffers that serve one submit and then come back: staging, logs, draw lists and readbacks.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Device;
-use super::memory::{Buffer, Place};
+use super::buffer::Buffer;
+use super::memory::MemoryUse;
 use crate::base::Result;
 
 const SMALLEST: u64 = 64 << 10;
@@ -14,14 +15,16 @@ const PATIENCE: u64 = 32;
 /// Sizes are powers of two, so a steady load soon needs no new buffer.
 pub(super) struct BufferPool {
     device: Arc<Device>,
+    name: &'static str,
+    memory_use: MemoryUse,
     /// Each with the timeline value of its last use, oldest first.
     busy: VecDeque<(u64, Buffer)>,
     idle: VecDeque<(u64, Buffer)>,
 }
 
 impl BufferPool {
-    pub fn new(device: &Arc<Device>) -> Self {
-        Self { device: device.clone(), busy: VecDeque::new(), idle: VecDeque::new() }
+    pub fn new(device: &Arc<Device>, name: &'static str, memory_use: MemoryUse) -> Self {
+        Self { device: device.clone(), name, memory_use, busy: VecDeque::new(), idle: VecDeque::new() }
     }
 
     /// A buffer of at least `size` bytes. The one used last is the likeliest to be in the cache.
@@ -30,7 +33,7 @@ impl BufferPool {
         let at = self.idle.iter().rposition(|(_, buffer)| buffer.size == size);
         match at.and_then(|at| self.idle.remove(at)) {
             Some((_, buffer)) => Ok(buffer),
-            None => Buffer::new(&self.device, size, Place::Host),
+            None => Buffer::new(&self.device, self.name, size, self.memory_use),
         }
     }
 

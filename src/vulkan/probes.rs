@@ -1,6 +1,6 @@
 //! What a watched recording measures: two timestamps for each stretch, and at its end the tallies.
 //!
-//! All of it lands in host memory that belongs to the recording. So the recording can be submitted again as it is, and
+//! All of it lands in a buffer that belongs to the recording. So the recording can be submitted again as it is, and
 //! reading the results takes no Vulkan call.
 
 use std::sync::Arc;
@@ -9,9 +9,10 @@ use std::time::Instant;
 use ash::vk::{self, AccessFlags2 as A, PipelineStageFlags2 as S};
 use bytemuck::{Pod, Zeroable};
 
+use super::buffer::Buffer;
 use super::descriptors::Descriptor;
 use super::encode::Frame;
-use super::memory::{Buffer, Place};
+use super::memory::MemoryUse;
 use super::object::Owned;
 use super::recorder::Recorder;
 use super::{Device, Gpu, Retired, Statistics};
@@ -67,7 +68,8 @@ impl Probes {
         let create = || Owned::new(device, |api| unsafe { api.create_query_pool(&info, None) });
         let queries = (ticks.mask != 0).then(create).transpose()?;
         // A copy of the end times needs a whole stride after the last of them.
-        let mut readings = Buffer::new(device, u64::from(capacity + 1) * size_of::<Reading>() as u64, Place::Host)?;
+        let size = u64::from(capacity + 1) * size_of::<Reading>() as u64;
+        let mut readings = Buffer::new(device, "Profiler readings", size, MemoryUse::Shared)?;
         readings.prepare_landing(readings.size as usize)?;
         Ok(Self { readings, queries, capacity, encoded: Vec::new() })
     }
@@ -191,7 +193,7 @@ impl Gpu {
             }
         }
         self.record_tallies(recorder, frame, readings)?;
-        recorder.memory_barrier(anything, (S::HOST, A::HOST_READ));
+        self.probes(frame).readings.record_download(recorder, u64::from(count) * size_of::<Reading>() as u64);
         Ok(())
     }
 }

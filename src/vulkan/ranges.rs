@@ -3,12 +3,13 @@
 //! Short ranges go to a log in mapped memory, which a dispatch in the frame's own recording scatters. That records
 //! nothing, however many there are. Long ranges are staged and copied like any other write.
 
+use std::sync::Arc;
+
 use bytemuck::Pod;
 
-use super::Gpu;
 use super::descriptors::Descriptor;
 use super::log::{Log, MAX_ENTRIES};
-use super::mapped::Mapped;
+use super::{Device, Gpu};
 use crate::base::{Mirror, Result};
 use crate::plan::UploadStatistics;
 use crate::scene::{ObjectUpload, Scene, Store};
@@ -31,8 +32,8 @@ pub(super) struct Ranges {
 }
 
 impl Ranges {
-    pub fn new(memory: Mapped) -> Self {
-        Self { log: Log(memory), pieces: 0, logged: Default::default() }
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { log: Log::new(device, "Range log"), pieces: 0, logged: Default::default() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::memory::Buffer;
+use super::buffer::Buffer;
 use super::object::Owned;
 use super::pool::BufferPool;
 use super::recorder::Recorder;

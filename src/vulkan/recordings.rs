@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use super::buffer::{Buffer, Upload};
 use super::culls::CullJob;
 use super::descriptors::Descriptor;
-use super::memory::Buffer;
 use super::object::Owned;
 use super::queue::Queue;
 use super::{Device, Statistics};
@@ -33,6 +33,8 @@ pub(super) struct Key {
     pub uniforms_size: u64,
     /// Null where there are none.
     pub lists: Descriptor,
+    /// Where the lists are staged.
+    pub lists_upload: Option<Upload>,
     /// The log, where anything moved.
     pub moves: Option<Descriptor>,
     /// The log of changed ranges, where there is one.

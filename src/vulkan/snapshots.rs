@@ -8,11 +8,12 @@ use std::collections::hash_map::Entry;
 use ash::vk;
 use rustc_hash::FxHashMap;
 
+use super::buffer::Buffer;
 use super::continuation::suspend_scope;
 use super::convert::{image_state, rect};
 use super::encode::Frame;
 use super::image::Image;
-use super::memory::{Buffer, Place};
+use super::memory::MemoryUse;
 use super::readbacks::widen_depth;
 use super::recorder::Recorder;
 use super::{Gpu, Retired};
@@ -157,7 +158,7 @@ impl Gpu {
     ) -> Result<()> {
         let (Output { plane, size, usage, format, .. }, device) = (&*output, recorder.device);
         let (mut image, mut usage) = (&mut self.textures.images[plane.texture], *usage);
-        let mut landing = Buffer::new(device, output.bytes(), Place::Host)?;
+        let mut landing = Buffer::new(device, "Capture readback", output.bytes(), MemoryUse::Transfer)?;
         landing.prepare_landing(output.bytes() as usize)?;
         if image.info.samples > 1 {
             let info = TextureInfo { samples: 1, imported: false, ..image.info.clone() };

@@ -7,8 +7,9 @@ use ash::vk;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Device;
+use super::buffer::Buffer;
 use super::descriptors::Descriptor;
-use super::memory::{Buffer, Place};
+use super::memory::MemoryUse;
 use super::pool::BufferPool;
 use super::recorder::Recorder;
 use crate::base::Result;
@@ -192,6 +193,5 @@ impl Stores {
 }
 
 fn new_buffer(device: &Arc<Device>, store: Store, size: u64) -> Result<Buffer> {
-    let buffer = Buffer::new(device, size, Place::Device)?;
-    device.name(buffer.raw, format_args!("{store:?}")).map(|()| buffer)
+    Buffer::new(device, format_args!("{store:?}"), size, MemoryUse::Gpu)
 }

@@ -4,10 +4,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::buffer::Buffer;
 use super::culls::CullJob;
 use super::descriptors::Descriptor;
 use super::encode::Frame;
-use super::memory::{Buffer, Place};
+use super::memory::MemoryUse;
 use super::recorder::Recorder;
 use super::recordings::Key;
 use super::{Gpu, QueueGuard, Retired, Statistics, occlusion};
@@ -87,8 +88,7 @@ impl Gpu {
 
         let recordings = &mut self.recordings.all;
         let uniforms = recordings[frame].uniforms.as_mut().expect("a frame's recording has uniforms");
-        uniforms.bytes()[..script.uniforms.len()].copy_from_slice(&script.uniforms);
-        uniforms.flush(script.uniforms.len())?;
+        uniforms.write(&script.uniforms)?;
         self.queue.submit(queue, uploads.into_iter().chain([frame]).flat_map(|at| recordings[at].buffers()), stream)?;
         uploads.into_iter().chain([frame]).for_each(|at| recordings[at].used = self.queue.submitted);
 
@@ -137,13 +137,12 @@ impl Gpu {
         log.compact(&mut self.moves)?;
         // Room past the last block, because the globals are always bound with their greatest range.
         let uniforms_size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
-        let lists = self
-            .lists
-            .seal(script.lists.words * size_of::<u32>())?
-            .map(|buffer| Descriptor::storage(buffer, &self.device))
-            .unwrap_or_default();
+        let list_bytes = script.lists.words * size_of::<u32>();
+        let lists = self.lists.seal(list_bytes)?;
+        let lists_upload = lists.and_then(|buffer| buffer.upload(list_bytes as u64));
+        let lists = lists.map(|buffer| Descriptor::storage(buffer, &self.device)).unwrap_or_default();
         let moves = self.moves.seal(log.length, log.length.div_ceil(4) * size_of::<MoveBlock>(), &self.device)?;
-        Ok((Key { job, uniforms_size, lists, moves, ranges }, staged + logged + log.size() as u64))
+        Ok((Key { job, uniforms_size, lists, lists_upload, moves, ranges }, staged + logged + log.size() as u64))
     }
 
     #[inline(never)]
@@ -165,8 +164,11 @@ impl Gpu {
         }
         self.textures.name_temporaries(&self.device, script)?;
         let at = self.begin_recording(Some(key.uniforms_size), None)?;
-        let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made").raw;
-        self.record(at, |gpu, recorder| gpu.encode(recorder, &Frame { scene, script, key, uniforms, recording: at }))?;
+        let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made");
+        // The recording serves for any uniforms that fit this size.
+        let (uniforms, uniforms_upload) = (uniforms.raw, uniforms.upload(key.uniforms_size - u64::from(UNIFORM_RANGE)));
+        let frame = Frame { scene, script, key, uniforms, uniforms_upload, recording: at };
+        self.record(at, |gpu, recorder| gpu.encode(recorder, &frame))?;
         // A readback lands in a buffer of its own.
         let is_fleeting = self.readbacks.has_work() || script.lists.are_fleeting;
         self.recordings.all[at].keep((!is_fleeting).then_some(key), script);
@@ -191,7 +193,7 @@ impl Gpu {
         let at = self.recordings.begin(&self.device, &self.queue, size, taken)?;
         let uniforms = &mut self.recordings.all[at].uniforms;
         if uniforms.as_ref().map(|uniforms| uniforms.size) != size {
-            let new = size.map(|size| Buffer::new(&self.device, size, Place::Host)).transpose()?;
+            let new = size.map(|size| Buffer::new(&self.device, "Uniforms", size, MemoryUse::Upload)).transpose()?;
             let old = std::mem::replace(uniforms, new);
             self.retire(old.map(Retired::Buffer));
         }

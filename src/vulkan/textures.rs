@@ -9,8 +9,8 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Device;
+use super::buffer::Buffer;
 use super::image::Image;
-use super::memory::Buffer;
 use super::recorder::Recorder;
 use crate::base::{Result, Slots};
 use crate::plan::{Script, Usage};

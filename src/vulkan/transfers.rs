@@ -2,9 +2,9 @@
 
 use ash::vk;
 
+use super::buffer::Buffer;
 use super::convert::image_state;
 use super::image::Image;
-use super::memory::Buffer;
 use super::recorder::Recorder;
 use crate::base::Rect;
 use crate::plan::{Plane, Region, Usage};

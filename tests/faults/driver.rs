@@ -1,7 +1,8 @@
 //! A driver that fails when a test says so, and keeps a ledger of its objects. Each thread has its own.
 //!
 //! It is also as awkward as Vulkan allows: its heaps and descriptor pools are small, its memory is not coherent, and no
-//! submit is seen to finish until it is waited for. That last makes a run's calls the same every time.
+//! submit is seen to finish until it is waited for. That last makes a run's calls the same every time. A test
+//! may give it another card's memory types instead.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use scoria::ash::vk::{self, Handle};
 
 use crate::blocks::Blocks;
 use crate::layer::Arguments;
+use crate::memory_types::{self, MemoryTypes};
 
 const HEAP_BYTES: u64 = 64 << 20;
 /// The largest block that vk-mem takes from such a heap.
@@ -86,6 +88,7 @@ pub struct Driver {
     /// By handle: what created it, and its bytes of memory.
     pub objects: BTreeMap<usize, (&'static str, u64)>,
     pub blocks: Blocks,
+    pub memory: MemoryTypes,
     /// By descriptor pool.
     sets: BTreeMap<usize, usize>,
 }
@@ -152,14 +155,14 @@ impl Driver {
 
 /// # Safety
 /// The arguments are those of a valid call to the function of this name, which `real` makes.
-pub unsafe fn answer(name: &'static str, arguments: Arguments, real: impl Fn() -> vk::Result) -> vk::Result {
+pub unsafe fn answer(name: &'static str, arguments: Arguments, real: impl Fn(Arguments) -> vk::Result) -> vk::Result {
     // SAFETY: the caller's promise. Each argument is read as the type that its function gives it.
     unsafe {
         let is_memory = name == "vkAllocateMemory";
         let bytes = if is_memory { (*(arguments[1] as *const vk::MemoryAllocateInfo)).allocation_size } else { 0 };
         if let Some(failure) = driver(|driver| driver.failure(name, bytes)) {
             if failure == vk::Result::ERROR_DEVICE_LOST && WAITING.contains(&name) {
-                real().result().unwrap();
+                real(arguments).result().unwrap();
             }
             return failure;
         }
@@ -178,8 +181,12 @@ pub unsafe fn answer(name: &'static str, arguments: Arguments, real: impl Fn() -
             "vkDestroyDescriptorPool" => _ = driver(|driver| driver.sets.remove(&arguments[1])),
             _ => {}
         }
-        let result = real();
-        if name == "vkGetPhysicalDeviceMemoryProperties" {
+        let card = driver(|driver| driver.memory.card);
+        let result = match card {
+            Some(card) => memory_types::answer(card, name, arguments, real),
+            None => real(arguments),
+        };
+        if name == "vkGetPhysicalDeviceMemoryProperties" && card.is_none() {
             make_awkward(&mut *(arguments[1] as *mut _));
         } else if (name.starts_with("vkCreate") || is_memory) && result == vk::Result::SUCCESS {
             let out = if name.ends_with("Pipelines") { 5 } else { 3 - usize::from(name == "vkCreateInstance") };

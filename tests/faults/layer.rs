@@ -63,19 +63,21 @@ extern "system" fn thunk<const ROW: usize, const COLUMN: usize>(
     forward(ROW * SIDE + COLUMN, [a, b, c, d, e, f, g, h])
 }
 
-fn forward(thunk: usize, arguments @ [a, b, c, d, e, f, g, h]: Arguments) -> usize {
+fn forward(thunk: usize, arguments: Arguments) -> usize {
     let (name, address) = TARGETS[thunk].get().unwrap();
     // SAFETY: on 64-bit Linux a function ignores the arguments that it lacks, and its caller the result.
-    let real = || unsafe { transmute::<usize, Function>(*address)(a, b, c, d, e, f, g, h) };
+    let real =
+        |[a, b, c, d, e, f, g, h]: Arguments| unsafe { transmute::<usize, Function>(*address)(a, b, c, d, e, f, g, h) };
     if IS_INSIDE.replace(true) {
-        return real();
+        return real(arguments);
     }
     let result = if name.ends_with("ProcAddr") {
         // SAFETY: the second argument is the name that is looked up.
-        wrap(unsafe { CStr::from_ptr(b as _) }.to_str().unwrap(), real())
+        wrap(unsafe { CStr::from_ptr(arguments[1] as _) }.to_str().unwrap(), real(arguments))
     } else {
         // SAFETY: the arguments are those of a call to that function.
-        unsafe { driver::answer(name, arguments, || vk::Result::from_raw(real() as i32)) }.as_raw() as usize
+        unsafe { driver::answer(name, arguments, |arguments| vk::Result::from_raw(real(arguments) as i32)) }.as_raw()
+            as usize
     };
     IS_INSIDE.set(false);
     result

@@ -1,4 +1,5 @@
-//! What a long life and a failing driver do to the library. The ignored tests are the same at full length.
+//! What a long life, a failing driver and other kinds of device do to the library. The ignored tests are the same at
+//! full length.
 
 #[macro_use]
 #[path = "../steady/c_abi.rs"]
@@ -18,9 +19,11 @@ mod blocks;
 mod driver;
 mod layer;
 mod loader;
+mod memory_types;
 mod model;
 mod stories;
 
+mod discrete;
 mod sequences;
 mod soak;
 mod sweep;

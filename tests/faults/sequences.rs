@@ -4,14 +4,17 @@ use std::ops::Range;
 
 use scoria::Status;
 
+use crate::discrete::{NO_WINDOW, SMALL_WINDOW};
 use crate::driver::{Fault, driver, with_driver};
+use crate::memory_types::Card;
 use crate::model::{Model, STEPS};
 
 /// Runs some steps and a frame, again and again. Where `is_short` of memory, most of those rounds run out of it.
-fn run(seeds: Range<u64>, rounds: u32, is_short: bool) {
+fn run(seeds: Range<u64>, rounds: u32, is_short: bool, card: Option<Card>) {
     for seed in seeds {
         println!("seed {seed}");
         with_driver(|| {
+            driver(|driver| driver.memory.card = card);
             let mut model = Model::reckless(seed, true);
             for _ in 0..rounds {
                 if is_short {
@@ -30,19 +33,25 @@ fn run(seeds: Range<u64>, rounds: u32, is_short: bool) {
 
 #[test]
 fn random_calls_give_the_models_pictures_and_refusals() {
-    run(0..2, 150, false);
+    run(0..2, 150, false, None);
 }
 
 #[test]
 fn random_calls_do_so_while_memory_keeps_running_out() {
-    run(2..4, 150, true);
+    run(2..4, 150, true, None);
+}
+
+#[test]
+fn random_calls_do_so_on_discrete_cards() {
+    run(4..5, 60, false, Some(NO_WINDOW));
+    run(5..6, 60, true, Some(SMALL_WINDOW));
 }
 
 #[test]
 #[ignore = "long: run by `cargo xtask endure`"]
 fn many_more_sequences() {
-    run(100..120, 500, false);
-    run(120..140, 500, true);
+    run(100..120, 500, false, None);
+    run(120..140, 500, true, None);
 }
 
 /// Each attempt gets one call further than the last, so that failures also follow one another.
