@@ -53,6 +53,7 @@ mod tallies;
 mod textures;
 mod transfers;
 mod warm_up;
+mod xlib;
 
 pub(crate) use buffer::stage_early;
 pub(crate) use compiler::Compiler;

@@ -9,6 +9,7 @@ use ash::{ext, khr, vk};
 use raw_window_handle::{RawDisplayHandle, RawWindowHandle};
 
 use super::Device;
+use super::xlib::through_xcb;
 use crate::base::{Format, Result, ensure, fail};
 
 /// The formats that a back buffer can be copied to, best first, each with the back buffer's own. A back buffer holds
@@ -64,7 +65,11 @@ impl Surface {
     /// # Safety
     /// The window's handles are live, and outlive the result.
     pub unsafe fn new(device: &Arc<Device>, window: NativeWindow) -> Result<Self> {
-        let (instance, (extension, function)) = (&device.instance, window.extension()?);
+        let instance = &device.instance;
+        let needs_xcb = !instance.has(c"vkCreateXlibSurfaceKHR") && instance.has(c"vkCreateXcbSurfaceKHR");
+        // SAFETY: the caller's promise.
+        let window = needs_xcb.then(|| unsafe { through_xcb(window) }).flatten().unwrap_or(window);
+        let (extension, function) = window.extension()?;
         ensure!(instance.has(function), Unsupported, "the Vulkan instance lacks {extension:?}");
         ensure!(device.has(c"vkCreateSwapchainKHR"), Unsupported, "the device lacks {:?}", khr::swapchain::NAME);
         // SAFETY: the extension is enabled, and the caller vouches for the handles.
