@@ -58,6 +58,16 @@ static inline bool check_text(const char *file, int line, const char *actual, co
     return check(file, line, strcmp(actual, expected) == 0, "got <%s>, expected <%s>", actual, expected);
 }
 
+// Records that a test leaves out a check for want of a feature, in the file that SCORIA_TEST_SKIPS names.
+#define SKIP(feature) record_skip(__func__, (feature))
+
+static inline void record_skip(const char *test, const char *feature) {
+    const char *path = getenv("SCORIA_TEST_SKIPS");
+    FILE *file = path ? fopen(path, "a") : NULL;
+    // The line is buffered, so it is appended in one write.
+    if (path) CHECK(file && fprintf(file, "%s: %s\n", test, feature) > 0 && fclose(file) == 0);
+}
+
 // Ends a test, which passed where no check has failed since the one before it.
 static inline void conclude(const char *name) {
     if (failed_checks) fprintf(stderr, "FAILED: %s\n", name);

@@ -156,7 +156,12 @@ static void fragments_are_counted_for_the_next_draw(Stage *s) {
         uint64_t fragments;
         put(s, s->red, drawn ? 2 : 20);
         clear_strip(s);
-        OK(scoria_request_fragment_count(s->context, &readback));
+        const ScoriaStatus status = scoria_request_fragment_count(s->context, &readback);
+        if (status == SCORIA_STATUS_UNSUPPORTED) {
+            SKIP("pipelineStatisticsQuery");
+            return;
+        }
+        OK(status);
         OK(draw_paint(s, cull(s, strip_view()), NULL));
         collect(s, readback, &fragments, sizeof fragments);
         CHECK(drawn ? fragments > 0 && fragments < 1000 : fragments == 0);

@@ -172,7 +172,10 @@ TEST(the_context_answers_questions) {
     CHECK(s.context.next_message() == nullptr);
 
     const scoria::Renderer renderer = s.put(s.red, 0);
-    const scoria::Readback fragments = s.context.request_fragment_count();
+    scoria::Readback fragments;
+    const auto error = scoria::attempt([&] { fragments = s.context.request_fragment_count(); });
+    if (error && error->status() == SCORIA_STATUS_UNSUPPORTED) return SKIP("pipelineStatisticsQuery");
+    CHECK(!error);
     SAME_TEXT(s.draw(), "R.......");
     CHECK(fragments.read<uint64_t>().at(0) > 0);
 }

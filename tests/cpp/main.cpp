@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "stage.h"
 
@@ -38,6 +39,11 @@ void check_error(const char *file, int line, const std::optional<scoria::Error> 
     const std::string message = error ? error->what() : "no error";
     check(file, line, error && error->status() == status && message.find(cause) != message.npos,
           "got <" + message + ">, expected status " + std::to_string(status) + " and <" + cause + ">");
+}
+
+void record_skip(const char *test, const char *feature) {
+    const char *path = std::getenv("SCORIA_TEST_SKIPS");
+    if (path) CHECK(std::ofstream(path, std::ios::app) << std::string(test) + ": " + feature + "\n" << std::flush);
 }
 
 std::string in_child(void (*function)()) {

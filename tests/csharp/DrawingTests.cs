@@ -53,10 +53,10 @@ internal static class DrawingTests
         CullingResults visible = s.Begin();
         s.Cmd.ClearRenderTarget(clearDepth: true, clearColor: false, Vector4.One, depth: 0.3f);
         s.Flush();
-        AsyncGPUReadbackRequest fragments = s.Context.RequestFragmentCount();
+        AsyncGPUReadbackRequest? fragments = OrSkip("pipelineStatisticsQuery", s.Context.RequestFragmentCount);
         s.Context.DrawRenderers(visible, new(Stage.PaintPass), new());
         Same(s.Picture(), "R.......");
-        Holds(fragments.GetData<ulong>().Single() > 0);
+        Holds(fragments is null || fragments.GetData<ulong>().Single() > 0);
     }
 
     public static void ABlitCanFlip(Stage s)

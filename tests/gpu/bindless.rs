@@ -25,8 +25,10 @@ fn tiles(gpu: &Gpu, shader: &Shader, numbers: &[f32]) -> Vec<Material> {
 }
 
 #[test]
-fn the_newer_driver_has_a_heap_unless_it_is_strict() {
-    assert_eq!(Gpu::new().limits().bindless_textures > 0, !is_strict() && !is_old_lavapipe());
+fn a_device_with_descriptor_indexing_has_a_heap_unless_it_is_strict() {
+    let gpu = Gpu::new();
+    let can_index = gpu.vulkan_device().features.v12.shader_sampled_image_array_non_uniform_indexing != 0;
+    assert_eq!(gpu.limits().bindless_textures > 0, !is_strict() && has_or_skips(can_index, "descriptorIndexing"));
 }
 
 #[test]

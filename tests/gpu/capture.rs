@@ -131,7 +131,7 @@ fn dispatches_copies_partial_clears_and_counted_draws_show_what_they_wrote() -> 
     cmd.dispatch(&kernel, MAIN, [2, 1, 1]).blit(&stored, &copy, false).set_targets(std::slice::from_ref(&copy), None);
     gpu.begin_capture(true)?;
     gpu.execute(cmd.set_scissor(rect(0, 0, 1, 1)).clear(Clear::color([5.0; 4])))?;
-    let count = gpu.request_fragment_count()?;
+    let count = gpu.counts_fragments_or_skips().then(|| gpu.request_fragment_count()).transpose()?;
     gpu.record(|cmd| cmd.draw_fullscreen(&cover, MAIN));
     gpu.send();
     let captured = gpu.end_capture()?;
@@ -140,10 +140,13 @@ fn dispatches_copies_partial_clears_and_counted_draws_show_what_they_wrote() -> 
         let image = event.targets.first()?.color;
         image.map(|_| format!("{} {:?}", event.name, reds(capture, image)))
     });
-    let expected = "Zero _Stored [0.0, 0.0]|paint (Main) [1.0, 2.0]|Blit _Stored [1.0, 2.0]|copy [1.0, 2.0]|\
-                    Clear [5.0, 2.0]|Fragment count [6.0, 2.0]";
+    let last = if count.is_some() { "Fragment count" } else { "paint (Main)" };
+    let expected = format!(
+        "Zero _Stored [0.0, 0.0]|paint (Main) [1.0, 2.0]|Blit _Stored [1.0, 2.0]|copy [1.0, 2.0]|Clear [5.0, 2.0]|\
+        {last} [6.0, 2.0]"
+    );
     assert_eq!(Vec::from_iter(shown).join("|"), expected);
-    assert!(gpu.fragments(&count) > 0);
+    assert!(count.is_none_or(|count| gpu.fragments(&count) > 0));
     Ok(())
 }
 

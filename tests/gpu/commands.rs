@@ -68,6 +68,8 @@ fn a_full_screen_pass_finds_the_world_position_from_depth_in_every_convention() 
     );
     let expression = "scoria_world_from_depth(value.xy, texture(_Depth, value.xy).r), 1";
     let material = gpu.material(Pass::fullscreen("SCORIA_RESOURCE(0) uniform sampler2D _Depth;", expression));
+    // Snapping shifts the floor's depths, which change by less than 2 units from one pixel to the next.
+    let height_error = 0.02 + 2.0 * gpu.extra_snapping();
     for camera in (Camera { width: 3, height: 2, ..Camera::at(vec3(1.0, 2.0, 8.0)) }).in_every_convention() {
         let mut cmd = CommandBuffer::new("depth");
         let depth = cmd.get_temporary("_Depth", 3, 2, Format::Depth);
@@ -75,8 +77,9 @@ fn a_full_screen_pass_finds_the_world_position_from_depth_in_every_convention() 
         gpu.draw(&camera, &["DepthOnly"], &FilteringSettings::OPAQUE);
         for (pixel, point) in (0..).zip(gpu.evaluate(&material, 3, 2).texels) {
             let at = camera.project(point.xyz()).0.as_vec3();
-            let expected = [(pixel % 3) as f32 + 0.5, (pixel / 3) as f32 + 0.5, 1.0];
-            assert_near([at.x / at.z, at.y / at.z, point.z], expected, 0.02, &format!("{camera:?}"));
+            let expected = [(pixel % 3) as f32 + 0.5, (pixel / 3) as f32 + 0.5];
+            assert_near([at.x / at.z, at.y / at.z], expected, 0.02, &format!("{camera:?}"));
+            assert_near([point.z], [1.0], height_error, &format!("{camera:?}"));
         }
     }
     Ok(())

@@ -90,7 +90,8 @@ fn a_texture_goes_from_a_draw_to_compute_and_back_and_starts_from_zero() {
         let image = cmd.get_temporary_with("_Image", &image);
         cmd.set_targets(std::slice::from_ref(&drawn), None).draw_fullscreen(&ramp, MAIN);
         cmd.dispatch(&accumulate, MAIN, [2, 1, 1]).dispatch(&accumulate, MAIN, [1, 1, 1]);
-        gpu.execute(cmd.set_global_texture("_Map", &image, None).draw_fullscreen(&show, MAIN)).unwrap();
+        let nearest = Some(Sampler::new(Filter::Nearest, Wrap::Clamp));
+        gpu.execute(cmd.set_global_texture("_Map", &image, nearest).draw_fullscreen(&show, MAIN)).unwrap();
         assert_eq!(gpu.finish(drawn).reds(), [1.0, 1.5, 0.0]);
     }
 }

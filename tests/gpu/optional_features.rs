@@ -94,7 +94,7 @@ fn only_lavapipe_gets_an_empty_draw_after_a_counted_one() {
     for (driver, draws) in [(vk::DriverId::MESA_LLVMPIPE, 2), (vk::DriverId::MESA_RADV, 1)] {
         DRIVER.set(driver);
         let gpu = adopt(&host.with_stand_ins(&stand_ins));
-        if !has_or_skips(gpu.has_draw_count(), "drawIndirectCount") {
+        if !gpu.has_draw_count_or_skips() {
             return;
         }
         let material = gpu.material(Pass::paint());

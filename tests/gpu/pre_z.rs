@@ -49,6 +49,9 @@ fn a_cut_out_shows_what_is_behind_it_with_and_without_pre_z() -> Result<()> {
 #[test]
 fn with_pre_z_each_covered_pixel_is_shaded_once() -> Result<()> {
     let gpu = Gpu::new();
+    if !gpu.counts_fragments_or_skips() {
+        return Ok(());
+    }
     // From back to front, the worst order. Each is one triangle, so that no pixel lies on an edge of two.
     let corners = [attribute(Semantic::Position, &[[0.0, 1.0, 0.0], [0.0, -40.3, 0.0], [41.3, 1.0, 0.0]])];
     let triangle = gpu.create_mesh(&MeshDesc { vertex_count: 3, attributes: &corners, ..MeshDesc::default() })?;
@@ -64,11 +67,8 @@ fn with_pre_z_each_covered_pixel_is_shaded_once() -> Result<()> {
         (gpu.fragments(&count.unwrap()), gpu.receive_gbuffer(&readbacks).covered_pixels() as u64)
     });
     assert!(covered > 1000 && without > 2 * covered, "{without} fragments for {covered} pixels");
-    if is_old_lavapipe() {
-        assert!((covered..=without).contains(&with));
-    } else {
-        assert_eq!(with, covered);
-    }
+    let most = if gpu.counts_fragments_exactly_or_skips() { covered } else { without };
+    assert!((covered..=most).contains(&with), "{with} fragments for {covered} pixels");
     Ok(())
 }
 

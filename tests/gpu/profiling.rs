@@ -85,7 +85,7 @@ fn a_long_list_that_the_gpu_sorts_is_counted() -> Result<()> {
     gpu.canvas(1, 1);
     gpu.draw_all(&Camera::grid(1, 1));
     assert_eq!(fates(&measure(&gpu)[0]), [1500, 1500 - 15 * 64, 0, 15 * 64, 2 * 15 * 64]);
-    assert_eq!(gpu.statistics().indirect_commands == 0, !is_strict());
+    assert_eq!(gpu.statistics().indirect_commands == 0, gpu.has_draw_count_or_skips());
     Ok(())
 }
 

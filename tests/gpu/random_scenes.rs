@@ -63,7 +63,7 @@ fn frames_in_flight_each_show_the_scene_as_it_was_submitted() {
     };
     let frames: Vec<_> = (0..20).map(submit).collect();
     for (frame, (camera, triangles, readbacks)) in frames.into_iter().enumerate() {
-        let reference = Reference::new(camera, &triangles);
+        let reference = Reference::new(&gpu, camera, &triangles);
         reference.assert_matches(&gpu.receive_gbuffer(&readbacks), &format!("frame {frame}"));
     }
 }

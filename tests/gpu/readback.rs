@@ -120,7 +120,11 @@ fn a_buffer_holds_its_data_then_zeros_then_each_update_at_any_alignment() -> Res
 #[test]
 fn each_fragment_count_covers_one_draw_command() -> Result<()> {
     let gpu = Gpu::new();
+    if !gpu.counts_fragments_or_skips() {
+        return Ok(());
+    }
     let material = gpu.material(Pass::fullscreen("", "1").additive());
+    let most = if gpu.counts_fragments_exactly_or_skips() { 128 } else { 255 };
     for _ in 0..2 {
         gpu.canvas(16, 8);
         let fullscreen = gpu.request_fragment_count()?;
@@ -128,7 +132,7 @@ fn each_fragment_count_covers_one_draw_command() -> Result<()> {
         let empty = gpu.request_fragment_count()?;
         gpu.draw_all(&Camera::grid(16, 8));
         gpu.send();
-        let (shaded, most) = (gpu.fragments(&fullscreen), if is_old_lavapipe() { 255 } else { 128 });
+        let shaded = gpu.fragments(&fullscreen);
         assert!((128..=most).contains(&shaded), "{shaded} fragments for 128 pixels");
         assert_eq!(gpu.fragments(&empty), 0);
     }

@@ -181,7 +181,9 @@ fn a_bad_clear_blit_or_readback_is_refused() {
             drop(gpu.request_texture_readback(color, mip, layer))
         });
     }
-    trial.expect(Status::InvalidCommand, &["fragment count", "no draw"], || drop(gpu.request_fragment_count()));
+    if gpu.counts_fragments_or_skips() {
+        trial.expect(Status::InvalidCommand, &["fragment count", "no draw"], || drop(gpu.request_fragment_count()));
+    }
 }
 
 #[test]

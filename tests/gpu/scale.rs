@@ -29,7 +29,7 @@ fn thousands_of_materials_each_draw_their_own_texture() -> Result<()> {
 }
 
 #[test]
-fn a_run_of_more_than_65535_buckets_is_drawn_whole_and_split_only_in_strict_mode() -> Result<()> {
+fn a_run_of_more_than_65535_buckets_is_drawn_whole_and_split_only_at_the_limit_of_one_call() -> Result<()> {
     const SIDE: u32 = 260;
     let gpu = Gpu::new();
     // One triangle around the middle of each pixel, and one submesh for each triangle.
@@ -53,10 +53,9 @@ fn a_run_of_more_than_65535_buckets_is_drawn_whole_and_split_only_in_strict_mode
     assert_eq!(gpu.render(&Camera::grid(SIDE, SIDE)).reds().iter().position(|&draws| draws != 1.0), None);
     let Statistics { batches, indirect_commands, draw_calls, .. } = gpu.statistics();
     // One in 32 is added to spare.
-    assert_eq!(
-        [batches, indirect_commands, draw_calls],
-        [1, (SIDE * SIDE * 33 / 32).into(), 1 + u64::from(is_strict())]
-    );
+    let commands = SIDE * SIDE * 33 / 32;
+    let per_call = if is_strict() { 65_535 } else { gpu.properties().0.max_draw_indirect_count };
+    assert_eq!([batches, indirect_commands, draw_calls], [1, commands, commands.div_ceil(per_call)].map(u64::from));
     Ok(())
 }
 

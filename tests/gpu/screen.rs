@@ -20,7 +20,10 @@ struct Server(Child);
 
 impl Drop for Server {
     fn drop(&mut self) {
-        // With `-terminate`, it ends with its last client.
+        // With `-terminate`, it ends with its last client. A test that has failed may have left one open.
+        if std::thread::panicking() {
+            self.0.kill().unwrap();
+        }
         self.0.wait().unwrap();
     }
 }
@@ -32,7 +35,18 @@ struct Screen {
 }
 
 impl Screen {
-    fn new() -> Self {
+    /// Skips the test where the driver cannot present to it, as a GPU's may not to a server that has no GPU.
+    fn new_or_skip() -> Option<Self> {
+        let (screen, gpu) = (Self::start(), Gpu::new());
+        let id = screen.open(0, 1, 1);
+        // SAFETY: the result is dropped at once.
+        let refusal = unsafe { gpu.create_window(&window_desc(screen.xcb(id), true)) }.err();
+        screen.connection.destroy_window(id).unwrap().check().unwrap();
+        let presents = refusal.is_none_or(|error| error.status() != Status::Unsupported);
+        has_or_skips(presents, "presentation to Xvfb").then_some(screen)
+    }
+
+    fn start() -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-terminate"]);
         let mut server =
@@ -74,14 +88,19 @@ impl Screen {
     }
 }
 
+fn window_desc(native: NativeWindow, vsync: bool) -> WindowDesc<'static> {
+    WindowDesc { name: "x11", native, size: None, vsync }
+}
+
 fn connect(gpu: &Gpu, native: NativeWindow, vsync: bool) -> Window {
     // SAFETY: each test drops its windows before their connections.
-    unsafe { gpu.create_window(&WindowDesc { name: "x11", native, size: None, vsync }) }.unwrap()
+    unsafe { gpu.create_window(&window_desc(native, vsync)) }.unwrap()
 }
 
 #[test]
 fn xcb_and_xlib_windows_show_their_own_upright_pictures_at_once() {
-    let (screen, xlib) = (Screen::new(), x11_dl::xlib::Xlib::open().unwrap());
+    let Some(screen) = Screen::new_or_skip() else { return };
+    let xlib = x11_dl::xlib::Xlib::open().unwrap();
     // SAFETY: the name is a C string.
     let display = NonNull::new(unsafe { (xlib.XOpenDisplay)(screen.name.as_ptr()) }).unwrap();
     let (gpu, ids) = (Gpu::new(), [screen.open(0, 101, 75), screen.open(200, 64, 130)]);
@@ -105,7 +124,8 @@ fn xcb_and_xlib_windows_show_their_own_upright_pictures_at_once() {
 
 #[test]
 fn a_scene_is_the_same_way_up_on_screen_and_offscreen() {
-    let (screen, gpu) = (Screen::new(), Gpu::new());
+    let Some(screen) = Screen::new_or_skip() else { return };
+    let gpu = Gpu::new();
     let (id, shader) = (screen.open(0, 2, 2), gpu.shader(&[Pass::paint()]));
     let window = connect(&gpu, screen.xcb(id), true);
     for (column, row, color) in [(0, 0, [0.502, 1.0]), (1, 0, [0.0, 1.0]), (0, 1, [0.502, 0.0])] {
@@ -129,7 +149,8 @@ fn a_scene_is_the_same_way_up_on_screen_and_offscreen() {
 
 #[test]
 fn a_storm_of_resizes_ends_with_the_right_picture_and_no_more_memory() {
-    let (screen, gpu, mut random) = (Screen::new(), Gpu::new(), fastrand::Rng::with_seed(3));
+    let Some(screen) = Screen::new_or_skip() else { return };
+    let (gpu, mut random) = (Gpu::new(), fastrand::Rng::with_seed(3));
     let (id, painter) = (screen.open(0, 300, 200), Painter::new(&gpu));
     let window = connect(&gpu, screen.xcb(id), true);
     let settle = |blue| {
@@ -154,7 +175,8 @@ fn a_storm_of_resizes_ends_with_the_right_picture_and_no_more_memory() {
 
 #[test]
 fn a_window_that_is_closed_under_scoria_is_a_lost_surface() {
-    let (screen, gpu) = (Screen::new(), Gpu::new());
+    let Some(screen) = Screen::new_or_skip() else { return };
+    let gpu = Gpu::new();
     let (id, painter) = (screen.open(0, 40, 30), Painter::new(&gpu));
     let window = connect(&gpu, screen.xcb(id), true);
     painter.show(&gpu, &window, 0).unwrap();
@@ -172,7 +194,7 @@ fn a_window_that_is_closed_under_scoria_is_a_lost_surface() {
 #[test]
 fn the_c_api_shows_an_xcb_window_and_a_surface_that_stays_the_hosts() -> Result<(), String> {
     use scoria::ffi::*;
-    let screen = Screen::new();
+    let Some(screen) = Screen::new_or_skip() else { return Ok(()) };
     let (connection, ids) = (screen.connection.get_raw_xcb_connection(), [screen.open(0, 8, 6), screen.open(20, 8, 6)]);
     // SAFETY: every struct is plain data that the call before its use fills in, and the surface outlives its window.
     unsafe {
@@ -235,7 +257,8 @@ fn the_c_api_shows_an_xcb_window_and_a_surface_that_stays_the_hosts() -> Result<
 
 #[test]
 fn the_queues_holder_does_not_wait_for_a_thread_that_presents() {
-    let (screen, gpu) = (Screen::new(), Gpu::new());
+    let Some(screen) = Screen::new_or_skip() else { return };
+    let gpu = Gpu::new();
     let id = screen.open(0, 4, 4);
     let (context, window): (&Context, _) = (&gpu, connect(&gpu, screen.xcb(id), true));
     Painter::new(&gpu).draw(&gpu, &window, 255).unwrap();

@@ -94,8 +94,8 @@ fn an_undefined_image_starts_from_zero_until_its_layouts_are_changed() {
     // SAFETY: the last submit left it so.
     unsafe { gpu.set_texture_layouts(&texture, L::GENERAL, L::GENERAL) }.unwrap();
     gpu.record(|cmd| cmd.set_targets(&[(&texture).into()], None).clear(Clear::color([9.0; 4])));
-    gpu.request_fragment_count().unwrap();
-    assert_fails(gpu.submit(), Status::InvalidCommand, "no draw follows");
+    gpu.record(|cmd| cmd.begin_scope("Open"));
+    assert_fails(gpu.submit(), Status::InvalidCommand, "does not end");
     assert_eq!([add_one(), add_one()], [2.0, 3.0]);
 }
 

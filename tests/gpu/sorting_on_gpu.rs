@@ -5,11 +5,11 @@ use scoria::*;
 
 use crate::support::*;
 
-/// Strict mode has no draw with a count from the GPU, and so sorts on the CPU.
+/// A context with no draw count from the GPU sorts on the CPU.
 #[track_caller]
 fn assert_sorted_on_gpu(gpu: &Gpu, expected: bool) {
     let Statistics { indirect_commands, draw_calls, .. } = gpu.statistics();
-    assert_eq!((indirect_commands == 0 && draw_calls == 1), expected && !is_strict());
+    assert_eq!((indirect_commands == 0 && draw_calls == 1), expected && gpu.has_draw_count_or_skips());
 }
 
 fn materials(gpu: &Gpu, pass: Pass) -> [Material; 10] {

@@ -119,18 +119,25 @@ fn normals_tangents_and_facing_come_out_as_the_shader_would_have_made_them() -> 
         attribute(Semantic::Uv1, &[[0.25, 0.0]; 4]),
     ]);
     for column in 0..24 {
-        // The middle of the quad is at the middle of its pixel, however it is turned.
+        // The middle of the quad is at the middle of its cell, however it is turned.
         let around = Mat4::from_scale(Vec3::splat(0.2)) * random_transform(&mut rng, 0.0);
         let middle = Mat4::from_translation(vec3(0.5, 0.5, 0.0));
         let transform = place(column, 0, 8.0) * middle * around * middle.inverse();
         gpu.set_static(&[gpu.add([&gpu.quad, &dressed][column as usize % 2], &material, transform)], true)?;
     }
-    let single = gpu.render(&Camera::grid(24, 1));
+    // At one pixel to a cell, a slanted quad would be thinner than a step of the coarsest sub-pixel grid, and vanish.
+    const SIDE: usize = 17;
+    let camera = Camera { width: 24 * SIDE as u32, height: SIDE as u32, ..Camera::grid(24, 1) };
+    let middles = || {
+        let texels = gpu.render(&camera).texels;
+        Vec::from_iter(texels.into_iter().skip(SIDE / 2 * (24 * SIDE + 1)).step_by(SIDE).take(24))
+    };
+    let single = middles();
     gpu.set_static_batching(Some(100.0))?;
-    let merged = gpu.render(&Camera::grid(24, 1));
+    let merged = middles();
     assert_eq!(gpu.statistics().static_chunks, 2);
-    assert!(single.texels.iter().filter(|texel| texel.w > 0.0).count() >= 20);
-    for (merged, single) in merged.texels.iter().zip(&single.texels) {
+    assert!(single.iter().all(|texel| texel.w > 0.0), "{single:?}");
+    for (merged, single) in merged.iter().zip(&single) {
         assert_near(merged.to_array(), single.to_array(), 2e-4, "a merged quad");
     }
     Ok(())

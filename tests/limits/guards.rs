@@ -174,6 +174,9 @@ fn names_of_layouts_and_properties() -> Result<()> {
 fn binds_within_a_fragment_count() -> Result<()> {
     const LIMIT: u32 = 16_384;
     let (gpu, tags) = (Gpu::new(), [MAIN.into()]);
+    if !gpu.counts_fragments_or_skips() {
+        return Ok(());
+    }
     let shader = gpu.shader(&[Pass::paint().additive()]);
     let materials: Vec<_> = (0..17).map(|_| gpu.paint(&shader, 1.0)).collect();
     // The first and the last lie on different pages, and the order keeps them in turn.

@@ -120,11 +120,22 @@ static void frames(void) {
     SWEEP(resolve_occlusion, CONTEXT, RESULTS);
 }
 
+// A device that lacks a feature refuses the valid call too, but must still refuse each fault as such.
+static ScoriaStatus unless_unsupported(ScoriaStatus status) {
+    return status == SCORIA_STATUS_UNSUPPORTED ? SCORIA_STATUS_OK : status;
+}
+
 static void readbacks(void) {
     const ScoriaFilteringSettings filter = scoria_filtering_settings();
     SWEEP(request_texture_readback, CONTEXT, own->texture, 0, 0, &out.readback);
     SWEEP(request_buffer_readback, CONTEXT, own->buffer, &out.readback);
-    SWEEP_IN(THEN(try_request_fragment_count(CONTEXT, &out.readback), draw_paint(&stage, RESULTS, NULL)));
+    if (scoria_request_fragment_count(CONTEXT, &out.readback) == SCORIA_STATUS_UNSUPPORTED) {
+        SKIP("pipelineStatisticsQuery");
+        SWEEP_IN(unless_unsupported(try_request_fragment_count(CONTEXT, &out.readback)));
+    } else {
+        OK(scoria_discard(CONTEXT));
+        SWEEP_IN(THEN(try_request_fragment_count(CONTEXT, &out.readback), draw_paint(&stage, RESULTS, NULL)));
+    }
     SWEEP(request_visible_renderers, CONTEXT, RESULTS, &filter, &out.readback);
     SWEEP(readback_read_visible_renderers, out.readback, (ScoriaRenderer[8]){{0}}, 8, &(size_t){0});
     SWEEP(readback_poll, own->readback, &(ScoriaReadbackInfo){0}, sizeof(ScoriaReadbackInfo));

@@ -1,5 +1,7 @@
 // Checks. Each throws where it does not hold, and the stack trace gives the line.
 
+using System.Runtime.CompilerServices;
+
 namespace Scoria.Tests;
 
 internal static class Assert
@@ -31,6 +33,26 @@ internal static class Assert
             return error;
         }
         throw new InvalidOperationException($"no {typeof(T).Name} was thrown");
+    }
+
+    /// <summary>
+    /// The call's result, or null where the device lacks its feature. That is recorded in the file that
+    /// SCORIA_TEST_SKIPS names.
+    /// </summary>
+    public static T? OrSkip<T>(string feature, Func<T> call, [CallerMemberName] string test = "") where T : class
+    {
+        try
+        {
+            return call();
+        }
+        catch (ScoriaException error) when (error.Status == Status.Unsupported)
+        {
+            if (Environment.GetEnvironmentVariable("SCORIA_TEST_SKIPS") is string path)
+            {
+                System.IO.File.AppendAllText(path, $"{test}: {feature}\n");
+            }
+            return null;
+        }
     }
 
     /// <summary>The library refuses the action.</summary>

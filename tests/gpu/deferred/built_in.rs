@@ -62,13 +62,17 @@ fn a_hole_that_a_feature_cuts_in_depth_shows_what_was_occluded() {
 #[test]
 fn the_highlights_bias_is_a_length_in_every_projection() {
     let mut studio = Studio::new(48, 32);
-    studio.add(&studio.glow(0.0), 0, square(100.0, 0.0));
-    studio.add(&studio.glow(0.0), 1, square(100.0, -1.0));
+    // Both fill the view, and lie wholly ahead of the eye. SwiftShader takes depth from unclipped corners, and gets it
+    // wrong where one has a w of zero.
+    studio.add(&studio.glow(0.0), 0, square(30.0, 0.0));
+    studio.add(&studio.glow(0.0), 1, square(30.0, -1.0));
     studio.load(&format!("{HIGHLIGHT}bias = 1.1"));
+    // Snapping shifts the depths of both planes. Each changes by about a quarter of a unit in a pixel.
+    let error = 0.002 + studio.gpu.extra_snapping() / 2.0;
     for camera in slanted_cameras() {
         for (pixel, red) in studio.render(&[studio.camera(&camera)]).reds().into_iter().enumerate() {
             let gap = seen_at(&camera, pixel, 0.0).0.distance(seen_at(&camera, pixel, -1.0).0);
-            assert!((gap - 1.1).abs() < 0.002 || red == if gap > 1.1 { 8.0 } else { 0.0 }, "{red} at a gap of {gap}");
+            assert!((gap - 1.1).abs() < error || red == if gap > 1.1 { 8.0 } else { 0.0 }, "{red} at a gap of {gap}");
         }
     }
 }

@@ -2,14 +2,14 @@
 //!
 //! Triangles stay in homogeneous pixel coordinates, where the inverse of the matrix of their corners gives a pixel's
 //! weights, even for a triangle that passes behind the camera. A GPU snaps corners to a grid, so each result may be
-//! that of any point within `SNAP` of the pixel's centre. No other tolerance depends on the scene.
+//! that of any point within the snapping distance of the pixel's centre. No other tolerance depends on the scene.
 
 use scoria::glam::{DMat3, DVec2, DVec3, Vec3, Vec3Swizzles, Vec4Swizzles, dvec2};
 use scoria::{CullMode, Winding};
 
-use crate::support::{Camera, GBuffer};
+use crate::support::{Camera, GBuffer, Gpu};
 
-/// In pixels.
+/// The snapping distance, in pixels, for 8 bits of sub-pixel precision and the rounding of floats.
 const SNAP: f64 = 0.015;
 /// What floats, 8 bits of sRGB and 10 bits of octahedron can keep.
 const DEPTH_ERROR: f64 = 1e-5;
@@ -35,6 +35,7 @@ struct Projected {
     colors: DMat3,
     /// So thin that snapping may turn it over.
     sliver: bool,
+    snap: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -48,6 +49,8 @@ struct Fragment {
 
 pub struct Reference {
     camera: Camera,
+    /// The snapping distance, in pixels.
+    snap: f64,
     triangles: Vec<Projected>,
     /// For each pixel, the fragments that no certain one hides.
     pixels: Vec<Vec<Fragment>>,
@@ -57,7 +60,7 @@ impl Projected {
     /// The weights at a pixel's centre, and a little to its right and below it.
     fn weights(&self, centre: DVec2) -> [DVec3; 3] {
         let at_centre = self.to_weights * centre.extend(1.0);
-        [at_centre, at_centre + self.to_weights.x_axis * SNAP, at_centre + self.to_weights.y_axis * SNAP]
+        [at_centre, at_centre + self.to_weights.x_axis * self.snap, at_centre + self.to_weights.y_axis * self.snap]
             .map(|weights| weights / weights.element_sum())
     }
 }
@@ -69,9 +72,10 @@ fn agrees(actual: Vec3, [centre, right, below]: [DVec3; 3], error: f64) -> bool 
 }
 
 impl Reference {
-    pub fn new(camera: Camera, triangles: &[Triangle]) -> Self {
+    pub fn new(gpu: &Gpu, camera: Camera, triangles: &[Triangle]) -> Self {
         let pixels = vec![Vec::new(); (camera.width * camera.height) as usize];
-        let mut reference = Self { camera, triangles: Vec::new(), pixels };
+        let snap = SNAP + f64::from(gpu.extra_snapping());
+        let mut reference = Self { camera, snap, triangles: Vec::new(), pixels };
         triangles.iter().for_each(|triangle| reference.add(triangle));
         for fragments in &mut reference.pixels {
             let certain = fragments.iter().filter(|fragment| fragment.certain);
@@ -88,9 +92,9 @@ impl Reference {
         if matrix.determinant() == 0.0 || distances.max_element() <= 0.0 {
             return;
         }
-        let to_weights = matrix.inverse();
+        let (to_weights, snap) = (matrix.inverse(), self.snap);
         let edges = [0, 1, 2].map(|corner| to_weights.row(corner) / to_weights.row(corner).xy().length());
-        let sliver = (0..3).any(|corner| edges[corner].dot(corners[corner] / corners[corner].z).abs() < 2.0 * SNAP);
+        let sliver = (0..3).any(|corner| edges[corner].dot(corners[corner] / corners[corner].z).abs() < 2.0 * snap);
 
         // Rows run downwards, so a positive area is a clockwise triangle.
         let clockwise = matrix.determinant() > 0.0;
@@ -100,7 +104,15 @@ impl Reference {
         }
         let columns = |[a, b, c]: [Vec3; 3]| DMat3::from_cols(a.as_dvec3(), b.as_dvec3(), c.as_dvec3());
         let (normals, colors) = (columns(triangle.normals) * if front { 1.0 } else { -1.0 }, columns(triangle.colors));
-        self.triangles.push(Projected { object: triangle.object, to_weights, distances, normals, colors, sliver });
+        self.triangles.push(Projected {
+            object: triangle.object,
+            to_weights,
+            distances,
+            normals,
+            colors,
+            sliver,
+            snap,
+        });
 
         let size = dvec2(self.camera.width.into(), self.camera.height.into());
         let (mut least, mut most) = (DVec2::ZERO, size);
@@ -113,8 +125,8 @@ impl Reference {
                 let (x, y) = (f64::from(column) + 0.5, f64::from(row) + 0.5);
                 let inside = |edge: &DVec3| edge.x * x + edge.y * y + edge.z;
                 let inset = inside(&edges[0]).min(inside(&edges[1])).min(inside(&edges[2]));
-                if inset > -SNAP {
-                    self.add_fragment((row * self.camera.width + column) as usize, inset > SNAP && !sliver);
+                if inset > -snap {
+                    self.add_fragment((row * self.camera.width + column) as usize, inset > snap && !sliver);
                 }
             }
         }
@@ -193,6 +205,10 @@ impl Reference {
         let (faults, ambiguous) = (self.faults(gbuffer), self.ambiguous_share());
         let first = faults[..faults.len().min(6)].join("\n");
         assert!(faults.is_empty(), "{subject}: {} pixels differ\n{first}", faults.len());
-        assert!(ambiguous < 0.15, "{subject}: the reference is unsure of {ambiguous} of the pixels");
+        // A coarser grid widens the band of doubt along each edge.
+        assert!(
+            ambiguous < 0.15 + 2.0 * (self.snap - SNAP),
+            "{subject}: the reference is unsure of {ambiguous} of the pixels"
+        );
     }
 }

@@ -192,7 +192,7 @@ impl<'a> World<'a> {
     }
 
     pub fn reference(&self, shot: &Shot) -> Reference {
-        Reference::new(shot.camera, &self.triangles(shot))
+        Reference::new(self.gpu, shot.camera, &self.triangles(shot))
     }
 
     /// Every triangle that passes the shot's filter.

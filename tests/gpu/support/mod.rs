@@ -36,7 +36,8 @@ pub fn is_strict() -> bool {
     std::env::var("SCORIA_TEST_STRICT").is_ok_and(|value| value == "1")
 }
 
-/// That driver's fragment counts are too high, so only bounds on them hold.
+/// For a test that must avoid a fault of that driver.
+#[allow(dead_code, reason = "only tests/faults has one")]
 pub fn is_old_lavapipe() -> bool {
     std::env::var("SCORIA_TEST_DRIVER").is_ok_and(|value| value == "lavapipe-old")
 }
