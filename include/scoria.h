@@ -959,7 +959,8 @@ typedef struct ScoriaVulkanDevice {
     // The VkQueue that Scoria submits and presents on. See `scoria_queue_lock`.
     void *queue;
     // A VkPhysicalDeviceFeatures2 with what the device was created with. Its chain holds
-    // VkPhysicalDeviceVulkan11Features and the like for 1.2 and 1.3; other structs are passed over.
+    // VkPhysicalDeviceVulkan11Features and the like for 1.2 and 1.3, and on a device with VK_KHR_portability_subset,
+    // such as MoltenVK's, VkPhysicalDevicePortabilitySubsetFeaturesKHR. Other structs are passed over.
     const void *enabled_features;
     // The queue's family.
     uint32_t queue_family;
@@ -983,7 +984,8 @@ typedef struct ScoriaContextDesc {
     const struct ScoriaVulkanDevice *host_device;
     // Turns on the Vulkan validation layer. See `scoria_context_next_message`.
     ScoriaBool validation;
-    // For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent.
+    // For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent and
+    // lies apart from the device's.
     ScoriaBool strict;
 } ScoriaContextDesc;
 
@@ -1918,7 +1920,7 @@ typedef struct ScoriaVulkanRequirements {
     uint32_t api_version;
     // The VkQueueFlags that the queue must have.
     uint32_t queue_flags;
-    // Scoria's windows need those of these that the instance offers. Nothing else needs an extension.
+    // Scoria's windows need those of these that the instance offers.
     const char *const *window_instance_extensions;
     // Scoria's windows need these of the device.
     const char *const *window_device_extensions;

@@ -42,7 +42,8 @@ pub struct ContextDesc<'a> {
     pub frames_in_flight: u32,
     /// Turns on the Vulkan validation layer, whose messages go to the context's diagnostics.
     pub validation: bool,
-    /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent.
+    /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent and
+    /// lies apart from the device's.
     pub strict: bool,
 }
 
@@ -88,8 +89,10 @@ impl Context {
         ensure!((1..=8).contains(&frames), InvalidArgument, "frames_in_flight is {frames}, not 1 to 8");
         let (owner, device) = (Owner::new()?, device()?);
         let compiler = Compiler::new(&device)?;
+        let mut scene = Scene::new(owner.clone(), device.adapter.limits);
+        scene.materials.heap.forbids_aliasing = device.adapter.is_moltenvk;
         let state = State {
-            scene: Scene::new(owner.clone(), device.adapter.limits),
+            scene,
             planner: Planner::new(device.adapter.uniform_alignment, device.adapter.counted_limit()),
             gpu: Gpu::new(&compiler, frames)?,
             stream: Stream::default(),

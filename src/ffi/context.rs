@@ -28,7 +28,8 @@ pub struct ScoriaContextDesc {
     pub host_device: *const ScoriaVulkanDevice,
     /// Turns on the Vulkan validation layer. See `scoria_context_next_message`.
     pub validation: ScoriaBool,
-    /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent.
+    /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent and
+    /// lies apart from the device's.
     pub strict: ScoriaBool,
 }
 

@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use ash::vk::{self, TaggedStructure};
 
 use super::args::input;
-use crate::base::{Result, ensure, fail};
+use crate::base::{Result, fail};
 use crate::vulkan::VulkanFeatures;
 
 /// Vulkan has far fewer feature structs, so a longer chain is a loop.
@@ -17,37 +17,53 @@ pub(super) struct Links {
     v11: *mut vk::PhysicalDeviceVulkan11Features<'static>,
     v12: *mut vk::PhysicalDeviceVulkan12Features<'static>,
     v13: *mut vk::PhysicalDeviceVulkan13Features<'static>,
+    portability: Option<*mut vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>>,
 }
 
 impl Links {
     pub unsafe fn find(head: *mut c_void, what: &str) -> Result<Self> {
-        Ok(Self { head: link(head, what)?, v11: link(head, what)?, v12: link(head, what)?, v13: link(head, what)? })
+        Ok(Self {
+            head: link(head, what)?,
+            v11: link(head, what)?,
+            v12: link(head, what)?,
+            v13: link(head, what)?,
+            portability: optional_link(head, what)?,
+        })
     }
 
     pub unsafe fn read(&self) -> VulkanFeatures {
-        VulkanFeatures { core: (*self.head).features, v11: *self.v11, v12: *self.v12, v13: *self.v13 }
+        let portability = self.portability.map(|link| *link).unwrap_or_default();
+        VulkanFeatures { core: (*self.head).features, v11: *self.v11, v12: *self.v12, v13: *self.v13, portability }
     }
 
-    /// `features` came from `read`, so it has the chain's own links.
-    pub unsafe fn write(&self, features: &VulkanFeatures) {
-        VulkanFeatures { core: (*self.head).features, v11: *self.v11, v12: *self.v12, v13: *self.v13 } = *features;
+    /// `features` came from `read`, so it has the chain's own links. Fails where the chain lacks a struct for them.
+    pub unsafe fn write(&self, features: &VulkanFeatures, what: &str) -> Result<()> {
+        if features.is_portability_subset() {
+            *link(self.head.cast(), what)? = features.portability;
+        }
+        VulkanFeatures { core: (*self.head).features, v11: *self.v11, v12: *self.v12, v13: *self.v13, .. } = *features;
+        Ok(())
     }
 }
 
 unsafe fn link<T: TaggedStructure>(head: *mut c_void, what: &str) -> Result<*mut T> {
+    let Some(link) = optional_link(head, what)? else {
+        fail!(InvalidArgument, "{what} has no VK_STRUCTURE_TYPE_{:?} in its chain", T::STRUCTURE_TYPE);
+    };
+    Ok(link)
+}
+
+unsafe fn optional_link<T: TaggedStructure>(head: *mut c_void, what: &str) -> Result<Option<*mut T>> {
     let mut next = head.cast::<vk::BaseOutStructure>();
     for _ in 0..MAX_LINKS {
         let link = input(next, what)?;
         if link.s_type == T::STRUCTURE_TYPE {
-            return Ok(next.cast());
+            return Ok(Some(next.cast()));
         }
         next = link.p_next;
-        ensure!(
-            !next.is_null(),
-            InvalidArgument,
-            "{what} has no VK_STRUCTURE_TYPE_{:?} in its chain",
-            T::STRUCTURE_TYPE
-        );
+        if next.is_null() {
+            return Ok(None);
+        }
     }
     fail!(InvalidArgument, "the chain of {what} is a loop")
 }

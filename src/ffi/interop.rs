@@ -24,7 +24,7 @@ pub struct ScoriaVulkanRequirements {
     pub api_version: u32,
     /// The VkQueueFlags that the queue must have.
     pub queue_flags: u32,
-    /// Scoria's windows need those of these that the instance offers. Nothing else needs an extension.
+    /// Scoria's windows need those of these that the instance offers.
     pub window_instance_extensions: *const *const c_char,
     /// Scoria's windows need these of the device.
     pub window_device_extensions: *const *const c_char,
@@ -53,7 +53,8 @@ pub struct ScoriaVulkanDevice {
     /// The VkQueue that Scoria submits and presents on. See `scoria_queue_lock`.
     pub queue: *mut c_void,
     /// A VkPhysicalDeviceFeatures2 with what the device was created with. Its chain holds
-    /// VkPhysicalDeviceVulkan11Features and the like for 1.2 and 1.3; other structs are passed over.
+    /// VkPhysicalDeviceVulkan11Features and the like for 1.2 and 1.3, and on a device with VK_KHR_portability_subset,
+    /// such as MoltenVK's, VkPhysicalDevicePortabilitySubsetFeaturesKHR. Other structs are passed over.
     pub enabled_features: *const c_void,
     /// The queue's family.
     pub queue_family: u32,
@@ -144,7 +145,7 @@ pub unsafe extern "C" fn scoria_vulkan_enable_features(
     guard(|| {
         let links = Links::find(features, "features")?;
         let mut device = descriptor(device, "device")?.with_features(links.read())?;
-        device.enable_features().map(|()| links.write(&device.features))
+        device.enable_features().and_then(|()| links.write(&device.features, "features"))
     })
 }
 

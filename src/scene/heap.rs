@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Binding, MaterialData, Sampler, Texture};
 use crate::base::{IndexPool, Mirror, Slots, UNIFORM_RANGE};
-use crate::shader::HEAPED_TEXTURES;
+use crate::shader::{HEAPED_TEXTURES, TextureKind};
 
 /// A material's places. Records lie in pages as its values do.
 type Record = [u16; HEAPED_TEXTURES];
@@ -22,6 +22,9 @@ type Contents = (u32, Sampler);
 pub(crate) struct Heap {
     /// The places that may be used: none without descriptor indexing, or while every draw binds its material.
     pub(super) capacity: u32,
+    /// Whether a program must read the whole heap as one type, which MoltenVK needs: SPIRV-Cross loses the samplers of
+    /// arrays that alias one another. Only 2D textures go in then, and none of a shader that mixes sampler styles.
+    pub forbids_aliasing: bool,
     /// Each with the number of its uses.
     entries: Slots<(Contents, u32)>,
     places: FxHashMap<Contents, u32>,
@@ -63,8 +66,10 @@ impl Heap {
     /// Puts those of a material's textures that suit into the heap, in place of its old ones.
     pub(super) fn enter(&mut self, material: &mut MaterialData) {
         let (mut record, mut heaped) = (Record::default(), 0);
-        for (at, resource) in material.shader.info().resources.iter().enumerate() {
+        let shader = material.shader.info();
+        for (at, resource) in shader.resources.iter().enumerate() {
             if let Some((column, Binding::Texture(texture, sampler))) = resource.heap_column.zip(material.given(at))
+                && (!self.forbids_aliasing || texture.info().kind == TextureKind::Tex2d && !shader.mixes_sampler_styles)
                 && let Some(place) = self.hold(texture, *sampler)
             {
                 record[usize::from(column)] = place as u16;

@@ -31,6 +31,8 @@ pub(crate) struct ShaderInfo {
     pub default_values: Vec<u8>,
     /// The textures and buffers of all programs, each once.
     pub resources: Vec<Resource>,
+    /// Whether a program could read from the heap both a combined image and sampler, and a separate image or sampler.
+    pub mixes_sampler_styles: bool,
 }
 
 pub(crate) struct Resource {
@@ -147,6 +149,10 @@ impl ShaderInfo {
         for program in self.programs.iter_mut().filter(|program| program.interface.workgroup.is_none()) {
             let columns = program.resources.iter().filter_map(|&at| self.resources[at].heap_column);
             program.heap_columns = columns.fold(0, |bits, column| bits | 1 << column);
+            let slots = program.interface.resources.iter().zip(&program.resources);
+            let styles = (slots.filter(|&(_, &at)| self.resources[at].heap_column.is_some()))
+                .map(|(slot, _)| matches!(slot.kind, ResourceKind::SampledTexture(_)));
+            self.mixes_sampler_styles |= [true, false].iter().all(|&style| styles.clone().any(|it| it == style));
         }
     }
 

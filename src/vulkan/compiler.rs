@@ -12,7 +12,7 @@ use super::object::Owned;
 use super::pipelines::Fixed;
 use crate::base::{Format, Result, unpoisoned};
 use crate::scene::{JOINTS, VERTEX_DEFAULTS, VertexFormat};
-use crate::shader::{BlendState, FADE_LOCATION, INSTANCE_LOCATION, Program, SKIN_CONSTANT, ShaderInfo};
+use crate::shader::{BlendState, FADE_LOCATION, INSTANCE_LOCATION, Program, SKIN_CONSTANT, ShaderInfo, without_names};
 
 /// Attribute `n` is read from vertex binding `n`, and the instance and its fade from those after the last.
 pub(super) const INSTANCE_BINDING: usize = VERTEX_DEFAULTS.len();
@@ -120,6 +120,9 @@ fn new_cache(device: &Arc<Device>, data: &[u8]) -> Result<Owned<vk::PipelineCach
 }
 
 fn shader_module(device: &Arc<Device>, words: &[u32]) -> Result<Owned<vk::ShaderModule>> {
+    // Other drivers get the names, which debuggers show.
+    let unnamed = device.adapter.is_moltenvk.then(|| without_names(words));
+    let words = unnamed.as_deref().unwrap_or(words);
     // SAFETY: the module passed the structural check; what it computes is trusted.
     Owned::new(device, |api| unsafe {
         api.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None)

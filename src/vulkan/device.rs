@@ -42,7 +42,7 @@ impl VulkanDevice {
     /// What the queue must be able to do.
     pub const QUEUE_FLAGS: vk::QueueFlags =
         vk::QueueFlags::from_raw(vk::QueueFlags::GRAPHICS.as_raw() | vk::QueueFlags::COMPUTE.as_raw());
-    /// Windows need those of these that the instance offers. Nothing else needs an extension.
+    /// Windows need those of these that the instance offers.
     pub const WINDOW_INSTANCE_EXTENSIONS: [&CStr; 6] = [
         khr::surface::NAME,
         khr::win32_surface::NAME,
@@ -55,6 +55,7 @@ impl VulkanDevice {
     pub const WINDOW_DEVICE_EXTENSIONS: [&CStr; 1] = [khr::swapchain::NAME];
 
     /// Turns on, in `features`, what Scoria needs or can use on `physical_device`, before the host creates its device.
+    /// Where that offers `VK_KHR_portability_subset`, the host must enable the extension too.
     /// Fails where the physical device does not fit, and says what it lacks.
     ///
     /// # Safety
@@ -96,7 +97,6 @@ impl Device {
         // SAFETY: the handle came from this instance.
         let offered = unsafe { instance.enumerate_device_extension_properties(adapter.physical) }?;
         let mut extensions = offered_of(&[khr::portability_subset::NAME], &offered);
-        let mut subset = (!extensions.is_empty()).then(|| portability_features(&instance, adapter.physical));
         if instance.has(c"vkDestroySurfaceKHR") {
             extensions.extend(offered_of(&VulkanDevice::WINDOW_DEVICE_EXTENSIONS, &offered));
         }
@@ -105,7 +105,6 @@ impl Device {
         let mut features = adapter.features;
         let mut chain = features.chain();
         let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
-        let info = subset.iter_mut().fold(info, |info, subset| info.push_next(subset));
         // SAFETY: the adapter offers this queue, these extensions and these features.
         let (raw, queue) = unsafe {
             let raw = instance.create_device(adapter.physical, &info.push_next(&mut chain), None)?;
@@ -245,18 +244,6 @@ impl Device {
         }
         Ok(self.completed())
     }
-}
-
-/// What a device that lacks parts of Vulkan does have, such as strides of zero. It is off unless it is enabled.
-fn portability_features(
-    instance: &Instance,
-    physical: vk::PhysicalDevice,
-) -> vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static> {
-    let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
-    let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut subset);
-    // SAFETY: the device offers the struct's extension.
-    unsafe { instance.get_physical_device_features2(physical, &mut query) };
-    subset
 }
 
 /// Whether a function can be called, which shows whether its version or extension is enabled.

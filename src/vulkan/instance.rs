@@ -9,7 +9,8 @@ use ash::vk::Handle;
 use ash::{ext, ext::debug_utils, khr, vk};
 
 use super::VulkanDevice;
-use crate::base::{Result, ensure, fail, lock};
+use super::loader::load;
+use crate::base::{Result, ensure, lock};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const MAX_MESSAGES: usize = 1024;
@@ -126,14 +127,6 @@ impl Instance {
         let messenger = unsafe { utils.create_debug_utils_messenger(&info, None) }?;
         self.messenger = Some((utils, messenger));
         Ok(())
-    }
-}
-
-fn load() -> Result<ash::Entry> {
-    // SAFETY: the system's Vulkan loader is trusted, and an instance's entry outlives everything loaded from it.
-    match unsafe { ash::Entry::load() } {
-        Ok(entry) => Ok(entry),
-        Err(error) => fail!(Unsupported, "the Vulkan loader is missing ({error}); install a Vulkan 1.3 driver"),
     }
 }
 

@@ -21,6 +21,7 @@ mod geometry;
 mod heap;
 mod image;
 mod instance;
+mod loader;
 mod log;
 mod mapped;
 mod memory;

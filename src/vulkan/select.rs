@@ -3,7 +3,7 @@
 use ash::vk;
 
 use super::convert::plain_format;
-use super::features::Missing;
+use super::features::{Missing, portability_features};
 use super::image::our_usage;
 use super::instance::Instance;
 use super::{VulkanDevice, VulkanFeatures};
@@ -37,7 +37,9 @@ pub(crate) struct Adapter {
     pub(super) hooks_xlib: bool,
     /// Lavapipe limits every later indirect draw of a command buffer by the last count that the GPU gave.
     pub(super) keeps_draw_count: bool,
-    /// Host memory is made to behave as if it were not coherent.
+    /// MoltenVK translates shaders and commands to Metal.
+    pub is_moltenvk: bool,
+    /// Host memory is made to behave as if it were not coherent, and as if none of it were the device's own.
     pub(super) strict: bool,
     subgroup_stages: vk::ShaderStageFlags,
     /// By `Format`.
@@ -98,9 +100,12 @@ impl Adapter {
             instance.get_physical_device_queue_family_properties(physical)
         };
         offered.core = query.features;
+        let subset = portability_features(instance, physical)?;
+        offered.portability = subset.unwrap_or_default();
         let mut features = VulkanFeatures::default();
-        let Missing { required: mut missing, optional } =
+        let Missing { required: mut missing, optional, portability } =
             features.enable(created.map_or(&offered, |(_, enabled)| enabled));
+        missing.extend(portability.into_iter().filter(|_| subset.is_some()));
 
         let family = (0..).zip(families).find_map(|(index, family)| {
             let fits = family.queue_flags.contains(VulkanDevice::QUEUE_FLAGS);
@@ -142,6 +147,7 @@ impl Adapter {
             depth_stencil,
             hooks_xlib: v12.driver_id == vk::DriverId::NVIDIA_PROPRIETARY,
             keeps_draw_count: v12.driver_id == vk::DriverId::MESA_LLVMPIPE,
+            is_moltenvk: v12.driver_id == vk::DriverId::MOLTENVK,
             strict,
             subgroup_stages: v11.subgroup_supported_stages,
             support: support.collect::<Result<_>>()?,
@@ -167,7 +173,8 @@ impl Adapter {
 
     /// The most commands in a draw whose count the GPU gives.
     pub fn counted_limit(&self) -> usize {
-        let can_count = self.features.v12.draw_indirect_count == vk::TRUE && !self.strict;
+        // For such a draw MoltenVK ends the render pass, and encodes the most commands that it could have.
+        let can_count = self.features.v12.draw_indirect_count == vk::TRUE && !self.strict && !self.is_moltenvk;
         // The results of a sort take less than 64 bytes for each.
         if can_count { self.draws_per_call.min(self.limits.buffer_size / 64) as usize } else { 0 }
     }

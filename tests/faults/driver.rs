@@ -2,7 +2,7 @@
 //!
 //! It is also as awkward as Vulkan allows: its heaps and descriptor pools are small, its memory is not coherent, and no
 //! submit is seen to finish until it is waited for. That last makes a run's calls the same every time. A test
-//! may give it another card's memory types instead.
+//! may give it another card's memory types instead, or have it pass for MoltenVK.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -13,6 +13,7 @@ use scoria::ash::vk::{self, Handle};
 use crate::blocks::Blocks;
 use crate::layer::Arguments;
 use crate::memory_types::{self, MemoryTypes};
+use crate::moltenvk::{self, MoltenVk};
 
 const HEAP_BYTES: u64 = 64 << 20;
 /// The largest block that vk-mem takes from such a heap.
@@ -20,7 +21,8 @@ pub const BLOCK_BYTES: u64 = HEAP_BYTES / 8;
 const SETS_PER_POOL: usize = 32;
 
 /// The functions whose names start so have no failure to report.
-const INFALLIBLE: [&str; 13] = [
+const INFALLIBLE: [&str; 14] = [
+    "vkCmd",
     "vkDestroy",
     "vkFree",
     "vkUnmapMemory",
@@ -89,6 +91,7 @@ pub struct Driver {
     pub objects: BTreeMap<usize, (&'static str, u64)>,
     pub blocks: Blocks,
     pub memory: MemoryTypes,
+    pub moltenvk: Option<MoltenVk>,
     /// By descriptor pool.
     sets: BTreeMap<usize, usize>,
 }
@@ -181,7 +184,8 @@ pub unsafe fn answer(name: &'static str, arguments: Arguments, real: impl Fn(Arg
             "vkDestroyDescriptorPool" => _ = driver(|driver| driver.sets.remove(&arguments[1])),
             _ => {}
         }
-        let card = driver(|driver| driver.memory.card);
+        let (card, is_moltenvk) = driver(|driver| (driver.memory.card, driver.moltenvk.is_some()));
+        let real = |arguments| if is_moltenvk { moltenvk::answer(name, arguments, &real) } else { real(arguments) };
         let result = match card {
             Some(card) => memory_types::answer(card, name, arguments, real),
             None => real(arguments),

@@ -1,6 +1,6 @@
 //! Stands between Scoria and Vulkan, and hands each call to the thread's `Driver`.
 //!
-//! It takes every function by name, so none can be missed, except those that only record a command. None of the rest
+//! It takes every function by name, so none can be missed, except most that only record a command. None of the rest
 //! has more than eight arguments, and all are integers or pointers, so one signature serves for them all.
 
 use std::cell::Cell;
@@ -11,6 +11,7 @@ use std::sync::{Mutex, OnceLock};
 use scoria::ash::vk;
 
 use crate::driver;
+use crate::moltenvk::COUNTED_DRAW;
 
 pub type Arguments = [usize; 8];
 type Function = unsafe extern "system" fn(usize, usize, usize, usize, usize, usize, usize, usize) -> usize;
@@ -39,7 +40,7 @@ pub fn over(lookup: vk::PFN_vkGetInstanceProcAddr) -> vk::PFN_vkGetInstanceProcA
 
 fn wrap(name: &str, address: usize) -> usize {
     static ADDING: Mutex<()> = Mutex::new(());
-    if address == 0 || name.starts_with("vkCmd") {
+    if address == 0 || name.starts_with("vkCmd") && name != COUNTED_DRAW {
         return address;
     }
     let _adding = ADDING.lock().unwrap();

@@ -15,15 +15,21 @@ mod host;
 #[path = "../gpu/support/mod.rs"]
 mod support;
 
+#[allow(dead_code, reason = "only a part of it is needed here")]
+#[path = "../shaders/instructions.rs"]
+mod instructions;
+
 mod blocks;
 mod driver;
 mod layer;
 mod loader;
 mod memory_types;
 mod model;
+mod moltenvk;
 mod stories;
 
 mod discrete;
+mod metal;
 mod sequences;
 mod soak;
 mod sweep;

@@ -4,6 +4,7 @@
 
 #[path = "../steady/allocations.rs"]
 mod allocations;
+mod instructions;
 mod modules;
 mod records;
 #[allow(dead_code, unused_imports, reason = "only a part of it is needed here")]

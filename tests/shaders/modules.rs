@@ -6,10 +6,9 @@ use std::process::Command;
 use scoria::*;
 use spirq::spirv::{ExecutionModel, Op};
 
+pub use crate::instructions::{HEADER_WORDS, instructions};
 use crate::records::records;
 use crate::support::{Gpu, MAIN, in_checkout};
-
-pub const HEADER_WORDS: usize = 5;
 
 /// The files in and below a folder that have one of these extensions, in order of their paths.
 pub fn find(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
@@ -64,13 +63,6 @@ pub fn compile_file(source: impl AsRef<Path>, options: &str) -> Vec<u8> {
 
 pub fn words(module: &[u8]) -> Vec<u32> {
     bytemuck::pod_collect_to_vec(module)
-}
-
-/// Each instruction of a sound module: the word where it starts, its opcode, and its operands.
-pub fn instructions(words: &[u32]) -> impl Iterator<Item = (usize, Op, &[u32])> {
-    let end = |start: usize| start + (words[start] >> 16) as usize;
-    std::iter::successors(Some(HEADER_WORDS), move |&start| Some(end(start)).filter(|&next| next < words.len()))
-        .map(move |start| (start, Op::from_u32(words[start] & 0xFFFF).unwrap(), &words[start + 1..end(start)]))
 }
 
 pub fn variant<'a>(vertex: &'a [u8], fragment: &'a [u8]) -> VariantDesc<'a> {

@@ -80,10 +80,18 @@ impl Editor {
         })
     }
 
-    /// The place among the globals of a variable of this class, and its pointer type.
-    pub fn find_variable(&self, id: u32, class: StorageClass) -> Option<(usize, u32)> {
-        self.globals.iter().enumerate().find_map(|(at, Instruction(op, operands))| match (op, &operands[..]) {
-            (Op::Variable, &[pointer, own, storage, ..]) if (own, storage) == (id, class as u32) => Some((at, pointer)),
+    /// The pointer type of a variable of this class.
+    pub fn find_variable(&self, id: u32, class: StorageClass) -> Option<u32> {
+        self.globals.iter().find_map(|Instruction(op, operands)| match (op, &operands[..]) {
+            (Op::Variable, &[pointer, own, storage, ..]) if (own, storage) == (id, class as u32) => Some(pointer),
+            _ => None,
+        })
+    }
+
+    /// The type that a pointer type points at.
+    pub fn pointee(&self, pointer: u32) -> Option<u32> {
+        self.globals.iter().find_map(|Instruction(op, operands)| match (op, &operands[..]) {
+            (Op::TypePointer, &[id, _, pointee]) if id == pointer => Some(pointee),
             _ => None,
         })
     }
@@ -114,7 +122,7 @@ impl Editor {
         let (pointer, id) = (self.new_type(Op::TypePointer, &[class as u32, ty]), self.id());
         self.globals.push(Instruction(Op::Variable, vec![pointer, id, class as u32]));
         // Before SPIR-V 1.4, an entry point lists only its inputs and outputs.
-        if class != StorageClass::Uniform || self.header[VERSION] >= 0x1_0400 {
+        if matches!(class, StorageClass::Input | StorageClass::Output) || self.header[VERSION] >= 0x1_0400 {
             self.expose(id);
         }
         id
@@ -128,6 +136,12 @@ impl Editor {
     fn expose(&mut self, variable: u32) {
         let (interface, operands) = (self.interface, self.entry_point());
         operands.extend((!operands[interface..].contains(&variable)).then_some(variable));
+    }
+
+    /// Takes a variable that nothing uses any more out of the entry point's interface.
+    pub fn hide(&mut self, variable: u32) {
+        let (interface, operands) = (self.interface, self.entry_point());
+        operands.extract_if(interface.., |id| *id == variable).for_each(drop);
     }
 
     /// The input that has this decoration, which is declared where the module lacks it.
@@ -188,7 +202,8 @@ impl Editor {
         id
     }
 
-    /// Makes a new entry point, which runs what `write` adds and then calls the old one.
+    /// Makes a new entry point, which runs what `write` adds and then calls the old one. It takes over the old one's
+    /// name, or a translation to Metal would have two functions called `main0`.
     pub fn run_first(&mut self, write: impl FnOnce(&mut Self)) {
         let void = self.plain_type(Op::TypeVoid, &[]);
         let signature = self.plain_type(Op::TypeFunction, &[void]);
@@ -200,7 +215,9 @@ impl Editor {
         self.add(Op::Return, &[]);
         self.add(Op::FunctionEnd, &[]);
         for Instruction(op, operands) in &mut self.head {
-            if let (Op::ExecutionMode | Op::ExecutionModeId, [function, ..]) = (op, &mut operands[..]) {
+            if let (Op::ExecutionMode | Op::ExecutionModeId | Op::Name, [function, ..]) = (op, &mut operands[..])
+                && *function == old
+            {
                 *function = new;
             }
         }

@@ -1,7 +1,8 @@
 //! Makes a stage read its material's textures from the heap.
 //!
-//! Each such variable becomes an array over set 3, binding 0, whose combined descriptors serve as images and samplers
-//! too. Each use of it is indexed by the instance's record, in the page at set 1, binding 1.
+//! The heap is set 3, binding 0, whose combined descriptors serve as images and samplers too. The stage gets one array
+//! over it for each type that it reads. Each use of a texture's variable becomes an element of that array, indexed by
+//! the instance's record in the page at set 1, binding 1. The variable itself stays declared, but unused.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirq::spirv::{Capability, Decoration, Op, StorageClass};
@@ -12,15 +13,7 @@ use crate::base::instance;
 /// `columns` has the binding in set 2 of each such variable, and its column. `instance` gives the input that holds the
 /// instance. Says whether the stage reads any of them.
 pub(super) fn redirect(editor: &mut Editor, columns: &[(u32, u8)], instance: impl FnOnce(&mut Editor) -> u32) -> bool {
-    let used: FxHashSet<u32> = editor.functions.iter_mut().flat_map(pointers).map(|pointer| *pointer).collect();
-    let mut variables = FxHashMap::default();
-    for &(binding, column) in columns {
-        let in_set = |id: &u32| editor.decorated(Decoration::DescriptorSet, 2).any(|other| other == *id);
-        let bound = editor.decorated(Decoration::Binding, binding).filter(in_set).filter(|id| used.contains(id));
-        for id in bound.collect::<Vec<_>>() {
-            variables.extend(make_array(editor, id).map(|element| (id, (element, column))));
-        }
-    }
+    let variables = find_variables(editor, columns);
     if variables.is_empty() {
         return false;
     }
@@ -28,12 +21,15 @@ pub(super) fn redirect(editor: &mut Editor, columns: &[(u32, u8)], instance: imp
     let capabilities = [ShaderNonUniform, RuntimeDescriptorArray, SampledImageArrayNonUniformIndexing];
     editor.require(&capabilities, "SPV_EXT_descriptor_indexing");
 
+    let arrays = declare_arrays(editor, &variables);
+    let variables = FxHashMap::from_iter(variables.into_iter().map(|variable| (variable.id, variable)));
+    variables.keys().for_each(|&variable| editor.hide(variable));
     let (instance, page, mut elements) = (instance(editor), declare_page(editor), FxHashSet::default());
     for mut instruction in std::mem::take(&mut editor.functions) {
         for pointer in pointers(&mut instruction) {
-            if let Some(&(ty, column)) = variables.get(pointer) {
-                let place = read_place(editor, page, instance, column.into());
-                *pointer = editor.compute(Op::AccessChain, ty, &[*pointer, place]);
+            if let Some(variable) = variables.get(pointer) {
+                let place = read_place(editor, page, instance, variable.column.into());
+                *pointer = editor.compute(Op::AccessChain, variable.pointer, &[arrays[&variable.element], place]);
                 elements.extend([place, *pointer]);
             }
         }
@@ -53,25 +49,44 @@ fn pointers(Instruction(op, operands): &mut Instruction) -> &mut [u32] {
     operands.get_mut(places).unwrap_or_default()
 }
 
-/// Returns the variable's old type, which now points at one element.
-fn make_array(editor: &mut Editor, variable: u32) -> Option<u32> {
-    let (at, old) = editor.find_variable(variable, StorageClass::UniformConstant)?;
-    let element = editor.globals.iter().find_map(|Instruction(op, operands)| match (op, &operands[..]) {
-        (Op::TypePointer, &[id, _, element]) if id == old => Some(element),
-        _ => None,
-    })?;
-    let (array, new) = (editor.id(), editor.id());
-    editor.globals[at].1[0] = new;
-    let pointer = Instruction(Op::TypePointer, vec![new, StorageClass::UniformConstant as u32, array]);
-    editor.globals.splice(at..at, [Instruction(Op::TypeRuntimeArray, vec![array, element]), pointer]);
+/// A variable whose texture or sampler is to come from the heap.
+struct HeapVariable {
+    id: u32,
+    column: u8,
+    /// Its type, which also serves to point at one element of an array.
+    pointer: u32,
+    /// The image, sampler or sampled image type that it points at.
+    element: u32,
+}
 
-    let place = [Decoration::DescriptorSet, Decoration::Binding].map(|kind| [variable, kind as u32]);
-    editor
-        .head
-        .retain(|Instruction(op, operands)| *op != Op::Decorate || !place.iter().any(|it| operands.starts_with(it)));
-    editor.decorate(variable, Decoration::DescriptorSet, &[3]);
-    editor.decorate(variable, Decoration::Binding, &[0]);
-    Some(old)
+fn find_variables(editor: &mut Editor, columns: &[(u32, u8)]) -> Vec<HeapVariable> {
+    let used: FxHashSet<u32> = editor.functions.iter_mut().flat_map(pointers).map(|pointer| *pointer).collect();
+    let editor = &*editor;
+    let in_set = |id: &u32| editor.decorated(Decoration::DescriptorSet, 2).any(|other| other == *id);
+    let describe = |id, column| {
+        let pointer = editor.find_variable(id, StorageClass::UniformConstant)?;
+        Some(HeapVariable { id, column, pointer, element: editor.pointee(pointer)? })
+    };
+    let of_column = |&(binding, column)| {
+        let bound = editor.decorated(Decoration::Binding, binding).filter(in_set).filter(|id| used.contains(id));
+        bound.filter_map(move |id| describe(id, column))
+    };
+    columns.iter().flat_map(of_column).collect()
+}
+
+/// Declares one array over the heap for each element type, and gives them by that type.
+fn declare_arrays(editor: &mut Editor, variables: &[HeapVariable]) -> FxHashMap<u32, u32> {
+    let mut elements = Vec::from_iter(variables.iter().map(|variable| variable.element));
+    elements.sort_unstable();
+    elements.dedup();
+    let declare = |element| {
+        let ty = editor.new_type(Op::TypeRuntimeArray, &[element]);
+        let array = editor.variable(StorageClass::UniformConstant, ty);
+        editor.decorate(array, Decoration::DescriptorSet, &[3]);
+        editor.decorate(array, Decoration::Binding, &[0]);
+        (element, array)
+    };
+    elements.into_iter().map(declare).collect()
 }
 
 /// A `uvec4` for each slot, with two places in each component.

@@ -3,10 +3,12 @@
 mod editor;
 mod fade;
 mod heap;
+mod names;
 
 use std::borrow::Cow;
 
 use self::editor::Editor;
+pub(crate) use self::names::without_names;
 use super::contract::Stage;
 use super::{INSTANCE_LOCATION, Program, ShaderInfo, built_in};
 use crate::base::Result;

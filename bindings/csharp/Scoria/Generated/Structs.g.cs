@@ -45,7 +45,8 @@ public unsafe struct ScoriaVulkanDevice
 
     /// <summary>
     /// A VkPhysicalDeviceFeatures2 with what the device was created with. Its chain holds
-    /// VkPhysicalDeviceVulkan11Features and the like for 1.2 and 1.3; other structs are passed over.
+    /// VkPhysicalDeviceVulkan11Features and the like for 1.2 and 1.3, and on a device with VK_KHR_portability_subset,
+    /// such as MoltenVK's, VkPhysicalDevicePortabilitySubsetFeaturesKHR. Other structs are passed over.
     /// </summary>
     public void* EnabledFeatures;
 
@@ -92,7 +93,8 @@ public unsafe struct ScoriaContextDesc
     public ScoriaBool Validation;
 
     /// <summary>
-    /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent.
+    /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent and
+    /// lies apart from the device's.
     /// </summary>
     public ScoriaBool Strict;
 }
@@ -1616,7 +1618,7 @@ public unsafe struct ScoriaVulkanRequirements
     public uint QueueFlags;
 
     /// <summary>
-    /// Scoria's windows need those of these that the instance offers. Nothing else needs an extension.
+    /// Scoria's windows need those of these that the instance offers.
     /// </summary>
     public byte** WindowInstanceExtensions;
 
