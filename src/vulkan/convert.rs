@@ -122,6 +122,10 @@ pub(super) fn image_state(usage: Usage) -> (Access, vk::ImageLayout) {
         Usage::CopyWithin => ((S::ALL_TRANSFER, A::TRANSFER_READ | A::TRANSFER_WRITE), L::GENERAL),
         Usage::CopySource => ((S::ALL_TRANSFER, A::TRANSFER_READ), L::TRANSFER_SRC_OPTIMAL),
         Usage::CopyDestination => ((S::ALL_TRANSFER, A::TRANSFER_WRITE), L::TRANSFER_DST_OPTIMAL),
+        // Nothing on the queue accesses an image in this layout, so no cache needs flushing for it.
+        Usage::Host(layout) if L::from_raw(layout) == L::PRESENT_SRC_KHR => {
+            ((S::ALL_COMMANDS, A::NONE), L::PRESENT_SRC_KHR)
+        }
         Usage::Host(layout) => ((S::ALL_COMMANDS, A::MEMORY_READ | A::MEMORY_WRITE), L::from_raw(layout)),
     }
 }

@@ -222,18 +222,19 @@ pub(super) fn format_support(
     let flags = format_features(instance, physical, format);
     let (ty, tiling) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL);
     let usage = our_usage(true, flags.contains(Flags::DEPTH_STENCIL_ATTACHMENT), false);
+    let target = flags.intersects(Flags::COLOR_ATTACHMENT | Flags::DEPTH_STENCIL_ATTACHMENT);
     // SAFETY: the handle came from this instance.
-    let as_target = unsafe {
+    let as_target = target.then(|| unsafe {
         instance.get_physical_device_image_format_properties(physical, format, ty, tiling, usage, Default::default())
-    };
+    });
     let samples = match as_target {
-        Err(vk::Result::ERROR_FORMAT_NOT_SUPPORTED) => 1,
-        allowed => allowed?.sample_counts.as_raw(),
+        None | Some(Err(vk::Result::ERROR_FORMAT_NOT_SUPPORTED)) => 1,
+        Some(allowed) => allowed?.sample_counts.as_raw(),
     };
     Ok(FormatSupport {
         sample: flags.contains(Flags::SAMPLED_IMAGE),
         filter: flags.contains(Flags::SAMPLED_IMAGE_FILTER_LINEAR),
-        target: flags.intersects(Flags::COLOR_ATTACHMENT | Flags::DEPTH_STENCIL_ATTACHMENT),
+        target,
         blend: flags.contains(Flags::COLOR_ATTACHMENT_BLEND),
         blit_from: flags.contains(Flags::BLIT_SRC),
         blit_to: flags.contains(Flags::BLIT_DST),
