@@ -132,6 +132,10 @@ impl Driver {
         self.objects.values().map(|(_, bytes)| bytes).sum()
     }
 
+    fn is_headless(&self, surface: usize) -> bool {
+        self.objects.get(&surface).is_some_and(|&(creator, _)| creator == "vkCreateHeadlessSurfaceEXT")
+    }
+
     /// Says whether the pool had room.
     fn take_set(&mut self, pool: usize) -> bool {
         let sets = self.sets.entry(pool).or_default();
@@ -202,6 +206,10 @@ pub unsafe fn answer(name: &'static str, arguments: Arguments, real: impl Fn(Arg
         } else if name.starts_with("vkDestroy") || name == "vkFreeMemory" {
             let handle = arguments[usize::from(!matches!(name, "vkDestroyInstance" | "vkDestroyDevice"))];
             driver(|driver| (driver.objects.remove(&handle), driver.blocks.remove(handle)));
+        } else if name == "vkGetPhysicalDeviceSurfaceCapabilitiesKHR" && driver(|it| it.is_headless(arguments[1])) {
+            // The host then chooses the size, although SwiftShader would fix it.
+            let capabilities = &mut *(arguments[2] as *mut vk::SurfaceCapabilitiesKHR);
+            capabilities.current_extent = vk::Extent2D { width: u32::MAX, height: u32::MAX };
         } else if name.ends_with("MemoryRequirements2") {
             let needs = (*(arguments[2] as *const vk::MemoryRequirements2)).memory_requirements;
             driver(|driver| driver.blocks.wanted = needs.size);

@@ -23,7 +23,9 @@ fn sweep(story: Story, most: Option<usize>) {
     };
     std::thread::scope(|scope| {
         for (seed, fault) in (0..).zip(Fault::ALL) {
-            scope.spawn(move || sweep_with(seed, fault));
+            // A skipped check is recorded under the name of its thread.
+            let thread = std::thread::Builder::new().name(std::thread::current().name().unwrap().into());
+            thread.spawn_scoped(scope, move || sweep_with(seed, fault)).unwrap();
         }
     });
 }

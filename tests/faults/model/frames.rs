@@ -11,7 +11,7 @@ use scoria::{Format, Result, Status, Subset, ValueType};
 use super::state::{Look, draw, transform};
 use super::{Effect, Model};
 use crate::c_abi::{defaults, id};
-use crate::support::Camera;
+use crate::support::{Camera, has_or_skips};
 
 type Size = (u32, u32);
 
@@ -121,8 +121,11 @@ impl Model {
             }
             let results = get!(scoria_cull(context, &view));
             if model.dice.rng.u32(..3) == 0 {
-                let count = get!(scoria_request_fragment_count(context));
-                model.expect(count, move |model| Data::Fragments(model.picture(layer_mask, size).1))?;
+                let count = try_get!(scoria_request_fragment_count(context));
+                let is_unsupported = count.as_ref().is_err_and(|error| error.status() == Status::Unsupported);
+                if has_or_skips(!is_unsupported, "pipelineStatisticsQuery") {
+                    model.expect(count.unwrap(), move |model| Data::Fragments(model.picture(layer_mask, size).1))?;
+                }
             }
             draw(results, Subset::Frustum)
         })?;
