@@ -43,11 +43,12 @@ impl VulkanFeatures {
         }
         take!(required: core.robust_buffer_access, core.multi_draw_indirect, core.draw_indirect_first_instance);
         take!(required: core.independent_blend, v12.timeline_semaphore, v12.host_query_reset);
-        take!(required: v12.uniform_buffer_standard_layout, v13.dynamic_rendering, v13.synchronization2, v13.maintenance4);
-        take!(required: v13.shader_demote_to_helper_invocation, v13.shader_terminate_invocation);
+        take!(required: v12.uniform_buffer_standard_layout, v13.dynamic_rendering, v13.synchronization2);
+        take!(required: v13.maintenance4, v13.shader_demote_to_helper_invocation, v13.shader_terminate_invocation);
         take!(optional: core.sampler_anisotropy, core.texture_compression_bc, core.pipeline_statistics_query);
         take!(optional: core.full_draw_index_uint32, v12.scalar_block_layout, v12.draw_indirect_count);
-        take!(optional: core.large_points, v11.shader_draw_parameters, core.shader_sampled_image_array_dynamic_indexing);
+        take!(optional: core.large_points, v11.shader_draw_parameters);
+        take!(optional: core.shader_sampled_image_array_dynamic_indexing);
         take!(optional: v12.runtime_descriptor_array, v12.shader_sampled_image_array_non_uniform_indexing);
         take!(optional: v12.descriptor_binding_partially_bound, v12.descriptor_binding_sampled_image_update_after_bind);
         take!(optional: v12.descriptor_binding_update_unused_while_pending);

@@ -1,7 +1,7 @@
 //! Takes the debug names out of a module, for a driver that translates it to another language.
 //!
-//! A name that is free in GLSL or HLSL, such as `rank`, may be taken in the other language. A translator knows only some
-//! of those, but the names that it makes up for unnamed ids never clash.
+//! A name that is free in GLSL or HLSL, such as `rank`, may be taken in the other language. A translator knows only
+//! some of those, but the names that it makes up for unnamed ids never clash.
 
 use spirq::spirv::Op;
 

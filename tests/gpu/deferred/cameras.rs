@@ -98,6 +98,8 @@ fn neither_changing_the_asset_nor_dropping_the_pipeline_leaks() -> Result<()> {
         studio.pipeline = DeferredPipeline::new(&studio.gpu, &plain())?;
         studio.gpu.settled_memory()
     };
+    // The second cycle still adds a recording, whose uniforms outlast the settling.
+    cycle(1)?;
     let (first, later) = (cycle(1)?, cycle(5)?);
     assert!(later <= first, "{first} bytes became {later}");
     Ok(())
