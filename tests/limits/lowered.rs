@@ -16,7 +16,7 @@ const MODEST: &[StandIn] =
 extern "system" fn properties(device: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceProperties) {
     // SAFETY: the device is the caller's.
     *out = real(|instance, _| unsafe { instance.get_physical_device_properties(device) });
-    (out.limits.max_sampler_allocation_count, out.limits.max_storage_buffer_range) = (200, 1 << 20);
+    (out.limits.max_sampler_allocation_count, out.limits.max_storage_buffer_range) = (200, 1 << 18);
 }
 
 extern "system" fn properties2(device: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceProperties2) {
@@ -129,7 +129,7 @@ fn renderers_of_one_bulk_call() -> Result<()> {
 /// The manual gives their size as a range, so the renderers grow one by one through it.
 #[test]
 fn results_of_one_cull() -> Result<()> {
-    const SUBMESHES: u32 = 4096;
+    const SUBMESHES: u32 = 1024;
     on_modest_device(|gpu| {
         let (limit, attributes) = (gpu.limits().buffer_size, &[attribute(Semantic::Position, &QUAD)]);
         let submeshes = &[Submesh { index_count: 6, ..Submesh::default() }; SUBMESHES as usize];
