@@ -246,6 +246,8 @@ pub(super) fn format_support(
 
 /// Each of these limits also counts what a draw binds beside the heap.
 fn heap_size(limits: &vk::PhysicalDeviceVulkan12Properties) -> u32 {
+    // SwiftShader walks every descriptor of a bound set for each draw, written or not.
+    let most = if limits.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER { 4096 } else { MAX_BINDLESS_TEXTURES };
     let limits = [
         limits.max_per_stage_descriptor_update_after_bind_samplers,
         limits.max_per_stage_descriptor_update_after_bind_sampled_images,
@@ -253,7 +255,7 @@ fn heap_size(limits: &vk::PhysicalDeviceVulkan12Properties) -> u32 {
         limits.max_descriptor_set_update_after_bind_samplers,
         limits.max_descriptor_set_update_after_bind_sampled_images,
     ];
-    limits.map(|limit| limit.saturating_sub(4 * MAX_SHADER_TEXTURES)).into_iter().fold(MAX_BINDLESS_TEXTURES, u32::min)
+    limits.map(|limit| limit.saturating_sub(4 * MAX_SHADER_TEXTURES)).into_iter().fold(most, u32::min)
 }
 
 fn our_limits(
