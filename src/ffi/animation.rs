@@ -4,7 +4,8 @@ use std::ffi::c_char;
 
 use glam::Mat4;
 
-use super::args::{descriptor, descriptors, initialise, label, output, reserved, returning, strided};
+use super::args::{label, output, reserved, returning, strided};
+use super::descriptor::{descriptor, descriptor_fields, descriptors, initialise};
 use super::guard::guard;
 use super::handles::*;
 use super::host::{Host, Resource};
@@ -32,6 +33,16 @@ pub struct ScoriaAnimationClipDesc {
     pub inverse_bind_poses: *const f32,
 }
 
+descriptor_fields!(ScoriaAnimationClipDesc: bone_count, frame_count, duration, name, joints, inverse_bind_poses);
+
+impl Default for ScoriaAnimationClipDesc {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        let zeros = unsafe { std::mem::zeroed() };
+        Self { duration: 1.0, ..zeros }
+    }
+}
+
 /// How a renderer plays a clip. At time `t` it shows the clip at `offset + (t - start_time) * speed`.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -52,6 +63,16 @@ pub struct ScoriaPlayback {
     pub fade: f32,
     /// Must stay 0.
     pub reserved: u32,
+}
+
+descriptor_fields!(ScoriaPlayback: looping, clip, start_time, offset, speed, fade, reserved);
+
+impl Default for ScoriaPlayback {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        let zeros = unsafe { std::mem::zeroed() };
+        Self { looping: 1, speed: 1.0, ..zeros }
+    }
 }
 
 /// Poses skinned renderers, in place of any clip. Each takes the next `bone_count` matrices of 16 floats, which are
@@ -75,7 +96,7 @@ pub unsafe extern "C" fn scoria_renderers_set_bones(
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_animation_clip_desc_init(out: *mut ScoriaAnimationClipDesc, size: usize) -> Status {
-    initialise(out, size, ScoriaAnimationClipDesc { duration: 1.0, ..std::mem::zeroed() })
+    initialise(out, size)
 }
 
 /// Bakes a clip, for any number of renderers. End the handle with `scoria_animation_clip_release`.
@@ -111,7 +132,7 @@ pub extern "C" fn scoria_animation_clip_release(clip: ScoriaAnimationClip) -> St
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_playback_init(out: *mut ScoriaPlayback, size: usize) -> Status {
-    initialise(out, size, ScoriaPlayback { looping: 1, speed: 1.0, ..std::mem::zeroed() })
+    initialise(out, size)
 }
 
 /// Has each skinned renderer play what is at its place in `playbacks`. The GPU advances the time, so from then on it
@@ -127,7 +148,7 @@ pub unsafe extern "C" fn scoria_renderers_play(
 ) -> Status {
     bulk((renderers, count, stride), |host, renderers| {
         host.context.limits().expect_bulk_count(count)?;
-        let raws = descriptors(playbacks, count, playback_stride, "playback")?;
+        let raws: Vec<_> = descriptors(playbacks, count, playback_stride, "playback")?.collect();
         let clips = raws.iter().enumerate().map(|(index, raw)| {
             let clip = reserved(raw.reserved).and_then(|()| host.get(raw.clip));
             clip.map_err(|error| error.within(format_args!("playback {index}")))

@@ -9,8 +9,8 @@ use bytemuck::{CheckedBitPattern, Pod};
 use super::guard::guard;
 use crate::base::{MAX_SUBMESHES, Result, Status, Strided, ensure, fail, span};
 
-/// No descriptor will ever be larger, so a greater size is garbage.
-const MAX_DESC_SIZE: usize = 4096;
+/// No struct will ever be larger, so a greater size is garbage.
+pub(super) const MAX_STRUCT_SIZE: usize = 4096;
 /// Passes, variants and the like, of which submeshes may be the most. It is low enough to refuse garbage at once.
 const MAX_LIST: usize = MAX_SUBMESHES;
 
@@ -105,60 +105,17 @@ pub(super) unsafe fn checked<T: CheckedBitPattern>(raw: MaybeUninit<T>, what: &s
     }
 }
 
-/// A struct whose first field is its size, as a `u32`. A newer header's may be longer, if what it adds is zero.
-pub(super) unsafe fn descriptor<T: Copy>(pointer: *const T, what: &str) -> Result<T> {
-    expect_pointer(pointer, what)?;
-    let (size, known) = (pointer.cast::<u32>().read() as usize, size_of::<T>());
-    let plausible = (known..=MAX_DESC_SIZE).contains(&size);
-    ensure!(plausible, InvalidArgument, "{what} has a size of {size}, not {known}; start from its initialiser");
-    let added = std::slice::from_raw_parts(pointer.add(1).cast::<u8>(), size - known);
-    ensure!(added.iter().all(|&byte| byte == 0), Unsupported, "{what} sets fields that this version of Scoria lacks");
-    Ok(pointer.read())
-}
-
 /// Refusing other values now lets a later version give them a meaning.
 pub(super) fn reserved(value: u32) -> Result<()> {
     ensure!(value == 0, InvalidArgument, "the reserved field is {value}, not 0");
     Ok(())
 }
 
-/// Descriptors `stride` bytes apart, or their own size apart where it is 0. The caller has bounded `count`.
-pub(super) unsafe fn descriptors<T: Copy>(first: *const T, count: usize, stride: usize, what: &str) -> Result<Vec<T>> {
-    each_descriptor(first, count, stride, what).map(|all| all.copied().collect())
-}
-
-/// The same, checked and left where they are.
-pub(super) unsafe fn each_descriptor<'a, T: Copy + 'a>(
-    first: *const T,
-    count: usize,
-    mut stride: usize,
-    what: &str,
-) -> Result<impl ExactSizeIterator<Item = &'a T> + Clone + use<'a, T>> {
-    for index in 0..count {
-        descriptor(first.byte_add(index * stride), "desc")
-            .map_err(|error| error.within(format_args!("{what} {index}")))?;
-        if index == 0 {
-            (stride, _) = span(first.cast::<u32>().read() as usize, count, stride)?;
-        }
-    }
-    Ok((0..count).map(move |index| &*first.byte_add(index * stride)))
-}
-
 /// Writes a struct that may have grown since the caller's header: as much as fits, and zeros after it.
 pub(super) unsafe fn write_sized<T>(out: *mut T, size: usize, value: T) -> Result<()> {
-    expect_pointer(out, "out")?;
-    ensure!((4..=MAX_DESC_SIZE).contains(&size), InvalidArgument, "the size is {size}; pass the struct's sizeof");
+    expect_pointer(out.cast::<u32>(), "out")?;
+    ensure!((4..=MAX_STRUCT_SIZE).contains(&size), InvalidArgument, "the size is {size}; pass the struct's sizeof");
     out.cast::<u8>().write_bytes(0, size);
     out.cast::<u8>().copy_from((&raw const value).cast(), size.min(size_of::<T>()));
     Ok(())
-}
-
-/// Writes a descriptor, and its size.
-pub(super) unsafe fn write_descriptor<T>(out: *mut T, size: usize, value: T) -> Result<()> {
-    write_sized(out, size, value).map(|()| out.cast::<u32>().write(size as u32))
-}
-
-/// Writes a descriptor's defaults.
-pub(super) unsafe fn initialise<T>(out: *mut T, size: usize, defaults: T) -> Status {
-    guard(|| write_descriptor(out, size, defaults))
 }

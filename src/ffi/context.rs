@@ -3,7 +3,8 @@
 use std::ffi::c_char;
 use std::ptr::null;
 
-use super::args::{descriptor, initialise, returning, text, write_sized};
+use super::args::{returning, text, write_sized};
+use super::descriptor::{descriptor, descriptor_fields, initialise};
 use super::guard::{LAST_ERROR, LAST_MESSAGE, guard, keep, kept};
 use super::handles::*;
 use super::interop::{ScoriaVulkanDevice, read_device};
@@ -31,6 +32,15 @@ pub struct ScoriaContextDesc {
     /// For tests: uses the strictest alignment and the lowest draw limits, and host memory that is not coherent and
     /// lies apart from the device's.
     pub strict: ScoriaBool,
+}
+
+descriptor_fields!(ScoriaContextDesc: frames_in_flight, device_name, host_device, validation, strict);
+
+impl Default for ScoriaContextDesc {
+    fn default() -> Self {
+        let frames_in_flight = ContextDesc::default().frames_in_flight;
+        Self { size: 0, frames_in_flight, device_name: null(), host_device: null(), validation: 0, strict: 0 }
+    }
 }
 
 /// The version of the library, in the form of SCORIA_VERSION.
@@ -63,19 +73,7 @@ pub unsafe extern "C" fn scoria_id_name(id: ScoriaId, out: *mut *const c_char) -
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_context_desc_init(out: *mut ScoriaContextDesc, size: usize) -> Status {
-    let frames_in_flight = ContextDesc::default().frames_in_flight;
-    initialise(
-        out,
-        size,
-        ScoriaContextDesc {
-            size: 0,
-            frames_in_flight,
-            device_name: null(),
-            host_device: null(),
-            validation: 0,
-            strict: 0,
-        },
-    )
+    initialise(out, size)
 }
 
 /// Creates a context; `desc` may be null. End it with `scoria_context_destroy`.

@@ -2,7 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use super::args::{checked, descriptor, initialise, list};
+use super::args::{checked, list};
+use super::descriptor::{descriptor, descriptor_fields, initialise};
 use super::guard::guard;
 use super::handles::*;
 use crate::base::{Handle, Id, Result, Status, ensure};
@@ -67,6 +68,34 @@ pub struct ScoriaRenderStateBlock {
     pub slope_bias: f32,
 }
 
+descriptor_fields!(ScoriaRenderStateBlock:
+    override_depth, depth_test, depth_write, override_stencil, stencil, override_blend, color_blend, alpha_blend,
+    color_mask, override_cull, cull, override_bias, depth_bias, slope_bias
+);
+
+impl Default for ScoriaRenderStateBlock {
+    fn default() -> Self {
+        let state = RenderState::default();
+        Self {
+            size: 0,
+            override_depth: 0,
+            depth_test: MaybeUninit::new(state.depth.test),
+            depth_write: state.depth.write.into(),
+            override_stencil: 0,
+            stencil: MaybeUninit::new(state.stencil),
+            override_blend: 0,
+            color_blend: MaybeUninit::new(state.blend.color),
+            alpha_blend: MaybeUninit::new(state.blend.alpha),
+            color_mask: state.blend.color_mask,
+            override_cull: 0,
+            cull: MaybeUninit::new(state.cull),
+            override_bias: 0,
+            depth_bias: state.bias.steps,
+            slope_bias: state.bias.slope,
+        }
+    }
+}
+
 /// How renderers are drawn.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -88,6 +117,24 @@ pub struct ScoriaDrawingSettings {
     pub state_block: *const ScoriaRenderStateBlock,
 }
 
+descriptor_fields!(ScoriaDrawingSettings:
+    pass_tag_count, pass_tags, sorting, override_pass_tag, override_material, state_block
+);
+
+impl Default for ScoriaDrawingSettings {
+    fn default() -> Self {
+        Self {
+            size: 0,
+            pass_tag_count: 0,
+            pass_tags: std::ptr::null(),
+            sorting: SCORIA_SORT_DEFAULT,
+            override_pass_tag: 0,
+            override_material: ScoriaMaterial::default(),
+            state_block: std::ptr::null(),
+        }
+    }
+}
+
 /// Which of the visible renderers are drawn. The default is all of them, but for those that only cast shadows.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -106,6 +153,27 @@ pub struct ScoriaFilteringSettings {
     pub shadow_casters: ScoriaBool,
     /// For occlusion culling. The default is all in the frustum.
     pub subset: MaybeUninit<Subset>,
+}
+
+descriptor_fields!(ScoriaFilteringSettings:
+    min_queue, max_queue, layer_mask, rendering_layer_mask, shadow_casters, subset
+);
+
+impl Default for ScoriaFilteringSettings {
+    fn default() -> Self {
+        let FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters, subset } =
+            FilteringSettings::default();
+        let ((min_queue, max_queue), shadow_casters) = (queues.into_inner(), shadow_casters.into());
+        Self {
+            size: 0,
+            min_queue,
+            max_queue,
+            layer_mask,
+            rendering_layer_mask,
+            shadow_casters,
+            subset: MaybeUninit::new(subset),
+        }
+    }
 }
 
 fn read_sorting(flags: u32) -> Result<Option<SortingCriteria>> {
@@ -155,58 +223,19 @@ pub(super) unsafe fn read_filtering(filtering: *const ScoriaFilteringSettings) -
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_render_state_block_init(out: *mut ScoriaRenderStateBlock, size: usize) -> Status {
-    let state = RenderState::default();
-    let defaults = ScoriaRenderStateBlock {
-        size: 0,
-        override_depth: 0,
-        depth_test: MaybeUninit::new(state.depth.test),
-        depth_write: state.depth.write.into(),
-        override_stencil: 0,
-        stencil: MaybeUninit::new(state.stencil),
-        override_blend: 0,
-        color_blend: MaybeUninit::new(state.blend.color),
-        alpha_blend: MaybeUninit::new(state.blend.alpha),
-        color_mask: state.blend.color_mask,
-        override_cull: 0,
-        cull: MaybeUninit::new(state.cull),
-        override_bias: 0,
-        depth_bias: state.bias.steps,
-        slope_bias: state.bias.slope,
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_drawing_settings_init(out: *mut ScoriaDrawingSettings, size: usize) -> Status {
-    let defaults = ScoriaDrawingSettings {
-        size: 0,
-        pass_tag_count: 0,
-        pass_tags: std::ptr::null(),
-        sorting: SCORIA_SORT_DEFAULT,
-        override_pass_tag: 0,
-        override_material: ScoriaMaterial::default(),
-        state_block: std::ptr::null(),
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_filtering_settings_init(out: *mut ScoriaFilteringSettings, size: usize) -> Status {
-    let FilteringSettings { queues, layer_mask, rendering_layer_mask, shadow_casters, subset } =
-        FilteringSettings::default();
-    let ((min_queue, max_queue), shadow_casters) = (queues.into_inner(), shadow_casters.into());
-    let defaults = ScoriaFilteringSettings {
-        size: 0,
-        min_queue,
-        max_queue,
-        layer_mask,
-        rendering_layer_mask,
-        shadow_casters,
-        subset: MaybeUninit::new(subset),
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Draws the visible renderers that pass the filter to the current targets, and makes the results' view current.

@@ -4,7 +4,8 @@ use std::mem::MaybeUninit;
 
 use glam::Mat4;
 
-use super::args::{checked, descriptor, initialise, returning, write_descriptor, write_sized};
+use super::args::{checked, returning, write_sized};
+use super::descriptor::{descriptor, descriptor_fields, initialise, write_descriptor};
 use super::guard::guard;
 use super::handles::*;
 use crate::base::{ClipSpace, Handle, Result, Status, View, Winding, lock};
@@ -29,6 +30,14 @@ pub struct ScoriaView {
     pub front_face: MaybeUninit<Winding>,
     /// Multiplies the screen size of LOD groups, so above 1 their finer levels last longer. The default is 1.
     pub lod_bias: f32,
+}
+
+descriptor_fields!(ScoriaView: view, projection, clip_space, reversed_z, front_face, lod_bias);
+
+impl Default for ScoriaView {
+    fn default() -> Self {
+        View::default().into()
+    }
 }
 
 pub(super) unsafe fn read_view(view: *const ScoriaView) -> Result<View> {
@@ -60,7 +69,7 @@ impl From<View> for ScoriaView {
 /// Fills in the defaults, with identity matrices.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_view_init(out: *mut ScoriaView, size: usize) -> Status {
-    initialise(out, size, View::default().into())
+    initialise(out, size)
 }
 
 /// Writes the same view as shaders get it: in Vulkan's clip space, with reversed depth. `size` is `sizeof *out`.

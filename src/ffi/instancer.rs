@@ -6,7 +6,8 @@ use std::ptr::null;
 
 use smallvec::SmallVec;
 
-use super::args::{checked, descriptor, initialise, label, returning, spanned, strided};
+use super::args::{checked, label, returning, spanned, strided};
+use super::descriptor::{descriptor, descriptor_fields, initialise};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
@@ -30,6 +31,16 @@ pub struct ScoriaInstancerDesc {
     pub rendering_layers: u32,
     /// Whether they are shadow casters. The default is on.
     pub shadows: MaybeUninit<ShadowCasting>,
+}
+
+descriptor_fields!(ScoriaInstancerDesc: layer, name, layout, rendering_layers, shadows);
+
+impl Default for ScoriaInstancerDesc {
+    fn default() -> Self {
+        let InstancerDesc { layer, rendering_layers, shadows, .. } = InstancerDesc::default();
+        let (layout, shadows) = (ScoriaObjectLayout::default(), MaybeUninit::new(shadows));
+        Self { size: 0, layer, name: null(), layout, rendering_layers, shadows }
+    }
 }
 
 /// Instances of one mesh.
@@ -59,18 +70,28 @@ pub struct ScoriaInstances {
     pub value_stride: usize,
 }
 
+descriptor_fields!(ScoriaInstances:
+    material_count, mesh, materials, count, matrices, matrix_stride, values, value_size, value_stride
+);
+
+impl Default for ScoriaInstances {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        let zeros = unsafe { std::mem::zeroed() };
+        Self { material_count: 1, count: 1, ..zeros }
+    }
+}
+
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_instancer_desc_init(out: *mut ScoriaInstancerDesc, size: usize) -> Status {
-    let InstancerDesc { layer, rendering_layers, shadows, .. } = InstancerDesc::default();
-    let (layout, shadows) = (ScoriaObjectLayout::default(), MaybeUninit::new(shadows));
-    initialise(out, size, ScoriaInstancerDesc { size: 0, layer, name: null(), layout, rendering_layers, shadows })
+    initialise(out, size)
 }
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_instances_init(out: *mut ScoriaInstances, size: usize) -> Status {
-    initialise(out, size, ScoriaInstances { material_count: 1, count: 1, ..std::mem::zeroed() })
+    initialise(out, size)
 }
 
 /// Creates an instancer with no instances. End the handle with `scoria_instancer_release`.

@@ -6,7 +6,8 @@ use std::ptr::null;
 
 use ash::vk::{self, Handle};
 
-use super::args::{descriptor, initialise, named_output, reserved, write_descriptor, write_sized};
+use super::args::{named_output, reserved, write_sized};
+use super::descriptor::{descriptor, descriptor_fields, initialise, write_descriptor};
 use super::feature_chain::Links;
 use super::guard::guard;
 use super::handles::*;
@@ -60,6 +61,18 @@ pub struct ScoriaVulkanDevice {
     pub queue_family: u32,
     /// Must stay 0.
     pub reserved: u32,
+}
+
+descriptor_fields!(ScoriaVulkanDevice:
+    api_version, get_instance_proc_addr, instance, physical_device, device, queue, enabled_features, queue_family,
+    reserved
+);
+
+impl Default for ScoriaVulkanDevice {
+    fn default() -> Self {
+        let defaults = VulkanDevice { api_version: VulkanDevice::API_VERSION, ..VulkanDevice::default() };
+        Self::new(&defaults, null())
+    }
 }
 
 impl ScoriaVulkanDevice {
@@ -130,8 +143,7 @@ pub unsafe extern "C" fn scoria_vulkan_requirements(out: *mut ScoriaVulkanRequir
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_vulkan_device_init(out: *mut ScoriaVulkanDevice, size: usize) -> Status {
-    let defaults = VulkanDevice { api_version: VulkanDevice::API_VERSION, ..VulkanDevice::default() };
-    initialise(out, size, ScoriaVulkanDevice::new(&defaults, null()))
+    initialise(out, size)
 }
 
 /// Turns on what Scoria needs or can use in `features`, a chain like `enabled_features`, and turns nothing off. Call it

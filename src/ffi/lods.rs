@@ -3,7 +3,8 @@
 use std::ffi::c_char;
 use std::ptr::null;
 
-use super::args::{descriptor, initialise, label, list, returning};
+use super::args::{label, list, returning};
+use super::descriptor::{descriptor, descriptor_fields, initialise};
 use super::handles::*;
 use crate::base::{Result, Status};
 use crate::scene::{LodGroupDesc, LodLevel};
@@ -39,10 +40,18 @@ pub struct ScoriaLodGroupDesc {
     pub level_count: usize,
 }
 
+descriptor_fields!(ScoriaLodGroupDesc: cross_fade, name, levels, level_count);
+
+impl Default for ScoriaLodGroupDesc {
+    fn default() -> Self {
+        Self { size: 0, cross_fade: 0.0, name: null(), levels: null(), level_count: 0 }
+    }
+}
+
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_lod_group_desc_init(out: *mut ScoriaLodGroupDesc, size: usize) -> Status {
-    initialise(out, size, ScoriaLodGroupDesc { size: 0, cross_fade: 0.0, name: null(), levels: null(), level_count: 0 })
+    initialise(out, size)
 }
 
 /// Creates a LOD group, which stands wherever a renderer or an instancer takes a mesh. It keeps its levels alive. End

@@ -4,7 +4,8 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use super::args::{checked, data, descriptor, initialise, label, list, returning, spanned};
+use super::args::{checked, data, label, list, returning, spanned};
+use super::descriptor::{descriptor, descriptor_fields, initialise};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
@@ -61,6 +62,32 @@ pub struct ScoriaMeshDesc {
     pub weights: *const f32,
 }
 
+descriptor_fields!(ScoriaMeshDesc:
+    vertex_count, name, attributes, indices, submeshes, attribute_count, index_count, index_type, submesh_count,
+    topology, weights_per_vertex, joints, weights
+);
+
+impl Default for ScoriaMeshDesc {
+    fn default() -> Self {
+        Self {
+            size: 0,
+            vertex_count: 0,
+            name: null(),
+            attributes: null(),
+            indices: null(),
+            submeshes: null(),
+            attribute_count: 0,
+            index_count: 0,
+            index_type: MaybeUninit::new(IndexType::U32),
+            submesh_count: 0,
+            topology: MaybeUninit::new(Topology::Triangles),
+            weights_per_vertex: 0,
+            joints: null(),
+            weights: null(),
+        }
+    }
+}
+
 unsafe fn read_attributes<'a>(
     first: *const ScoriaVertexAttribute,
     count: usize,
@@ -101,23 +128,7 @@ unsafe fn read_skin<'a>(desc: &ScoriaMeshDesc) -> Result<Option<SkinDesc<'a>>> {
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_mesh_desc_init(out: *mut ScoriaMeshDesc, size: usize) -> Status {
-    let defaults = ScoriaMeshDesc {
-        size: 0,
-        vertex_count: 0,
-        name: null(),
-        attributes: null(),
-        indices: null(),
-        submeshes: null(),
-        attribute_count: 0,
-        index_count: 0,
-        index_type: MaybeUninit::new(IndexType::U32),
-        submesh_count: 0,
-        topology: MaybeUninit::new(Topology::Triangles),
-        weights_per_vertex: 0,
-        joints: null(),
-        weights: null(),
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Creates a mesh, and computes its bounds. End the handle with `scoria_mesh_release`.

@@ -8,6 +8,7 @@
 #![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, reason = "the one promise above covers every function")]
 
 mod args;
+mod descriptor;
 mod feature_chain;
 mod guard;
 mod handles;

@@ -5,7 +5,8 @@ use std::ptr::null;
 
 use glam::Mat4;
 
-use super::args::{checked, each_descriptor, initialise, list, optional, output, returning, strided};
+use super::args::{checked, list, optional, output, returning, strided};
+use super::descriptor::{descriptor_fields, descriptors, initialise};
 use super::guard::guard;
 use super::handles::*;
 use super::host::{Host, Resource};
@@ -43,6 +44,29 @@ pub struct ScoriaRendererDesc {
     pub is_static: ScoriaBool,
 }
 
+descriptor_fields!(ScoriaRendererDesc:
+    material_count, mesh, materials, bounds, transform, layer, enabled, priority, rendering_layers, shadows, is_static
+);
+
+impl Default for ScoriaRendererDesc {
+    fn default() -> Self {
+        Self {
+            size: 0,
+            material_count: 1,
+            mesh: ScoriaMesh::default(),
+            materials: null(),
+            bounds: null(),
+            transform: Mat4::IDENTITY.to_cols_array(),
+            layer: 0,
+            enabled: 1,
+            priority: 0,
+            rendering_layers: 1,
+            shadows: MaybeUninit::new(ShadowCasting::On),
+            is_static: 0,
+        }
+    }
+}
+
 pub(super) unsafe fn read_materials(
     host: &Host,
     first: *const ScoriaMaterial,
@@ -62,7 +86,7 @@ unsafe fn create(
 ) -> Result<Vec<Renderer>> {
     let host = context.host()?;
     host.context.limits().expect_bulk_count(count)?;
-    let raw_descs = each_descriptor(descs, count, stride, "renderer")?;
+    let raw_descs = descriptors(descs, count, stride, "renderer")?;
     let (mut parts, mut materials) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let tables = (host.read::<ScoriaMesh>(), host.read::<ScoriaMaterial>());
     for (index, raw) in raw_descs.clone().enumerate() {
@@ -118,21 +142,7 @@ unsafe fn set_transforms<T: Transform>(
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_renderer_desc_init(out: *mut ScoriaRendererDesc, size: usize) -> Status {
-    let defaults = ScoriaRendererDesc {
-        size: 0,
-        material_count: 1,
-        mesh: ScoriaMesh::default(),
-        materials: null(),
-        bounds: null(),
-        transform: Mat4::IDENTITY.to_cols_array(),
-        layer: 0,
-        enabled: 1,
-        priority: 0,
-        rendering_layers: 1,
-        shadows: MaybeUninit::new(ShadowCasting::On),
-        is_static: 0,
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Adds a renderer to the scene, until `scoria_renderer_destroy`. It keeps its mesh and materials alive.

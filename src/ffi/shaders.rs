@@ -4,7 +4,8 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use super::args::{checked, data, descriptor, descriptors, initialise, label, list, reserved, returning};
+use super::args::{checked, data, label, list, reserved, returning};
+use super::descriptor::{descriptor, descriptor_fields, descriptors, initialise};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
@@ -69,6 +70,32 @@ pub struct ScoriaPassDesc {
     pub slope_bias: f32,
 }
 
+descriptor_fields!(ScoriaPassDesc:
+    tag, variants, variant_count, depth_test, depth_write, cull, stencil, color_blend, alpha_blend, color_mask,
+    depth_bias, slope_bias
+);
+
+impl Default for ScoriaPassDesc {
+    fn default() -> Self {
+        let state = RenderState::default();
+        Self {
+            size: 0,
+            tag: 0,
+            variants: null(),
+            variant_count: 0,
+            depth_test: MaybeUninit::new(state.depth.test),
+            depth_write: state.depth.write.into(),
+            cull: MaybeUninit::new(state.cull),
+            stencil: MaybeUninit::new(state.stencil),
+            color_blend: MaybeUninit::new(state.blend.color),
+            alpha_blend: MaybeUninit::new(state.blend.alpha),
+            color_mask: state.blend.color_mask,
+            depth_bias: state.bias.steps,
+            slope_bias: state.bias.slope,
+        }
+    }
+}
+
 /// A value for a member of the material struct.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -113,6 +140,28 @@ pub struct ScoriaShaderDesc {
     pub texture_default_count: u32,
     /// Must stay 0.
     pub reserved: u32,
+}
+
+descriptor_fields!(ScoriaShaderDesc:
+    queue, name, passes, value_defaults, texture_defaults, pass_count, value_default_count, texture_default_count,
+    reserved
+);
+
+impl Default for ScoriaShaderDesc {
+    fn default() -> Self {
+        Self {
+            size: 0,
+            queue: ShaderDesc::default().queue,
+            name: null(),
+            passes: null(),
+            value_defaults: null(),
+            texture_defaults: null(),
+            pass_count: 0,
+            value_default_count: 0,
+            texture_default_count: 0,
+            reserved: 0,
+        }
+    }
 }
 
 impl ScoriaPassDesc {
@@ -163,41 +212,13 @@ impl ScoriaShaderDesc {
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_pass_desc_init(out: *mut ScoriaPassDesc, size: usize) -> Status {
-    let state = RenderState::default();
-    let defaults = ScoriaPassDesc {
-        size: 0,
-        tag: 0,
-        variants: null(),
-        variant_count: 0,
-        depth_test: MaybeUninit::new(state.depth.test),
-        depth_write: state.depth.write.into(),
-        cull: MaybeUninit::new(state.cull),
-        stencil: MaybeUninit::new(state.stencil),
-        color_blend: MaybeUninit::new(state.blend.color),
-        alpha_blend: MaybeUninit::new(state.blend.alpha),
-        color_mask: state.blend.color_mask,
-        depth_bias: state.bias.steps,
-        slope_bias: state.bias.slope,
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_shader_desc_init(out: *mut ScoriaShaderDesc, size: usize) -> Status {
-    let defaults = ScoriaShaderDesc {
-        size: 0,
-        queue: ShaderDesc::default().queue,
-        name: null(),
-        passes: null(),
-        value_defaults: null(),
-        texture_defaults: null(),
-        pass_count: 0,
-        value_default_count: 0,
-        texture_default_count: 0,
-        reserved: 0,
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Reflects a shader's SPIR-V and checks it against the contract in shaders/include. End the handle with
@@ -213,7 +234,7 @@ pub unsafe extern "C" fn scoria_shader_create(
         let (host, desc) = (context.host()?, descriptor(desc, "desc")?);
         reserved(desc.reserved)?;
         let count = list(desc.passes.cast::<u8>(), desc.pass_count as usize, "passes")?.len();
-        let raw_passes = descriptors(desc.passes, count, 0, "pass")?;
+        let raw_passes: Vec<_> = descriptors(desc.passes, count, 0, "pass")?.collect();
         let mut raw_variants = Vec::new();
         for pass in &raw_passes {
             raw_variants.extend(list(pass.variants, pass.variant_count as usize, "variants")?);

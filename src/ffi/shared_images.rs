@@ -6,7 +6,8 @@ use std::ptr::null;
 
 use ash::vk::{self, Handle};
 
-use super::args::{checked, descriptor, initialise, label, returning, write_descriptor};
+use super::args::{checked, label, returning};
+use super::descriptor::{descriptor, descriptor_fields, initialise, write_descriptor};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
@@ -45,6 +46,16 @@ pub struct ScoriaVulkanImage {
     pub exit_layout: u32,
 }
 
+descriptor_fields!(ScoriaVulkanImage:
+    kind, name, image, format, usage, width, height, layers, mips, entry_layout, exit_layout
+);
+
+impl Default for ScoriaVulkanImage {
+    fn default() -> Self {
+        VulkanImage::default().into()
+    }
+}
+
 impl From<VulkanImage> for ScoriaVulkanImage {
     fn from(image: VulkanImage) -> Self {
         Self {
@@ -71,7 +82,7 @@ fn layout(raw: u32) -> vk::ImageLayout {
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_vulkan_image_init(out: *mut ScoriaVulkanImage, size: usize) -> Status {
-    initialise(out, size, VulkanImage::default().into())
+    initialise(out, size)
 }
 
 /// Makes a texture of an image of yours, which belongs to the context's device and queue family. It
@@ -114,7 +125,7 @@ pub unsafe extern "C" fn scoria_texture_export(
     size: usize,
 ) -> Status {
     guard(|| {
-        write_descriptor(out, size, VulkanImage::default().into())?;
+        write_descriptor(out, size, ScoriaVulkanImage::default())?;
         write_descriptor(out, size, texture.with(|host, texture| host.context.export_texture(texture))?.into())
     })
 }

@@ -6,7 +6,8 @@ use std::ptr::null;
 use glam::Mat4;
 use smallvec::SmallVec;
 
-use super::args::{checked, descriptor, initialise, list, optional};
+use super::args::{checked, list, optional};
+use super::descriptor::{descriptor, descriptor_fields, initialise};
 use super::handles::*;
 use super::host::Host;
 use super::shaders::ScoriaNamedValue;
@@ -39,6 +40,26 @@ pub struct ScoriaDrawDesc {
     pub arguments_offset: u64,
 }
 
+descriptor_fields!(ScoriaDrawDesc:
+    pass_tag, material, transform, values, value_count, instances, arguments, arguments_offset
+);
+
+impl Default for ScoriaDrawDesc {
+    fn default() -> Self {
+        Self {
+            size: 0,
+            pass_tag: 0,
+            material: ScoriaMaterial::default(),
+            transform: null(),
+            values: null(),
+            value_count: 0,
+            instances: 1,
+            arguments: ScoriaBuffer::default(),
+            arguments_offset: 0,
+        }
+    }
+}
+
 unsafe fn with_desc<T>(host: &Host, desc: *const ScoriaDrawDesc, call: impl FnOnce(&DrawDesc) -> T) -> Result<T> {
     let raw = descriptor(desc, "desc")?;
     let mut values = SmallVec::<[_; 16]>::new();
@@ -59,18 +80,7 @@ unsafe fn with_desc<T>(host: &Host, desc: *const ScoriaDrawDesc, call: impl FnOn
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_draw_desc_init(out: *mut ScoriaDrawDesc, size: usize) -> Status {
-    let defaults = ScoriaDrawDesc {
-        size: 0,
-        pass_tag: 0,
-        material: ScoriaMaterial::default(),
-        transform: null(),
-        values: null(),
-        value_count: 0,
-        instances: 1,
-        arguments: ScoriaBuffer::default(),
-        arguments_offset: 0,
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Draws one submesh, without culling it, with the view that was last culled, drawn or set.

@@ -2,7 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use super::args::{checked, descriptor, initialise, input, list, optional, returning};
+use super::args::{checked, input, list, optional, returning};
+use super::descriptor::{descriptor, descriptor_fields, initialise};
 use super::handles::*;
 use super::host::Host;
 use crate::base::{Format, Id, Rect, Result, Status, ensure};
@@ -58,6 +59,27 @@ pub struct ScoriaTemporaryDesc {
     pub keep: ScoriaBool,
 }
 
+descriptor_fields!(ScoriaTemporaryDesc: width, height, scale, format, kind, layers, mips, samples, storage, keep);
+
+impl Default for ScoriaTemporaryDesc {
+    fn default() -> Self {
+        let desc = TemporaryDesc::new(TemporarySize::Fixed(0, 0), Format::Rgba8Srgb);
+        Self {
+            size: 0,
+            width: 0,
+            height: 0,
+            scale: 0.0,
+            format: MaybeUninit::new(desc.format),
+            kind: MaybeUninit::new(desc.kind),
+            layers: desc.layers,
+            mips: desc.mips,
+            samples: desc.samples,
+            storage: desc.storage.into(),
+            keep: desc.keep.into(),
+        }
+    }
+}
+
 pub(super) unsafe fn read_temporary(desc: *const ScoriaTemporaryDesc) -> Result<TemporaryDesc> {
     let ScoriaTemporaryDesc { width, height, scale, format, kind, layers, mips, samples, storage, keep, .. } =
         descriptor(desc, "desc")?;
@@ -111,21 +133,7 @@ impl ScoriaCommandBuffer {
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_temporary_desc_init(out: *mut ScoriaTemporaryDesc, size: usize) -> Status {
-    let desc = TemporaryDesc::new(TemporarySize::Fixed(0, 0), Format::Rgba8Srgb);
-    let defaults = ScoriaTemporaryDesc {
-        size: 0,
-        width: 0,
-        height: 0,
-        scale: 0.0,
-        format: MaybeUninit::new(desc.format),
-        kind: MaybeUninit::new(desc.kind),
-        layers: desc.layers,
-        mips: desc.mips,
-        samples: desc.samples,
-        storage: desc.storage.into(),
-        keep: desc.keep.into(),
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Takes a target from the pool until it is released or the submit ends. Shaders find it as a global texture of the

@@ -4,7 +4,8 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use super::args::{self, checked, descriptor, initialise, label, named_output, reserved, returning, returning_in};
+use super::args::{self, checked, label, named_output, reserved, returning, returning_in};
+use super::descriptor::{descriptor, descriptor_fields, initialise};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
@@ -48,6 +49,34 @@ pub struct ScoriaTextureDesc {
     pub reserved: u32,
 }
 
+descriptor_fields!(ScoriaTextureDesc:
+    kind, name, data, data_size, format, width, height, layers, mips, generate_mips, target, storage, samples, reserved
+);
+
+impl Default for ScoriaTextureDesc {
+    fn default() -> Self {
+        let TextureDesc { kind, format, width, height, layers, mips, generate_mips, target, storage, samples, .. } =
+            TextureDesc::default();
+        Self {
+            size: 0,
+            kind: MaybeUninit::new(kind),
+            name: null(),
+            data: null(),
+            data_size: 0,
+            format: MaybeUninit::new(format),
+            width,
+            height,
+            layers,
+            mips,
+            generate_mips: generate_mips.into(),
+            target: target.into(),
+            storage: storage.into(),
+            samples,
+            reserved: 0,
+        }
+    }
+}
+
 /// How a texture is sampled. It is a plain value, given with the texture. The default is trilinear and repeats.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -74,6 +103,28 @@ pub struct ScoriaSampler {
     pub compare_test: MaybeUninit<DepthTest>,
 }
 
+descriptor_fields!(ScoriaSampler:
+    min_filter, mag_filter, mip_filter, use_mips, wrap_u, wrap_v, anisotropy, compare, compare_test
+);
+
+impl Default for ScoriaSampler {
+    fn default() -> Self {
+        let sampler = Sampler::default();
+        Self {
+            size: 0,
+            min_filter: MaybeUninit::new(sampler.min_filter),
+            mag_filter: MaybeUninit::new(sampler.mag_filter),
+            mip_filter: MaybeUninit::new(sampler.mip_filter.unwrap_or(Filter::Linear)),
+            use_mips: sampler.mip_filter.is_some().into(),
+            wrap_u: MaybeUninit::new(sampler.wrap_u),
+            wrap_v: MaybeUninit::new(sampler.wrap_v),
+            anisotropy: sampler.anisotropy,
+            compare: sampler.compare.is_some().into(),
+            compare_test: MaybeUninit::new(DepthTest::NearerOrEqual),
+        }
+    }
+}
+
 pub(super) unsafe fn read_sampler(sampler: *const ScoriaSampler) -> Result<Option<Sampler>> {
     if sampler.is_null() {
         return Ok(None);
@@ -93,45 +144,13 @@ pub(super) unsafe fn read_sampler(sampler: *const ScoriaSampler) -> Result<Optio
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_texture_desc_init(out: *mut ScoriaTextureDesc, size: usize) -> Status {
-    let TextureDesc { kind, format, width, height, layers, mips, generate_mips, target, storage, samples, .. } =
-        TextureDesc::default();
-    let defaults = ScoriaTextureDesc {
-        size: 0,
-        kind: MaybeUninit::new(kind),
-        name: null(),
-        data: null(),
-        data_size: 0,
-        format: MaybeUninit::new(format),
-        width,
-        height,
-        layers,
-        mips,
-        generate_mips: generate_mips.into(),
-        target: target.into(),
-        storage: storage.into(),
-        samples,
-        reserved: 0,
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_sampler_init(out: *mut ScoriaSampler, size: usize) -> Status {
-    let sampler = Sampler::default();
-    let defaults = ScoriaSampler {
-        size: 0,
-        min_filter: MaybeUninit::new(sampler.min_filter),
-        mag_filter: MaybeUninit::new(sampler.mag_filter),
-        mip_filter: MaybeUninit::new(sampler.mip_filter.unwrap_or(Filter::Linear)),
-        use_mips: sampler.mip_filter.is_some().into(),
-        wrap_u: MaybeUninit::new(sampler.wrap_u),
-        wrap_v: MaybeUninit::new(sampler.wrap_v),
-        anisotropy: sampler.anisotropy,
-        compare: sampler.compare.is_some().into(),
-        compare_test: MaybeUninit::new(DepthTest::NearerOrEqual),
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Creates a texture or a render target. End the handle with `scoria_texture_release`.

@@ -8,7 +8,8 @@ use std::ptr::{NonNull, null, null_mut};
 use ash::vk::Handle;
 use raw_window_handle as raw;
 
-use super::args::{checked, descriptor, initialise, label, reserved, returning};
+use super::args::{checked, label, reserved, returning};
+use super::descriptor::{descriptor, descriptor_fields, initialise};
 use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
@@ -58,6 +59,24 @@ pub struct ScoriaWindowDesc {
     pub reserved: u32,
 }
 
+descriptor_fields!(ScoriaWindowDesc: system, name, display, window, width, height, vsync, reserved);
+
+impl Default for ScoriaWindowDesc {
+    fn default() -> Self {
+        Self {
+            size: 0,
+            system: MaybeUninit::new(ScoriaWindowSystem::Win32),
+            name: null(),
+            display: null_mut(),
+            window: 0,
+            width: 0,
+            height: 0,
+            vsync: 1,
+            reserved: 0,
+        }
+    }
+}
+
 /// What to draw a window's frame to.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -100,18 +119,7 @@ fn native_window(system: ScoriaWindowSystem, display: *mut c_void, window: u64) 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_window_desc_init(out: *mut ScoriaWindowDesc, size: usize) -> Status {
-    let defaults = ScoriaWindowDesc {
-        size: 0,
-        system: MaybeUninit::new(ScoriaWindowSystem::Win32),
-        name: null(),
-        display: null_mut(),
-        window: 0,
-        width: 0,
-        height: 0,
-        vsync: 1,
-        reserved: 0,
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Connects to one of your windows, which must stay until `scoria_window_destroy`. A context may have any number.

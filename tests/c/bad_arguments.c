@@ -66,6 +66,29 @@ static void a_newer_headers_descriptor_works_until_a_new_field_is_set(Stage *s) 
     DRAWS(s, "RR......");
 }
 
+static void an_older_headers_descriptor_takes_the_defaults_for_the_rest(Stage *s) {
+    // Had it ended before `layer`, the next one would start where this version has `layer` and `enabled`.
+    enum { OLDER_SIZE = offsetof(ScoriaRendererDesc, layer) };
+    const ScoriaRendererDesc descs[] = {renderer_desc(s->quad, &s->red, 1), renderer_desc(s->quad, &s->green, 3)};
+    uint32_t older[3][OLDER_SIZE / 4];
+    ScoriaRenderer renderers[2];
+    memset(older, 0, sizeof older);
+    for (int i = 0; i < 2; i++) {
+        memcpy(older[i], &descs[i], OLDER_SIZE);
+        older[i][0] = OLDER_SIZE;
+    }
+    OK(scoria_renderers_create(s->context, (const void *)older, 2, 0, renderers));
+    DRAWS(s, ".R.G....");
+
+    ScoriaRendererDesc disabled = renderer_desc(s->quad, &s->blue, 6);
+    disabled.enabled = false;
+    disabled.size = offsetof(ScoriaRendererDesc, materials) + 4;
+    REFUSES("size", scoria_renderers_create(s->context, &disabled, 1, 0, renderers));
+    disabled.size = offsetof(ScoriaRendererDesc, enabled);
+    OK(scoria_renderers_create(s->context, &disabled, 1, 0, renderers));
+    DRAWS(s, ".R.G..B.");
+}
+
 static void an_unknown_device_is_refused_with_the_known_ones(Stage *s) {
     ScoriaContextDesc desc = context_desc();
     ScoriaContext context = s->context;
@@ -84,6 +107,7 @@ int main(void) {
     RUN(a_stride_that_is_too_short_or_overflows_is_refused);
     RUN(a_block_goes_stale_with_its_binding);
     RUN(a_temporary_target_of_another_context_is_refused);
+    RUN(an_older_headers_descriptor_takes_the_defaults_for_the_rest);
     RUN(a_newer_headers_descriptor_works_until_a_new_field_is_set);
     RUN(an_unknown_device_is_refused_with_the_known_ones);
     return summary();

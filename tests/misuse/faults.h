@@ -40,6 +40,8 @@ static const Fault NEW_FIELD_SET = {"new-field-set", REFUSED, SCORIA_STATUS_UNSU
 static const Fault OLDER = {"older", ACCEPTED, 0, ""}, NEWER = {"newer", ACCEPTED, 0, ""};
 // Whether these mean anything depends on the function.
 static const Fault ZERO = {"zero", EITHER, 0, ""}, EXTREME = {"extreme", EITHER, 0, ""};
+// The defaults of the fields that a descriptor lacks may or may not make a valid call.
+static const Fault SHORTER = {"shorter", EITHER, 0, ""};
 
 // Whether this is the fault that is to be tried now, and a change that lasts until the call returns.
 static bool offer(const Fault *fault, const Slot *slot);
@@ -93,8 +95,11 @@ static void offer_handles(const Slots *slots, const Slot *slot) {
 static void offer_unsigned(const Slot *slot) {
     const size_t size = slot->type->size;
     if (is_descriptor(slot->owner) && slot->field == slot->owner->fields) {
-        const uint32_t sizes[] = {0, (uint32_t)slot->owner->size - 4, 0xCDCDCDCD};
+        const uint32_t sizes[] = {0, (uint32_t)slot->owner->size - 1, 0xCDCDCDCD};
         for (size_t i = 0; i < COUNT(sizes); i++) offer_value(&BAD_SIZE, slot, size, sizes[i]);
+        for (const Field *field = slot->owner->fields; field->name; field++) {
+            if (field->type->size == 8) offer_value(&BAD_SIZE, slot, size, field->offset + 4);
+        }
     } else if (is_named(slot->field, "stride")) {
         offer_value(&SHORT_STRIDE, slot, size, 1);
         offer_value(&EXTREME, slot, size, UINT64_MAX);
@@ -112,6 +117,15 @@ static void offer_longer_descriptor(const Fault *fault, const Slot *slot, uint64
     memcpy(spare, target_of(slot), known);
     memcpy(spare, &size, sizeof size);
     memcpy((char *)spare + known, &added, sizeof added);
+    patch(slot->address, sizeof(void *), (uintptr_t)spare);
+}
+
+// Garbage follows the fields that it has.
+static void offer_shorter_descriptor(const Slot *slot, uint32_t size) {
+    if (!offer(&SHORTER, slot)) return;
+    memset(spare, 0xCD, sizeof spare);
+    memcpy(spare, target_of(slot), size);
+    memcpy(spare, &size, sizeof size);
     patch(slot->address, sizeof(void *), (uintptr_t)spare);
 }
 
@@ -158,6 +172,9 @@ static void offer_faults(const Slots *slots, const Slot *slot) {
         if (is_descriptor(element) && target_of(slot) && slot->count == 1) {
             offer_longer_descriptor(&NEWER, slot, 0);
             offer_longer_descriptor(&NEW_FIELD_SET, slot, 1);
+            for (const Field *field = element->fields + 1; field->name; field++) {
+                offer_shorter_descriptor(slot, (uint32_t)field->offset);
+            }
         }
         break;
     case OUT:

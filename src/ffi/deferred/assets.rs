@@ -9,7 +9,8 @@ use crate::deferred::{
     BuiltInFeature, FeatureAsset, GbufferLayout, OcclusionHighlight, Outline, PipelineAsset, RenderObjects,
     RenderPassEvent, RenderQueueType, ToneMapping,
 };
-use crate::ffi::args::{checked, descriptor, descriptors, initialise, reserved};
+use crate::ffi::args::{checked, reserved};
+use crate::ffi::descriptor::{descriptor, descriptor_fields, descriptors, initialise};
 use crate::ffi::handles::{ScoriaBool, ScoriaId};
 use crate::scene::BatchingMode;
 use crate::shader::{DepthTest, RenderState, StencilState};
@@ -84,6 +85,35 @@ pub struct ScoriaBuiltInFeature {
     pub downsample: u32,
 }
 
+descriptor_fields!(ScoriaBuiltInFeature:
+    feature_type, name, enabled, camera_types, layer_mask, rendering_layer_mask, event, offset, queue, pass_tags,
+    override_material, override_pass_tag, override_depth, depth_test, depth_write, override_stencil, stencil,
+    field_of_view, camera_offset, restore_camera, color, bias, width, downsample
+);
+
+impl Default for ScoriaBuiltInFeature {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        let zeros = unsafe { std::mem::zeroed() };
+        let (objects, outline, state) = (RenderObjects::default(), Outline::default(), RenderState::default());
+        Self {
+            enabled: 1,
+            camera_types: u32::MAX,
+            layer_mask: objects.layer_mask,
+            rendering_layer_mask: objects.rendering_layer_mask,
+            event: MaybeUninit::new(objects.event),
+            depth_test: MaybeUninit::new(state.depth.test),
+            stencil: MaybeUninit::new(state.stencil),
+            restore_camera: objects.restore_camera.into(),
+            color: outline.color,
+            bias: OcclusionHighlight::default().bias,
+            width: outline.width,
+            downsample: outline.downsample,
+            ..zeros
+        }
+    }
+}
+
 /// The settings of a pipeline.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -123,6 +153,37 @@ pub struct ScoriaPipelineAsset {
     pub feature_count: u32,
     /// Their passes come before those of the host's features, where event and offset tie.
     pub features: *const ScoriaBuiltInFeature,
+}
+
+descriptor_fields!(ScoriaPipelineAsset:
+    pre_z, occlusion_culling, batching_mode, gbuffer_layout, shadow_size, shadow_cascades, shadow_distance,
+    render_scale, bloom_threshold, bloom_intensity, tone_mapping, opaque_layer_mask, transparent_layer_mask, reserved,
+    feature_count, features
+);
+
+impl Default for ScoriaPipelineAsset {
+    fn default() -> Self {
+        let asset = PipelineAsset::default();
+        Self {
+            size: 0,
+            pre_z: asset.pre_z.into(),
+            occlusion_culling: asset.occlusion_culling.into(),
+            reserved: 0,
+            batching_mode: MaybeUninit::new(asset.batching_mode),
+            gbuffer_layout: MaybeUninit::new(asset.gbuffer_layout),
+            shadow_size: asset.shadow_size,
+            shadow_cascades: asset.shadow_cascades,
+            shadow_distance: asset.shadow_distance,
+            render_scale: asset.render_scale,
+            bloom_threshold: asset.bloom_threshold,
+            bloom_intensity: asset.bloom_intensity,
+            tone_mapping: MaybeUninit::new(asset.tone_mapping),
+            opaque_layer_mask: asset.opaque_layer_mask,
+            transparent_layer_mask: asset.transparent_layer_mask,
+            feature_count: 0,
+            features: std::ptr::null(),
+        }
+    }
 }
 
 /// The ids before the first 0.
@@ -169,7 +230,7 @@ pub(super) unsafe fn read_asset(asset: *const ScoriaPipelineAsset) -> Result<Pip
     let raw @ ScoriaPipelineAsset { feature_count: count, .. } = descriptor(asset, "asset")?;
     FeatureAsset::expect_count(count as usize)?;
     reserved(raw.reserved)?;
-    let features = descriptors(raw.features, count as usize, 0, "feature")?;
+    let features: Vec<_> = descriptors(raw.features, count as usize, 0, "feature")?.collect();
     let read = |(place, raw)| read_feature(raw).map_err(|error| error.within(format_args!("feature {place}")));
     Ok(PipelineAsset {
         pre_z: raw.pre_z != 0,
@@ -192,47 +253,11 @@ pub(super) unsafe fn read_asset(asset: *const ScoriaPipelineAsset) -> Result<Pip
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_built_in_feature_init(out: *mut ScoriaBuiltInFeature, size: usize) -> Status {
-    let (objects, outline, state) = (RenderObjects::default(), Outline::default(), RenderState::default());
-    let defaults = ScoriaBuiltInFeature {
-        enabled: 1,
-        camera_types: u32::MAX,
-        layer_mask: objects.layer_mask,
-        rendering_layer_mask: objects.rendering_layer_mask,
-        event: MaybeUninit::new(objects.event),
-        depth_test: MaybeUninit::new(state.depth.test),
-        stencil: MaybeUninit::new(state.stencil),
-        restore_camera: objects.restore_camera.into(),
-        color: outline.color,
-        bias: OcclusionHighlight::default().bias,
-        width: outline.width,
-        downsample: outline.downsample,
-        ..std::mem::zeroed()
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_pipeline_asset_init(out: *mut ScoriaPipelineAsset, size: usize) -> Status {
-    let asset = PipelineAsset::default();
-    let defaults = ScoriaPipelineAsset {
-        size: 0,
-        pre_z: asset.pre_z.into(),
-        occlusion_culling: asset.occlusion_culling.into(),
-        reserved: 0,
-        batching_mode: MaybeUninit::new(asset.batching_mode),
-        gbuffer_layout: MaybeUninit::new(asset.gbuffer_layout),
-        shadow_size: asset.shadow_size,
-        shadow_cascades: asset.shadow_cascades,
-        shadow_distance: asset.shadow_distance,
-        render_scale: asset.render_scale,
-        bloom_threshold: asset.bloom_threshold,
-        bloom_intensity: asset.bloom_intensity,
-        tone_mapping: MaybeUninit::new(asset.tone_mapping),
-        opaque_layer_mask: asset.opaque_layer_mask,
-        transparent_layer_mask: asset.transparent_layer_mask,
-        feature_count: 0,
-        features: std::ptr::null(),
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }

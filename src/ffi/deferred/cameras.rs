@@ -9,7 +9,8 @@ use super::callbacks::{Rendering, while_rendering};
 use crate::base::{Rect, Result, Status, View, lock};
 use crate::command::Target;
 use crate::deferred::{Camera, CameraType, DebugView, DeferredPipeline, camera_color};
-use crate::ffi::args::{checked, each_descriptor, initialise, returning_in};
+use crate::ffi::args::{checked, returning_in};
+use crate::ffi::descriptor::{descriptor_addresses, descriptor_fields, initialise, with_defaults};
 use crate::ffi::frame::{ScoriaView, read_view};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::{ScoriaBool, ScoriaTexture};
@@ -50,6 +51,33 @@ pub struct ScoriaCamera {
     pub debug_view: MaybeUninit<DebugView>,
 }
 
+descriptor_fields!(ScoriaCamera:
+    order, view, target, viewport, camera_type, layer_mask, overlay, skybox, background, shadows, post_processing,
+    exposure, debug_view
+);
+
+impl Default for ScoriaCamera {
+    fn default() -> Self {
+        let camera = Camera::new(View::default(), Target::Temporary(camera_color()));
+        Self {
+            size: 0,
+            order: camera.order,
+            view: std::ptr::null(),
+            target: ScoriaSlice { texture: ScoriaTexture::default(), mip: 0, layer: 0 },
+            viewport: Rect::default(),
+            camera_type: MaybeUninit::new(camera.camera_type),
+            layer_mask: camera.layer_mask,
+            overlay: camera.overlay.into(),
+            skybox: camera.skybox.into(),
+            background: camera.background,
+            shadows: camera.shadows.into(),
+            post_processing: camera.post_processing.into(),
+            exposure: camera.exposure,
+            debug_view: MaybeUninit::new(camera.debug_view),
+        }
+    }
+}
+
 unsafe fn read_camera(host: &Host, raw: &ScoriaCamera) -> Result<Camera> {
     let &ScoriaCamera { order, viewport, layer_mask, background, exposure, .. } = raw;
     Ok(Camera {
@@ -75,10 +103,12 @@ type List = (*const ScoriaCamera, usize, usize);
 type Few<T> = SmallVec<[T; 4]>;
 
 /// Gives the host's own cameras too.
-unsafe fn read_cameras<'a>(host: &Host, (first, count, stride): List) -> Result<(Few<Camera>, Few<&'a ScoriaCamera>)> {
+unsafe fn read_cameras(host: &Host, (first, count, stride): List) -> Result<(Few<Camera>, Few<*const ScoriaCamera>)> {
     Camera::expect_count(count)?;
-    let given: Few<_> = each_descriptor(first, count, stride, "camera")?.collect();
-    let read = |(place, raw)| read_camera(host, raw).map_err(|error| error.within(format_args!("camera {place}")));
+    let given: Few<_> = descriptor_addresses(first, count, stride, "camera")?.collect();
+    let read = |(place, raw)| {
+        read_camera(host, &with_defaults(raw)).map_err(|error| error.within(format_args!("camera {place}")))
+    };
     Ok((given.iter().copied().enumerate().map(read).collect::<Result<_>>()?, given))
 }
 
@@ -90,7 +120,7 @@ unsafe fn with_cameras<T>(
 ) -> Result<T> {
     handle.enter(|host, pipeline| {
         let (cameras, given) = read_cameras(host, list).inspect_err(|_| host.context.discard())?;
-        let rendering = Rendering { host, pipeline: handle, cameras: given.as_ptr().cast() };
+        let rendering = Rendering { host, pipeline: handle, cameras: given.as_ptr() };
         while_rendering(rendering, || record(host, pipeline, &cameras))
     })
 }
@@ -98,24 +128,7 @@ unsafe fn with_cameras<T>(
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_camera_init(out: *mut ScoriaCamera, size: usize) -> Status {
-    let camera = Camera::new(View::default(), Target::Temporary(camera_color()));
-    let defaults = ScoriaCamera {
-        size: 0,
-        order: camera.order,
-        view: std::ptr::null(),
-        target: ScoriaSlice { texture: ScoriaTexture::default(), mip: 0, layer: 0 },
-        viewport: Rect::default(),
-        camera_type: MaybeUninit::new(camera.camera_type),
-        layer_mask: camera.layer_mask,
-        overlay: camera.overlay.into(),
-        skybox: camera.skybox.into(),
-        background: camera.background,
-        shadows: camera.shadows.into(),
-        post_processing: camera.post_processing.into(),
-        exposure: camera.exposure,
-        debug_view: MaybeUninit::new(camera.debug_view),
-    };
-    initialise(out, size, defaults)
+    initialise(out, size)
 }
 
 /// Records up to SCORIA_MAX_CAMERAS after the commands given so far, and submits them all. Features are called on this

@@ -12,7 +12,8 @@ use super::callbacks::{HostFeature, open_queue};
 use super::{ScoriaCamera, ScoriaDeferredPipeline};
 use crate::base::{Id, Result, Status, ensure};
 use crate::deferred::{RenderPass, RenderPassEvent, camera_color, camera_depth};
-use crate::ffi::args::{checked, descriptor, initialise, returning};
+use crate::ffi::args::{checked, returning};
+use crate::ffi::descriptor::{descriptor, descriptor_fields, initialise};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::*;
 use crate::ffi::targets::{ScoriaTemporaryDesc, read_clear, read_temporary};
@@ -82,6 +83,18 @@ pub struct ScoriaRendererFeature {
     pub commands: ScoriaCommandBuffer,
 }
 
+descriptor_fields!(ScoriaRendererFeature:
+    name, camera_types, enabled, user, add_passes, execute, dispose, pass, commands
+);
+
+impl Default for ScoriaRendererFeature {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        let zeros = unsafe { std::mem::zeroed() };
+        Self { camera_types: u32::MAX, enabled: 1, ..zeros }
+    }
+}
+
 /// A pass for one camera. Its inputs and targets go by the names that shaders know them by: those in
 /// `ScoriaPassContext`, `_ShadowMap`, and those from `scoria_deferred_create_temporary`.
 #[repr(C)]
@@ -110,6 +123,18 @@ pub struct ScoriaRenderPass {
     pub clear_color: [f32; 4],
 }
 
+descriptor_fields!(ScoriaRenderPass: name, key, event, offset, inputs, colors, depth, clear, clear_color);
+
+impl Default for ScoriaRenderPass {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        let zeros = unsafe { std::mem::zeroed() };
+        let (event, depth) = (MaybeUninit::new(RenderPassEvent::AfterTransparents), camera_depth().number());
+        let colors = [camera_color().number(), 0, 0, 0, 0, 0, 0, 0];
+        Self { event, colors, depth, ..zeros }
+    }
+}
+
 pub(super) unsafe fn with_pass(
     raw: &ScoriaRenderPass,
     feature: ScoriaId,
@@ -131,15 +156,13 @@ pub(super) unsafe fn with_pass(
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_renderer_feature_init(out: *mut ScoriaRendererFeature, size: usize) -> Status {
-    initialise(out, size, ScoriaRendererFeature { camera_types: u32::MAX, enabled: 1, ..std::mem::zeroed() })
+    initialise(out, size)
 }
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_render_pass_init(out: *mut ScoriaRenderPass, size: usize) -> Status {
-    let (event, depth) = (MaybeUninit::new(RenderPassEvent::AfterTransparents), camera_depth().number());
-    let colors = [camera_color().number(), 0, 0, 0, 0, 0, 0, 0];
-    initialise(out, size, ScoriaRenderPass { event, colors, depth, ..std::mem::zeroed() })
+    initialise(out, size)
 }
 
 /// Adds a feature of the host's. Where that fails, as for a name that is taken, `dispose` is not called.

@@ -5,7 +5,8 @@ use std::mem::MaybeUninit;
 use super::ScoriaDeferredPipeline;
 use crate::base::Status;
 use crate::deferred::{Environment, Light, LightType};
-use crate::ffi::args::{checked, descriptor, each_descriptor, initialise};
+use crate::ffi::args::checked;
+use crate::ffi::descriptor::{descriptor, descriptor_fields, descriptors, initialise};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::ScoriaTexture;
 
@@ -23,6 +24,15 @@ pub struct ScoriaEnvironment {
     pub ambient_color: [f32; 3],
     /// What the sky is multiplied by, where there is one. The default is 1.
     pub sky_tint: [f32; 3],
+}
+
+descriptor_fields!(ScoriaEnvironment: sun_direction, sun_color, ambient_color, sky_tint);
+
+impl Default for ScoriaEnvironment {
+    fn default() -> Self {
+        let Environment { sun_direction, sun_color, ambient_color, sky_tint } = Environment::default();
+        Self { size: 0, sun_direction, sun_color, ambient_color, sky_tint }
+    }
 }
 
 /// A light that casts no shadow, as in KHR_lights_punctual.
@@ -47,23 +57,26 @@ pub struct ScoriaLight {
     pub outer_angle: f32,
 }
 
+descriptor_fields!(ScoriaLight: light_type, position, direction, color, range, inner_angle, outer_angle);
+
+impl Default for ScoriaLight {
+    fn default() -> Self {
+        let Light { light_type, position, direction, color, range, inner_angle, outer_angle } = Light::default();
+        let light_type = MaybeUninit::new(light_type);
+        Self { size: 0, light_type, position, direction, color, range, inner_angle, outer_angle }
+    }
+}
+
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_environment_init(out: *mut ScoriaEnvironment, size: usize) -> Status {
-    let Environment { sun_direction, sun_color, ambient_color, sky_tint } = Environment::default();
-    initialise(out, size, ScoriaEnvironment { size: 0, sun_direction, sun_color, ambient_color, sky_tint })
+    initialise(out, size)
 }
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_light_init(out: *mut ScoriaLight, size: usize) -> Status {
-    let Light { light_type, position, direction, color, range, inner_angle, outer_angle } = Light::default();
-    let light_type = MaybeUninit::new(light_type);
-    initialise(
-        out,
-        size,
-        ScoriaLight { size: 0, light_type, position, direction, color, range, inner_angle, outer_angle },
-    )
+    initialise(out, size)
 }
 
 /// Sets the sun and the ambient light. Fails where a colour is negative, or the direction is zero.
@@ -103,8 +116,8 @@ pub unsafe extern "C" fn scoria_deferred_set_lights(
     guard(|| {
         Light::expect_count(count)?;
         let mut all = Vec::with_capacity(count);
-        for (place, raw) in each_descriptor(lights, count, stride, "light")?.enumerate() {
-            let &ScoriaLight { position, direction, color, range, inner_angle, outer_angle, .. } = raw;
+        for (place, raw) in descriptors(lights, count, stride, "light")?.enumerate() {
+            let ScoriaLight { position, direction, color, range, inner_angle, outer_angle, .. } = raw;
             let light_type =
                 checked(raw.light_type, "light_type").map_err(|error| error.within(format_args!("light {place}")))?;
             all.push(Light { light_type, position, direction, color, range, inner_angle, outer_angle });
