@@ -111,6 +111,9 @@
 //
 //   Those are inline, at the end of this file. Other languages call scoria_mesh_desc_init(&desc, sizeof desc).
 //
+//   A descriptor only grows at its end, and `size` says how much of it the host knows. One from an older header takes
+//   the defaults for the fields that it lacks. One from a newer header works while the fields that it adds are zero.
+//
 // BULK CALLS
 //
 //   A list is a pointer to its first element, a count, and the stride in bytes from one element to the next, so it
@@ -131,7 +134,7 @@
 #include <stdint.h>
 
 // The version of this header: major * 1,000,000 + minor * 1,000 + patch.
-#define SCORIA_VERSION 1000
+#define SCORIA_VERSION 1001
 
 // Sorts queues up to 2500 as SCORIA_SORT_OPAQUE does, and later ones as SCORIA_SORT_TRANSPARENT does.
 #define SCORIA_SORT_DEFAULT 0

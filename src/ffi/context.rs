@@ -12,7 +12,7 @@ use crate::base::{Id, Limits, Status, fail};
 use crate::context::{Context, ContextDesc};
 
 /// The version of this header: major * 1,000,000 + minor * 1,000 + patch.
-pub const SCORIA_VERSION: u32 = 1000;
+pub const SCORIA_VERSION: u32 = 1001;
 
 /// A context to create.
 #[repr(C)]

@@ -119,7 +119,7 @@ static void bad_assets_leave_the_former_one(Stage *s) {
             scoria_deferred_set_asset(pipeline, &bad));                                                                \
     REFUSES(ScoriaPipelineAsset, scoria_pipeline_asset(), change, status, causes,                                      \
             scoria_deferred_create(s->context, &bad, &out))
-    BAD_ASSET(size = 8, INVALID_ARGUMENT, "size of 8");
+    BAD_ASSET(size = 7, INVALID_ARGUMENT, "size of 7");
     BAD_ASSET(batching_mode = 99, INVALID_ARGUMENT, "batching_mode");
     BAD_ASSET(gbuffer_layout = 2, INVALID_ARGUMENT, "gbuffer_layout");
     BAD_ASSET(tone_mapping = 3, INVALID_ARGUMENT, "tone_mapping");
@@ -165,7 +165,7 @@ static void bad_cameras_are_refused(Stage *s) {
 #define BAD_CAMERA(change, status, causes)                                                                             \
     REFUSES(ScoriaCamera, pair[0], change, status, causes, scoria_deferred_render(pipeline, &bad, 1, 0));              \
     RENDERS(s, PAINTED)
-    BAD_CAMERA(size = 4, INVALID_ARGUMENT, "camera 0|size of 4");
+    BAD_CAMERA(size = 3, INVALID_ARGUMENT, "camera 0|size of 3");
     BAD_CAMERA(view = NULL, INVALID_ARGUMENT, "camera 0|null");
     BAD_CAMERA(view = &flat, INVALID_ARGUMENT, "camera 0|inver");
     BAD_CAMERA(view = &vague, INVALID_ARGUMENT, "camera 0|NaN");
@@ -207,7 +207,7 @@ static void bad_lights_leave_the_former_ones(Stage *s) {
 #define BAD_LIGHT(change, causes)                                                                                      \
     REFUSES(ScoriaLight, spot, change, INVALID_ARGUMENT, "light 0|" causes,                                            \
             scoria_deferred_set_lights(pipeline, &bad, 1, 0))
-    BAD_LIGHT(size = 12, "size of 12");
+    BAD_LIGHT(size = 11, "size of 11");
     BAD_LIGHT(light_type = 3, "light_type");
     BAD_LIGHT(position[0] = NAN, "position");
     BAD_LIGHT(direction[2] = 0, "direction");
@@ -261,7 +261,7 @@ static void bad_passes_fail_their_render(Stage *s) {
     FAILS(INVALID_ARGUMENT, "Painter|" causes, render(s));                                                             \
     painter.pass = good;                                                                                               \
     RENDERS(s, PAINTED)
-    BAD_PASS(size = 16, "size of 16");
+    BAD_PASS(size = 15, "size of 15");
     BAD_PASS(event = 14, "event");
     BAD_PASS(event = SCORIA_RENDER_PASS_EVENT_AFTER_OPAQUES, "_CameraColor|use AfterLighting");
     BAD_PASS(inputs[0] = ID(_Unknown), "_Unknown");
@@ -404,7 +404,7 @@ static void a_feature_is_disposed_once_and_only_if_it_was_added(Stage *s) {
             scoria_deferred_add_feature(pipeline, &bad))
     BAD_ADD(name = ID(Painter), "already has");
     BAD_ADD(name = 0, "name");
-    BAD_ADD(size = 8, "size of 8");
+    BAD_ADD(size = 7, "size of 7");
     BAD_ADD(add_passes = NULL, "null");
     BAD_ADD(execute = NULL, "null");
     OK(load("pre_z = false"));
@@ -449,7 +449,7 @@ static void a_normalized_view_draws_the_same_picture(Stage *s) {
 
 #define BAD_VIEW(change, causes)                                                                                       \
     REFUSES(ScoriaView, view, change, INVALID_ARGUMENT, causes, scoria_view_normalize(&bad, &out, sizeof out))
-    BAD_VIEW(size = 4, "size of 4");
+    BAD_VIEW(size = 3, "size of 3");
     BAD_VIEW(clip_space = 9, "clip_space");
     BAD_VIEW(view[0] = NAN, "NaN");
     BAD_VIEW(projection[5] = 0, "inver");

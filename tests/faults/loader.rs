@@ -1,17 +1,15 @@
 //! Puts the layer under every context of this process, with no help from the library.
 //!
 //! The dynamic linker finds a library that is already loaded before it searches for one. So a stand-in with the
-//! Vulkan loader's name is loaded first, and the real one after it, by its path.
+//! Vulkan loader's name is loaded first, and the real one after it, by its path. xtask builds it from `loader.c`.
 
 use std::ffi::{CString, c_char, c_int, c_void};
-use std::process::Command;
 use std::sync::Once;
 
 use scoria::ash::{self, vk};
 
 use crate::layer;
 
-const NAME: &str = "libvulkan.so.1";
 const RTLD_NOW: c_int = 2;
 
 unsafe extern "C" {
@@ -23,23 +21,15 @@ unsafe extern "C" {
 pub fn install() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
-        let stand_in = format!("{}/loader-{}.so", env!("CARGO_TARGET_TMPDIR"), std::process::id());
-        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/faults/loader.c");
-        cc(&["-shared", "-fPIC", &format!("-Wl,-soname,{NAME}"), source, "-o", &stand_in]);
+        let variable = |name| std::env::var(name).expect("run the tests through `cargo xtask exec`");
+        let (stand_in, real) = (variable("SCORIA_TEST_LOADER"), variable("SCORIA_TOOLS") + "/lib/libvulkan.so.1");
         // SAFETY: neither library is ever unloaded, and `lookup` has this type.
         unsafe {
             let library = dlopen(CString::new(&*stand_in).unwrap().as_ptr(), RTLD_NOW);
             assert!(!library.is_null(), "{stand_in} does not load");
-            let real = Box::leak(Box::new(ash::Entry::load_from(cc(&[&format!("-print-file-name={NAME}")])).unwrap()));
+            let real = Box::leak(Box::new(ash::Entry::load_from(real).unwrap()));
             let lookup: *mut vk::PFN_vkGetInstanceProcAddr = dlsym(library, c"lookup".as_ptr()).cast();
             *lookup = layer::over(real.static_fn().get_instance_proc_addr);
         }
-        std::fs::remove_file(stand_in).unwrap();
     });
-}
-
-fn cc(arguments: &[&str]) -> String {
-    let output = Command::new("cc").args(arguments).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().trim().into()
 }

@@ -15,4 +15,6 @@ mod bundles;
 mod compilers;
 mod contract;
 mod damage;
+#[cfg(feature = "deferred")]
+mod released;
 mod shipped;

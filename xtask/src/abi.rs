@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use cbindgen::Bindings;
 use cbindgen::ir::ItemContainer;
 
-use crate::cargo::Workspace;
+use crate::debug;
 use crate::dist::{Platform, binary};
 use crate::environment::{Driver, Environment};
 use crate::files;
@@ -34,8 +34,7 @@ fn list() -> PathBuf {
 /// Builds the library, and makes the list describe it.
 pub fn rewrite() -> Result<()> {
     let environment = Environment::for_tests(&Tools::install()?, Driver::Lavapipe, false)?;
-    let built = Workspace::Root.build(&environment, &["--package=scoria-render"])?;
-    let present = describe(&environment, built.library_folder()?)?;
+    let present = describe(&environment, &debug::library(&environment)?)?;
     let changes = differences(&files::read(&list()).unwrap_or_default(), &present);
     files::write(&list(), present).map(|()| print!("{changes}"))
 }

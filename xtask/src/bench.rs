@@ -2,19 +2,18 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::cargo::Workspace;
 use crate::dotnet::{self, Dotnet};
 use crate::environment::Environment;
-use crate::files;
 use crate::native::Language;
 use crate::process::Run;
 use crate::setup::Tools;
+use crate::{files, release};
 
 /// Runs `scoria-bench` with these arguments, in the caller's working directory.
 pub fn run(arguments: &[OsString]) -> Result<()> {
@@ -23,43 +22,39 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
     let names_another_suite =
         ["frame", "sorted", "batching", "crowd", "pipeline", "occlusion", "scale", "diagnostics"].into_iter().any(has);
     let needs_hosts = (has("hosts") || !names_another_suite) && !has("--help") && !has("-h");
-    prepare(&tools, &Environment::for_benchmarks(&tools)?, "--release", needs_hosts)?.args(arguments).hand_over()
-}
-
-/// Runs each kind of case that has a host for a moment, unoptimised. It fails where the hosts' pixels differ.
-pub fn try_hosts(tools: &Tools, environment: &Environment) -> Result<()> {
-    let cases = ["10k-moving10", "set-transform", "set-enabled", "set-layer", "set-color", "1k-changing", "image"];
-    let mut bench = prepare(tools, environment, "--profile=dev", true)?;
-    let subjects = ["c", "cpp", "csharp", "bulk"].map(String::from).into_iter();
-    let painters = ["per-draw-values", "by-name", "by-id", "by-handle", "bulk"].map(|way| format!("csharp-{way}"));
-    bench.args(subjects.chain(painters).map(|subject| format!("--subject={subject}")));
-    bench.arg("--frames=1").args(cases.map(|case| format!("--case={case}"))).read().map(drop)
-}
-
-/// Builds the program, and returns its command.
-fn prepare(tools: &Tools, environment: &Environment, profile: &str, with_hosts: bool) -> Result<Command> {
-    let built = Workspace::Benches.build(environment, &[profile, "--bin", "scoria-bench"])?;
-    let mut bench = environment.command(built.program(Workspace::Benches.manifest())?);
-    if with_hosts {
-        let library = Workspace::Root.build(environment, &[profile, "--package", "scoria-render"])?;
-        let dotnet = Dotnet::new(tools);
-        bench.env("SCORIA_HOSTS", build_hosts(&dotnet, environment, library.library_folder()?)?);
-        bench.env("DOTNET_ROOT", Path::new(dotnet.command(environment).get_program()).with_file_name(""));
+    let environment = Environment::for_benchmarks(&tools)?;
+    let mut bench = environment.command(program(&environment)?);
+    if needs_hosts {
+        add_hosts(&mut bench, &tools, &environment, &release::library(false)?)?;
     }
-    Ok(bench)
+    bench.args(arguments).hand_over()
+}
+
+/// Builds `scoria-bench` in release mode, and returns its path.
+pub fn program(environment: &Environment) -> Result<PathBuf> {
+    let built = Workspace::Benches.build(environment, &["--release", "--bin=scoria-bench"])?;
+    Ok(built.program(Workspace::Benches.manifest())?.into())
+}
+
+/// Builds the hosts on the library in this folder, and tells `scoria-bench` where they and .NET are.
+pub fn add_hosts(bench: &mut Command, tools: &Tools, environment: &Environment, library: &Path) -> Result<()> {
+    bench.env("SCORIA_HOSTS", hosts(tools, environment, library)?);
+    bench.env("DOTNET_ROOT", Path::new(Dotnet::new(tools).command(environment).get_program()).with_file_name(""));
+    Ok(())
 }
 
 /// Fills a folder with the hosts and the library. They refer to nothing outside it, so it can be copied.
-fn build_hosts(dotnet: &Dotnet, environment: &Environment, library_folder: &Path) -> Result<PathBuf> {
+pub fn hosts(tools: &Tools, environment: &Environment, library_folder: &Path) -> Result<PathBuf> {
     let (sources, folder) = (files::root().join("benches/hosts"), library_folder.join("hosts"));
     files::remove(&folder)?;
-    files::create_folder(&folder)?;
 
-    // The library lies beside the assembly, and is copied with it.
+    // The library lies beside the assembly, under each of its names.
     let project = sources.join("csharp/host-csharp.csproj");
-    let assembly = dotnet.build(environment, &project, dotnet::FRAMEWORK, library_folder)?;
-    for file in files::list(&assembly.with_file_name(""))? {
-        fs::copy(&file, folder.join(files::name(&file))).with_context(|| format!("cannot copy {}", file.display()))?;
+    let assembly = Dotnet::new(tools).build(environment, &project, dotnet::FRAMEWORK, library_folder)?;
+    let libraries =
+        files::list(library_folder)?.into_iter().filter(|file| files::name(file).starts_with("libscoria.so"));
+    for file in files::list(&assembly.with_file_name(""))?.into_iter().chain(libraries) {
+        files::copy(&file, &folder.join(files::name(&file)))?;
     }
 
     let sweep = files::list(&sources.join("sweep"))?.into_iter().filter(|file| files::name(file).ends_with(".c"));

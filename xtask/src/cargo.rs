@@ -34,8 +34,14 @@ impl Workspace {
 
     /// `cargo SUBCOMMAND` for this workspace.
     pub fn cargo(self, environment: &Environment, subcommand: &str) -> Command {
+        Self::cargo_for(&self.manifest(), environment, subcommand)
+    }
+
+    /// `cargo SUBCOMMAND` for any package.
+    pub fn cargo_for(manifest: &Path, environment: &Environment, subcommand: &str) -> Command {
         let mut cargo = environment.command(env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo.arg(subcommand).arg("--manifest-path").arg(self.manifest());
+        // Cargo looks for `.cargo/config.toml` from its working directory upwards.
+        cargo.current_dir(files::root()).arg(subcommand).arg("--manifest-path").arg(manifest);
         cargo
     }
 
@@ -77,11 +83,11 @@ impl Artifacts {
         self.of_kind(manifest, "bin").find_map(|built| path(&built["executable"])).context("cargo built no program")
     }
 
-    /// The programs of the integration tests of the library and of the `scoria` program, sorted.
-    pub fn integration_tests(&self) -> Vec<&Path> {
-        let manifests = [Workspace::Root.manifest(), files::root().join("cli/Cargo.toml")];
-        let built = manifests.into_iter().flat_map(|manifest| self.of_kind(manifest, "test"));
-        let mut programs: Vec<_> = built.filter_map(|built| path(&built["executable"])).collect();
+    /// The name and the program of each integration test of the packages with these manifests, sorted.
+    pub fn tests_of(&self, manifests: &[&str]) -> Vec<(&str, &Path)> {
+        let built = manifests.iter().flat_map(|manifest| self.of_kind(files::root().join(manifest), "test"));
+        let mut programs: Vec<_> =
+            built.filter_map(|built| built["target"]["name"].as_str().zip(path(&built["executable"]))).collect();
         programs.sort();
         programs
     }

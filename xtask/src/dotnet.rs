@@ -3,12 +3,11 @@
 //! It works offline, sends no telemetry, leaves no build server behind, and writes only under `out/dotnet/`.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::environment::Environment;
 use crate::files;
@@ -65,7 +64,7 @@ impl Dotnet {
         framework: &str,
         library_folder: &Path,
     ) -> Result<PathBuf> {
-        let _lock = files::lock(&artifacts())?;
+        let _lock = lock()?;
         eprintln!("Compiling {} for {framework}", files::shown(project));
         let library = format!("{DLL_PREFIX}scoria{DLL_SUFFIX}");
         let mut build = self.sdk(environment, "build", project)?;
@@ -80,23 +79,26 @@ impl Dotnet {
         // Each library gets a copy of the program, so that a debug run and a release run do not disturb each other.
         let name = files::name(&project.with_extension(""));
         let folder = library_folder.join("dotnet").join(&name).join(framework);
-        files::remove(&folder)?;
-        files::create_folder(&folder)?;
         for file in files::list(&output_folder(project, framework))? {
-            fs::copy(&file, folder.join(files::name(&file))).with_context(|| format!("cannot copy {file:?}"))?;
+            files::copy(&file, &folder.join(files::name(&file)))?;
         }
-        symlink(library_folder.join(&library), folder.join(&library))?;
+        files::link(&library_folder.join(&library), &folder.join(&library))?;
         Ok(folder.join(name + ".dll"))
     }
 
     /// Builds a program for .NET, and returns a script that starts it like any other program.
     pub fn launcher(&self, environment: &Environment, project: &Path, library_folder: &Path) -> Result<PathBuf> {
         let script = self.build(environment, project, FRAMEWORK, library_folder)?.with_extension("");
-        symlink(self.root.join("dotnet"), script.with_file_name("dotnet"))?;
-        files::write(&script, "#!/bin/sh\nexec \"${0%/*}/dotnet\" \"$0.dll\" \"$@\"\n")?;
-        fs::set_permissions(&script, fs::Permissions::from_mode(0o755))?;
+        let _lock = lock()?;
+        files::link(&self.root.join("dotnet"), &script.with_file_name("dotnet"))?;
+        files::write_script(&script, "#!/bin/sh\nexec \"${0%/*}/dotnet\" \"$0.dll\" \"$@\"\n")?;
         Ok(script)
     }
+}
+
+/// Keeps other tasks from building C# until the result is dropped. Every project builds the bindings to one folder.
+pub fn lock() -> Result<fs::File> {
+    files::lock(&artifacts())
 }
 
 /// The folder that a project of the checkout is built to.

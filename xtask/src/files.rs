@@ -2,17 +2,16 @@
 //!
 //! Paths are absolute, because tasks stay in the caller's working directory.
 
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
 
-/// The checkout's top folder.
+/// The checkout's top folder, or the test kit's. It is read at run time: one target folder may serve several checkouts.
 pub fn root() -> PathBuf {
-    // The value at run time comes first: one target folder may serve several checkouts.
-    let mut folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
-    folder.pop();
-    folder
+    let folder = env::var_os("SCORIA_CHECKOUT").expect("run this as `cargo xtask`, which names the checkout");
+    Path::new(&folder).components().collect()
 }
 
 /// A path as messages show it: relative to the checkout where it lies inside.
@@ -79,6 +78,38 @@ pub fn create_folder(folder: &Path) -> Result<()> {
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     path.parent().map_or(Ok(()), create_folder)?;
     fs::write(path, content).with_context(|| format!("cannot write {}", shown(path)))
+}
+
+/// Copies a file, unless the copy is already there. A link is copied as a link. Programs that run from the former copy
+/// are not disturbed.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    if let Ok(target) = fs::read_link(from) {
+        return link(&target, to);
+    }
+    if !holds(to, fs::read(from).with_context(|| format!("cannot read {}", shown(from)))?) {
+        remove(to)?;
+        to.parent().map_or(Ok(()), create_folder)?;
+        fs::copy(from, to).with_context(|| format!("cannot write {}", shown(to)))?;
+    }
+    Ok(())
+}
+
+/// Makes a symbolic link to `target`, unless it is already there.
+pub fn link(target: &Path, path: &Path) -> Result<()> {
+    if !fs::read_link(path).is_ok_and(|found| found == target) {
+        remove(path)?;
+        path.parent().map_or(Ok(()), create_folder)?;
+        symlink(target, path).with_context(|| format!("cannot create {}", shown(path)))?;
+    }
+    Ok(())
+}
+
+/// Writes a script that anyone may run, unless it is already there.
+pub fn write_script(path: &Path, script: &str) -> Result<()> {
+    if !holds(path, script) {
+        write(path, script)?;
+    }
+    Ok(fs::set_permissions(path, fs::Permissions::from_mode(0o755))?)
 }
 
 /// Removes a file or a whole folder, where it exists.

@@ -6,6 +6,7 @@ mod abi;
 mod bench;
 mod cargo;
 mod city;
+mod debug;
 mod dist;
 mod dotnet;
 mod endure;
@@ -13,14 +14,18 @@ mod environment;
 mod files;
 mod fuzz;
 mod generate;
+mod kit;
 mod native;
 mod probe;
 mod process;
+mod release;
 mod samples;
 mod sanitize;
 mod setup;
 mod stamp;
+mod stand_in;
 mod test;
+mod workers;
 mod xvfb;
 
 use std::ffi::OsString;
@@ -47,11 +52,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
-    /// Runs every check and test
-    Test {
-        /// Run only these groups: lints, programs, ...
-        groups: Vec<String>,
-    },
+    /// Runs the quick set of checks and tests, or with --all every one
+    Test(test::Options),
     /// Runs the long tests: a fault at every Vulkan call, many random sequences, and the soak
     Endure {
         /// The Vulkan driver
@@ -101,6 +103,10 @@ enum Task {
     Sanitize,
     /// Writes the packages to out/dist/
     Dist,
+    /// Writes an archive to out/kit/ that runs the tests and benchmarks on another machine's GPU
+    Kit,
+    #[command(hide = true, bin_name = "./check")]
+    Check(kit::check::Options),
     #[command(hide = true, name = probe::TASK)]
     Probe,
 }
@@ -110,7 +116,7 @@ impl Task {
         match self {
             Self::Demo => samples::demo(),
             Self::Run { name, arguments } => samples::run(&name, &arguments),
-            Self::Test { groups } => test::run(&groups),
+            Self::Test(options) => test::run(&options),
             Self::Endure { driver, strict, filters } => endure::run(driver, strict, &filters),
             Self::Exec { driver, strict, command } => Environment::for_tests(&Tools::install()?, driver, strict)?
                 .command(&command[0])
@@ -122,6 +128,8 @@ impl Task {
             Self::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
             Self::Sanitize => sanitize::run(),
             Self::Dist => dist::run(),
+            Self::Kit => kit::run(),
+            Self::Check(options) => kit::check::run(&options),
             Self::Probe => probe::report(),
         }
     }

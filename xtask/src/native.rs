@@ -6,14 +6,14 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::environment::Environment;
+use crate::files;
 use crate::generate::shaders;
 use crate::process::Run;
 use crate::setup::system::{self, Package};
 use crate::stamp::Stamp;
-use crate::{city, files};
 
 /// A language that hosts are written in.
 #[derive(Clone, Copy)]
@@ -27,10 +27,11 @@ pub enum Language {
 impl Language {
     /// The system's compiler, configured.
     pub fn compiler(self, environment: &Environment) -> Command {
-        self.configure(environment.command(match self {
-            Self::C => "cc",
-            Self::Cpp => "c++",
-        }))
+        let mut compiler = environment.command(if matches!(self, Self::C) { "cc" } else { "c++" });
+        if let Some(headers) = &environment.headers {
+            compiler.arg("-isystem").arg(headers);
+        }
+        self.configure(compiler)
     }
 
     /// Sets a compiler to treat the files that follow as this language, and to find `scoria.h`.
@@ -57,6 +58,8 @@ pub struct Program {
     /// The folder of files that it shares with its twin in C#, which its sources know as `SHARED_FOLDER`. They include
     /// each shader there, a `.glsl` with a `.toml`, as `<name>.bundle.inc`.
     shared: Option<PathBuf>,
+    /// Whether `SHARED_FOLDER` is relative to the checkout.
+    is_movable: bool,
     /// What it adds to the compiler's command, after the sources.
     flags: Vec<&'static str>,
     /// The libraries that no other program needs, which are installed when it is built.
@@ -73,6 +76,7 @@ impl Program {
             sources: vec![source],
             shaders: Vec::new(),
             shared: None,
+            is_movable: false,
             flags: Vec::new(),
             packages: &[],
         }
@@ -94,13 +98,15 @@ impl Program {
 
     fn cpp_folder(folder: PathBuf) -> Result<Self> {
         let common = folder.with_file_name("common");
+        let samples = folder.ancestors().nth(2).context("a C++ sample lies in samples/cpp/")?;
         let reads_gltf = folder.join("gltf").is_dir();
         Ok(Self {
             language: Language::Cpp,
             sources: [files::find(&folder, &["cpp"])?, files::find(&common, &["cpp"])?].concat(),
             shaders: files::find(&folder, &shaders::STAGES)?,
-            folders: vec![folder.clone(), common, city::sources()],
-            shared: Some(files::root().join("samples").join(files::name(&folder))).filter(|shared| shared.is_dir()),
+            folders: vec![folder.clone(), common, samples.join("city")],
+            shared: Some(samples.join(files::name(&folder))).filter(|shared| shared.is_dir()),
+            is_movable: false,
             flags: ["-lglfw", "-lvulkan"].into_iter().chain(reads_gltf.then_some("-ltinygltf")).collect(),
             packages: if reads_gltf { &[system::TINYGLTF] } else { &[] },
             origin: folder,
@@ -127,6 +133,7 @@ impl Program {
             shaders: files::find(&shaders, &shaders::STAGES)?,
             folders: vec![folder, shaders],
             shared: None,
+            is_movable: false,
             flags: [flags, &["-lX11", "-lvulkan"]].concat(),
             packages: &[],
         })
@@ -142,6 +149,7 @@ impl Program {
             shaders: files::find(&stage, &shaders::STAGES)?,
             folders: vec![folder, stage, generated.to_owned()],
             shared: None,
+            is_movable: false,
             // Optimising it takes longer than running it.
             flags: vec!["-O0", "-D_DEFAULT_SOURCE", "-Wno-missing-field-initializers", "-lX11", "-lvulkan"],
             packages: &[],
@@ -152,6 +160,20 @@ impl Program {
     pub fn sanitized(mut self) -> Self {
         self.origin = self.origin.with_file_name("sanitized").join(self.name());
         self.flags.extend(["-O0", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]);
+        self
+    }
+
+    /// The same program, quicker to compile.
+    pub fn unoptimised(mut self) -> Self {
+        self.flags.push("-O0");
+        self
+    }
+
+    /// The same program, which finds its shared files from its working directory, and so runs in a copy of the checkout.
+    pub fn movable(mut self) -> Self {
+        if self.shared.is_some() {
+            (self.origin, self.is_movable) = (self.origin.with_file_name("movable").join(self.name()), true);
+        }
         self
     }
 
@@ -178,11 +200,15 @@ impl Program {
         for include in self.folders.iter().chain([&folder]) {
             compiler.arg("-I").arg(include);
         }
-        compiler.args(self.shared.iter().map(|shared| format!("-DSHARED_FOLDER={shared:?}")));
+        if let Some(shared) = &self.shared {
+            let shared = if self.is_movable { shared.strip_prefix(files::root())? } else { shared };
+            compiler.arg(format!("-DSHARED_FOLDER={shared:?}"));
+        }
         compiler.args(&self.sources).arg("-o").arg(&program).arg("-L").arg(library_folder).args(["-lscoria", "-lm"]);
         compiler.arg("-Wl,--as-needed").args(&self.flags);
         // Unlike a RUNPATH, an RPATH outranks LD_LIBRARY_PATH, where `cargo run` has put the debug library's folder.
-        compiler.args(["-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker"]).arg(library_folder);
+        let up = "/..".repeat(folder.strip_prefix(library_folder)?.components().count());
+        compiler.arg(format!("-Wl,--disable-new-dtags,-rpath,$ORIGIN{up}"));
 
         let inputs =
             [&self.folders[..], self.shared.as_slice(), &[include_folder(), shaders::include_folder()]].concat();

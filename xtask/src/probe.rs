@@ -3,29 +3,53 @@
 //! The question goes to a second copy of xtask, because the loader reads its variables from the process, and because
 //! a broken driver may print or crash.
 
+use std::env;
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 use ash::vk;
 
 use crate::environment::Environment;
+use crate::files;
+use crate::process::XTASK;
 
 /// The hidden command that runs [`report`].
 pub const TASK: &str = "probe";
 
-/// A kind of device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The loader's present and former name for the list of drivers to use.
+pub const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
+
+/// Where drivers are installed: the loader's usual places, and those of NixOS and of NVIDIA's containers.
+const DRIVER_FOLDERS: [&str; 5] =
+    ["/etc", "/usr/local/share", "/usr/share", "/run/opengl-driver/share", "/usr/local/nvidia/share"];
+
+/// A kind of device, from the worst to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Device {
     /// One that runs on the CPU.
     Software,
-    /// Real hardware.
+    /// A GPU that is integrated or virtual.
     Gpu,
+    /// A card with its own memory.
+    DiscreteGpu,
+}
+
+/// The manifests of the drivers that the user has named, or else of all that are installed.
+pub fn driver_manifests() -> Result<Vec<PathBuf>> {
+    let places: Vec<_> = match DRIVER_VARIABLES.iter().find_map(env::var_os) {
+        Some(named) => env::split_paths(&named).collect(),
+        None => DRIVER_FOLDERS.iter().map(|folder| Path::new(folder).join("vulkan/icd.d")).collect(),
+    };
+    let manifests = |place: PathBuf| if place.is_file() { Ok(vec![place]) } else { files::find(&place, &["json"]) };
+    Ok(places.into_iter().map(manifests).collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// The best device that programs see in this environment.
 pub fn best_device(environment: &Environment) -> Result<Option<Device>> {
-    // This path still works after cargo has replaced xtask's file, as a build of the whole workspace may.
-    let output = environment.command("/proc/self/exe").arg(TASK).output()?;
+    let output = environment.command(XTASK).arg(TASK).output()?;
     let answer = String::from_utf8_lossy(&output.stdout);
-    Ok([Device::Gpu, Device::Software].into_iter().find(|kind| answer.lines().any(|line| line == format!("{kind:?}"))))
+    let kinds = [Device::DiscreteGpu, Device::Gpu, Device::Software];
+    Ok(kinds.into_iter().find(|kind| answer.lines().any(|line| line == format!("{kind:?}"))))
 }
 
 /// Prints the kind of each device, one a line.
@@ -40,8 +64,12 @@ pub fn report() -> Result<()> {
         for device in instance.enumerate_physical_devices()? {
             let properties = instance.get_physical_device_properties(device);
             if properties.api_version >= vk::API_VERSION_1_3 {
-                let is_software = properties.device_type == vk::PhysicalDeviceType::CPU;
-                println!("{:?}", if is_software { Device::Software } else { Device::Gpu });
+                let kind = match properties.device_type {
+                    vk::PhysicalDeviceType::CPU => Device::Software,
+                    vk::PhysicalDeviceType::DISCRETE_GPU => Device::DiscreteGpu,
+                    _ => Device::Gpu,
+                };
+                println!("{kind:?}");
             }
         }
         instance.destroy_instance(None);

@@ -8,6 +8,9 @@ use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+/// This program. The path still works after cargo has replaced its file, as a build of the whole workspace may.
+pub const XTASK: &str = "/proc/self/exe";
+
 /// Whether a program of this name is on the PATH.
 pub fn is_installed(program: &str) -> bool {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())

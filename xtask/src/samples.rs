@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::cargo::Workspace;
+use crate::city::City;
 use crate::dotnet::Dotnet;
 use crate::environment::Environment;
 use crate::native::Program;
 use crate::process::Run;
 use crate::setup::Tools;
-use crate::{city, files};
+use crate::{files, release};
 
 /// A sample, in any language.
 pub enum Sample {
@@ -51,9 +52,9 @@ impl Host {
 }
 
 impl Sample {
-    /// The sample of this name.
-    pub fn find(name: &str) -> Result<Self> {
-        let folder = files::root().join("samples");
+    /// The sample of this name in `tree/samples/`.
+    pub fn find(tree: &Path, name: &str) -> Result<Self> {
+        let folder = tree.join("samples");
         let compiled = [Program::each_c_file(&folder.join("c"))?, Program::each_cpp_folder(&folder.join("cpp"))?];
         let managed = files::find(&folder.join("csharp"), &["csproj"])?.into_iter().map(Host::Managed);
         let native = compiled.into_iter().flatten().map(Host::Compiled).chain(managed);
@@ -75,11 +76,7 @@ impl Sample {
 
     fn build_release(&self, environment: &Environment) -> Result<PathBuf> {
         match self {
-            Self::Native(program) => {
-                let mut arguments = vec!["--release", "--package=scoria-render"];
-                arguments.extend(program.builds_shaders()?.then_some("--package=scoria-cli"));
-                program.build(environment, Workspace::Root.build(environment, &arguments)?.library_folder()?)
-            }
+            Self::Native(host) => host.build(environment, &release::library(host.builds_shaders()?)?),
             Self::Rust(folder) => {
                 let package = format!("scoria-{}", self.name());
                 let built = Workspace::Root.build(environment, &["--release", "--package", &package])?;
@@ -91,10 +88,10 @@ impl Sample {
 
 /// Runs a sample with these arguments, in the caller's working directory.
 pub fn run(name: &str, arguments: &[OsString]) -> Result<()> {
-    let sample = Sample::find(name)?;
+    let sample = Sample::find(&files::root(), name)?;
     let environment = Environment::for_samples()?;
     if name.starts_with("deferred") {
-        city::generate(&environment)?;
+        City::current().generate(&environment)?;
     }
     environment.command(sample.build_release(&environment)?).args(arguments).hand_over()
 }

@@ -7,12 +7,13 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::cargo::Workspace;
+use crate::city::City;
+use crate::debug;
 use crate::environment::{Driver, Environment};
 use crate::native::{Language, Program};
 use crate::process::Run;
 use crate::setup::Tools;
-use crate::{city, files, samples};
+use crate::{files, samples};
 
 /// Lavapipe makes one of these for each shader that it compiles, and frees none.
 const DRIVER_LEAK: &str = "leak:llvm::JITEventListener::createIntelJITEventListener\n";
@@ -26,12 +27,12 @@ pub fn run() -> Result<()> {
         .set("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1")
         .set("ASAN_OPTIONS", "detect_leaks=1")
         .set("LSAN_OPTIONS", format!("print_suppressions=0:suppressions={:?}", out.join("suppressions")));
-    let built = Workspace::Root.build(&environment, &["--package=scoria-render", "--package=scoria-cli"])?;
+    let library = debug::library(&environment)?;
     expect_a_planted_leak_to_show(&environment, &out)?;
-    city::generate(&environment)?;
+    City::current().generate(&environment)?;
 
     let start = |program: Program| -> Result<Command> {
-        let program = program.sanitized().build(&environment, built.library_folder()?)?;
+        let program = program.sanitized().build(&environment, &library)?;
         eprintln!("==> {}", files::name(&program));
         Ok(environment.command(program))
     };

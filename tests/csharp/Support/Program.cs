@@ -20,6 +20,7 @@ internal static class Program
             .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
             .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
             .Where(test => arguments.Length == 0 || arguments.Any(NameOf(test).Contains))
+            .Where(test => !SkipsForWantOfADisplay(test))
             .ToArray();
         int passed = tests.Count(Passes);
         Console.WriteLine($"{passed} of {tests.Length} tests passed");
@@ -27,6 +28,18 @@ internal static class Program
     }
 
     private static string NameOf(MethodInfo test) => $"{test.DeclaringType!.Name}.{test.Name}";
+
+    // The test kit runs where there may be no X server.
+    private static bool SkipsForWantOfADisplay(MethodInfo test)
+    {
+        bool isHeadless = Environment.GetEnvironmentVariable("SCORIA_TEST_HEADLESS") != null;
+        bool skips = isHeadless && test.DeclaringType == typeof(WindowTests);
+        if (skips && Environment.GetEnvironmentVariable("SCORIA_TEST_SKIPS") is string path)
+        {
+            System.IO.File.AppendAllText(path, $"{NameOf(test)}: a display\n");
+        }
+        return skips;
+    }
 
     private static bool Passes(MethodInfo test)
     {

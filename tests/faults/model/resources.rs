@@ -42,7 +42,8 @@ impl Model {
     }
 
     pub fn reload_pipeline_cache(&mut self) -> Result<()> {
-        let path = format!("{}/cache-{}-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id(), self.context.id);
+        let path =
+            format!("{}/scoria-cache-{}-{}", std::env::temp_dir().display(), std::process::id(), self.context.id);
         let text = CString::new(&*path).unwrap();
         try_call!(scoria_pipeline_cache_save(self.context, text.as_ptr()))?;
         let is_used = try_get!(scoria_pipeline_cache_load(self.context, text.as_ptr()));

@@ -1,4 +1,4 @@
-//! Builds one platform's libraries with CMake, installs them, and packs the result.
+//! Installs one platform's release build, and packs the result.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ use super::{Rust, VERSION, notices, windows};
 use crate::cargo::Workspace;
 use crate::files;
 use crate::process::Run;
+use crate::release::Build;
 use crate::setup::{Tools, system};
 
 /// What a package runs on.
@@ -92,10 +93,15 @@ impl Archive {
             Platform::Windows => ("zip", ["cf", "--format=zip"]),
         };
         let file = super::folder().join(platform.package()).with_added_extension(extension);
-        let archive = Self { platform, file, build: work_folder()?.join(platform.name()) };
-        let _lock = files::lock(&archive.build)?;
+        let build = Build::configure(platform, rust)?;
+        let archive = Self { platform, file, build: build.folder.clone() };
 
-        archive.install(tools, rust)?;
+        // Libraries of an earlier version would be installed beside the new ones.
+        for product in files::walk(&build.products())?.iter().filter(|product| files::name(product).contains(".so.")) {
+            files::remove(product)?;
+        }
+        files::remove(&archive.contents())?;
+        build.make(rust, "install")?;
         files::write(&archive.contents().join(notices::FILE), notices::text(platform)?)?;
         if platform == Platform::Windows {
             windows::add_import_library(rust, &archive)?;
@@ -111,21 +117,6 @@ impl Archive {
     /// The folder that was packed.
     pub fn contents(&self) -> PathBuf {
         self.build.join(self.platform.package())
-    }
-
-    fn install(&self, tools: &Tools, rust: &Rust) -> Result<()> {
-        // Libraries of an earlier version would be installed beside the new ones.
-        files::remove(&self.build.join("libraries"))?;
-        files::remove(&self.contents())?;
-        let mut configure = self.platform.configure(tools.command("cmake"), &files::root(), &self.build);
-        configure.args(["-G", "Ninja"]).arg(define("CMAKE_MAKE_PROGRAM", &tools.prefix().join("bin/ninja")));
-        configure.arg("--fresh").arg(define("CMAKE_INSTALL_PREFIX", &self.contents()));
-        configure.arg("-DCMAKE_INSTALL_MESSAGE=NEVER").arg(format!("-DSCORIA_RUST_TARGET={}", self.platform.target()));
-        configure.arg(define("SCORIA_CARGO", &rust.program("cargo"))).run()?;
-
-        let mut build = tools.command("cmake");
-        build.arg("--build").arg(&self.build).args(["--target", "install"]).env_remove("DESTDIR").stdout(io::stderr());
-        rust.for_packages(&mut build)?.run()
     }
 }
 

@@ -1,6 +1,4 @@
 //! `cargo xtask dist`: writes the packages to `out/dist/`.
-//!
-//! An archive holds what the top-level `CMakeLists.txt` installs, so it cannot drift from what FetchContent builds.
 
 mod archive;
 pub mod binary;

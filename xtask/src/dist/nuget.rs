@@ -32,6 +32,7 @@ pub fn write(tools: &Tools, archives: &[Archive]) -> Result<PathBuf> {
 
     let (sources, dotnet) = (files::root().join("bindings/csharp"), Dotnet::new(tools));
     let layouts = sources.join("Scoria.Layouts/Scoria.Layouts.csproj");
+    let _building = dotnet::lock()?;
     dotnet.sdk(&Environment::default(), "build", &layouts)?.run()?;
     for file in files::find(&dotnet::output_folder(&layouts, dotnet::FRAMEWORK), &["dll", "json"])? {
         files::write(&native.join("tools/layouts").join(files::name(&file)), fs::read(&file)?)?;

@@ -1,15 +1,14 @@
 //! The tools that build for Windows from Linux, and the import library for MSVC.
 
-use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Archive, Platform, Rust, binary};
 use crate::files;
 use crate::process::Run;
-use crate::setup::conda::Recipe;
-use crate::setup::system::{self, MINGW, MINGW_CPP};
+use crate::setup::cross;
+use crate::setup::system::{MINGW, MINGW_CPP};
 
 /// MinGW's C compiler.
 pub const GCC: &str = "x86_64-w64-mingw32-gcc-posix";
@@ -27,21 +26,7 @@ pub fn find_tools() -> Result<Rust> {
     if own.target_folder(target).is_dir() {
         return Ok(own);
     }
-    let recipe = recipe()?;
-    ensure!(recipe.is_installed()?, "Rust lacks the target {target}.{advice}");
-    Ok(pinned_rust(&recipe))
-}
-
-/// Installs MinGW and the Rust of `environment-windows.yml` where they are missing, and returns that Rust.
-pub fn install_tools() -> Result<Rust> {
-    system::require(&[MINGW])?;
-    let _lock = files::lock(&folder())?;
-    let recipe = recipe()?;
-    if !recipe.is_installed()? {
-        // The standard library for MSVC is marked as installable on Windows only.
-        recipe.install(&[("CONDA_OVERRIDE_WIN", "10")])?;
-    }
-    Ok(pinned_rust(&recipe))
+    cross::find_rust()?.with_context(|| format!("Rust lacks the target {target}.{advice}"))
 }
 
 /// LLVM's counterpart of Microsoft's `link.exe`, which comes with Rust.
@@ -58,16 +43,4 @@ pub(super) fn add_import_library(rust: &Rust, archive: &Archive) -> Result<()> {
     files::write(&definition, format!("LIBRARY scoria.dll\nEXPORTS\n{}\n", Vec::from_iter(exports).join("\n")))?;
     let library = archive.contents().join("lib/scoria.lib");
     linker(rust).arg(format!("/def:{}", definition.display())).arg(format!("/out:{}", library.display())).run()
-}
-
-fn pinned_rust(recipe: &Recipe) -> Rust {
-    Rust { sysroot: recipe.prefix(), builds_std: true }
-}
-
-fn recipe() -> Result<Recipe> {
-    Recipe::new("environment-windows.yml", &folder())
-}
-
-fn folder() -> PathBuf {
-    files::root().join(".tools/windows")
 }

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cargo::Workspace;
 use crate::environment::Environment;
-use crate::files;
 use crate::process::Run;
 use crate::setup::Tools;
 use crate::stamp::Stamp;
+use crate::{debug, files};
 
 /// The extensions of GLSL sources that compile to a module.
 pub const STAGES: [&str; 3] = ["vert", "frag", "comp"];
@@ -45,8 +45,8 @@ pub fn compile_all(tools: &Tools, folder: &Path) -> Result<BTreeMap<String, Vec<
 /// but it never reads that, so any will do.
 pub fn build_bundle(tools: &Tools, name: &str) -> Result<Vec<u8>> {
     let bundle = Workspace::Root.target_folder()?.join(format!("{name}.bundle"));
-    let mut scoria = Workspace::Root.cargo(&Environment::default(), "run");
-    scoria.args(["--quiet", "--package=scoria-cli", "--", "shader", "build"]);
+    let mut scoria = Command::new(debug::library(&Environment::default())?.join("scoria"));
+    scoria.args(["shader", "build"]);
     scoria.arg(files::root().join(format!("shaders/{name}/{name}.toml"))).arg("--output").arg(&bundle);
     scoria.arg("--glslc").arg(tools.command("glslc").get_program());
     scoria.arg("--spirv-val").arg(tools.command("spirv-val").get_program());

@@ -38,6 +38,8 @@ impl Recipe {
         let manager = manager().with_context(|| {
             format!("the tools in {name} come from conda-forge: put micromamba, mamba or conda on the PATH")
         })?;
+        // Two installations would write to one cache of packages.
+        let _lock = files::lock(&files::root().join("out/conda"))?;
         eprintln!("Installing {name} into {} with {manager}", files::shown(&self.prefix()));
 
         // An environment holds its own absolute path, so one that has moved cannot be updated.

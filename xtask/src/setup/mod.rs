@@ -1,6 +1,7 @@
 //! Installs what a task lacks. Where all is present, that costs a few file look-ups.
 
 pub mod conda;
+pub mod cross;
 pub mod system;
 mod tools;
 mod web;

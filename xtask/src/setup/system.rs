@@ -9,6 +9,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::files;
 use crate::process::{Run, is_installed};
 
 /// Something that the system provides.
@@ -21,12 +22,18 @@ pub struct Package {
     pub is_present: fn() -> bool,
 }
 
-/// `cc` and `c++`.
+/// `cc`, `c++` and `make`.
 pub const COMPILERS: Package = Package {
-    what: "a C and a C++ compiler (cc and c++)",
+    what: "a C and a C++ compiler (cc and c++), and make",
     debian: "build-essential",
-    is_present: || is_installed("cc") && is_installed("c++"),
+    is_present: || ["cc", "c++", "make"].into_iter().all(is_installed),
 };
+
+/// The distribution's CMake, which is enough for the samples.
+pub const CMAKE: Package = Package { what: "CMake", debian: "cmake", is_present: || is_installed("cmake") };
+
+/// Git.
+pub const GIT: Package = Package { what: "git", debian: "git", is_present: || is_installed("git") };
 
 /// The distribution's shader compiler, which is enough for the samples.
 pub const GLSLC: Package =
@@ -99,6 +106,8 @@ pub fn require(packages: &[Package]) -> Result<()> {
     let (what, names): (Vec<_>, Vec<_>) = missing.iter().map(|package| (package.what, package.debian)).unzip();
     let (what, list) = (what.join(" and "), names.join(" "));
 
+    // apt-get fails while another is running.
+    let _lock = files::lock(&files::root().join("out/apt"))?;
     eprintln!("Installing {list} with apt-get");
     install(&names).with_context(|| format!("please install {what} (on Debian: `sudo apt-get install {list}`)"))?;
     ensure!(missing.iter().all(|package| (package.is_present)()), "installing {list} did not provide {what}");

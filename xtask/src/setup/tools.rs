@@ -4,11 +4,10 @@
 //! cargo, the compilers or a real GPU's driver. So search paths name `.tools/exposed`, which links to the few
 //! programs, libraries and headers that are meant to be seen.
 
-use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::conda::Recipe;
 use crate::files;
@@ -41,6 +40,12 @@ impl Tools {
         Ok(tools)
     }
 
+    /// Returns the tools where they are installed and up to date.
+    pub fn find() -> Result<Option<Self>> {
+        let recipe = Recipe::new("environment.yml", &files::root().join(".tools"))?;
+        Ok(recipe.is_installed()?.then_some(Self { recipe }))
+    }
+
     /// The environment's folder.
     pub fn prefix(&self) -> PathBuf {
         self.recipe.prefix()
@@ -58,13 +63,10 @@ impl Tools {
 
     /// Links to every file in one of the environment's folders whose name starts with one of `prefixes`.
     fn expose(&self, folder: &str, prefixes: &[&str]) -> Result<()> {
-        let links = self.exposed().join(folder);
-        files::create_folder(&links)?;
         for file in files::list(&self.prefix().join(folder))? {
             let name = files::name(&file);
-            let link = links.join(&name);
-            if prefixes.iter().any(|prefix| name.starts_with(prefix)) && !link.is_symlink() {
-                symlink(&file, &link).with_context(|| format!("cannot create {}", files::shown(&link)))?;
+            if prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+                files::link(&file, &self.exposed().join(folder).join(name))?;
             }
         }
         Ok(())

@@ -1,76 +1,106 @@
-//! `cargo xtask test`: every check and test.
+//! `cargo xtask test`: the groups of checks, and which of them a command line asks for.
 //!
-//! A failed step does not stop the later ones; the failures are listed at the end. Nothing that is missing is skipped.
+//! A failed step does not stop the later ones; the failures are listed at the end. No step is left out for want of a
+//! tool: a group installs what it needs.
 
-mod capture;
+mod benches;
+mod c;
 mod cpp;
-mod csharp;
-mod csharp_colors;
-mod csharp_features;
-mod csharp_layouts;
-mod csharp_sample;
+mod cross;
+pub mod csharp;
 mod docs;
 mod imports;
+mod kit;
 mod lints;
 mod misuse;
 mod packages;
 mod page;
-mod programs;
+mod parallel;
+mod released;
 mod report;
+mod rust;
+pub mod samples;
+mod scope;
 mod screen;
+mod validation;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
+use clap::Args;
 
+pub use self::report::Counts;
 use self::report::Report;
-use crate::environment::{Driver, Environment};
-use crate::setup::{Tools, system};
-use crate::{bench, generate, xvfb};
+use self::scope::Scope;
+use crate::environment::Driver;
 
-/// Runs some steps. The environment is that of the newer lavapipe, in normal mode.
-type Group = fn(&mut Report, &Tools, &Environment) -> Result<()>;
+/// The command line of `cargo xtask test`.
+#[derive(Args)]
+pub struct Options {
+    /// Run only these groups: lints, rust, c, ... [default: those of the quick set]
+    groups: Vec<String>,
+    /// Add the other groups, unless some are named, and the other drivers, strict mode and Mono
+    #[arg(long)]
+    all: bool,
+    /// Render on this driver alone
+    #[arg(long, value_enum)]
+    driver: Option<Driver>,
+}
 
-const GROUPS: &[(&str, Group)] = &[
-    // The quickest to fail come first.
-    ("lints", static_checks),
-    ("docs", docs::run),
-    ("programs", programs::run),
-    ("page", page::run),
-    ("misuse", misuse::run),
-    ("cpp", cpp::run),
-    ("screen", screen::run),
-    ("csharp", csharp::run),
-    ("hosts", benchmark_hosts),
-    ("packages", packages::run),
+struct Group {
+    name: &'static str,
+    run: fn(&mut Report, &Scope) -> Result<()>,
+    is_quick: bool,
+}
+
+/// Groups start in this order, so the longest come first.
+const GROUPS: &[Group] = &[
+    Group { name: "packages", run: packages::run, is_quick: false },
+    Group { name: "rust", run: rust::run, is_quick: true },
+    Group { name: "kit", run: kit::run, is_quick: false },
+    Group { name: "benches", run: benches::run, is_quick: false },
+    Group { name: "samples", run: samples::run, is_quick: false },
+    Group { name: "cross", run: cross::run, is_quick: false },
+    Group { name: "released", run: released::run, is_quick: false },
+    Group { name: "heavy", run: rust::heavy_limits, is_quick: false },
+    Group { name: "cpp", run: cpp::run, is_quick: true },
+    Group { name: "csharp", run: csharp::run, is_quick: true },
+    Group { name: "lints", run: lints::run, is_quick: true },
+    Group { name: "screen", run: screen::run, is_quick: false },
+    Group { name: "misuse", run: misuse::run, is_quick: true },
+    Group { name: "docs", run: docs::run, is_quick: true },
+    Group { name: "c", run: c::run, is_quick: true },
+    Group { name: "page", run: page::run, is_quick: false },
 ];
 
-/// Sets up, then runs the groups with these names, or all of them.
-pub fn run(names: &[String]) -> Result<()> {
-    let known: Vec<_> = GROUPS.iter().map(|&(name, _)| name).collect();
-    for name in names {
-        ensure!(known.contains(&name.as_str()), "there is no group `{name}`; the groups are: {}", known.join(", "));
-    }
-    let tools = Tools::install()?;
-    system::require(&[system::COMPILERS, system::LAVAPIPE, xvfb::XVFB])?;
-    let environment = Environment::for_tests(&tools, Driver::Lavapipe, false)?;
-    let mut report = Report::default();
-    for &(name, group) in GROUPS.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|given| given == name))
-    {
-        if let Err(error) = group(&mut report, &tools, &environment) {
-            report.step(name, || Err::<(), _>(error));
+impl Options {
+    fn chosen_groups(&self) -> Result<Vec<&'static Group>> {
+        if self.groups.is_empty() {
+            return Ok(GROUPS.iter().filter(|group| self.all || group.is_quick).collect());
         }
+        let known = || Vec::from_iter(GROUPS.iter().map(|group| group.name)).join(", ");
+        let find = |name: &String| {
+            let found = GROUPS.iter().find(|group| group.name == name);
+            found.with_context(|| format!("there is no group `{name}`; the groups are: {}", known()))
+        };
+        self.groups.iter().map(find).collect()
     }
+
+    /// The options as they were given, without the groups.
+    fn flags(&self) -> Vec<String> {
+        let driver = self.driver.map(|driver| format!("--driver={}", driver.name()));
+        self.all.then(|| "--all".into()).into_iter().chain(driver).collect()
+    }
+}
+
+/// Runs one group in this process, or several side by side.
+pub fn run(options: &Options) -> Result<()> {
+    let groups = options.chosen_groups()?;
+    let [group] = groups[..] else {
+        return parallel::run(&Vec::from_iter(groups.iter().map(|group| group.name)), &options.flags());
+    };
+    let (scope, mut report) = (Scope::new(group.name, options.all, options.driver)?, Report::default());
+    if let Err(error) = (group.run)(&mut report, &scope) {
+        report.step(group.name, || Err::<(), _>(error));
+    }
+    scope.count_skips(&mut report)?;
     report.finish()
-}
-
-fn static_checks(report: &mut Report, tools: &Tools, environment: &Environment) -> Result<()> {
-    lints::rust(report, environment);
-    report.step("generated files", || generate::run(tools, true));
-    report.step("import direction", imports::check);
-    lints::header(report, environment);
-    Ok(())
-}
-
-fn benchmark_hosts(report: &mut Report, tools: &Tools, environment: &Environment) -> Result<()> {
-    report.step("the benchmark's hosts agree", || bench::try_hosts(tools, environment));
-    Ok(())
 }

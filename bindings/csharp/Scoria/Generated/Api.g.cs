@@ -29,7 +29,7 @@ public static unsafe partial class Api
     /// <summary>
     /// The version of this header: major * 1,000,000 + minor * 1,000 + patch.
     /// </summary>
-    public const uint SCORIA_VERSION = 1000;
+    public const uint SCORIA_VERSION = 1001;
 
     /// <summary>
     /// Sorts queues up to 2500 as SCORIA_SORT_OPAQUE does, and later ones as SCORIA_SORT_TRANSPARENT does.

@@ -6,16 +6,16 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::page::{Block, Page};
-use super::{Kit, all, fragments, given, scratch};
-use crate::files;
+use super::{Manual, all, fragments};
 use crate::generate::shaders;
 use crate::native::{Language, Program};
+use crate::{dotnet, files};
 
 /// A fragment need not use what it declares.
 const FRAGMENT_FLAGS: [&str; 3] = ["-Wno-unused", "-Wno-unused-parameter", "-fsyntax-only"];
 
 /// Every block is of a kind that a check below takes, or is for a shell, a build tool or a reader of JSON.
-pub fn none_is_left_out(_: &Kit, pages: &[Page]) -> Result<()> {
+pub fn none_is_left_out(_: &Manual, pages: &[Page]) -> Result<()> {
     all(pages.iter().flat_map(|page| page.blocks.iter().map(move |block| (page, block))).map(|(page, block)| {
         let Block { language, label, line, code } = block;
         let is_described = || page.blocks_in("toml").any(|toml| toml.is_file() && names_source(toml, label));
@@ -37,85 +37,92 @@ fn names_source(description: &Block, file: &str) -> bool {
     description.code.lines().any(|line| line == format!("source = {file:?}"))
 }
 
-pub fn c(kit: &Kit, pages: &[Page]) -> Result<()> {
-    native(kit, pages, "c", "prelude.h", Language::C)
+pub fn c(manual: &Manual, pages: &[Page]) -> Result<()> {
+    native(manual, pages, "c", "prelude.h", Language::C)
 }
 
 /// Whole programs are built where they are run.
-pub fn cpp(kit: &Kit, pages: &[Page]) -> Result<()> {
-    native(kit, pages, "cpp", "prelude.hpp", Language::Cpp)
+pub fn cpp(manual: &Manual, pages: &[Page]) -> Result<()> {
+    native(manual, pages, "cpp", "prelude.hpp", Language::Cpp)
 }
 
-fn native(kit: &Kit, pages: &[Page], name: &str, prelude: &str, language: Language) -> Result<()> {
+fn native(manual: &Manual, pages: &[Page], name: &str, prelude: &str, language: Language) -> Result<()> {
     all(pages.iter().filter(|page| fragments::of(page, name).next().is_some()).map(|page| {
         let function = |block: &Block, body| format!("void line_{}(void) {{\n{body}}}", block.line);
-        let source = fragments::source(prelude, page, fragments::of(page, name), function)?;
-        accepts(language.compiler(kit.environment).args(FRAGMENT_FLAGS).arg(write(page, name, source)?))
+        let source = fragments::source(&manual.given(prelude), page, fragments::of(page, name), function)?;
+        accepts(language.compiler(manual.environment).args(FRAGMENT_FLAGS).arg(write(page, name, source)?))
     }))
 }
 
 /// All pages make one project, whose entry point is the manual's one whole program.
-pub fn csharp(kit: &Kit, pages: &[Page]) -> Result<()> {
-    let folder = scratch().join("Docs");
+pub fn csharp(manual: &Manual, pages: &[Page]) -> Result<()> {
+    let folder = manual.scratch().join("Docs");
     files::remove(&folder)?;
     for page in pages {
         let function = |block: &Block, body| format!("class Line{} : Given {{ void Run() {{\n{body}}} }}", block.line);
-        let source = fragments::source("Prelude.cs", page, fragments::of(page, "csharp"), function)?;
+        let source = fragments::source(&manual.given("Prelude.cs"), page, fragments::of(page, "csharp"), function)?;
         let name = page.name();
         files::write(&folder.join(format!("{name}.cs")), format!("namespace Pages.{name};\n{source}"))?;
         for file in page.files_in("csharp") {
             files::write(&folder.join(&name).join(files::name(&file)), files::read(&file)?)?;
         }
     }
-    accepts(&mut kit.dotnet.sdk(kit.environment, "build", &given("Docs.csproj"))?)
+    let _lock = dotnet::lock()?;
+    accepts(&mut manual.dotnet.sdk(manual.environment, "build", &project(manual)?)?)
 }
 
-pub fn glsl(kit: &Kit, pages: &[Page]) -> Result<()> {
-    shader(kit, pages, "glsl")
+/// The project that compiles what [`csharp`] writes.
+pub fn project(manual: &Manual) -> Result<PathBuf> {
+    files::find(&manual.given(""), &["csproj"])?.pop().context("tests/docs/ has no project")
 }
 
-pub fn hlsl(kit: &Kit, pages: &[Page]) -> Result<()> {
-    shader(kit, pages, "hlsl")
+pub fn glsl(manual: &Manual, pages: &[Page]) -> Result<()> {
+    shader(manual, pages, "glsl")
+}
+
+pub fn hlsl(manual: &Manual, pages: &[Page]) -> Result<()> {
+    shader(manual, pages, "hlsl")
 }
 
 /// Each fragment is a shader of its own, for the fragment stage unless its label is `vertex`.
-fn shader(kit: &Kit, pages: &[Page], language: &str) -> Result<()> {
+fn shader(manual: &Manual, pages: &[Page], language: &str) -> Result<()> {
     let blocks = pages.iter().flat_map(|page| fragments::of(page, language).map(move |block| (page, block)));
     all(blocks.map(|(page, block)| {
         let function = |_: &Block, body| format!("void main() {{\n{body}}}");
-        let source = fragments::source(&format!("prelude.{language}"), page, [block], function)?;
+        let source = fragments::source(&manual.given(&format!("prelude.{language}")), page, [block], function)?;
         let stage = if block.label.is_empty() { "fragment" } else { &block.label };
-        let mut glslc = shaders::configure(kit.environment.command("glslc"));
+        let mut glslc = shaders::configure(manual.environment.command("glslc"));
         glslc.arg(format!("-fshader-stage={stage}")).arg(format!("-DSCORIA_{}=1", stage.to_uppercase()));
-        accepts(glslc.args(["-S", "-I"]).arg(layouts()).arg(write(page, language, source)?))
+        accepts(glslc.args(["-S", "-I"]).arg(layouts(manual)).arg(write(page, language, source)?))
     }))
 }
 
 /// A TOML file is a shader's description. Building it compiles the page's file that it names.
-pub fn descriptions(kit: &Kit, pages: &[Page]) -> Result<()> {
+pub fn descriptions(manual: &Manual, pages: &[Page]) -> Result<()> {
     all(pages.iter().flat_map(|page| page.files_in("toml")).map(|description| {
-        let mut scoria = kit.environment.command(kit.library.join("scoria"));
-        accepts(scoria.args(["shader", "build", "-I"]).arg(layouts()).arg(description))
+        let mut scoria = manual.environment.command(manual.library.join("scoria"));
+        accepts(scoria.args(["shader", "build", "-I"]).arg(layouts(manual)).arg(description))
     }))
 }
 
 /// Any other TOML is an asset of the ready pipeline.
-pub fn assets(kit: &Kit, pages: &[Page]) -> Result<()> {
-    let loader = Program::one_file(given("load_asset.c"), Language::C).build(kit.environment, &kit.library)?;
+pub fn assets(manual: &Manual, pages: &[Page]) -> Result<()> {
+    let loader =
+        Program::one_file(manual.given("load_asset.c"), Language::C).build(manual.environment, &manual.library)?;
     let blocks = pages.iter().flat_map(|page| fragments::of(page, "toml").map(move |block| (page, block)));
     all(blocks.map(|(page, block)| {
         let in_place = "\n".repeat(block.line - 1) + &block.code;
-        accepts(kit.environment.command(&loader).arg(&page.path).arg(in_place))
+        accepts(manual.environment.command(&loader).arg(&page.path).arg(in_place))
     }))
 }
 
 /// The folder of `layouts.inc`, which has the layout `Tinted`. The C tests keep it current.
-fn layouts() -> PathBuf {
-    files::root().join("tests/c/shaders")
+fn layouts(manual: &Manual) -> PathBuf {
+    manual.tree.join("tests/c/shaders")
 }
 
 fn write(page: &Page, extension: &str, source: String) -> Result<PathBuf> {
-    let path = page.folder().with_extension(extension);
+    let path = page.folder.with_extension(extension);
     files::write(&path, source).map(|()| path)
 }
 

@@ -3,6 +3,8 @@
 //! A fragment's directives, types and functions stay at the top level, where the page's later fragments see them. Its
 //! other lines become the body of a function. The compiler's messages name the page's own lines.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::page::{Block, Page};
@@ -11,14 +13,14 @@ use crate::files;
 /// How the first line of a type or a function starts, at the left margin.
 const DEFINITIONS: [&str; 5] = ["class ", "sealed ", "static ", "struct ", "void "];
 
-/// The prelude of this name, and then the fragments. `function` gives the one that holds a fragment's statements.
+/// The prelude in this file, and then the fragments. `function` gives the one that holds a fragment's statements.
 pub fn source<'a>(
-    prelude: &str,
+    prelude: &Path,
     page: &Page,
     blocks: impl IntoIterator<Item = &'a Block>,
     function: impl Fn(&Block, String) -> String,
 ) -> Result<String> {
-    let mut source = files::read(&super::given(prelude))?;
+    let mut source = files::read(prelude)?;
     for block in blocks {
         let (mut statements, mut is_inside) = (String::new(), false);
         for (line, code) in (block.line..).zip(block.code.lines()) {

@@ -8,33 +8,65 @@ mod page;
 mod programs;
 mod prose;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use self::page::Page;
 use super::report::Report;
-use crate::cargo::Workspace;
+use super::scope::Scope;
 use crate::dotnet::Dotnet;
 use crate::environment::Environment;
-use crate::files;
-use crate::setup::Tools;
+use crate::{debug, files};
 
-/// What the checks work with.
-struct Kit<'a> {
+/// A manual, and what the checks work with.
+struct Manual<'a> {
+    /// The folder that holds its `docs/` and `tests/docs/`.
+    tree: PathBuf,
     environment: &'a Environment,
     dotnet: Dotnet,
-    /// The folder of the library, and of the `scoria` program.
+    /// The folder of the debug library, and of the `scoria` program.
     library: PathBuf,
 }
 
-type Check = fn(&Kit, &[Page]) -> Result<()>;
+impl<'a> Manual<'a> {
+    /// Also returns its pages, whose whole files are then written out.
+    fn open(tree: &Path, scope: &'a Scope) -> Result<(Self, Vec<Page>)> {
+        let (environment, dotnet) = (&scope.environment, Dotnet::new(&scope.tools));
+        let manual = Self { tree: tree.into(), environment, dotnet, library: debug::library(environment)? };
+        files::remove(&manual.scratch())?;
+        let top = files::list(tree)?.into_iter().filter(|path| files::has_extension(path, &["md"]));
+        let paths = top.chain(files::find(&tree.join("docs"), &["md"])?);
+        let pages = paths.map(|path| manual.page(path)).collect::<Result<_>>()?;
+        Ok((manual, pages))
+    }
 
-const CHECKS: [(&str, Check); 11] = [
+    fn page(&self, path: PathBuf) -> Result<Page> {
+        let page = Page::read(path, &self.scratch())?;
+        page.write_files().map(|()| page)
+    }
+
+    /// A file of its `tests/docs/`.
+    fn given(&self, name: &str) -> PathBuf {
+        self.tree.join("tests/docs").join(name)
+    }
+
+    /// The folder for all that is made from the pages.
+    fn scratch(&self) -> PathBuf {
+        self.tree.join("out/test/docs")
+    }
+}
+
+type Check = fn(&Manual, &[Page]) -> Result<()>;
+
+const PROSE_CHECKS: [(&str, Check); 4] = [
     ("links", prose::links),
     ("anchors", prose::anchors),
     ("names", prose::names),
     ("no block is left out", code::none_is_left_out),
+];
+
+const CODE_CHECKS: [(&str, Check); 7] = [
     ("C", code::c),
     ("C++", code::cpp),
     ("GLSL", code::glsl),
@@ -44,36 +76,29 @@ const CHECKS: [(&str, Check); 11] = [
     ("C#", code::csharp),
 ];
 
-/// Runs the group, with the debug library.
-pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Result<()> {
-    let built = Workspace::Root.build(environment, &["--package=scoria-render", "--package=scoria-cli"])?;
-    let kit = Kit { environment, dotnet: Dotnet::new(tools), library: built.library_folder()?.into() };
-    let top = files::list(&files::root())?.into_iter().filter(|path| files::has_extension(path, &["md"]));
-    let paths = top.chain(files::find(&files::root().join("docs"), &["md"])?);
-    let pages = paths.map(Page::read).collect::<Result<Vec<_>>>()?;
-    let broken = [Page::read(given("broken.md"))?];
-
-    files::remove(&scratch())?;
-    pages.iter().chain(&broken).try_for_each(Page::write_files)?;
-    for (name, check) in CHECKS {
-        report.step(&format!("docs: {name}"), || {
-            let fault = format!("{:#}", check(&kit, &broken).err().context("it passes tests/docs/broken.md")?);
+/// Runs the group.
+pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
+    let (manual, pages) = Manual::open(&files::root(), scope)?;
+    let broken = [manual.page(manual.given("broken.md"))?];
+    for (name, check) in PROSE_CHECKS.into_iter().chain(CODE_CHECKS) {
+        report.step(name, || {
+            let fault = format!("{:#}", check(&manual, &broken).err().context("it passes tests/docs/broken.md")?);
             ensure!(fault.contains("planted"), "it refuses tests/docs/broken.md for the wrong reason: {fault}");
-            check(&kit, &pages)
+            check(&manual, &pages)
         });
     }
-    report.step("docs: the first programs draw", || programs::draw(&kit, &pages));
+    report.step("the first programs draw", || programs::draw(&manual, &pages));
     Ok(())
 }
 
-/// A file of `tests/docs/`.
-fn given(name: &str) -> PathBuf {
-    files::root().join("tests/docs").join(name)
-}
-
-/// The folder for all that is made from the pages.
-fn scratch() -> PathBuf {
-    files::root().join("out/test/docs")
+/// Holds the code in a release's manual, which lies in `tree`, to today's product.
+pub fn run_released(report: &mut Report, scope: &Scope, tree: &Path) -> Result<()> {
+    let (manual, pages) = Manual::open(tree, scope)?;
+    for (name, check) in CODE_CHECKS {
+        report.step(&format!("the manual's {name}"), || check(&manual, &pages));
+    }
+    report.step("the manual's first programs draw", || programs::draw(&manual, &pages));
+    Ok(())
 }
 
 /// Fails with all the faults, one below the other.

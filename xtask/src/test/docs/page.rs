@@ -1,6 +1,6 @@
 //! Reads a page of Markdown into the parts that are checked.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
@@ -10,6 +10,8 @@ use crate::files;
 #[derive(Default)]
 pub struct Page {
     pub path: PathBuf,
+    /// Where its whole files lie, side by side, as they would for a reader.
+    pub folder: PathBuf,
     pub blocks: Vec<Block>,
     /// Each with its line.
     pub links: Vec<(usize, String)>,
@@ -37,9 +39,11 @@ impl Block {
 }
 
 impl Page {
-    pub fn read(path: PathBuf) -> Result<Self> {
+    /// Its whole files will lie under `scratch`.
+    pub fn read(path: PathBuf, scratch: &Path) -> Result<Self> {
         let source = files::read(&path)?;
         let mut page = Self { path, ..Self::default() };
+        page.folder = scratch.join(page.name());
         // The text since the last heading or block began.
         let mut gathered = String::new();
         let mut fence = String::new();
@@ -87,19 +91,14 @@ impl Page {
         files::name(&self.path.with_extension("")).replace('-', "_")
     }
 
-    /// Where its whole files lie, side by side, as they would for a reader.
-    pub fn folder(&self) -> PathBuf {
-        super::scratch().join(self.name())
-    }
-
-    /// The paths of those in one language.
+    /// The paths of its whole files in one language.
     pub fn files_in(&self, language: &str) -> impl Iterator<Item = PathBuf> {
-        self.blocks_in(language).filter(|block| block.is_file()).map(|block| self.folder().join(&block.label))
+        self.blocks_in(language).filter(|block| block.is_file()).map(|block| self.folder.join(&block.label))
     }
 
     pub fn write_files(&self) -> Result<()> {
         let mut whole = self.blocks.iter().filter(|block| block.is_file());
-        whole.try_for_each(|block| files::write(&self.folder().join(&block.label), &block.code))
+        whole.try_for_each(|block| files::write(&self.folder.join(&block.label), &block.code))
     }
 }
 

@@ -6,24 +6,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::page::Page;
-use super::{Kit, given, scratch};
+use super::{Manual, code};
 use crate::files;
 use crate::native::{Language, Program};
-use crate::test::programs::run_validated;
+use crate::test::validation::run_validated;
 
 const SIZE: usize = 256;
 
 /// The C# one is the entry point of the project that `code::csharp` has filled.
-pub fn draw(kit: &Kit, pages: &[Page]) -> Result<()> {
+pub fn draw(manual: &Manual, pages: &[Page]) -> Result<()> {
     let sources: Vec<_> = pages.iter().flat_map(|page| page.files_in("cpp")).collect();
     ensure!(!sources.is_empty(), "the manual has no whole program in C++");
-    let build = |source: PathBuf| Program::one_file(source, Language::Cpp).build(kit.environment, &kit.library);
+    let build = |source: PathBuf| Program::one_file(source, Language::Cpp).build(manual.environment, &manual.library);
     let mut programs = sources.into_iter().map(build).collect::<Result<Vec<_>>>()?;
-    programs.push(kit.dotnet.launcher(kit.environment, &given("Docs.csproj"), &kit.library)?);
+    programs.push(manual.dotnet.launcher(manual.environment, &code::project(manual)?, &manual.library)?);
 
     for program in programs {
-        let folder = scratch().join("runs").join(files::name(&program));
-        run_validated(kit.environment.command(&program).current_dir(&folder), &folder.join("validation.log"))?;
+        let folder = manual.scratch().join("runs").join(files::name(&program));
+        run_validated(manual.environment.command(&program).current_dir(&folder), &folder.join("validation.log"))?;
         let picture = folder.join("triangle.ppm");
         shows_the_triangle(&picture).with_context(|| files::shown(&picture))?;
     }

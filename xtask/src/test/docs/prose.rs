@@ -7,14 +7,14 @@ use anyhow::{Result, ensure};
 use regex_lite::Regex;
 
 use super::page::Page;
-use super::{Kit, all};
+use super::{Manual, all};
 use crate::files;
 
 /// Where the names that a user meets are in use. The shaders of the C tests have a generated include of layouts.
 const CODE: [&str; 6] = ["include", "bindings", "cli/src", "shaders/include", "shaders/deferred", "tests/c/shaders"];
 
 /// Every relative link leads to a file or a folder.
-pub fn links(_: &Kit, pages: &[Page]) -> Result<()> {
+pub fn links(_: &Manual, pages: &[Page]) -> Result<()> {
     all(targets(pages).map(|(place, file, _)| {
         ensure!(file.exists(), "{place}: there is no {}", files::shown(&file));
         Ok(())
@@ -22,10 +22,13 @@ pub fn links(_: &Kit, pages: &[Page]) -> Result<()> {
 }
 
 /// Every link into a page leads to a heading.
-pub fn anchors(_: &Kit, pages: &[Page]) -> Result<()> {
+pub fn anchors(manual: &Manual, pages: &[Page]) -> Result<()> {
     all(targets(pages).filter(|(_, file, anchor)| file.exists() && !anchor.is_empty()).map(|(place, file, anchor)| {
         let shown = files::shown(&file);
-        ensure!(Page::read(file)?.anchors.iter().any(|found| found == anchor), "{place}: {shown} has no #{anchor}");
+        ensure!(
+            Page::read(file, &manual.scratch())?.anchors.iter().any(|found| found == anchor),
+            "{place}: {shown} has no #{anchor}"
+        );
         Ok(())
     }))
 }
@@ -43,7 +46,7 @@ fn targets(pages: &[Page]) -> impl Iterator<Item = (String, PathBuf, &str)> {
 
 /// Every name with Scoria's prefix is in the code, outside its comments. One that ends in `_` starts such a name.
 /// A pass's macro is made from its tag, so only its start is.
-pub fn names(_: &Kit, pages: &[Page]) -> Result<()> {
+pub fn names(_: &Manual, pages: &[Page]) -> Result<()> {
     let pattern = Regex::new(r"\b(scoria_|SCORIA_|Scoria[A-Z])\w*(\.h)?")?;
     let mut known = BTreeSet::new();
     for folder in CODE {

@@ -5,19 +5,18 @@ mod declarations;
 use anyhow::Result;
 
 use super::report::Report;
-use crate::cargo::Workspace;
-use crate::environment::{Driver, Environment};
+use super::scope::{Scope, Setting};
+use crate::environment::Driver;
 use crate::native::Program;
 use crate::process::Run;
-use crate::setup::{Tools, system};
+use crate::setup::system;
 use crate::xvfb::Xvfb;
-use crate::{abi, files, generate};
+use crate::{abi, debug, files, generate};
 
-/// Runs the group. `first` is the environment of the newer lavapipe in normal mode.
-pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()> {
-    system::require(&[system::XLIB, system::VULKAN])?;
-    let built = Workspace::Root.build(first, &["--package=scoria-render"])?;
-    let library = built.library_folder()?;
+/// Runs the group.
+pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
+    system::require(&[system::XLIB])?;
+    let (first, library) = (&scope.environment, &debug::library(&scope.environment)?);
     report.step("the ABI is that of tests/abi.txt", || abi::check(first, library));
 
     let out = files::root().join("out/test/misuse");
@@ -29,11 +28,12 @@ pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()
     let sweep = Program::sweep(&out.join("generated"))?.build(first, library)?;
 
     let xvfb = Xvfb::start(&["-screen", "0", "64x64x24"])?;
-    for driver in Driver::all(tools)? {
-        // The older driver is the one that lacks features, so it also gets the lowest limits.
-        let mut sweep = Environment::for_tests(tools, driver, driver == Driver::Old)?.command(&sweep);
+    for Setting { driver, .. } in scope.drivers()? {
+        // The older lavapipe lacks features, so it also gets the lowest limits.
+        let setting = scope.setting(driver, driver == Driver::Old)?;
+        let mut sweep = setting.environment.command(&sweep);
         sweep.current_dir(files::root()).env("DISPLAY", &xvfb.display);
-        report.step(&format!("{}: bad arguments to every function", driver.name()), || sweep.run());
+        report.step(&format!("{}: bad arguments to every function", setting.name), || sweep.run());
     }
     Ok(())
 }

@@ -6,12 +6,11 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::cargo::Workspace;
 use crate::dist::{self, Platform, Rust, binary};
 use crate::environment::Environment;
 use crate::generate::shaders;
 use crate::test::report::Report;
-use crate::{files, native};
+use crate::{debug, files, native};
 
 /// It changes with each version that may break the ABI.
 const SONAME: &str = concat!("libscoria.so.0.", env!("CARGO_PKG_VERSION_MINOR"));
@@ -65,8 +64,7 @@ pub fn check(report: &mut Report, platform: Platform, package: &Path) {
 
 /// Requires the SONAME of what `cargo build` writes to be the file's own name, by which programs find it in place.
 pub fn check_plain_build(environment: &Environment) -> Result<()> {
-    let built = Workspace::Root.build(environment, &["--package", "scoria-render"])?;
-    expect_soname(&built.library_folder()?.join("libscoria.so"), "libscoria.so")
+    expect_soname(&debug::library(environment)?.join("libscoria.so"), "libscoria.so")
 }
 
 fn file_list(platform: Platform, package: &Path) -> Result<()> {

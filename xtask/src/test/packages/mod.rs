@@ -11,30 +11,29 @@ mod source;
 mod window;
 mod wine;
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::site::Site;
 use super::report::Report;
-use crate::cargo::Workspace;
-use crate::dist::{self, Archive, Platform, Rust, VERSION, windows};
-use crate::environment::Environment;
+use super::scope::Scope;
+use crate::dist::{self, Archive, Platform, Rust, VERSION};
 use crate::process::{Run, is_installed};
-use crate::setup::Tools;
+use crate::setup::cross;
 use crate::setup::system::{self, Package};
+use crate::{files, release};
 
-const GIT: Package = Package { what: "git", debian: "git", is_present: || is_installed("git") };
-const MAKE: Package = Package { what: "make", debian: "make", is_present: || is_installed("make") };
 const PKG_CONFIG: Package =
     Package { what: "pkg-config", debian: "pkgconf", is_present: || is_installed("pkg-config") };
 
 /// Runs every step. The packages stay in `out/dist/`.
-pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Result<()> {
-    system::require(&[GIT, MAKE, PKG_CONFIG])?;
+pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
+    let Scope { tools, environment, .. } = scope;
+    system::require(&[system::GIT, system::MINGW, PKG_CONFIG])?;
     let site = Site::new(tools, environment)?;
     dist::clear()?;
-    report.step("plain cargo build: SONAME", || contents::check_plain_build(environment));
 
     let linux = report.step("linux-x64: write the archive", || Archive::write(tools, Platform::Linux, &Rust::own()?));
     if let Some(archive) = &linux {
@@ -43,6 +42,7 @@ pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Res
         report.step("linux-x64: find_package", || {
             cmake::find_package(&site, archive.platform, &package, |program| site.command(program))
         });
+        report.step("linux-x64: the samples and the archive share one build", || shares_its_build(archive));
         report.step("linux-x64: pkg-config", || pkg_config(&site, &package));
     }
 
@@ -51,8 +51,7 @@ pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Res
         report.step("Cargo git dependency", || source::cargo(&site, &url));
     }
 
-    let rust = windows::install_tools()?;
-    report.step("cargo check for MSVC", || check_for_msvc(&rust));
+    let rust = cross::install_rust()?;
     let windows = report.step("windows-x64: write the archive", || Archive::write(tools, Platform::Windows, &rust));
     if let Some(archive) = &windows {
         let package = site.unpack(archive)?;
@@ -62,6 +61,7 @@ pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Res
     }
 
     let archives = Vec::from_iter(linux.into_iter().chain(windows));
+    report.step("plain cargo build: SONAME", || contents::check_plain_build(environment));
     if let Some(package) = report.step("write the .nupkg", || dist::nuget::write(tools, &archives)) {
         report.step("NuGet", || nuget::run(&site, &package, &archives));
     }
@@ -76,11 +76,12 @@ fn pkg_config(site: &Site, package: &Path) -> Result<()> {
     site.expect_triangles(Platform::Linux, &project, &["shared", "static", "with-rust"], |path| site.command(path))
 }
 
-fn check_for_msvc(rust: &Rust) -> Result<()> {
-    let mut cargo = Environment::default().command(rust.program("cargo"));
-    cargo.args(["check", "--target", "x86_64-pc-windows-msvc", "--manifest-path"]).arg(Workspace::Root.manifest());
-    // A dependency compiles its C++ even for a check. Nothing is linked, so MinGW can stand in for MSVC.
-    let archiver = rust.target_folder(Platform::Linux.target()).join("bin/llvm-ar");
-    cargo.env("TARGET_CC", system::MINGW_CPP).env("TARGET_CFLAGS", "-w").env("TARGET_AR", archiver);
-    rust.select(cargo.arg("--target-dir").arg(dist::work_folder()?.join("msvc"))).run()
+fn shares_its_build(archive: &Archive) -> Result<()> {
+    let built = archive.build.join("cargo").join(archive.platform.target()).join("release/libscoria.so");
+    let before = built.metadata()?.modified()?;
+    let for_samples = release::library(true)?.join("libscoria.so");
+    ensure!(built.metadata()?.modified()? == before, "the library was built again for the samples");
+    let packed = fs::read(archive.contents().join(archive.platform.shared_library()))?;
+    ensure!(files::holds(&for_samples, packed), "the samples have another library than the archive");
+    Ok(())
 }

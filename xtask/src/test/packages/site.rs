@@ -13,7 +13,7 @@ use crate::environment::Environment;
 use crate::files;
 use crate::process::Run;
 use crate::setup::Tools;
-use crate::test::programs::validated;
+use crate::test::validation::validated;
 
 /// The folder, which has a space in its name and is removed with this.
 pub struct Site<'a> {

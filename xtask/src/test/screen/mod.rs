@@ -18,8 +18,8 @@ use self::picture::{Expected, Size};
 use self::sample::{Album, Built, Windowed};
 use self::weston::{WESTON, Weston};
 use super::report::Report;
-use crate::environment::{Driver, Environment};
-use crate::setup::Tools;
+use super::scope::Scope;
+use crate::environment::Driver;
 use crate::setup::system::{self, Package};
 
 /// What winit loads on X11, beyond what Weston's package brings.
@@ -49,7 +49,8 @@ const WHEEL_UP: u8 = 4;
 const WHEEL_DOWN: u8 = 5;
 const ESCAPE: u32 = 0xff1b;
 
-pub fn run(report: &mut Report, tools: &Tools, environment: &Environment) -> Result<()> {
+/// Runs the group.
+pub fn run(report: &mut Report, Scope { tools, environment, .. }: &Scope) -> Result<()> {
     system::require(&[WESTON, LIBDECOR])?;
     system::require(&X11_LIBRARIES)?;
     for name in ["viewer", "deferred", "deferred-cs"] {

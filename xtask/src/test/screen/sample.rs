@@ -10,13 +10,13 @@ use anyhow::{Context, Result};
 
 use super::desktop::{Desktop, News, Window};
 use super::picture::{Expected, Picture, Size};
-use crate::cargo::Workspace;
+use crate::city::City;
 use crate::environment::{Driver, Environment};
 use crate::process::Run;
 use crate::samples::{self, Sample};
 use crate::setup::Tools;
-use crate::test::programs::validated;
-use crate::{city, files};
+use crate::test::validation::validated;
+use crate::{debug, files};
 
 const SIGKILL: i32 = 9;
 
@@ -54,16 +54,15 @@ pub struct Built {
 
 impl Built {
     pub fn new(name: &'static str, environment: &Environment) -> Result<Self> {
-        // `--examples` brings in the features of the dev-dependencies, and so shares the build of the tests.
-        let built = Workspace::Root.build(environment, &["--workspace", "--lib", "--bins", "--examples"])?;
-        let (program, scene) = match Sample::find(name)? {
+        let built = debug::build(environment, &["--lib", "--bins"])?;
+        let (program, scene) = match Sample::find(&files::root(), name)? {
             Sample::Rust(package) => (built.program(package.join("Cargo.toml"))?.to_owned(), &CORNER),
             Sample::Native(host) if name == "crowd" => (host.build(environment, built.library_folder()?)?, &CROWD),
             Sample::Native(host) if name.starts_with("features") => {
                 (host.build(environment, built.library_folder()?)?, &FEATURES)
             }
             Sample::Native(host) => {
-                city::generate(environment)?;
+                City::current().generate(environment)?;
                 (host.build(environment, built.library_folder()?)?, &CITY)
             }
         };

@@ -5,13 +5,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::capture;
-use super::csharp_sample::pixels;
-use super::programs::{build_sample, validated};
-use super::report::Report;
-use crate::environment::{Driver, Environment};
+use super::deferred_cs::pixels;
+use crate::environment::Environment;
 use crate::process::Run;
-use crate::setup::Tools;
+use crate::test::validation::validated;
 use crate::{files, samples};
 
 const COLUMNS: usize = 30;
@@ -22,22 +19,7 @@ const WIDTH: usize = (COLUMNS + 2) * CELL_PIXELS;
 const HEIGHT: usize = (ROWS + 2) * CELL_PIXELS;
 const FRAMES: u8 = 9;
 
-/// Runs the steps, with the library and the `scoria` program in this folder.
-pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Path) -> Result<()> {
-    let Some(sample) = build_sample(report, first, library, "per-object-color") else { return Ok(()) };
-    for driver in Driver::all(tools)? {
-        let environment = Environment::for_tests(tools, driver, false)?;
-        let out = files::root().join("out/test/csharp/per-object-color").join(driver.name());
-        report.step(&format!("{}: per-object-color gives each cube its colour", driver.name()), || {
-            draw(&environment, &sample, &out)?;
-            compare(&out.join("colors.png"))
-        });
-    }
-    capture::shows_picture(report, first, &sample, "colors.png");
-    Ok(())
-}
-
-fn draw(environment: &Environment, sample: &Path, out: &Path) -> Result<()> {
+pub fn draws(environment: &Environment, sample: &Path, out: &Path) -> Result<()> {
     files::remove(out)?;
     let mut command = environment.command(sample);
     command.arg(samples::out_argument(out)?).args([format!("--size={WIDTH}x{HEIGHT}"), format!("--frames={FRAMES}")]);
@@ -45,7 +27,8 @@ fn draw(environment: &Environment, sample: &Path, out: &Path) -> Result<()> {
         let said = String::from_utf8(command.read()?)?;
         ensure!(said.contains("Last frame: 2 draw calls"), "its two passes should take a draw call each: {said}");
         Ok(())
-    })
+    })?;
+    compare(&out.join("colors.png"))
 }
 
 fn compare(picture: &Path) -> Result<()> {

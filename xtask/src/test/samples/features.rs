@@ -4,13 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::deferred::{fails_with, without_display};
-use crate::environment::{Driver, Environment};
-use crate::setup::Tools;
-use crate::test::capture;
-use crate::test::programs::{build_sample, run_validated};
-use crate::test::report::Report;
+use super::{fails_with, without_display};
+use crate::environment::Environment;
 use crate::test::screen::picture::Picture;
+use crate::test::validation::run_validated;
 use crate::{files, samples};
 
 /// Something, and a test for a colour that nothing else in its picture has.
@@ -31,21 +28,13 @@ const SHADING_MODELS: [Mark; 3] = [
     ("the eye", |pixel| pixel == [0, 0, 255]),
 ];
 
-/// Runs the steps, with the library and the `scoria` program in this folder.
-pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Path) -> Result<()> {
-    let Some(program) = build_sample(report, first, library, "features") else { return Ok(()) };
-    for driver in Driver::all(tools)? {
-        let environment = Environment::for_tests(tools, driver, false)?;
-        let out = files::root().join("out/test").join(driver.name()).join("features");
-        report.step(&format!("{}: features", driver.name()), || draws(&environment, &program, &out, None));
-    }
-    report.step("features, with other assets", || takes_other_assets(first, &program));
-    capture::shows_picture(report, first, &program, "features.png");
-    Ok(())
+/// With the sample's own asset.
+pub fn draws(environment: &Environment, program: &Path, out: &Path) -> Result<()> {
+    draws_asset(environment, program, out, None)
 }
 
 /// Only the sample's own asset has the built-in features.
-fn draws(environment: &Environment, program: &Path, out: &Path, asset: Option<&Path>) -> Result<()> {
+fn draws_asset(environment: &Environment, program: &Path, out: &Path, asset: Option<&Path>) -> Result<()> {
     files::remove(out)?;
     let mut features = without_display(environment, program);
     features.arg(samples::out_argument(out)?).arg("--size=480x270").args(asset);
@@ -64,10 +53,10 @@ fn shows(path: &Path, marks: &[Mark], is_expected: bool) -> Result<()> {
     Ok(())
 }
 
-fn takes_other_assets(environment: &Environment, program: &Path) -> Result<()> {
+pub fn takes_other_assets(environment: &Environment, program: &Path) -> Result<()> {
     let (asset, out) = (files::root().join("out/test/plain.toml"), files::root().join("out/test/plain-features"));
     files::write(&asset, "opaque_layers = [0, 1, 2]\n")?;
-    draws(environment, program, &out, Some(&asset))?;
+    draws_asset(environment, program, &out, Some(&asset))?;
 
     let mut features = without_display(environment, program);
     files::write(&asset, "pre_z = true\npre_y = true\n")?;

@@ -7,35 +7,11 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 
-use super::capture;
-use super::cpp::deferred::refuses_bad_files;
-use super::programs::{build_sample, run_validated};
-use super::report::Report;
-use crate::environment::{Driver, Environment};
-use crate::setup::Tools;
-use crate::{city, files, samples};
+use crate::environment::Environment;
+use crate::test::validation::run_validated;
+use crate::{files, samples};
 
-/// Runs the steps, with the library in this folder.
-pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Path) -> Result<()> {
-    city::generate(first)?;
-    let [Some(cpp), Some(csharp)] = ["deferred", "deferred-cs"].map(|name| build_sample(report, first, library, name))
-    else {
-        return Ok(());
-    };
-    for driver in Driver::all(tools)? {
-        let environment = Environment::for_tests(tools, driver, false)?;
-        let out = files::root().join("out/test/csharp").join(driver.name());
-        report.step(&format!("{}: deferred-cs draws what deferred draws", driver.name()), || {
-            same_pixels(&environment, [&cpp, &csharp], &out)
-        });
-    }
-    report.step("deferred-cs refuses a bad city file", || refuses_bad_files(first, &csharp));
-    report.step("deferred-cs refuses bad options", || refuses_bad_options(first, &csharp));
-    capture::shows_picture(report, first, &csharp, "lit.png");
-    Ok(())
-}
-
-fn same_pixels(environment: &Environment, programs: [&Path; 2], out: &Path) -> Result<()> {
+pub fn same_pixels(environment: &Environment, programs: [&Path; 2], out: &Path) -> Result<()> {
     files::remove(out)?;
     let folders = programs.map(|program| out.join(files::name(program)));
     for (program, folder) in programs.iter().zip(&folders) {
@@ -61,7 +37,7 @@ pub fn pixels(path: &Path) -> Result<Vec<u8>> {
     Ok(pixels)
 }
 
-fn refuses_bad_options(environment: &Environment, program: &Path) -> Result<()> {
+pub fn refuses_bad_options(environment: &Environment, program: &Path) -> Result<()> {
     for option in
         ["--out=", "--capture=", "--size=64", "--size=0x9", "--size=9x4097", "--frames=-1", "--frames", "--fast"]
     {

@@ -4,11 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::capture;
-use super::csharp_sample::pixels;
-use super::programs::{build_sample, run_validated};
-use super::report::Report;
+use super::deferred_cs::pixels;
 use crate::environment::Environment;
+use crate::test::validation::run_validated;
 use crate::{files, samples};
 
 const WIDTH: usize = 480;
@@ -22,23 +20,14 @@ const RED: usize = 0;
 const GREEN: usize = 1;
 const BLUE: usize = 2;
 
-/// Runs the steps, with the library and the `scoria` program in this folder.
-pub fn run(report: &mut Report, environment: &Environment, library: &Path) {
-    if let Some(sample) = build_sample(report, environment, library, "features-cs") {
-        report.step("features-cs shows each feature", || shows_each_feature(environment, &sample));
-        capture::shows_picture(report, environment, &sample, "pulse.png");
-    }
-}
-
-fn shows_each_feature(environment: &Environment, sample: &Path) -> Result<()> {
-    let out = files::root().join("out/test/csharp/features-cs");
-    files::remove(&out)?;
+pub fn draws(environment: &Environment, sample: &Path, out: &Path) -> Result<()> {
+    files::remove(out)?;
     let mut command = environment.command(sample);
-    command.arg(samples::out_argument(&out)?).arg(format!("--size={WIDTH}x{HEIGHT}"));
+    command.arg(samples::out_argument(out)?).arg(format!("--size={WIDTH}x{HEIGHT}"));
     run_validated(&mut command, &out.join("validation.log"))?;
 
     let (plain, pulse) = (pixels(&out.join("features.png"))?, pixels(&out.join("pulse.png"))?);
-    let see = files::shown(&out);
+    let see = files::shown(out);
     for (what, place, channel) in [
         ("the guard's hidden side", in_world([-3.25, 0.8, 0.4]), BLUE),
         ("the guard's visible side", in_world([-2.6, 0.8, 0.4]), RED),

@@ -1,25 +1,26 @@
-//! The sample `deferred` without a window: its pictures, and what it says of a bad city file.
+//! The samples `deferred` and `deferred-cs` without a window: their pictures, and what they say of a bad city file.
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
+use super::deferred_cs::pixels;
+use super::{fails_with, without_display};
+use crate::city::{self, City};
 use crate::environment::Environment;
-use crate::test::programs::run_validated;
-use crate::{city, files, samples};
+use crate::test::validation::run_validated;
+use crate::{files, samples};
 
-/// Requires each picture to show something. Their pixels are stored uncompressed, so a blank one holds few distinct
-/// bytes.
+/// Requires each picture to show something: a blank one holds few distinct bytes.
 pub fn draws(environment: &Environment, program: &Path, out: &Path) -> Result<()> {
     let pictures = ["lit.png", "albedo.png", "normal.png", "depth.png"].map(|name| out.join(name));
     pictures.iter().try_for_each(|picture| files::remove(picture))?;
     let mut deferred = without_display(environment, program);
     run_validated(deferred.arg(samples::out_argument(out)?).arg("--size=320x180"), &out.join("deferred.log"))?;
     for picture in pictures {
-        let bytes = fs::read(&picture).with_context(|| format!("cannot read {}", picture.display()))?;
+        let bytes = pixels(&picture)?;
         let distinct = bytes.iter().collect::<HashSet<_>>().len();
         ensure!(distinct > 100, "{} is blank: it has {distinct} distinct bytes", picture.display());
     }
@@ -30,7 +31,7 @@ pub fn draws(environment: &Environment, program: &Path, out: &Path) -> Result<()
 pub fn refuses_bad_files(environment: &Environment, program: &Path) -> Result<()> {
     const CAR_SIZE: usize = 40;
     let folder = files::root().join("out/test/bad-city");
-    let good = fs::read(city::folder().join("city.bin"))?;
+    let good = fs::read(City::current().folder.join("city.bin"))?;
     let mut stray_car = good.clone();
     stray_car[good.len() - CAR_SIZE..][..4].fill(0xFF);
     let mut deferred = without_display(environment, program);
@@ -49,22 +50,4 @@ pub fn refuses_bad_files(environment: &Environment, program: &Path) -> Result<()
         fails_with(&mut deferred, &format!("city.bin {fault}"))?;
     }
     files::remove(&folder)
-}
-
-/// The command, kept from any display of the user's.
-pub fn without_display(environment: &Environment, program: &Path) -> Command {
-    let mut command = environment.command(program);
-    for variable in ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"] {
-        command.env_remove(variable);
-    }
-    command
-}
-
-/// Requires exit status 1, and these words on standard error.
-pub fn fails_with(program: &mut Command, words: &str) -> Result<()> {
-    let output = program.output()?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    let is_refused = output.status.code() == Some(1) && said.contains(words);
-    ensure!(is_refused, "expected exit status 1 and `{words}`, but got {} and `{}`", output.status, said.trim_end());
-    Ok(())
 }

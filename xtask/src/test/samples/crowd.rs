@@ -4,43 +4,26 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::deferred::{fails_with, without_display};
+use super::{fails_with, without_display};
 use crate::dist::binary::captures;
-use crate::environment::{Driver, Environment};
-use crate::native::Program;
+use crate::environment::Environment;
 use crate::process::Run;
-use crate::setup::Tools;
-use crate::test::capture;
-use crate::test::programs::{build_sample, run_validated, validated};
-use crate::test::report::Report;
 use crate::test::screen::picture::Picture;
+use crate::test::validation::{run_validated, validated};
 use crate::{files, samples};
 
-/// Runs the steps, with the library in this folder.
-pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Path) -> Result<()> {
-    let sample = build_sample(report, first, library, "crowd");
-    let tests = report.step("build tests/crowd", || Program::sample_tests("crowd")?.build(first, library));
-    for driver in Driver::all(tools)? {
-        let environment = Environment::for_tests(tools, driver, false)?;
-        let (name, out) = (driver.name(), files::root().join("out/test").join(driver.name()));
-        if let Some(program) = &sample {
-            report.step(&format!("{name}: crowd"), || draws(&environment, program, &out.join("crowd"), None));
-            report.step(&format!("{name}: crowd, from glTF"), || {
-                draws(&environment, program, &out.join("crowd-gltf"), Some(pennant()))
-            });
-        }
-        if let Some(program) = &tests {
-            report.step(&format!("{name}: tests/crowd"), || {
-                let mut tests = environment.command(program);
-                run_validated(tests.current_dir(files::root()).arg(&out), &out.join("crowd-tests.log"))
-            });
-        }
-    }
-    if let Some(program) = &sample {
-        report.step("crowd refuses bad glTF files", || refuses_bad_files(first, program));
-        capture::shows_picture(report, first, program, "crowd.png");
-    }
-    Ok(())
+/// With the sample's own characters.
+pub fn draws(environment: &Environment, program: &Path, out: &Path) -> Result<()> {
+    draws_model(environment, program, out, None)
+}
+
+pub fn draws_from_gltf(environment: &Environment, program: &Path, out: &Path) -> Result<()> {
+    draws_model(environment, program, out, Some(pennant()))
+}
+
+/// Runs the program of `tests/crowd/`.
+pub fn run_tests(environment: &Environment, program: &Path, out: &Path) -> Result<()> {
+    run_validated(environment.command(program).current_dir(files::root()).arg(out), &out.join("validation.log"))
 }
 
 /// A red triangle with two joints and three animations.
@@ -49,7 +32,7 @@ fn pennant() -> PathBuf {
 }
 
 /// The backdrop and the three passes take a draw call each. Only characters are redder than they are green.
-fn draws(environment: &Environment, program: &Path, out: &Path, model: Option<PathBuf>) -> Result<()> {
+fn draws_model(environment: &Environment, program: &Path, out: &Path, model: Option<PathBuf>) -> Result<()> {
     files::remove(out)?;
     let mut crowd = without_display(environment, program);
     crowd.arg(samples::out_argument(out)?).arg("--size=480x270").args(model);
@@ -68,7 +51,7 @@ fn draws(environment: &Environment, program: &Path, out: &Path, model: Option<Pa
     Ok(())
 }
 
-fn refuses_bad_files(environment: &Environment, program: &Path) -> Result<()> {
+pub fn refuses_bad_files(environment: &Environment, program: &Path) -> Result<()> {
     let (good, path) = (files::read(&pennant())?, files::root().join("out/test/bad.gltf"));
     let mut crowd = without_display(environment, program);
     crowd.arg(&path);

@@ -1,21 +1,21 @@
 //! Tests the C# bindings: against the C API, and by running their own tests on .NET and on Mono.
 
+mod layouts;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use cbindgen::Bindings;
 
 use super::report::Report;
-use super::{csharp_colors, csharp_features, csharp_layouts, csharp_sample};
-use crate::cargo::Workspace;
+use super::scope::Scope;
 use crate::dotnet::{self, Dotnet};
-use crate::environment::{Driver, Environment};
-use crate::files;
+use crate::environment::Environment;
 use crate::generate::{self, shaders};
 use crate::process::{Run, is_installed};
-use crate::setup::Tools;
 use crate::setup::system::{self, Package};
 use crate::xvfb::Xvfb;
+use crate::{debug, files};
 
 /// Debian has Mono's netstandard.dll only in the package for developers.
 const MONO: Package = Package {
@@ -24,38 +24,42 @@ const MONO: Package = Package {
     is_present: || is_installed("mono") && Path::new("/usr/lib/mono/4.5/Facades/netstandard.dll").is_file(),
 };
 
-/// Runs every step. `first` is the environment of the newer lavapipe in normal mode.
-pub fn run(report: &mut Report, tools: &Tools, first: &Environment) -> Result<()> {
-    system::require(&[MONO])?;
-    let (api, dotnet) = (generate::c_api()?, Dotnet::new(tools));
-    report.step("C#: every function of the C API is reached", || every_function_is_reached(&api));
+/// Runs the group, with the debug library. Only a full run has Mono.
+pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
+    let mut runtimes = vec![(".NET", dotnet::FRAMEWORK)];
+    if scope.is_full {
+        system::require(&[MONO])?;
+        runtimes.push(("Mono", "netstandard2.1"));
+    }
+    let (api, dotnet) = (generate::c_api()?, Dotnet::new(&scope.tools));
+    report.step("every function of the C API is reached", || every_function_is_reached(&api));
 
-    let built = Workspace::Root.build(first, &["--package=scoria-render", "--package=scoria-cli"])?;
-    let library = built.library_folder()?;
-    let project = files::root().join("tests/csharp/Tests.csproj");
+    let (first, library) = (&scope.environment, &debug::library(&scope.environment)?);
+    let project = project();
     let (spirv, screen) = (compile_shaders(first)?, Xvfb::start(&["-screen", "0", "64x64x24"])?);
 
-    for (name, framework) in [(".NET", dotnet::FRAMEWORK), ("Mono", "netstandard2.1")] {
+    for (name, framework) in runtimes {
         let runtime = |environment: &Environment| match framework {
             dotnet::FRAMEWORK => dotnet.command(environment),
             _ => environment.command("mono"),
         };
         let build = || dotnet.build(first, &project, framework, library);
-        let Some(tests) = report.step(&format!("C#: build the tests for {framework}"), build) else { continue };
-        report.step(&format!("C#: layouts in Rust, C and {name}"), || {
-            csharp_layouts::compare(&api, first, library, runtime(first).arg(&tests))
+        let Some(tests) = report.step(&format!("build the tests for {framework}"), build) else { continue };
+        report.step(&format!("layouts in Rust, C and {name}"), || {
+            layouts::compare(&api, first, library, runtime(first).arg(&tests))
         });
-        for driver in Driver::all(tools)? {
-            for (strict, mode) in Environment::MODES {
-                let mut command = runtime(&Environment::for_tests(tools, driver, strict)?);
-                command.arg(&tests).env("SCORIA_TEST_SHADERS", &spirv).env("DISPLAY", &screen.display);
-                report.step(&format!("C#: tests on {name}, {}, {mode}", driver.name()), || command.run());
-            }
+        for setting in scope.settings()? {
+            let mut command = runtime(&setting.environment);
+            command.arg(&tests).env("SCORIA_TEST_SHADERS", &spirv).env("DISPLAY", &screen.display);
+            report.step(&format!("tests on {name}, {}", setting.name), || command.run());
         }
     }
-    csharp_colors::run(report, tools, first, library)?;
-    csharp_features::run(report, first, library);
-    csharp_sample::run(report, tools, first, library)
+    Ok(())
+}
+
+/// The project of the tests.
+pub fn project() -> PathBuf {
+    files::root().join("tests/csharp/Tests.csproj")
 }
 
 /// The layer over the raw bindings calls each of them, so a feature cannot land in C alone.
@@ -73,12 +77,15 @@ fn every_function_is_reached(api: &Bindings) -> Result<()> {
 }
 
 /// The C# tests draw with the shaders of the C tests, and a few of their own.
-fn compile_shaders(environment: &Environment) -> Result<PathBuf> {
+pub fn compile_shaders(environment: &Environment) -> Result<PathBuf> {
     let folder = files::root().join("out/test/csharp/shaders");
     for sources in ["tests/c/shaders", "tests/csharp/shaders"] {
         for source in files::find(&files::root().join(sources), &shaders::STAGES)? {
             let module = shaders::configure(environment.command("glslc")).arg(&source).read()?;
-            files::write(&folder.join(files::name(&source) + ".spv"), module)?;
+            let path = folder.join(files::name(&source) + ".spv");
+            if !files::holds(&path, &module) {
+                files::write(&path, module)?;
+            }
         }
     }
     Ok(folder)

@@ -6,12 +6,12 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::cpp::deferred::without_display;
-use super::csharp_sample::pixels;
-use super::programs::run_validated;
-use super::report::Report;
+use super::deferred_cs::pixels;
+use super::without_display;
 use crate::environment::Environment;
 use crate::process::Run;
+use crate::test::report::Report;
+use crate::test::validation::run_validated;
 use crate::{files, samples};
 
 const SIZE: &str = "--size=96x54";

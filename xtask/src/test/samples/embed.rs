@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::environment::Environment;
-use crate::test::programs::run_validated;
+use crate::test::validation::run_validated;
 use crate::{files, samples};
 
 const WIDTH: usize = 301;

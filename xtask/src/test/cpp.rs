@@ -6,46 +6,41 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
+use super::report::Report;
+use super::scope::Scope;
 use crate::dist::binary::captures;
-use crate::environment::{Driver, Environment};
-use crate::files;
 use crate::native::{self, Language, Program};
 use crate::process::Run;
-use crate::setup::{Tools, system};
-use crate::test::report::Report;
+use crate::setup::system;
 use crate::xvfb::Xvfb;
+use crate::{debug, files};
 
 const BUILDS: [(&str, &[&str]); 2] = [("exceptions", &[]), ("no-exceptions", &["-fno-exceptions", "-fno-rtti"])];
 
 /// Hosts may have these on too.
 const MORE_WARNINGS: [&str; 5] = ["-Wshadow", "-Wconversion", "-Wsign-conversion", "-Wold-style-cast", "-Wcast-qual"];
 
-/// Runs the steps, with the library in this folder.
-pub fn run(report: &mut Report, tools: &Tools, first: &Environment, library: &Path) -> Result<()> {
-    system::require(&[system::XLIB, system::MINGW])?;
+/// Runs the group, with the debug library.
+pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
+    system::require(&[system::XLIB])?;
+    let (first, library) = (&scope.environment, &debug::library(&scope.environment)?);
     report.step("the wrapper after X11/Xlib.h", || compiles_after(Language::Cpp.compiler(first), "X11/Xlib.h"));
-    report.step("the wrapper after windows.h", || {
-        compiles_after(Language::Cpp.configure(Command::new(system::MINGW_CPP)), "windows.h")
-    });
 
     let xvfb = Xvfb::start(&["-screen", "0", "64x64x24"])?;
     for (name, flags) in BUILDS {
         let build = || Program::cpp_tests(name, flags)?.build(first, library);
         let Some(program) = report.step(&format!("build tests/cpp, {name}"), build) else { continue };
         report.step(&format!("the wrapper reaches every function, {name}"), || reaches_everything(&program, library));
-        for driver in Driver::all(tools)? {
-            for (strict, mode) in Environment::MODES {
-                let mut tests = Environment::for_tests(tools, driver, strict)?.command(&program);
-                report.step(&format!("{}, {mode}: tests/cpp, {name}", driver.name()), || {
-                    tests.env("DISPLAY", &xvfb.display).run()
-                });
-            }
+        for setting in scope.settings()? {
+            let mut tests = setting.environment.command(&program);
+            report.step(&format!("{}: tests/cpp, {name}", setting.name), || tests.env("DISPLAY", &xvfb.display).run());
         }
     }
     Ok(())
 }
 
-fn compiles_after(mut compiler: Command, header: &str) -> Result<()> {
+/// Requires the wrapper to compile, without a warning, after a header that is known for its macros.
+pub fn compiles_after(mut compiler: Command, header: &str) -> Result<()> {
     // Microsoft's windows.h defines `min` and `max`. GCC's standard headers cannot bear that, so they come first.
     let headers =
         files::walk(&native::include_folder())?.iter().map(|file| files::read(file)).collect::<Result<String>>()?;
