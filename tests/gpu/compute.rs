@@ -156,7 +156,8 @@ fn large_updates_in_frames_that_keep_changing_hold_memory_for_few_of_them() {
         gpu.record(|cmd| cmd.update_buffer(&buffer, 0, &data[frame..]));
         gpu.send();
     }
-    // Strict mode gives each buffer of uniforms a staging buffer.
-    let copies = if is_strict() { 2 } else { 1 };
+    // Strict mode gives each buffer of uniforms a staging buffer, and so may a discrete card.
+    let is_discrete = gpu.properties().0.device_type == ash::vk::PhysicalDeviceType::DISCRETE_GPU;
+    let copies = if is_strict() || is_discrete { 2 } else { 1 };
     assert!(gpu.statistics().memory_bytes < 8 * copies * SIZE as u64, "{:?}", gpu.statistics());
 }

@@ -93,6 +93,9 @@ fn a_copy_that_cannot_work_is_rejected_with_its_cause() {
     gpu.rejects("both the source and the destination", |cmd| cmd.copy_texture(&a, None, &a, (0, 0)));
     gpu.rejects("[R32f, Rgba8]", |cmd| cmd.copy_texture(&a, None, &gpu.target("other", 2, 2, Format::Rgba8), (0, 0)));
 
+    if !gpu.has_bc_formats_or_skips() {
+        return;
+    }
     let blocks = |data| gpu.create_texture(&flat_texture(Format::Bc1, 6, 4, data)).unwrap();
     let (from, to) = (blocks(&[1; 16]), blocks(&[2; 16]));
     gpu.rejects("4×4 blocks", |cmd| cmd.copy_texture(&from, rect(0, 0, 2, 4), &to, (0, 0)));

@@ -29,7 +29,8 @@ fn polling_alone_sees_the_data_arrive_and_it_can_be_read_again_much_later() -> R
 #[test]
 fn every_mip_of_every_layer_comes_back_as_it_was_given() -> Result<()> {
     let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(5));
-    for format in [Format::R8, Format::Rg8, Format::Rgba8Srgb, Format::Rgba32f, Format::Bc1, Format::Bc7] {
+    let compressed = [Format::Bc1, Format::Bc7].into_iter().filter(|_| gpu.has_bc_formats_or_skips());
+    for format in [Format::R8, Format::Rg8, Format::Rgba8Srgb, Format::Rgba32f].into_iter().chain(compressed) {
         for (kind, layers, count) in [(TextureKind::Tex2dArray, 3, 3), (TextureKind::Cube, 1, 6)] {
             let places: Vec<(u32, u32)> = (0..3).flat_map(|mip| (0..count).map(move |layer| (mip, layer))).collect();
             let random_image =

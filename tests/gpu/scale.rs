@@ -54,7 +54,7 @@ fn a_run_of_more_than_65535_buckets_is_drawn_whole_and_split_only_at_the_limit_o
     let Statistics { batches, indirect_commands, draw_calls, .. } = gpu.statistics();
     // One in 32 is added to spare.
     let commands = SIDE * SIDE * 33 / 32;
-    let per_call = if is_strict() { 65_535 } else { gpu.properties().0.max_draw_indirect_count };
+    let per_call = if is_strict() { 65_535 } else { gpu.properties().0.limits.max_draw_indirect_count };
     assert_eq!([batches, indirect_commands, draw_calls], [1, commands, commands.div_ceil(per_call)].map(u64::from));
     Ok(())
 }

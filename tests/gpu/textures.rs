@@ -55,6 +55,9 @@ fn block(format: Format, fields: &[(u128, u32)]) -> Vec<u8> {
 fn every_compressed_format_decodes_a_block_made_by_hand() -> Result<()> {
     use Format::*;
     let gpu = Gpu::new();
+    if !gpu.has_bc_formats_or_skips() {
+        return Ok(());
+    }
     let material = gpu.material(Pass::show_map());
     let (color, rgb) = ((16 << 11 | 48 << 5 | 8, 16), Vec4::new(16.0 / 31.0, 48.0 / 63.0, 8.0 / 31.0, 1.0));
     let mode_6 = [(1 << 6, 7), (51, 14), (102, 14), (25, 14), (76, 14)];
@@ -88,7 +91,7 @@ fn given_mips_and_layers_of_odd_sizes_land_in_their_places() -> Result<()> {
         [(TextureKind::Tex2d, 3, 1), (TextureKind::Tex2dArray, 5, 3), (TextureKind::Cube, 9, 6)]
     {
         let material = mips_and_layers(&gpu, kind);
-        for format in [Format::R8, Format::Bc4] {
+        for format in [Format::R8].into_iter().chain(gpu.has_bc_formats_or_skips().then_some(Format::Bc4)) {
             let mut data = Vec::new();
             for (mip, layer) in (0..4).flat_map(|mip| (0..count).map(move |layer| (mip, layer))) {
                 let unit =

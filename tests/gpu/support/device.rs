@@ -30,6 +30,10 @@ impl Gpu {
         !is_strict() && has_or_skips(self.vulkan_device().features.v12.draw_indirect_count != 0, "drawIndirectCount")
     }
 
+    pub fn has_bc_formats_or_skips(&self) -> bool {
+        has_or_skips(self.vulkan_device().features.core.texture_compression_bc != 0, "textureCompressionBC")
+    }
+
     pub fn counts_fragments_or_skips(&self) -> bool {
         has_or_skips(self.vulkan_device().features.core.pipeline_statistics_query != 0, "pipelineStatisticsQuery")
     }
@@ -47,11 +51,11 @@ impl Gpu {
     /// How much farther, in pixels, the device may move a vertex by snapping it than one with 8 bits of sub-pixel
     /// precision. Tolerances are written for 8 bits, which desktop GPUs have; Vulkan promises 4.
     pub fn extra_snapping(&self) -> f32 {
-        (0.5_f32.powi(self.properties().0.sub_pixel_precision_bits as i32) - 1.0 / 256.0).max(0.0)
+        (0.5_f32.powi(self.properties().0.limits.sub_pixel_precision_bits as i32) - 1.0 / 256.0).max(0.0)
     }
 
     /// What the driver states of the physical device.
-    pub fn properties(&self) -> (vk::PhysicalDeviceLimits, vk::PhysicalDeviceVulkan11Properties<'static>) {
+    pub fn properties(&self) -> (vk::PhysicalDeviceProperties, vk::PhysicalDeviceVulkan11Properties<'static>) {
         let (vulkan, mut v11) = (self.vulkan_device(), vk::PhysicalDeviceVulkan11Properties::default());
         let functions = ash::StaticFn { get_instance_proc_addr: vulkan.get_instance_proc_addr.unwrap() };
         let mut query = vk::PhysicalDeviceProperties2::default().push_next(&mut v11);
@@ -60,6 +64,6 @@ impl Gpu {
             let instance = ash::Instance::load(&functions, vulkan.instance);
             instance.get_physical_device_properties2(vulkan.physical_device, &mut query);
         }
-        (query.properties.limits, v11)
+        (query.properties, v11)
     }
 }
