@@ -3,8 +3,6 @@ channels:
   - conda-forge
 dependencies:
   - rust=1.95.0
-  # There is no compiled standard library for MinGW here, so cargo builds it from these sources.
+  # Cargo builds the standard library from these sources for MinGW, macOS and Arm, which have no package of this version.
   - rust-src=1.95.0
   - rust-std-x86_64-pc-windows-msvc=1.95.0
-  - rust-std-aarch64-apple-darwin=1.95.0
-  - rust-std-aarch64-unknown-linux-gnu=1.95.0

@@ -3,8 +3,6 @@
 #include <X11/Xutil.h>
 #include <unistd.h>
 
-#include <fstream>
-
 #include "stage.h"
 
 namespace {
@@ -41,18 +39,12 @@ struct Desktop {
 };
 
 // The test kit runs where there may be no X server.
-bool skips_for_want_of_a_display(const char *test) {
-    if (!std::getenv("SCORIA_TEST_HEADLESS")) return false;
-    if (const char *skips = std::getenv("SCORIA_TEST_SKIPS")) {
-        std::ofstream(skips, std::ios::app) << test << ": a display\n";
-    }
-    return true;
-}
+const bool is_headless = std::getenv("SCORIA_TEST_HEADLESS");
 
 } // namespace
 
 TEST(a_window_shows_its_back_buffer_and_being_minimised_is_no_failure) {
-    if (skips_for_want_of_a_display(__func__)) return;
+    if (is_headless) return SKIP("a display");
     const Desktop desktop;
     const scoria::Window window = s.context.create_window({SCORIA_WINDOW_SYSTEM_XLIB, desktop.display, desktop.window});
     const auto show = [&](const std::string &expected) {
@@ -78,7 +70,7 @@ TEST(a_window_shows_its_back_buffer_and_being_minimised_is_no_failure) {
 }
 
 TEST(a_window_that_has_gone_is_a_failure) {
-    if (skips_for_want_of_a_display(__func__)) return;
+    if (is_headless) return SKIP("a display");
     const Desktop desktop;
     scoria::Window window = s.context.create_window({SCORIA_WINDOW_SYSTEM_XLIB, desktop.display, desktop.window});
     const scoria::WindowRef name = window;

@@ -1,6 +1,6 @@
 //! Tests that draw through the public API on a real Vulkan device, where any validation message is a failure.
 //!
-//! Run them with `cargo xtask exec [--driver old] [--strict] -- cargo test --test gpu`.
+//! Run them with `cargo xtask exec [--driver old] [--strict] -- cargo test --workspace --test gpu`.
 
 mod host;
 mod reference;

@@ -37,6 +37,8 @@ struct Screen {
 impl Screen {
     /// Skips the test where the driver cannot present to it, as a GPU's may not to a server that has no GPU.
     fn new_or_skip() -> Option<Self> {
+        // The test kit runs where there may be no X server to start.
+        has_or_skips(std::env::var_os("SCORIA_TEST_HEADLESS").is_none(), "a display").then_some(())?;
         let (screen, gpu) = (Self::start(), Gpu::new());
         let id = screen.open(0, 1, 1);
         // SAFETY: the result is dropped at once.
@@ -92,11 +94,6 @@ fn window_desc(native: NativeWindow, vsync: bool) -> WindowDesc<'static> {
     WindowDesc { name: "x11", native, size: None, vsync }
 }
 
-/// The test kit runs where there may be no X server to start, and on drivers that cannot present to one in software.
-fn has_display() -> bool {
-    has_or_skips(std::env::var_os("SCORIA_TEST_HEADLESS").is_none(), "a display")
-}
-
 fn connect(gpu: &Gpu, native: NativeWindow, vsync: bool) -> Window {
     // SAFETY: each test drops its windows before their connections.
     unsafe { gpu.create_window(&window_desc(native, vsync)) }.unwrap()
@@ -104,9 +101,6 @@ fn connect(gpu: &Gpu, native: NativeWindow, vsync: bool) -> Window {
 
 #[test]
 fn xcb_and_xlib_windows_show_their_own_upright_pictures_at_once() {
-    if !has_display() {
-        return;
-    }
     let Some(screen) = Screen::new_or_skip() else { return };
     let xlib = x11_dl::xlib::Xlib::open().unwrap();
     // SAFETY: the name is a C string.
@@ -132,9 +126,6 @@ fn xcb_and_xlib_windows_show_their_own_upright_pictures_at_once() {
 
 #[test]
 fn a_scene_is_the_same_way_up_on_screen_and_offscreen() {
-    if !has_display() {
-        return;
-    }
     let Some(screen) = Screen::new_or_skip() else { return };
     let gpu = Gpu::new();
     let (id, shader) = (screen.open(0, 2, 2), gpu.shader(&[Pass::paint()]));
@@ -160,9 +151,6 @@ fn a_scene_is_the_same_way_up_on_screen_and_offscreen() {
 
 #[test]
 fn a_storm_of_resizes_ends_with_the_right_picture_and_no_more_memory() {
-    if !has_display() {
-        return;
-    }
     let Some(screen) = Screen::new_or_skip() else { return };
     let (gpu, mut random) = (Gpu::new(), fastrand::Rng::with_seed(3));
     let (id, painter) = (screen.open(0, 300, 200), Painter::new(&gpu));
@@ -189,9 +177,6 @@ fn a_storm_of_resizes_ends_with_the_right_picture_and_no_more_memory() {
 
 #[test]
 fn a_window_that_is_closed_under_scoria_is_a_lost_surface() {
-    if !has_display() {
-        return;
-    }
     let Some(screen) = Screen::new_or_skip() else { return };
     let gpu = Gpu::new();
     let (id, painter) = (screen.open(0, 40, 30), Painter::new(&gpu));
@@ -210,9 +195,6 @@ fn a_window_that_is_closed_under_scoria_is_a_lost_surface() {
 
 #[test]
 fn the_c_api_shows_an_xcb_window_and_a_surface_that_stays_the_hosts() -> Result<(), String> {
-    if !has_display() {
-        return Ok(());
-    }
     use scoria::ffi::*;
     let Some(screen) = Screen::new_or_skip() else { return Ok(()) };
     let (connection, ids) = (screen.connection.get_raw_xcb_connection(), [screen.open(0, 8, 6), screen.open(20, 8, 6)]);
@@ -277,9 +259,6 @@ fn the_c_api_shows_an_xcb_window_and_a_surface_that_stays_the_hosts() -> Result<
 
 #[test]
 fn the_queues_holder_does_not_wait_for_a_thread_that_presents() {
-    if !has_display() {
-        return;
-    }
     let Some(screen) = Screen::new_or_skip() else { return };
     let gpu = Gpu::new();
     let id = screen.open(0, 4, 4);

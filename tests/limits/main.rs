@@ -1,7 +1,7 @@
 //! Each limit works at its value, and one past it is refused with little memory and time.
 //!
 //! The ignored ones take gigabytes or minutes, so they run on request:
-//! `cargo xtask exec -- cargo test --test limits -- --ignored --test-threads=1`.
+//! `cargo xtask test heavy`.
 
 #[allow(dead_code, unused_macros, reason = "only a part of it is needed here")]
 #[macro_use]

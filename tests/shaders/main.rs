@@ -1,6 +1,6 @@
 //! Tests of reflection and of the shader contract: what loads, what is refused, and what the shipped modules declare.
 //!
-//! Run them with `cargo xtask exec -- cargo test --test shaders`.
+//! Run them with `cargo xtask exec -- cargo test --workspace --test shaders`.
 
 #[path = "../steady/allocations.rs"]
 mod allocations;

@@ -23,16 +23,16 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
         ["frame", "sorted", "batching", "crowd", "pipeline", "occlusion", "scale", "diagnostics"].into_iter().any(has);
     let needs_hosts = (has("hosts") || !names_another_suite) && !has("--help") && !has("-h");
     let environment = Environment::for_benchmarks(&tools)?;
-    let mut bench = environment.command(program(&environment)?);
+    let mut bench = environment.command(program(&environment, "release")?);
     if needs_hosts {
         add_hosts(&mut bench, &tools, &environment, &release::library(false)?)?;
     }
     bench.args(arguments).hand_over()
 }
 
-/// Builds `scoria-bench` in release mode, and returns its path.
-pub fn program(environment: &Environment) -> Result<PathBuf> {
-    let built = Workspace::Benches.build(environment, &["--release", "--bin=scoria-bench"])?;
+/// Builds `scoria-bench` with a profile, and returns its path.
+pub fn program(environment: &Environment, profile: &str) -> Result<PathBuf> {
+    let built = Workspace::Benches.build(environment, &["--profile", profile, "--bin=scoria-bench"])?;
     Ok(built.program(Workspace::Benches.manifest())?.into())
 }
 

@@ -34,14 +34,9 @@ impl Workspace {
 
     /// `cargo SUBCOMMAND` for this workspace.
     pub fn cargo(self, environment: &Environment, subcommand: &str) -> Command {
-        Self::cargo_for(&self.manifest(), environment, subcommand)
-    }
-
-    /// `cargo SUBCOMMAND` for any package.
-    pub fn cargo_for(manifest: &Path, environment: &Environment, subcommand: &str) -> Command {
         let mut cargo = environment.command(env::var_os("CARGO").unwrap_or("cargo".into()));
         // Cargo looks for `.cargo/config.toml` from its working directory upwards.
-        cargo.current_dir(files::root()).arg(subcommand).arg("--manifest-path").arg(manifest);
+        cargo.current_dir(files::root()).arg(subcommand).arg("--manifest-path").arg(self.manifest());
         cargo
     }
 
@@ -90,6 +85,21 @@ impl Artifacts {
             built.filter_map(|built| built["target"]["name"].as_str().zip(path(&built["executable"]))).collect();
         programs.sort();
         programs
+    }
+
+    /// The name and the file of each crate that a package of the root workspace uses.
+    pub fn dependencies_of(&self, package: &str) -> Result<Vec<(String, &Path)>> {
+        let metadata = Workspace::Root.metadata(&["--filter-platform=host-tuple"])?;
+        let nodes = metadata["resolve"]["nodes"].as_array().context("cargo resolves no packages")?;
+        let is_wanted = |node: &&Value| node["id"].as_str().is_some_and(|id| id.contains(&format!("#{package}@")));
+        let dependencies = nodes.iter().find(is_wanted).and_then(|node| node["deps"].as_array());
+        let library_of = |dependency: &Value| {
+            let built = self.0.iter().filter(|built| built["package_id"] == dependency["pkg"]);
+            let mut files = built.filter_map(|built| built["filenames"].as_array()).flatten().filter_map(path);
+            let library = files.find(|file| files::has_extension(file, &["rlib"]))?;
+            Some((dependency["name"].as_str()?.to_owned(), library))
+        };
+        Ok(dependencies.with_context(|| format!("there is no {package}"))?.iter().filter_map(library_of).collect())
     }
 
     fn of_kind(&self, manifest: PathBuf, kind: &'static str) -> impl Iterator<Item = &Value> {

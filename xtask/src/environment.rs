@@ -121,7 +121,11 @@ impl Environment {
             }
             Driver::SwiftShader => {
                 system::require(&[system::SWIFTSHADER])?;
-                Ok(environment.on_driver(Path::new(system::SWIFTSHADER_MANIFEST)))
+                // It looks for a Wayland display there, and complains where the variable is not set.
+                let runtime_folder = env::var_os("XDG_RUNTIME_DIR").unwrap_or(env::temp_dir().into());
+                Ok(environment
+                    .set("XDG_RUNTIME_DIR", runtime_folder)
+                    .on_driver(Path::new(system::SWIFTSHADER_MANIFEST)))
             }
             Driver::Gpu => {
                 ensure!(Self::has_gpu(tools)?, "this machine has no GPU with Vulkan 1.3");

@@ -16,15 +16,17 @@ use crate::process::Run;
 use crate::setup::{Tools, system};
 
 /// CMake's build folder for one platform, which no other task uses while this lives.
-pub struct Build {
+pub struct Build<'a> {
     /// Its path.
     pub folder: PathBuf,
+    platform: Platform,
+    rust: &'a Rust,
     _lock: std::fs::File,
 }
 
-impl Build {
+impl<'a> Build<'a> {
     /// Configures it to build with this Rust, and to install into a subfolder with the package's name.
-    pub fn configure(platform: Platform, rust: &Rust) -> Result<Self> {
+    pub fn configure(platform: Platform, rust: &'a Rust) -> Result<Self> {
         let folder = dist::work_folder()?.join(platform.name());
         let _lock = files::lock(&folder)?;
         // The cache names the checkout and CMake itself, either of which may have moved.
@@ -36,14 +38,14 @@ impl Build {
             .arg("-DCMAKE_INSTALL_MESSAGE=NEVER");
         cmake.arg(format!("-DSCORIA_RUST_TARGET={}", platform.target()));
         cmake.arg(define("SCORIA_CARGO", &rust.program("cargo"))).read()?;
-        Ok(Self { folder, _lock })
+        Ok(Self { folder, platform, rust, _lock })
     }
 
     /// Brings one of CMake's targets up to date.
-    pub fn make(&self, rust: &Rust, target: &str) -> Result<()> {
+    pub fn make(&self, target: &str) -> Result<()> {
         let mut cmake = cmake()?;
         cmake.arg("--build").arg(&self.folder).args(["--target", target]).env_remove("DESTDIR").stdout(io::stderr());
-        rust.for_packages(&mut cmake)?.run()
+        self.rust.for_packages(&mut cmake, self.platform.target())?.run()
     }
 
     /// The folder of what has been built, laid out as in a package.
@@ -56,9 +58,9 @@ impl Build {
 pub fn library(with_program: bool) -> Result<PathBuf> {
     let (rust, folder) = (Rust::own()?, dist::work_folder()?.join("release"));
     let build = Build::configure(Platform::Linux, &rust)?;
-    build.make(&rust, "scoria_build")?;
+    build.make("scoria_build")?;
     if with_program {
-        build.make(&rust, "scoria_build_program")?;
+        build.make("scoria_build_program")?;
     }
     for file in files::walk(&build.products())?.iter().filter(|file| !files::has_extension(file, &["a"])) {
         files::copy(file, &folder.join(files::name(file)))?;

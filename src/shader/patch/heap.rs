@@ -17,8 +17,12 @@ pub(super) fn redirect(editor: &mut Editor, columns: &[(u32, u8)], instance: imp
     if variables.is_empty() {
         return false;
     }
-    use Capability::{RuntimeDescriptorArray, SampledImageArrayNonUniformIndexing, ShaderNonUniform};
-    let capabilities = [ShaderNonUniform, RuntimeDescriptorArray, SampledImageArrayNonUniformIndexing];
+    let capabilities = [
+        Capability::ShaderNonUniform,
+        Capability::RuntimeDescriptorArray,
+        Capability::SampledImageArrayDynamicIndexing,
+        Capability::SampledImageArrayNonUniformIndexing,
+    ];
     editor.require(&capabilities, "SPV_EXT_descriptor_indexing");
 
     let arrays = declare_arrays(editor, &variables);

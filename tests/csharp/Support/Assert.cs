@@ -35,10 +35,16 @@ internal static class Assert
         throw new InvalidOperationException($"no {typeof(T).Name} was thrown");
     }
 
-    /// <summary>
-    /// The call's result, or null where the device lacks its feature. That is recorded in the file that
-    /// SCORIA_TEST_SKIPS names.
-    /// </summary>
+    /// <summary>Adds a line to the file that SCORIA_TEST_SKIPS names.</summary>
+    public static void RecordSkip(string test, string feature)
+    {
+        if (Environment.GetEnvironmentVariable("SCORIA_TEST_SKIPS") is string path)
+        {
+            System.IO.File.AppendAllText(path, $"{test}: {feature}\n");
+        }
+    }
+
+    /// <summary>The call's result, or null where the device lacks its feature. That is recorded as a skip.</summary>
     public static T? OrSkip<T>(string feature, Func<T> call, [CallerMemberName] string test = "") where T : class
     {
         try
@@ -47,10 +53,7 @@ internal static class Assert
         }
         catch (ScoriaException error) when (error.Status == Status.Unsupported)
         {
-            if (Environment.GetEnvironmentVariable("SCORIA_TEST_SKIPS") is string path)
-            {
-                System.IO.File.AppendAllText(path, $"{test}: {feature}\n");
-            }
+            RecordSkip(test, feature);
             return null;
         }
     }

@@ -34,9 +34,9 @@ internal static class Program
     {
         bool isHeadless = Environment.GetEnvironmentVariable("SCORIA_TEST_HEADLESS") != null;
         bool skips = isHeadless && test.DeclaringType == typeof(WindowTests);
-        if (skips && Environment.GetEnvironmentVariable("SCORIA_TEST_SKIPS") is string path)
+        if (skips)
         {
-            System.IO.File.AppendAllText(path, $"{NameOf(test)}: a display\n");
+            RecordSkip(NameOf(test), "a display");
         }
         return skips;
     }

@@ -101,7 +101,7 @@ impl Archive {
             files::remove(product)?;
         }
         files::remove(&archive.contents())?;
-        build.make(rust, "install")?;
+        build.make("install")?;
         files::write(&archive.contents().join(notices::FILE), notices::text(platform)?)?;
         if platform == Platform::Windows {
             windows::add_import_library(rust, &archive)?;

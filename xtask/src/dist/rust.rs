@@ -12,15 +12,13 @@ use crate::process::Run;
 pub struct Rust {
     /// The folder of its `bin` and `lib`.
     pub sysroot: PathBuf,
-    /// Whether cargo has to build the target's standard library from source.
-    pub builds_std: bool,
 }
 
 impl Rust {
     /// The one that the user builds with.
     pub fn own() -> Result<Self> {
         let sysroot = String::from_utf8(Command::new("rustc").args(["--print", "sysroot"]).read()?)?;
-        Ok(Self { sysroot: sysroot.trim_end().into(), builds_std: false })
+        Ok(Self { sysroot: sysroot.trim_end().into() })
     }
 
     /// The folder where cargo keeps the sources of crates.
@@ -39,20 +37,21 @@ impl Rust {
         self.sysroot.join("lib/rustlib").join(target)
     }
 
-    /// Has any cargo that `command` starts compile with this Rust.
-    pub fn select<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+    /// Has any cargo that `command` starts compile with this Rust, and build the target's standard library from source
+    /// where this Rust lacks it.
+    pub fn select<'a>(&self, command: &'a mut Command, target: &str) -> &'a mut Command {
+        if !self.target_folder(target).is_dir() {
+            command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_UNSTABLE_BUILD_STD", "std,panic_unwind");
+        }
         // `cargo run` puts its own toolchain's libraries on this path, where they would replace this one's.
         command.env("RUSTC", self.program("rustc")).env_remove("LD_LIBRARY_PATH")
     }
 
     /// As [`Self::select`], and has it write stripped libraries whose messages name no folder of this machine.
-    pub fn for_packages<'a>(&self, command: &'a mut Command) -> Result<&'a mut Command> {
+    pub fn for_packages<'a>(&self, command: &'a mut Command, target: &str) -> Result<&'a mut Command> {
         let flags = [(&Self::cargo_home()?, "cargo"), (&self.sysroot, "rust")]
             .map(|(folder, name)| format!("--remap-path-prefix={}={name}", folder.display()));
         command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).env("CARGO_PROFILE_RELEASE_STRIP", "symbols");
-        if self.builds_std {
-            command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_UNSTABLE_BUILD_STD", "std,panic_unwind");
-        }
-        Ok(self.select(command))
+        Ok(self.select(command, target))
     }
 }

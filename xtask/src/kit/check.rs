@@ -29,9 +29,9 @@ pub struct Options {
     /// Where the report goes [default: scoria-tests.html or scoria-bench.html]
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Options for each suite of the benchmarks, such as --frames=N
+    /// For the Rust tests, parts of their names; for the benchmarks, options such as --frames=N
     #[arg(last = true)]
-    bench_options: Vec<String>,
+    arguments: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -45,8 +45,8 @@ enum Kind {
 pub fn run(options: &Options) -> Result<()> {
     let start = Instant::now();
     let (name, mut steps) = match options.kind {
-        Kind::Tests => ("tests", steps::tests()?),
-        Kind::Bench => ("bench", steps::benchmarks(&options.bench_options)),
+        Kind::Tests => ("tests", steps::tests(&options.arguments)?),
+        Kind::Bench => ("bench", steps::benchmarks(&options.arguments)),
     };
     for wanted in &options.steps {
         let names = || Vec::from_iter(steps.iter().map(|step| step.name.as_str())).join(", ");

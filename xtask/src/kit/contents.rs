@@ -61,14 +61,15 @@ const UNUSED_DOTNET: [&str; 17] = [
 ];
 
 /// Fills a new folder.
-pub fn gather(tools: &Tools, kit: &Path) -> Result<()> {
+pub fn gather(tools: &Tools, bench_profile: &str, kit: &Path) -> Result<()> {
     let environment = Environment::for_tests(tools, Driver::Lavapipe, false)?;
     let programs = kit.join("programs");
     files::write_script(&kit.join("check"), include_str!("check.sh"))?;
     copy_file(Path::new(XTASK), &programs.join("xtask"))?;
     copy_file(&stand_in::loader()?, &programs.join("stand-in-loader.so"))?;
     gather_tests(tools, &environment, &programs)?;
-    gather_benchmarks(tools, &environment, &programs)?;
+    copy_file(&bench::program(&environment, bench_profile)?, &programs.join("scoria-bench"))?;
+    copy_folder(&bench::hosts(tools, &environment, &release::library(false)?)?, &programs.join("hosts"))?;
     for folder in DATA {
         copy_folder(&files::root().join(folder), &kit.join(folder))?;
     }
@@ -114,11 +115,6 @@ fn gather_tests(tools: &Tools, environment: &Environment, programs: &Path) -> Re
     }
     csharp::compile_shaders(environment)?;
     City::current().generate(environment)
-}
-
-fn gather_benchmarks(tools: &Tools, environment: &Environment, programs: &Path) -> Result<()> {
-    copy_file(&bench::program(environment)?, &programs.join("scoria-bench"))?;
-    copy_folder(&bench::hosts(tools, environment, &release::library(false)?)?, &programs.join("hosts"))
 }
 
 fn gather_dotnet(from: &Path, to: &Path) -> Result<()> {

@@ -8,7 +8,7 @@ mod contents;
 mod page;
 mod steps;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -31,21 +31,21 @@ const COMPRESSOR: &str = "--use-compress-program=xz --lzma2=preset=3,dict=128MiB
 
 /// Writes the archive, and prints its path.
 pub fn run() -> Result<()> {
-    let archive = write(&Tools::install()?)?;
+    let archive = write(&Tools::install()?, "release", &files::root().join("out/kit"))?;
     println!("{} ({:.1} MiB)", files::shown(&archive), archive.metadata()?.len() as f64 / f64::from(1 << 20));
     Ok(())
 }
 
-/// Writes the archive to `out/kit/`, and returns its path.
-pub fn write(tools: &Tools) -> Result<PathBuf> {
+/// Makes the archive the one file in `out`, and returns its path. The benchmarks are built with `bench_profile`.
+pub fn write(tools: &Tools, bench_profile: &str, out: &Path) -> Result<PathBuf> {
     system::require(&[XZ, system::XLIB])?;
-    let (work, out) = (dist::work_folder()?.join("kit"), files::root().join("out/kit"));
+    let work = dist::work_folder()?.join("kit");
     let _lock = files::lock(&work)?;
     files::remove(&work.join(FOLDER))?;
-    contents::gather(tools, &work.join(FOLDER))?;
+    contents::gather(tools, bench_profile, &work.join(FOLDER))?;
 
-    files::remove(&out)?;
-    files::create_folder(&out)?;
+    files::remove(out)?;
+    files::create_folder(out)?;
     let archive = out.join(format!("{FOLDER}-{VERSION}-linux-x64.tar.xz"));
     let mut tar = Command::new("tar");
     tar.args(["--create", "--sort=name", "--owner=0", "--group=0", "--numeric-owner", COMPRESSOR, "--file"]);

@@ -22,8 +22,8 @@ pub struct Step {
     pub run: Action,
 }
 
-/// The longest come first.
-pub fn tests() -> Result<Vec<Step>> {
+/// The longest come first. `filters` go to the Rust tests.
+pub fn tests(filters: &[String]) -> Result<Vec<Step>> {
     let mut rust = files::list(&program("rust"))?;
     rust.sort_by_key(|test| !test.ends_with("gpu"));
     let native = [files::walk(&program("native/tests/c"))?, files::walk(&program("native/tests/cpp"))?].concat();
@@ -31,7 +31,8 @@ pub fn tests() -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     for test in rust {
         // The tests that are left out render nothing, and need make and ninja.
-        steps.push(test_step("rust", test, &["--quiet", "--skip=sources::"]));
+        let options = ["--quiet", "--skip=sources::"].map(String::from);
+        steps.push(test_step("rust", test, [&options, filters].concat()));
     }
     for (name, draws) in PICTURES {
         let found = [files::walk(&program("native/samples"))?, files::walk(&program("dotnet"))?].concat();
@@ -40,9 +41,9 @@ pub fn tests() -> Result<Vec<Step>> {
     }
     steps.push(picture_step("cpp/crowd", samples::crowd::run_tests, program("native/tests/crowd/crowd")));
     for test in native {
-        steps.push(test_step(if test.starts_with(program("native/tests/c")) { "c" } else { "cpp" }, test, &[]));
+        steps.push(test_step(if test.starts_with(program("native/tests/c")) { "c" } else { "cpp" }, test, vec![]));
     }
-    steps.push(test_step("csharp", program(&format!("dotnet/Tests/{FRAMEWORK}/Tests")), &[]));
+    steps.push(test_step("csharp", program(&format!("dotnet/Tests/{FRAMEWORK}/Tests")), vec![]));
     Ok(steps)
 }
 
@@ -71,9 +72,9 @@ pub fn output_of(command: &mut Command) -> Result<String> {
     Ok(said)
 }
 
-fn test_step(language: &str, test: PathBuf, arguments: &'static [&str]) -> Step {
+fn test_step(language: &str, test: PathBuf, arguments: Vec<String>) -> Step {
     let name = format!("{language}/{}", files::name(&test).to_lowercase());
-    Step { name, run: Box::new(move |environment, _| output_of(environment.command(&test).args(arguments))) }
+    Step { name, run: Box::new(move |environment, _| output_of(environment.command(&test).args(&arguments))) }
 }
 
 fn picture_step(name: &str, draws: samples::Draws, program: PathBuf) -> Step {

@@ -12,8 +12,8 @@ use crate::files;
 pub fn install_rust() -> Result<Rust> {
     let (_lock, recipe) = (files::lock(&folder())?, recipe()?);
     if !recipe.is_installed()? {
-        // The standard libraries for MSVC and macOS are marked as installable only there.
-        recipe.install(&[("CONDA_OVERRIDE_WIN", "10"), ("CONDA_OVERRIDE_OSX", "14")])?;
+        // The standard library for MSVC is marked as installable on Windows only.
+        recipe.install(&[("CONDA_OVERRIDE_WIN", "10")])?;
     }
     Ok(rust_of(&recipe))
 }
@@ -25,7 +25,7 @@ pub fn find_rust() -> Result<Option<Rust>> {
 }
 
 fn rust_of(recipe: &Recipe) -> Rust {
-    Rust { sysroot: recipe.prefix(), builds_std: true }
+    Rust { sysroot: recipe.prefix() }
 }
 
 fn recipe() -> Result<Recipe> {

@@ -20,8 +20,7 @@ pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
 
 /// Runs each kind of case that has a host, unoptimised.
 fn hosts_agree(Scope { tools, environment, .. }: &Scope) -> Result<()> {
-    let built = Workspace::Benches.build(environment, &["--bin=scoria-bench"])?;
-    let mut bench = environment.command(built.program(Workspace::Benches.manifest())?);
+    let mut bench = environment.command(bench::program(environment, "dev")?);
     bench::add_hosts(&mut bench, tools, environment, &debug::library(environment)?)?;
 
     let cases = ["10k-moving10", "set-transform", "set-enabled", "set-layer", "set-color", "1k-changing", "image"];

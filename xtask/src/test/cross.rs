@@ -33,8 +33,8 @@ pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
         report.step(&format!("type-check for {target}"), || {
             let mut check = cargo(scope, &rust, "check", target)?;
             // A dependency would compile its C++ even for a check, for which there is no compiler here.
-            check.args(["--package=scoria-render", "--package=scoria-cli"]).env("TARGET_CXX", "true");
-            check.env("TARGET_AR", "true").env("RUSTFLAGS", "-Dwarnings").run()
+            check.args(["--package=scoria-render", "--package=scoria-cli"]).env("RUSTFLAGS", "-Dwarnings");
+            check.envs(["TARGET_CC", "TARGET_CXX", "TARGET_AR"].map(|tool| (tool, "true"))).run()
         });
     }
 
@@ -56,7 +56,9 @@ fn cargo(scope: &Scope, rust: &Rust, subcommand: &str, target: &str) -> Result<C
     let mut cargo = scope.environment.command(rust.program("cargo"));
     cargo.args([subcommand, "--target", target, "--manifest-path"]).arg(Workspace::Root.manifest());
     cargo.arg("--target-dir").arg(dist::work_folder()?.join("cross"));
+    // Optimising the dependencies takes longer than running these tests.
+    cargo.arg(r#"--config=profile.dev.package."*".opt-level=0"#);
     // The pinned tools' libraries are for this machine.
-    rust.select(cargo.env_remove("LIBRARY_PATH"));
+    rust.select(cargo.env_remove("LIBRARY_PATH"), target);
     Ok(cargo)
 }

@@ -14,10 +14,24 @@ use crate::{files, kit};
 /// All that the kit may expect on the PATH.
 const BASIC_PROGRAMS: [&str; 2] = ["dirname", "timeout"];
 
-/// Runs the group. The archive stays in `out/kit/`, and the reports in `out/test/kit/`.
+/// A few tests of each Rust program, which read its files or start its tools. The group `rust` runs them all.
+const RUST_TESTS: [&str; 9] = [
+    "screen::",
+    "pre_z::",
+    "discrete::",
+    "released::",
+    "shipped::",
+    "drawing::",
+    "diagnosis::",
+    "version_1",
+    "light::",
+];
+
+/// Runs the group. The archive and the reports stay in `out/test/kit/`.
 pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
-    let Some(archive) = report.step("write the kit", || kit::write(&scope.tools)) else { return Ok(()) };
     let (site, out) = (tempfile::Builder::new().prefix("scoria kit ").tempdir()?, files::root().join("out/test/kit"));
+    // Optimising the benchmarks' peers takes longer than all the rest, and would only make the archive smaller.
+    let Some(archive) = report.step("write the kit", || kit::write(&scope.tools, "dev", &out)) else { return Ok(()) };
     Command::new("tar").arg("-xf").arg(archive).arg("-C").arg(site.path()).run()?;
     for name in BASIC_PROGRAMS {
         files::link(&Path::new("/usr/bin").join(name), &site.path().join("bin").join(name))?;
@@ -37,7 +51,8 @@ pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
     };
 
     report.step("check tests", || {
-        check("tests").run()?;
+        check("tests").args(["rust/viewer", "rust/steady"]).run()?;
+        check("tests").arg("--").args(RUST_TESTS).run()?;
         expect_report("tests", &["rust/gpu: passed", "c/scene: passed", "csharp/tests: passed", "lit.png", "a display"])
     });
     report.step("check bench", || {

@@ -2,6 +2,7 @@
 //!
 //! They get what their users get by upgrading: today's headers, C# bindings, shader includes and `scoria` program.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -9,13 +10,15 @@ use anyhow::{Context, Result, ensure};
 
 use super::report::Report;
 use super::scope::Scope;
+use super::screen::picture::Picture;
+use super::validation::run_validated;
 use super::{docs, samples};
-use crate::cargo::Workspace;
 use crate::city::{self, City};
+use crate::environment::Environment;
 use crate::process::Run;
-use crate::samples::{Host, Sample};
+use crate::samples::{Host, Sample, out_argument};
 use crate::setup::system;
-use crate::{debug, dist, files};
+use crate::{debug, files};
 
 /// Each release whose programs must still work, and its commit.
 const RELEASES: [(&str, &str); 1] = [("0.1.0", "c6ddcc5")];
@@ -40,13 +43,13 @@ pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
                 draws(&environment, &program, &tree.join("out/test").join(name))
             });
         }
-        report.step("the sample viewer, with its tests", || test_viewer(scope, &tree));
+        report.step("the sample viewer", || viewer_draws(&environment, &tree));
         docs::run_released(report, scope, &tree)?;
     }
     Ok(())
 }
 
-/// Returns the folder of the release's files, which refer to today's bindings and crate.
+/// Returns the folder of the release's files, which refer to today's C# bindings.
 fn unpack(version: &str, commit: &str) -> Result<PathBuf> {
     let tree = files::root().join("out/test/released").join(version);
     let archive = Command::new("git").current_dir(files::root()).args(["archive", commit]).read();
@@ -64,7 +67,6 @@ fn unpack(version: &str, commit: &str) -> Result<PathBuf> {
     for project in files::find(&tree, &["csproj"])? {
         std::fs::rename(&project, project.with_file_name(renamed(&files::name(&project), version)))?;
     }
-    replace(&tree.join("samples/viewer/Cargo.toml"), r#"path = "../..""#, &format!("path = {:?}", files::root()))?;
     Ok(tree)
 }
 
@@ -78,8 +80,25 @@ fn replace(file: &Path, from: &str, to: &str) -> Result<()> {
     files::write(file, text.replace(from, to))
 }
 
-fn test_viewer(scope: &Scope, tree: &Path) -> Result<()> {
-    let mut cargo = Workspace::cargo_for(&tree.join("samples/viewer/Cargo.toml"), &scope.environment, "test");
-    cargo.arg("--target-dir").arg(dist::work_folder()?.join("released"));
-    cargo.args([r#"--config=profile.dev.package."*".opt-level=0"#, "--test=viewer", "--", "--quiet"]).run()
+/// Compiles it against the crates of today's debug build, which cargo would build anew for another workspace.
+fn viewer_draws(environment: &Environment, tree: &Path) -> Result<()> {
+    let (built, out) = (debug::everything(environment)?, tree.join("out/test/viewer"));
+    let (sources, program) = (tree.join("samples/viewer"), out.join("viewer"));
+    files::create_folder(&out)?;
+    let mut rustc = environment.command("rustc");
+    rustc.args(["--edition=2024", "--cap-lints=allow", "-o"]).arg(&program).arg(sources.join("src/main.rs"));
+    rustc.arg("-L").arg(built.library_folder()?.join("deps"));
+    for (name, library) in built.dependencies_of("scoria-viewer")? {
+        rustc.arg(format!("--extern={name}={}", library.display()));
+    }
+    rustc.run()?;
+
+    let mut viewer = environment.command(program);
+    viewer.arg(tree.join("xtask/src/test/screen/corner.gltf")).arg(out_argument(&out)?).arg("--size=160x90");
+    run_validated(&mut viewer, &out.join("validation.log"))?;
+    for name in ["albedo.png", "lit.png"] {
+        let colors = BTreeSet::from_iter(Picture::open(&out.join(name))?.pixels);
+        ensure!(colors.len() > 2, "{name} has {} colours", colors.len());
+    }
+    Ok(())
 }

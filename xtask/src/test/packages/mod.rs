@@ -13,6 +13,7 @@ mod wine;
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
@@ -20,7 +21,7 @@ use self::site::Site;
 use super::report::Report;
 use super::scope::Scope;
 use crate::dist::{self, Archive, Platform, Rust, VERSION};
-use crate::process::{Run, is_installed};
+use crate::process::{Run, XTASK, is_installed};
 use crate::setup::cross;
 use crate::setup::system::{self, Package};
 use crate::{files, release};
@@ -79,6 +80,7 @@ fn pkg_config(site: &Site, package: &Path) -> Result<()> {
 fn shares_its_build(archive: &Archive) -> Result<()> {
     let built = archive.build.join("cargo").join(archive.platform.target()).join("release/libscoria.so");
     let before = built.metadata()?.modified()?;
+    Command::new(XTASK).args(["run", "minimal"]).run()?;
     let for_samples = release::library(true)?.join("libscoria.so");
     ensure!(built.metadata()?.modified()? == before, "the library was built again for the samples");
     let packed = fs::read(archive.contents().join(archive.platform.shared_library()))?;

@@ -37,9 +37,11 @@ pub fn fetch_content(site: &Site, url: &str, archive: Option<&Archive>) -> Resul
         let into = host.build.join("_deps/scoria-build");
         Command::new("cp").arg("--archive").arg(archive.build.join("cargo")).arg(into).run()?;
     }
+    // The library is compiled anew at its new path, and optimising it would take most of this check's time.
+    files::write(&host.build.join(".cargo/config.toml"), "profile.release.package.scoria-render.opt-level = 0\n")?;
     let build = || {
         let mut build = host.build();
-        rust.for_packages(&mut build)?;
+        rust.for_packages(&mut build, Platform::Linux.target())?;
         Ok(build)
     };
     build()?.run()?;
