@@ -14,6 +14,9 @@ use crate::stamp::Stamp;
 /// The variable that tells a sample where the generated files are. Every [`Environment`] names the current ones.
 pub const VARIABLE: &str = "SCORIA_CITY";
 
+/// The name of the scene file.
+pub const SCENE: &str = "city.bin";
+
 /// The city of one set of samples.
 pub struct City {
     /// The folder of the generator, the shaders and the file's format.
@@ -47,8 +50,13 @@ impl City {
         Ok(())
     }
 
+    /// The program that writes the scene file to the path that it is given. [`Self::generate`] builds it.
+    pub fn generator(&self) -> PathBuf {
+        self.folder.join("generator")
+    }
+
     fn scene(&self, environment: &Environment) -> Result<()> {
-        let (generator, scene) = (self.folder.join("generator"), self.folder.join("city.bin"));
+        let (generator, scene) = (self.generator(), self.folder.join(SCENE));
         let inputs = [self.sources.clone(), self.sources.with_file_name("cpp/common")];
         let mut compiler = Language::Cpp.compiler(environment);
         for include in &inputs {
@@ -58,8 +66,7 @@ impl City {
         Stamp::of(&compiler, &inputs)?.refresh(&scene, || {
             eprintln!("Generating {}", files::shown(&scene));
             compiler.run()?;
-            environment.command(&generator).arg(&scene).run()?;
-            files::remove(&generator)
+            environment.command(&generator).arg(&scene).run()
         })
     }
 }

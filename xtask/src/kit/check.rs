@@ -10,8 +10,10 @@ use clap::{Args, ValueEnum};
 
 use super::page::{self, Outcome};
 use super::steps::{self, Step, output_of, program};
+use crate::city::{self, City};
 use crate::environment::Environment;
 use crate::probe::{self, Device};
+use crate::process::Run;
 use crate::test::Counts;
 use crate::{files, workers};
 
@@ -96,7 +98,16 @@ fn environment(kind: Kind, scratch: &Path) -> Result<Environment> {
         .set("SCORIA_TEST_SHADERS", files::root().join("out/test/csharp/shaders"))
         .set("CARGO_BIN_EXE_scoria", program("scoria"))
         .set("CARGO_BIN_EXE_scoria-viewer", program("scoria-viewer"));
-    Ok(if kind == Kind::Tests { environment.testing(program("stand-in-loader.so")) } else { environment })
+    if kind == Kind::Bench {
+        return Ok(environment);
+    }
+    // The kit's own folder may be read-only.
+    let (carried, generated) = (City::current(), scratch.join("city"));
+    for shader in files::find(&carried.folder, &["spv"])? {
+        files::copy(&shader, &generated.join(files::name(&shader)))?;
+    }
+    environment.command(carried.generator()).arg(generated.join(city::SCENE)).read()?;
+    Ok(environment.set(city::VARIABLE, generated).testing(program("stand-in-loader.so")))
 }
 
 /// Leaves the loader one driver, so that every program takes the same device.

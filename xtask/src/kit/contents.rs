@@ -13,7 +13,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::city::City;
+use crate::city::{self, City};
 use crate::dist::binary::captures;
 use crate::dotnet::{self, Dotnet};
 use crate::environment::{Driver, Environment};
@@ -47,7 +47,7 @@ const UNUSED_DOTNET: [&str; 17] = [
     "System.Formats",
     "System.Linq.Expressions",
     "System.Linq.Parallel",
-    "System.Net",
+    "System.Net.Http",
     "System.Private.DataContract",
     "System.Private.Xml",
     "System.Security.Crypto",
@@ -73,6 +73,8 @@ pub fn gather(tools: &Tools, bench_profile: &str, kit: &Path) -> Result<()> {
     for folder in DATA {
         copy_folder(&files::root().join(folder), &kit.join(folder))?;
     }
+    // It would take a third of the archive, so the kit generates it.
+    files::remove(&City::of(kit).folder.join(city::SCENE))?;
     for tool in TOOLS {
         copy_file(&tools.prefix().join(tool), &kit.join("tools").join(tool))?;
     }

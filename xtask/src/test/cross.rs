@@ -8,7 +8,7 @@ use super::cpp;
 use super::report::Report;
 use super::scope::Scope;
 use crate::cargo::Workspace;
-use crate::dist::{self, Rust};
+use crate::dist::{self, Platform, Rust};
 use crate::native::Language;
 use crate::process::{Run, is_installed};
 use crate::setup::cross;
@@ -29,25 +29,25 @@ pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
     report.step("the C++ wrapper after windows.h", || {
         cpp::compiles_after(Language::Cpp.configure(Command::new(system::MINGW_CPP)), "windows.h")
     });
-    for target in ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"] {
+    // A dependency compiles its C++ even for a check. Nothing is linked, so other programs can stand in for the tools.
+    let llvm_ar = rust.target_folder(Platform::Linux.target()).join("bin/llvm-ar");
+    for (target, compiler, archiver) in
+        [("x86_64-pc-windows-msvc", system::MINGW_CPP, llvm_ar), ("aarch64-apple-darwin", "true", "true".into())]
+    {
         report.step(&format!("type-check for {target}"), || {
             let mut check = cargo(scope, &rust, "check", target)?;
-            // A dependency would compile its C++ even for a check, for which there is no compiler here.
             check.args(["--package=scoria-render", "--package=scoria-cli"]).env("RUSTFLAGS", "-Dwarnings");
-            check.envs(["TARGET_CC", "TARGET_CXX", "TARGET_AR"].map(|tool| (tool, "true"))).run()
+            check.envs([("TARGET_CC", compiler), ("TARGET_CXX", compiler), ("TARGET_CFLAGS", "-w")]);
+            check.env("TARGET_AR", archiver).run()
         });
     }
 
-    let for_arm = |subcommand| {
-        let mut cargo = cargo(scope, &rust, subcommand, "aarch64-unknown-linux-gnu")?;
-        cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", ARM_COMPILER);
-        cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu");
-        anyhow::Ok(cargo)
-    };
-    // `--examples` brings in the dev-dependencies' features, so that the tests share this build.
-    report.step("Linux on Arm: build the libraries", || for_arm("build")?.args(["--lib", "--examples"]).run());
-    report.step("Linux on Arm: the tests that need no device, under QEMU", || {
-        for_arm("test")?.args(["--lib", "--test=capture", "--", "--quiet"]).run()
+    report.step("Linux on Arm: the libraries, and the tests that need no device, under QEMU", || {
+        let mut test = cargo(scope, &rust, "test", "aarch64-unknown-linux-gnu")?;
+        test.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", ARM_COMPILER);
+        test.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu");
+        // For an integration test, cargo also links the shared and the static library.
+        test.args(["--lib", "--test=capture", "--", "--quiet"]).run()
     });
     Ok(())
 }

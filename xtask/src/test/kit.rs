@@ -60,9 +60,12 @@ pub fn run(report: &mut Report, scope: &Scope) -> Result<()> {
         expect_report("bench", &["frame: passed", "sdl3", "wgpu", "csharp"])
     });
     report.step("a failed step fails the check, and is in the report", || {
-        files::write(&site.path().join(kit::FOLDER).join("out/city/city.bin"), "")?;
-        ensure!(!check("tests").args(["samples/deferred-cs", "samples/embed"]).output()?.status.success(), "it passed");
-        expect_report("tests", &["1 passed, 1 failed", "samples/deferred-cs: FAILED"])
+        files::write(
+            &site.path().join(kit::FOLDER).join("programs/native/tests/c/scene/scene"),
+            "#!/bin/sh\nexit 1\n",
+        )?;
+        ensure!(!check("tests").args(["c/scene", "samples/embed"]).output()?.status.success(), "it passed");
+        expect_report("tests", &["1 passed, 1 failed", "c/scene: FAILED"])
     });
     report.step("with no driver, it says what to do", || {
         let said = String::from_utf8(check("tests").env("VK_DRIVER_FILES", site.path().join("bin")).output()?.stderr)?;
