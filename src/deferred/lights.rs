@@ -65,6 +65,15 @@ pub(super) fn brightness(name: &str, color: [f32; 3]) -> Result<Vec3> {
     Ok(color.into())
 }
 
+/// The factor and the term that take the cosine from 0 at the outer angle to 1 at the inner one.
+fn spot_cone(inner: f32, outer: f32) -> (f32, f32) {
+    // The versine, 1 - cos, keeps the digits of a small angle.
+    let [inner, outer] = [inner, outer].map(|angle| (2.0 * (angle / 2.0).sin().powi(2)).max(1e-12));
+    // A hard edge gets a narrow fade. It is never wider than the cone, which would dim the axis.
+    let fade = (outer - inner).max(1e-3 * outer).max(outer.min(1e-6));
+    (fade.recip(), outer / fade - fade.recip())
+}
+
 impl Light {
     pub(crate) fn expect_count(count: usize) -> Result<()> {
         super::expect_at_most(MAX_LIGHTS, count, "lights")
@@ -85,8 +94,7 @@ impl Light {
         if light_type == LightType::Spot {
             let is_ordered = 0.0 <= inner && inner <= outer && outer <= FRAC_PI_2;
             require!(is_ordered, "its angles are {inner} and {outer}, but must rise from 0 to at most π/2");
-            let factor = (inner.cos() - outer.cos()).max(1e-3).recip();
-            cone = (factor, -outer.cos() * factor);
+            cone = spot_cone(inner, outer);
         }
         Ok([place, brightness("colour", self.color)?.extend(cone.0), direction.extend(cone.1)])
     }

@@ -37,10 +37,12 @@ float3 scoria_light(uint light, ScoriaSurface s, float3 position, float3 to_eye)
     if (range > 0.0) {
         float3 offset = scoria_light_position(light) - position;
         float square = max(dot(offset, offset), 1e-12), reach = square / (range * range);
-        float2 cone = scoria_light_cone(light);
-        float in_cone = clamp(dot(to_light, offset) / sqrt(square) * cone.x + cone.y, 0.0, 1.0);
-        share = max(1.0 - reach * reach, 0.0) / square * in_cone * in_cone;
+        float3 off_axis = offset / sqrt(square) - to_light;
         to_light = offset / sqrt(square);
+        // Half the squared chord is 1 - cos, with the digits that the cosine of a narrow cone would lose.
+        float2 cone = scoria_light_cone(light);
+        float in_cone = clamp(max(cone.x + cone.y, 1.0) - 0.5 * dot(off_axis, off_axis) * cone.x, 0.0, 1.0);
+        share = max(1.0 - reach * reach, 0.0) / square * in_cone * in_cone;
     }
     if (share <= 0.0) {
         return float3(0.0, 0.0, 0.0);

@@ -128,6 +128,33 @@ fn clusters_lose_none_of_thousands_of_lights() -> Result<()> {
 }
 
 #[test]
+fn a_spot_of_any_angle_is_a_point_light_on_its_axis_and_dark_outside_its_cone() -> Result<()> {
+    let mut studio = Studio::new(3, 1);
+    studio.add(&studio.gpu.standard([1.0; 4]), 0, square(100.0, -8.0));
+    for outer_angle in [1e-4, 1e-3, 0.01, 0.03, 0.2, 0.9_f32] {
+        // The pixels lie on the axis, at 0.75 of the cone's radius, and at 1.5 of it.
+        let step = 0.75 * outer_angle.tan() * 4.0;
+        let camera = studio.camera(&Camera { window: [-0.5, 2.5, -0.5, 0.5].map(|x| x * step), ..Camera::grid(3, 1) });
+        let (position, direction) = ([0.0, 0.0, -4.0], [0.0, 0.0, -1.0]);
+        let point = Light { position, direction, color: [50.0; 3], range: 100.0, outer_angle, ..Light::default() };
+        let mut under = |light| {
+            studio.pipeline.set_lights(&studio.gpu, &[light]).unwrap();
+            studio.render(std::slice::from_ref(&camera)).reds()
+        };
+        let full = under(point);
+        for inner_angle in [0.0, 0.5 * outer_angle, outer_angle] {
+            let spot = under(Light { light_type: LightType::Spot, inner_angle, ..point });
+            let subject = format!("angles of {inner_angle} and {outer_angle}");
+            assert_near([spot[0] / full[0], spot[2] / full[2]], [1.0, 0.0], 0.003, &subject);
+            if inner_angle == outer_angle && outer_angle >= 0.01 {
+                assert_near([spot[1] / full[1]], [1.0], 0.003, &subject);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn forward_passes_have_the_same_light_also_outside_the_cameras_clusters() -> Result<()> {
     let (mut studio, surface, lights) = (Studio::new(48, 32), Surface::new(0.6, 0.0), random_lights(70, 4.0));
     let (camera, glass) = (slanted_cameras().next().unwrap(), surface.material(&studio.gpu));
