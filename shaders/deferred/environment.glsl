@@ -68,4 +68,5 @@ void skybox() {
     vec4 point = scoria_view.inverse_view_projection * scoria_uv_to_clip(uv);
     vec3 direction = scoria_direction(point.xyz * eye.w - eye.xyz * point.w);
     color = settings._Color * vec4(tame(texture(_DeferredSky, direction).rgb), 1.0);
+    color.rgb = min(color.rgb, scoria_brightest);
 }

@@ -115,6 +115,13 @@ impl Context {
         self.device.adapter.limits
     }
 
+    /// Whether the device can draw to this format with blending, generate its mips, and sample it with a linear
+    /// filter. Vulkan promises that for half floats, but not for 32-bit ones.
+    pub fn blends_and_filters(&self, format: crate::Format) -> bool {
+        let support = self.device.adapter.support(format);
+        support.target && support.blend && support.filter && support.blit_from && support.blit_to
+    }
+
     /// The validation layer's messages.
     pub fn diagnostics(&self) -> Diagnostics {
         self.device.diagnostics()

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::RenderPassEvent::{self, *};
+use super::exposure::LightRange;
 use super::feature::shadow_map;
 use super::frustum::Frustum;
 use super::pipeline::{Feature, Shared};
@@ -15,12 +16,11 @@ use crate::{
     SortingCriteria, Subset, Target, View,
 };
 
-const GBUFFER_FORMATS: [Format; 4] = [Format::Rgba8Srgb, Format::Rgb10a2, Format::Rgba8, Format::R11g11b10f];
-
 pub(super) struct Frame<'a> {
     pub pass: PassContext<'a>,
     pub shared: &'a Shared,
     pub frustum: Frustum,
+    pub range: LightRange,
     /// Commands that have yet to be executed.
     pub cmd: &'a mut CommandBuffer,
     /// A view that a feature has left in the camera's place.
@@ -41,7 +41,7 @@ impl Frame<'_> {
         let (Shared { asset, lighting, screen, .. }, camera) = (self.shared, self.pass.camera);
         let cascades = lighting.cascades(camera, &self.frustum, asset);
         self.cmd.set_camera_size(self.pass.size.0, self.pass.size.1);
-        lighting.set_camera(self.cmd, screen, &self.frustum, &cascades);
+        lighting.set_camera(self.cmd, screen, &self.frustum, &cascades, self.range);
 
         self.stage(passes, [BeforeShadows, AfterShadows], id!("Shadows"), |frame| frame.draw_shadows(&cascades))?;
         self.get_depth();
@@ -100,8 +100,9 @@ impl Frame<'_> {
     }
 
     fn get_gbuffer(&mut self) {
-        self.get_camera_sized(camera_color(), Format::Rgba16f);
-        for (name, format) in self.own_gbuffer().zip(GBUFFER_FORMATS) {
+        self.get_camera_sized(camera_color(), self.range.color_format);
+        let formats = [Format::Rgba8Srgb, Format::Rgb10a2, Format::Rgba8, self.range.emission_format];
+        for (name, format) in self.own_gbuffer().zip(formats) {
             self.get_camera_sized(name, format);
         }
         self.set_targets(&gbuffer(), Some(camera_depth()), false).clear(Clear::color([0.0; 4]));
@@ -128,7 +129,7 @@ impl Frame<'_> {
 
     fn draw_debug_view(&mut self) {
         let (emission, shown) =
-            (self.target(gbuffer()[3]), self.get_camera_sized(id!("_DeferredDebug"), Format::Rgba16f));
+            (self.target(gbuffer()[3]), self.get_camera_sized(id!("_DeferredDebug"), self.range.color_format));
         self.cmd.set_global_texture(gbuffer()[3], emission, None).set_targets(std::slice::from_ref(&shown), None);
         let values = [(id!("_DebugView"), (self.pass.camera.debug_view as i32).into())];
         self.shared.screen.draw(self.cmd, id!("Debug"), &values);
@@ -169,7 +170,7 @@ impl Frame<'_> {
         }
         let mut grade = Grade::new(self.cmd.begin_scope(id!("Post-processing")), screen, camera, asset);
         if has_later_passes || asset.render_scale != 1.0 {
-            let graded = self.get_camera_sized(id!("_DeferredGraded"), Format::Rgba16f);
+            let graded = self.get_camera_sized(id!("_DeferredGraded"), self.range.color_format);
             std::mem::replace(&mut grade, Grade::none()).apply_in_place(self.cmd, screen, graded);
         }
         self.cmd.end_scope();
@@ -212,7 +213,7 @@ impl Frame<'_> {
         let color = Target::Temporary(camera_color());
         self.cmd.begin_scope(pass.name);
         let copy = (pass.inputs.contains(&camera_color()) && pass.colors.contains(&camera_color())).then(|| {
-            let copy = self.get_camera_sized(id!("_DeferredCopy"), Format::Rgba16f);
+            let copy = self.get_camera_sized(id!("_DeferredCopy"), self.range.color_format);
             self.cmd.copy_texture(&color, None, &copy, (0, 0)).set_global_texture(camera_color(), &copy, None);
             copy
         });

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::environment::Sky;
+use super::exposure::LightRange;
 use super::frustum::Frustum;
 use super::lights::{Lights, brightness, unit};
 use super::screen::Screen;
@@ -22,6 +23,7 @@ struct CameraLighting {
     /// World space to the camera's clip space, by rows.
     camera: Mat4,
     cascades: [[Vec4; 5]; 4],
+    brightest: Vec4,
 }
 
 pub(super) struct Lighting {
@@ -59,7 +61,14 @@ impl Lighting {
         }
     }
 
-    pub fn set_camera(&self, cmd: &mut CommandBuffer, screen: &Screen, frustum: &Frustum, cascades: &Cascades) {
+    pub fn set_camera(
+        &self,
+        cmd: &mut CommandBuffer,
+        screen: &Screen,
+        frustum: &Frustum,
+        cascades: &Cascades,
+        range: LightRange,
+    ) {
         let (Environment { sun_direction, sun_color, .. }, (slice_plane, growth)) =
             (self.environment, self.lights.slicing(frustum));
         let data = CameraLighting {
@@ -69,6 +78,7 @@ impl Lighting {
             slice_plane,
             camera: frustum.world_to_clip().transpose(),
             cascades: cascades.rows(),
+            brightest: Vec4::X * range.brightest,
         };
         self.lights.cluster(cmd.update_buffer(&self.camera, 0, bytemuck::bytes_of(&data)), screen);
     }

@@ -42,6 +42,7 @@ mod asset;
 mod asset_file;
 mod camera;
 mod environment;
+mod exposure;
 mod feature;
 mod frame;
 mod frustum;

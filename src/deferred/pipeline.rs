@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::exposure::LightRange;
 use super::frame::{Frame, Passes};
 use super::frustum::Frustum;
 use super::lighting::Lighting;
@@ -192,7 +193,8 @@ impl DeferredPipeline {
             None => context.cull(&frustum.view)?,
         };
         let pass = PassContext { context, camera, camera_index, results, size };
-        Frame { pass, shared, frustum, cmd, kept_view: None, opaques: Subset::Unoccluded }.render(&mut Passes {
+        let range = LightRange::new(context, camera);
+        Frame { pass, shared, frustum, range, cmd, kept_view: None, opaques: Subset::Unoccluded }.render(&mut Passes {
             queue,
             features,
             next: 0,

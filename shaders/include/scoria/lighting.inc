@@ -110,7 +110,7 @@ float3 scoria_shade(ScoriaSurface s, float3 position) {
     if (dot(sun, sun) > 0.0) {
         sun *= scoria_sun_visibility(position, s.normal);
     }
-    // A half float must hold the result.
     float3 light = sun + scoria_ambient(s, to_eye) + scoria_clustered_lights(s, position, to_eye);
-    return min(light, float3(6e4, 6e4, 6e4));
+    // The camera's colour target must hold the result.
+    return min(light, float3(scoria_brightest, scoria_brightest, scoria_brightest));
 }

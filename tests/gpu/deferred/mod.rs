@@ -4,6 +4,7 @@ mod assets;
 mod built_in;
 mod cameras;
 mod capture;
+mod exposure;
 mod features;
 mod lighting;
 mod post;
