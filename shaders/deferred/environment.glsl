@@ -25,39 +25,64 @@ void reflectance() {
     color = vec4(sum / float(SAMPLES), 0.0, 1.0);
 }
 
-vec3 face_direction(vec2 at) {
-    vec2 p = at * 2.0 - 1.0;
-    vec3 faces[6] = {
-        vec3(1.0, -p.y, -p.x), vec3(-1.0, -p.y, p.x), vec3(p.x, 1.0, p.y),
-        vec3(p.x, -1.0, -p.y), vec3(p.x, -p.y, 1.0), vec3(-p.x, -p.y, -1.0)
-    };
-    return normalize(faces[settings._Face]);
+// The host's sky, clamped from 0 to `most`. An overflowed texel counts as the greatest half float, and a NaN as black.
+// A linear filter may make a NaN of either, so next to them the nearest texel is read.
+vec3 finite_sky(vec3 filtered, vec3 direction, float most) {
+    if (any(greaterThanEqual(floatBitsToUint(filtered) & 0x7FFFFFFFu, uvec3(INFINITY_BITS)))) {
+        uvec3 bits = floatBitsToUint(textureLod(_DeferredSkyTexels, direction, 0.0).rgb);
+        filtered = uintBitsToFloat(mix(bits, uvec3(floatBitsToUint(65504.0)), equal(bits, uvec3(INFINITY_BITS))));
+    }
+    return clamp_by_bits(filtered, most);
 }
 
-// Shrinks the host's cube, which may have no mips, without skipping a small, bright sun.
+vec3 face_point(vec2 at) {
+    return cube_point(uint(settings._Face), at);
+}
+
+// Resizes a cube, which may have no mips. It reads every texel, so that it skips no small, bright sun.
 void gather_sky() {
     vec2 pixel = vec2(dFdx(uv.x), dFdy(uv.y));
-    int taps = clamp(int(ceil(float(textureSize(_DeferredSky, 0).x) * pixel.x / 2.0)), 1, 16);
+    int taps = clamp(int(ceil(float(textureSize(_DeferredSky, 0).x) * pixel.x - 0.01)), 1, 16);
     vec3 sum = vec3(0.0);
     for (int tap = 0; tap < taps * taps; tap++) {
         vec2 offset = (vec2(tap % taps, tap / taps) + 0.5) / float(taps) - 0.5;
-        sum += textureLod(_DeferredSky, face_direction(uv + offset * pixel), 0.0).rgb;
+        vec3 point = face_point(uv + offset * pixel);
+        sum += finite_sky(textureLod(_DeferredSky, point, 0.0).rgb, point, settings._Greatest);
     }
-    color = vec4(tame(sum / float(taps * taps)), 1.0);
+    color = vec4(sum / float(taps * taps), 1.0);
 }
 
-// Each sample reads the mip whose texels are as large as the part of the sky that it stands for.
+// A lobe that is narrower than the sky's cells. A binomial blur of the mip of half this size stands for it.
+void blur_sky() {
+    float mip = sky_mip_with(settings._SourceSide);
+    vec3 sum = vec3(0.0);
+    for (int tap = 0; tap < 16; tap++) {
+        vec2 offset = vec2(tap % 4, tap / 4) - 1.5, weight = (4.0 - 2.0 * abs(offset)) / 8.0;
+        sum += weight.x * weight.y * textureLod(_DeferredSky, face_point(uv + offset / settings._SourceSide), mip).rgb;
+    }
+    color = vec4(sum, 1.0);
+}
+
+// A cell's light and solid angle, times the GGX distribution and the cosine, for an eye on the normal.
+vec4 weigh_cell(uint index, vec3 normal, float square) {
+    float cosine = clamp(dot(sky_cells[index].direction.xyz, normal), 0.0, 1.0);
+    float spread = (1.0 - cosine) + (1.0 + cosine) * square;
+    return sky_cells[index].light_and_solid_angle * (cosine * square / (spread * spread));
+}
+
+// Convolves the whole sky with a lobe. Within 30° of its axis, where it is steep, it takes the fine cells.
 void filter_sky() {
-    vec3 normal = face_direction(uv);
-    vec3 side = normalize(cross(abs(normal.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0), normal));
-    mat3 frame = mat3(side, cross(normal, side), normal);
-    float width = settings._Roughness * settings._Roughness, size = float(textureSize(_DeferredSky, 0).x);
+    vec3 normal = normalize(face_point(uv));
+    float width = settings._Roughness * settings._Roughness;
     vec4 sum = vec4(0.0);
-    for (uint number = 0u; number < SAMPLES; number++) {
-        vec3 halfway = microfacet(number, width), to_light = reflect(vec3(0.0, 0.0, -1.0), halfway);
-        float spread = halfway.z * halfway.z * (width * width - 1.0) + 1.0;
-        float texels = 6.0 * size * size * spread * spread / (width * width * float(SAMPLES));
-        sum += max(to_light.z, 0.0) * vec4(textureLod(_DeferredSky, frame * to_light, 0.5 * log2(texels)).rgb, 1.0);
+    for (uint first = 0u; first < COARSE_CELLS * (1u + FINE_CELLS); first += 1u + FINE_CELLS) {
+        if (dot(sky_cells[first].direction.xyz, normal) < 0.866) {
+            sum += weigh_cell(first, normal, width * width);
+            continue;
+        }
+        for (uint fine = 1u; fine <= FINE_CELLS; fine++) {
+            sum += weigh_cell(first + fine, normal, width * width);
+        }
     }
     color = sum / sum.a;
 }
@@ -67,6 +92,6 @@ void skybox() {
     vec4 eye = scoria_view.inverse_view_projection[2];
     vec4 point = scoria_view.inverse_view_projection * scoria_uv_to_clip(uv);
     vec3 direction = scoria_direction(point.xyz * eye.w - eye.xyz * point.w);
-    color = settings._Color * vec4(tame(texture(_DeferredSky, direction).rgb), 1.0);
+    color = settings._Color * vec4(finite_sky(texture(_DeferredSky, direction).rgb, direction, 1e30), 1.0);
     color.rgb = min(color.rgb, scoria_brightest);
 }

@@ -60,9 +60,18 @@ impl Context {
     /// The width and height of a texture, or of a back buffer as it was last given. A temporary target has no size
     /// before the submit.
     pub fn texture_size(&self, target: &Target) -> Result<(u32, u32)> {
+        self.describe_texture(target, "size", |info| info.mip_size(0))
+    }
+
+    /// The format of a texture or of a back buffer. A temporary target has none before the submit.
+    pub fn texture_format(&self, target: &Target) -> Result<crate::Format> {
+        self.describe_texture(target, "format", |info| info.format)
+    }
+
+    fn describe_texture<T>(&self, target: &Target, property: &str, read: impl FnOnce(&TextureInfo) -> T) -> Result<T> {
         let is_lasting = !matches!(target, Target::Temporary(_));
-        ensure!(is_lasting, InvalidArgument, "{target:?} has no size before the submit");
-        Ok(self.state()?.planner.temporaries.resolve(target, &self.owner)?.info().mip_size(0))
+        ensure!(is_lasting, InvalidArgument, "{target:?} has no {property} before the submit");
+        Ok(read(self.state()?.planner.temporaries.resolve(target, &self.owner)?.info()))
     }
 
     /// Creates a buffer of `size` bytes that starts with `data`, and is zero after it.

@@ -3,16 +3,10 @@
 use std::f32::consts::PI;
 
 use super::Camera;
+use super::filtered_sky::FilteredSky;
 use super::screen::Screen;
 use crate::glam::Vec3;
-use crate::{
-    CommandBuffer, Context, Format, Result, Shader, Target, TemporaryDesc, TemporarySize, Texture, TextureDesc,
-    TextureKind,
-};
-
-/// The side of the filtered sky, and its last mip, which is `SCORIA_ROUGHEST_MIP`.
-const SIDE: u32 = 128;
-const ROUGHEST_MIP: u32 = 4;
+use crate::{CommandBuffer, Context, Filter, Format, Result, Sampler, Shader, Texture, TextureDesc, TextureKind, Wrap};
 
 /// The light that reaches everywhere.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,8 +30,7 @@ impl Default for Environment {
 pub(super) struct Sky {
     /// Has the host's cube, while there is one.
     source: Screen,
-    /// Each mip is that cube as one roughness reflects it.
-    filtered: Option<Texture>,
+    filtered: Option<FilteredSky>,
     white: Texture,
     reflectance: Texture,
     /// Whether a submit has drawn each of those that are drawn.
@@ -56,21 +49,25 @@ impl Sky {
     }
 
     pub fn replace(&mut self, context: &Context, cube: Option<&Texture>) -> Result<()> {
+        let (material, sky, texels) = (&self.source.0, id!("_DeferredSky"), id!("_DeferredSkyTexels"));
         let Some(cube) = cube else {
-            return context.unset_material_property(&self.source.0, id!("_DeferredSky")).map(|()| self.filtered = None);
+            context.unset_material_property(material, sky)?;
+            return context.unset_material_property(material, texels).map(|()| self.filtered = None);
         };
-        let (kind, format, mips) = (TextureKind::Cube, Format::Rgba16f, ROUGHEST_MIP + 1);
-        let desc = TextureDesc { name: "filtered sky", kind, format, mips, target: true, ..TextureDesc::default() };
-        let create = || context.create_texture(&TextureDesc { width: SIDE, height: SIDE, ..desc });
-        let filtered = self.filtered.clone().map_or_else(create, Ok)?;
-        context
-            .set_texture(&self.source.0, id!("_DeferredSky"), cube, None)
-            .map_err(|error| error.within("the sky"))?;
+        let blame = |error: crate::Error| error.within("the sky");
+        let filtered = FilteredSky::suiting(context, cube, self.filtered.as_ref()).map_err(blame)?;
+        context.set_texture(material, sky, cube, None).map_err(blame)?;
+        context.set_texture(material, texels, cube, Some(Sampler::new(Filter::Nearest, Wrap::Clamp)))?;
         (self.filtered, self.is_filtered) = (Some(filtered), false);
         Ok(())
     }
 
-    /// What `_Environment` is multiplied by.
+    /// The mips of `_SkyRadiance` that are larger than `_Environment`.
+    pub fn sharp_mips(&self) -> u32 {
+        self.filtered.as_ref().map_or(0, |filtered| filtered.sharp_mips)
+    }
+
+    /// What those two are multiplied by.
     pub fn tint(&self, environment: &Environment) -> Vec3 {
         if self.filtered.is_some() { environment.sky_tint } else { environment.ambient_color }.into()
     }
@@ -81,38 +78,25 @@ impl Sky {
             screen.draw(cmd.set_targets(&[(&self.reflectance).into()], None), id!("Reflectance"), &[]);
         }
         if let Some(filtered) = self.filtered.as_ref().filter(|_| !self.is_filtered) {
-            self.filter(cmd, screen, &filtered.into());
+            filtered.draw(cmd, &self.source, screen);
         }
+        let cubes = self.filtered.as_ref().map(|filtered| [&filtered.radiance, &filtered.environment]);
+        let [radiance, environment] = cubes.unwrap_or([&self.white; 2]);
         cmd.set_global_texture(id!("_DeferredSky"), &self.white, None)
-            .set_global_texture(id!("_Environment"), self.filtered.as_ref().unwrap_or(&self.white), None)
+            .set_global_texture(id!("_DeferredSkyTexels"), &self.white, None)
+            .set_global_texture(id!("_SkyRadiance"), radiance, None)
+            .set_global_texture(id!("_Environment"), environment, None)
             .set_global_texture(id!("_Reflectance"), &self.reflectance, None);
     }
 
     pub fn unbind(cmd: &mut CommandBuffer) {
         cmd.unset_global(id!("_DeferredSky")).unset_global(id!("_Environment")).unset_global(id!("_Reflectance"));
+        cmd.unset_global(id!("_DeferredSkyTexels")).unset_global(id!("_SkyRadiance"));
     }
 
     /// Notes that what `bind` recorded has been submitted.
     pub fn mark_drawn(&mut self) {
         (self.is_filtered, self.has_reflectance) = (true, true);
-    }
-
-    fn filter(&self, cmd: &mut CommandBuffer, screen: &Screen, filtered: &Target) {
-        let desc = TemporaryDesc::new(TemporarySize::Fixed(SIDE, SIDE), Format::Rgba16f);
-        let desc = TemporaryDesc { kind: TextureKind::Cube, mips: SIDE.ilog2() + 1, ..desc };
-        let gathered = cmd.get_temporary_with(id!("_DeferredSky"), &desc);
-        for face in 0..6 {
-            cmd.set_target_slices(&[gathered.slice(0, face)], None, false);
-            self.source.draw(cmd, id!("GatherSky"), &[(id!("_Face"), (face as i32).into())]);
-            cmd.copy_texture(gathered.slice(0, face), None, filtered.slice(0, face), (0, 0));
-        }
-        cmd.generate_mips(&gathered);
-        for (mip, face) in (1..=ROUGHEST_MIP).flat_map(|mip| (0..6).map(move |face| (mip, face))) {
-            let roughness = mip as f32 / ROUGHEST_MIP as f32;
-            let values = [(id!("_Face"), (face as i32).into()), (id!("_Roughness"), roughness.into())];
-            screen.draw(cmd.set_target_slices(&[filtered.slice(mip, face)], None, false), id!("FilterSky"), &values);
-        }
-        cmd.release_temporary(&gathered);
     }
 
     /// Fills the pixels that are still at the far plane.

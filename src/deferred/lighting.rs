@@ -23,7 +23,7 @@ struct CameraLighting {
     /// World space to the camera's clip space, by rows.
     camera: Mat4,
     cascades: [[Vec4; 5]; 4],
-    brightest: Vec4,
+    brightest_and_sharp_mips: Vec4,
 }
 
 pub(super) struct Lighting {
@@ -78,7 +78,7 @@ impl Lighting {
             slice_plane,
             camera: frustum.world_to_clip().transpose(),
             cascades: cascades.rows(),
-            brightest: Vec4::X * range.brightest,
+            brightest_and_sharp_mips: Vec4::new(range.brightest, self.sky.sharp_mips() as f32, 0.0, 0.0),
         };
         self.lights.cluster(cmd.update_buffer(&self.camera, 0, bytemuck::bytes_of(&data)), screen);
     }

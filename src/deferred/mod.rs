@@ -44,6 +44,7 @@ mod camera;
 mod environment;
 mod exposure;
 mod feature;
+mod filtered_sky;
 mod frame;
 mod frustum;
 mod highlight;

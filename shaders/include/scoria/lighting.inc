@@ -3,7 +3,8 @@
 #include "scoria/brdf.inc"
 #include "scoria/lights.inc"
 
-// The mip of _Environment that is filtered for a roughness of 1, and so for diffuse light too.
+// The mip of _Environment that is filtered for a roughness of 1, and so for diffuse light too. _SkyRadiance ends
+// in the same mips, after `scoria_sharp_mips` larger ones.
 #define SCORIA_ROUGHEST_MIP 4.0
 
 // How much of the sun reaches a point, by the first cascade that holds it. That of the last fades out at its edge.
@@ -81,12 +82,18 @@ float3 scoria_clustered_lights(ScoriaSurface s, float3 position, float3 to_eye) 
     return sum;
 }
 
+// The mip of _SkyRadiance for a roughness. Below 0.25, each mip has half the GGX width of the next.
+float scoria_sky_mip(float roughness) {
+    float steps = roughness * SCORIA_ROUGHEST_MIP, width = steps * steps * exp2(scoria_sharp_mips);
+    return steps >= 1.0 ? scoria_sharp_mips + steps : min(width, 1.0) + log2(max(width, 1.0));
+}
+
 // The environment's light. Its integral is split in two: the filtered radiance, and a table of the reflectance.
 float3 scoria_ambient(ScoriaSurface s, float3 to_eye) {
     float roughness = s.shading_model == SCORIA_SHADING_EYE ? min(s.roughness, 0.15) : s.roughness;
     float2 table = scoria_sample_reflectance(float2(abs(dot(s.normal, to_eye)), roughness));
-    float3 glossy = scoria_sample_environment(reflect(-to_eye, s.normal), roughness * SCORIA_ROUGHEST_MIP);
-    float3 diffuse = scoria_sample_environment(s.normal, SCORIA_ROUGHEST_MIP);
+    float3 glossy = scoria_sample_sky(reflect(-to_eye, s.normal), scoria_sky_mip(roughness));
+    float3 diffuse = scoria_sample_sky(s.normal, scoria_sharp_mips + SCORIA_ROUGHEST_MIP);
     float fresnel = 0.04 * table.x + table.y;
     float3 dielectric = (1.0 - fresnel) * s.albedo * diffuse + fresnel * glossy;
     float3 metal = (s.albedo * table.x + table.y) * glossy;

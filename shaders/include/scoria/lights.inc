@@ -19,6 +19,7 @@
 #define scoria_camera_row(row) scoria_lighting_rows[4u + (row)]
 #define scoria_shadow_row(cascade, row) scoria_lighting_rows[8u + 5u * (cascade) + (row)]
 #define scoria_brightest scoria_lighting_rows[28].x
+#define scoria_sharp_mips scoria_lighting_rows[28].y
 
 // _Lights holds three rows for each, which `Light::rows` writes.
 #define scoria_light_position(light) scoria_light_rows[3u * (light)].xyz

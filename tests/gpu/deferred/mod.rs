@@ -9,6 +9,7 @@ mod features;
 mod lighting;
 mod post;
 mod shadows;
+mod sky;
 
 use scoria::deferred::{self, DeferredPipeline, Environment, PipelineAsset, ToneMapping};
 use scoria::glam::{Mat4, Vec3, vec3};
