@@ -14,7 +14,8 @@ vec3 microfacet(uint number, float width) {
 // and a term to add.
 void reflectance() {
     vec3 to_eye = vec3(sqrt(1.0 - uv.x * uv.x), 0.0, uv.x);
-    float width = uv.y * uv.y, square = width * width;
+    // The last row is read for every roughness from its centre to 1, and 1 is by far the commonest.
+    float roughness = uv.y + dFdy(uv.y) > 1.0 ? 1.0 : uv.y, width = roughness * roughness, square = width * width;
     vec2 sum = vec2(0.0);
     for (uint number = 0u; number < SAMPLES; number++) {
         vec3 halfway = microfacet(number, width);

@@ -29,13 +29,22 @@ float scoria_specular(float roughness, float3 normal, float3 to_eye, float3 to_l
     return square / max(2.0 * SCORIA_PI * spread * spread * scoria_masking(square, eye, light), 1e-16);
 }
 
-// glTF's metallic-roughness model, times the cosine. `diffuse` takes the cosine's place in the diffuse term.
-float3 scoria_metallic_roughness(ScoriaSurface s, float3 to_eye, float3 to_light, float3 halfway, float3 diffuse) {
+// glTF's metallic-roughness model, times the cosine. `diffuse` takes the cosine's place in the diffuse term. `gain`
+// multiplies the metal's.
+float3 scoria_metallic_roughness(
+    ScoriaSurface s, float3 gain, float3 to_eye, float3 to_light, float3 halfway, float3 diffuse
+) {
     float cosine = max(dot(s.normal, to_light), 0.0), grazing = scoria_grazing(dot(to_eye, halfway));
     float specular = scoria_specular(s.roughness, s.normal, to_eye, to_light, halfway) * cosine;
     float fresnel = 0.04 + 0.96 * grazing;
     float3 dielectric = (1.0 - fresnel) * s.albedo * diffuse / SCORIA_PI + fresnel * specular;
-    return (1.0 - s.metallic) * dielectric + s.metallic * (s.albedo + (1.0 - s.albedo) * grazing) * specular;
+    return (1.0 - s.metallic) * dielectric + s.metallic * (s.albedo + (1.0 - s.albedo) * grazing) * gain * specular;
+}
+
+// GGX loses the light that bounces between microfacets more than once. This gain gives it back to a metal, tinted by
+// one more bounce. `single` is the share of even light that a white metal reflects in one.
+float3 scoria_multiple_scattering(float3 albedo, float single) {
+    return 1.0 + albedo * (1.0 / max(single, 0.1) - 1.0);
 }
 
 // A cosine that reaches `wrap` past the terminator, and gives out as much light in all.
@@ -51,7 +60,7 @@ float scoria_strand_highlight(float3 normal, float3 halfway, float tilt, float s
 }
 
 // The light that leaves towards the eye, for each unit of illuminance from one direction.
-float3 scoria_reflect(ScoriaSurface s, float3 to_eye, float3 to_light) {
+float3 scoria_reflect_with_gain(ScoriaSurface s, float3 gain, float3 to_eye, float3 to_light) {
     float3 halfway = scoria_direction(to_eye + to_light);
     float cosine = dot(s.normal, to_light), lit = max(cosine, 0.0);
     if (s.shading_model == SCORIA_SHADING_HAIR) {
@@ -72,5 +81,10 @@ float3 scoria_reflect(ScoriaSurface s, float3 to_eye, float3 to_light) {
         cornea = fresnel * scoria_specular(0.15, s.normal, to_eye, to_light, halfway) * lit;
         diffuse += 1.5 * lit * (1.0 - lit) * max(dot(s.normal, to_eye), 0.0);
     }
-    return scoria_metallic_roughness(s, to_eye, to_light, halfway, diffuse) + cornea;
+    return scoria_metallic_roughness(s, gain, to_eye, to_light, halfway, diffuse) + cornea;
+}
+
+// The same with a single bounce, as glTF gives it.
+float3 scoria_reflect(ScoriaSurface s, float3 to_eye, float3 to_light) {
+    return scoria_reflect_with_gain(s, float3(1.0, 1.0, 1.0), to_eye, to_light);
 }

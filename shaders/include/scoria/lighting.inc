@@ -32,7 +32,7 @@ float scoria_sun_visibility(float3 position, float3 normal) {
 }
 
 // One of the lights, with the falloff and the cone of KHR_lights_punctual. A directional one has no range.
-float3 scoria_light(uint light, ScoriaSurface s, float3 position, float3 to_eye) {
+float3 scoria_light(uint light, ScoriaSurface s, float3 gain, float3 position, float3 to_eye) {
     float3 to_light = -scoria_light_direction(light);
     float share = 1.0, range = scoria_light_range(light);
     if (range > 0.0) {
@@ -48,7 +48,7 @@ float3 scoria_light(uint light, ScoriaSurface s, float3 position, float3 to_eye)
     if (share <= 0.0) {
         return float3(0.0, 0.0, 0.0);
     }
-    return scoria_reflect(s, to_eye, to_light) * scoria_light_color(light) * share;
+    return scoria_reflect_with_gain(s, gain, to_eye, to_light) * scoria_light_color(light) * share;
 }
 
 uint scoria_first_bits(uint count) {
@@ -57,7 +57,7 @@ uint scoria_first_bits(uint count) {
 
 // The lights of the point's cluster. A pass with a view of its own can see outside them all, and then takes every
 // light.
-float3 scoria_clustered_lights(ScoriaSurface s, float3 position, float3 to_eye) {
+float3 scoria_clustered_lights(ScoriaSurface s, float3 gain, float3 position, float3 to_eye) {
     float4 place = float4(position, 1.0);
     float w = dot(scoria_camera_row(3u), place);
     float2 clip = float2(dot(scoria_camera_row(0u), place), dot(scoria_camera_row(1u), place));
@@ -75,7 +75,7 @@ float3 scoria_clustered_lights(ScoriaSurface s, float3 position, float3 to_eye) 
             uint word = 32u * group + scoria_lowest_bit(used);
             uint bits = is_inside ? scoria_clusters[first + groups + word] : scoria_first_bits(count - 32u * word);
             for (; bits != 0u; bits &= bits - 1u) {
-                sum += scoria_light(32u * word + scoria_lowest_bit(bits), s, position, to_eye);
+                sum += scoria_light(32u * word + scoria_lowest_bit(bits), s, gain, position, to_eye);
             }
         }
     }
@@ -89,14 +89,12 @@ float scoria_sky_mip(float roughness) {
 }
 
 // The environment's light. Its integral is split in two: the filtered radiance, and a table of the reflectance.
-float3 scoria_ambient(ScoriaSurface s, float3 to_eye) {
-    float roughness = s.shading_model == SCORIA_SHADING_EYE ? min(s.roughness, 0.15) : s.roughness;
-    float2 table = scoria_sample_reflectance(float2(abs(dot(s.normal, to_eye)), roughness));
+float3 scoria_ambient(ScoriaSurface s, float3 gain, float3 to_eye, float roughness, float2 table) {
     float3 glossy = scoria_sample_sky(reflect(-to_eye, s.normal), scoria_sky_mip(roughness));
     float3 diffuse = scoria_sample_sky(s.normal, scoria_sharp_mips + SCORIA_ROUGHEST_MIP);
     float fresnel = 0.04 * table.x + table.y;
     float3 dielectric = (1.0 - fresnel) * s.albedo * diffuse + fresnel * glossy;
-    float3 metal = (s.albedo * table.x + table.y) * glossy;
+    float3 metal = (s.albedo * table.x + table.y) * gain * glossy;
     return ((1.0 - s.metallic) * dielectric + s.metallic * metal) * scoria_ambient_color * s.occlusion;
 }
 
@@ -113,11 +111,15 @@ float3 scoria_shade(ScoriaSurface s, float3 position) {
         return s.albedo;
     }
     float3 to_eye = scoria_to_eye(position);
-    float3 sun = scoria_reflect(s, to_eye, scoria_to_sun) * scoria_sun_color;
+    float gloss_roughness = s.shading_model == SCORIA_SHADING_EYE ? min(s.roughness, 0.15) : s.roughness;
+    float2 table = scoria_sample_reflectance(float2(abs(dot(s.normal, to_eye)), gloss_roughness));
+    float3 gain = scoria_multiple_scattering(s.albedo, table.x + table.y);
+    float3 sun = scoria_reflect_with_gain(s, gain, to_eye, scoria_to_sun) * scoria_sun_color;
     if (dot(sun, sun) > 0.0) {
         sun *= scoria_sun_visibility(position, s.normal);
     }
-    float3 light = sun + scoria_ambient(s, to_eye) + scoria_clustered_lights(s, position, to_eye);
+    float3 light = sun + scoria_ambient(s, gain, to_eye, gloss_roughness, table);
+    light += scoria_clustered_lights(s, gain, position, to_eye);
     // The camera's colour target must hold the result.
     return min(light, float3(scoria_brightest, scoria_brightest, scoria_brightest));
 }

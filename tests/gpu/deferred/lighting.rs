@@ -26,15 +26,28 @@ impl Surface {
         material
     }
 
-    /// Appendix B's BRDF times the cosine, for the normal +Z.
-    fn reflects(self, v: Vec3, l: Vec3) -> Vec3 {
+    /// Appendix B's BRDF times the cosine, for the normal +Z. `gain` multiplies the metal's.
+    fn reflects_with(self, gain: Vec3, v: Vec3, l: Vec3) -> Vec3 {
         let (h, a2) = ((v + l).normalize(), self.roughness.powi(4));
         let d = a2 / (PI * (h.z * h.z * (a2 - 1.0) + 1.0).powi(2));
         let [gv, gl] = [v.z, l.z].map(|cosine| (a2 + (1.0 - a2) * cosine * cosine).sqrt());
         let (specular, schlick) = (d * 0.5 / (l.z * gv + v.z * gl), (1.0 - v.dot(h).abs()).powi(5));
         let dielectric = (self.albedo / PI).lerp(Vec3::splat(specular), 0.04 + 0.96 * schlick);
-        let metal = specular * (self.albedo + (1.0 - self.albedo) * schlick);
+        let metal = gain * specular * (self.albedo + (1.0 - self.albedo) * schlick);
         if l.z > 0.0 { dielectric.lerp(metal, self.metallic) * l.z } else { Vec3::ZERO }
+    }
+
+    /// What gives a metal back the light that a white one loses in a single bounce.
+    fn gain(self, v: Vec3) -> Vec3 {
+        let white = Self { albedo: Vec3::ONE, metallic: 1.0, ..self };
+        match self.metallic > 0.0 {
+            true => 1.0 + self.albedo * (1.0 / over_hemisphere(24, |l| white.reflects_with(Vec3::ONE, v, l)) - 1.0),
+            false => Vec3::ONE,
+        }
+    }
+
+    fn reflects(self, v: Vec3, l: Vec3) -> Vec3 {
+        self.reflects_with(self.gain(v), v, l)
     }
 
     fn lit_by(self, light: &Light, (point, v): (Vec3, Vec3)) -> Vec3 {
@@ -50,14 +63,23 @@ impl Surface {
             }
     }
 
-    /// The share of an even sky that it reflects, summed over a grid of directions.
+    /// The share of an even sky that it reflects.
     fn under_white_sky(self, v: Vec3) -> Vec3 {
-        let direction = |step: u32| {
-            let (z, turn) = (((step / 200) as f32 + 0.5) / 200.0, (step % 200) as f32 / 200.0 * 2.0 * PI);
-            vec3(turn.cos(), turn.sin(), 0.0) * (1.0 - z * z).sqrt() + Vec3::Z * z
-        };
-        (0..40_000).map(|step| self.reflects(v, direction(step))).sum::<Vec3>() * 2.0 * PI / 40_000.0
+        let gain = self.gain(v);
+        over_hemisphere(200, |l| self.reflects_with(gain, v, l))
     }
+}
+
+/// The centres of `side`² cells of equal solid angle, which cover the hemisphere about +Z.
+fn hemisphere(side: u32) -> impl Iterator<Item = Vec3> {
+    (0..side * side).map(move |step| {
+        let (z, turn) = (((step / side) as f32 + 0.5) / side as f32, (step % side) as f32 / side as f32 * 2.0 * PI);
+        vec3(turn.cos(), turn.sin(), 0.0) * (1.0 - z * z).sqrt() + Vec3::Z * z
+    })
+}
+
+fn over_hemisphere(side: u32, integrand: impl Fn(Vec3) -> Vec3) -> Vec3 {
+    hemisphere(side).map(integrand).sum::<Vec3>() * 2.0 * PI / (side * side) as f32
 }
 
 #[track_caller]
@@ -187,6 +209,27 @@ fn ambient_light_is_the_integral_of_the_same_model() -> Result<()> {
         for (pixel, texel) in studio.render(&[studio.camera(&camera)]).texels.iter().enumerate() {
             let expected = surface.under_white_sky(seen_at(&camera, pixel, 0.0).1) * 0.5;
             assert_near(texel.truncate().to_array(), expected.to_array(), tolerance, "ambient light");
+        }
+        studio.gpu.destroy_renderers(&[wall])?;
+    }
+    Ok(())
+}
+
+#[test]
+fn white_metal_sends_back_all_of_even_light_whether_ambient_or_from_lamps() -> Result<()> {
+    let mut studio = Studio::new(3, 2);
+    let camera = studio.camera(&Camera { width: 3, height: 2, far: 40.0, ..Camera::at(vec3(0.0, -6.0, 9.0)) });
+    let (light_type, color) = (LightType::Directional, [2.0 * PI / 1600.0; 3]);
+    let lamp = |from: Vec3| Light { light_type, direction: (-from).into(), color, ..Light::default() };
+    let lamps = Vec::from_iter(hemisphere(40).map(lamp));
+    for roughness in [0.4, 0.6, 0.8, 1.0] {
+        let metal = Surface { albedo: Vec3::ONE, roughness, metallic: 1.0 }.material(&studio.gpu);
+        let wall = studio.add(&metal, 0, square(100.0, 0.0));
+        for (ambient, lamps, tolerance) in [(1.0, &[][..], 0.005), (0.0, &lamps, 0.02)] {
+            studio.pipeline.set_environment(&Environment { ambient_color: [ambient; 3], ..DARK })?;
+            studio.pipeline.set_lights(&studio.gpu, lamps)?;
+            let reds = studio.render(std::slice::from_ref(&camera)).reds();
+            assert_near(reds, [1.0; 6], tolerance, &format!("a roughness of {roughness}, {} lamps", lamps.len()));
         }
         studio.gpu.destroy_renderers(&[wall])?;
     }
