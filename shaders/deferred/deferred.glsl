@@ -6,6 +6,7 @@
 struct Settings {
     vec4 _Color;
     vec2 _Axis;
+    vec2 _Weights;
     float _SourceScale;
     float _SourceSide;
     float _Greatest;

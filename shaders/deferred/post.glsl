@@ -20,8 +20,9 @@ vec3 tent(sampler2D image, float scale) {
     return sum / 4.0;
 }
 
+// The weights are the source's and the target's. Blending multiplies the target by the alpha.
 void bloom_up() {
-    color = vec4(tent(_DeferredSource, settings._SourceScale), 0.0);
+    color = vec4(settings._Weights.x * tent(_DeferredSource, settings._SourceScale), settings._Weights.y);
 }
 
 // The Khronos PBR Neutral curve. It takes off the 4% that dielectrics reflect, keeps colours as they are up to a knee,

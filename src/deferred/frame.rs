@@ -168,7 +168,7 @@ impl Frame<'_> {
         if !camera.post_processing {
             return Grade::none();
         }
-        let mut grade = Grade::new(self.cmd.begin_scope(id!("Post-processing")), screen, camera, asset);
+        let mut grade = Grade::new(self.cmd.begin_scope(id!("Post-processing")), screen, &self.pass, asset);
         if has_later_passes || asset.render_scale != 1.0 {
             let graded = self.get_camera_sized(id!("_DeferredGraded"), self.range.color_format);
             std::mem::replace(&mut grade, Grade::none()).apply_in_place(self.cmd, screen, graded);

@@ -40,6 +40,7 @@ macro_rules! require {
 
 mod asset;
 mod asset_file;
+mod bloom;
 mod camera;
 mod environment;
 mod exposure;

@@ -1,13 +1,8 @@
 //! Exposure, bloom and tone mapping, and the final blit to the camera's target.
 
-use std::array::from_fn;
-
-use super::screen::{Screen, get_scaled, set_second_source};
-use super::{Camera, PipelineAsset, camera_color};
-use crate::{CommandBuffer, Filter, Format, Id, Sampler, Target, Value, Wrap};
-
-/// The first is half the camera's size, and each of the others half of the one before.
-const BLOOM_LEVELS: usize = 5;
+use super::screen::{Screen, set_second_source};
+use super::{Camera, PassContext, PipelineAsset, bloom, camera_color};
+use crate::{CommandBuffer, Filter, Id, Sampler, Target, Value, Wrap};
 
 /// Post-processing that has yet to be applied to the camera's colour.
 pub(super) struct Grade {
@@ -30,9 +25,9 @@ impl Grade {
     }
 
     /// Draws the bloom.
-    pub fn new(cmd: &mut CommandBuffer, screen: &Screen, camera: &Camera, asset: &PipelineAsset) -> Self {
-        let intensity = asset.bloom_intensity / BLOOM_LEVELS as f32;
-        let bloom = (intensity > 0.0).then(|| draw_bloom(cmd, screen, camera.exposure, asset.bloom_threshold));
+    pub fn new(cmd: &mut CommandBuffer, screen: &Screen, pass: &PassContext, asset: &PipelineAsset) -> Self {
+        let (camera, height, intensity) = (pass.camera, pass.size.1, asset.bloom_intensity);
+        let bloom = (intensity > 0.0).then(|| bloom::draw(cmd, screen, height, camera.exposure, asset.bloom_threshold));
         Self { values: Self::values(camera.exposure, intensity, asset.tone_mapping as i32), bloom }
     }
 
@@ -58,33 +53,4 @@ impl Grade {
             cmd.release_temporary(bloom);
         }
     }
-}
-
-/// Shrinks the bright parts level by level, and adds each level to the one before. Returns the first.
-fn draw_bloom(cmd: &mut CommandBuffer, screen: &Screen, exposure: f32, threshold: f32) -> Target {
-    let names = [
-        id!("_DeferredBloom0"),
-        id!("_DeferredBloom1"),
-        id!("_DeferredBloom2"),
-        id!("_DeferredBloom3"),
-        id!("_DeferredBloom4"),
-    ];
-    let scale = |level: usize| 0.5_f32.powi(level as i32);
-    let levels: [_; BLOOM_LEVELS + 1] = from_fn(|level| match level {
-        0 => Target::Temporary(camera_color()),
-        _ => get_scaled(cmd, names[level - 1], scale(level), Format::Rgba16f),
-    });
-    for level in 0..BLOOM_LEVELS {
-        let (exposure, threshold) = if level == 0 { (exposure, threshold) } else { (1.0, 0.0) };
-        let values =
-            [(id!("_SourceScale"), scale(level)), (id!("_Exposure"), exposure), (id!("_Threshold"), threshold)];
-        let values = values.map(|(name, value)| (name, value.into()));
-        screen.blit(cmd, [&levels[level], &levels[level + 1]], id!("BloomDown"), &values);
-    }
-    for level in (2..=BLOOM_LEVELS).rev() {
-        let values = [(id!("_SourceScale"), scale(level).into())];
-        screen.blit(cmd, [&levels[level], &levels[level - 1]], id!("BloomUp"), &values);
-        cmd.release_temporary(&levels[level]);
-    }
-    levels[1].clone()
 }

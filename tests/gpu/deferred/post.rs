@@ -41,18 +41,43 @@ fn exposure_comes_before_each_curve() {
 
 #[test]
 fn bloom_spreads_its_share_of_what_is_above_the_threshold() {
-    let mut studio = Studio::new(192, 192);
+    let mut studio = Studio::new(192, 720);
     let lamp = studio.glow(0.75);
-    studio.add(&lamp, 0, place(88, 103, 8.0) * Mat4::from_scale(Vec3::splat(16.0)));
+    studio.add(&lamp, 0, place(88, 367, 8.0) * Mat4::from_scale(Vec3::splat(16.0)));
     studio.set_asset(PipelineAsset { bloom_intensity: 0.5, ..plain() });
     assert_eq!(studio.reds().iter().sum::<f32>(), 0.75 * 256.0);
 
     studio.gpu.set_value(&lamp, "_EmissionColor", [64.0, 0.0, 0.0]).unwrap();
     let reds = studio.reds();
     assert_near([reds.iter().sum::<f32>() / 256.0], [64.0 + 0.5 * 63.0], 1.0, "the light in all");
-    let (right, left): (Vec<_>, Vec<_>) = (104..150).map(|x| (reds[96 * 192 + x], reds[96 * 192 + 191 - x])).unzip();
+    let (right, left): (Vec<_>, Vec<_>) = (104..150).map(|x| (reds[360 * 192 + x], reds[360 * 192 + 191 - x])).unzip();
     assert!(right.is_sorted_by(|near, far| near > far), "{right:?}");
     assert_near(left, right, 0.02, "the two sides");
+}
+
+#[test]
+fn bloom_keeps_its_size_and_power_at_any_resolution_and_render_scale() {
+    let mut studio = Studio::new(1, 1);
+    // A bar across the picture, a 45th of its height.
+    studio.add(&studio.glow(65.0), 0, Mat4::from_scale(vec3(4.0, 1.0 / 45.0, 1.0)) * square(2.0, -8.0));
+    let mut glow = |height: u32, render_scale| {
+        studio.target = studio.gpu.target("picture", 4, height, Format::Rgba32f);
+        let camera = studio.camera(&Camera { window: [-1.0, 1.0, -1.0, 1.0], ..Camera::grid(4, height) });
+        let [bare, bloomed] = [0.0, 1.0].map(|bloom_intensity| {
+            studio.set_asset(PipelineAsset { bloom_intensity, render_scale, ..plain() });
+            studio.render(std::slice::from_ref(&camera)).reds()
+        });
+        let added = |row: u32| bloomed[4 * row as usize] - bare[4 * row as usize];
+        let moment = |power| (0..height).map(|y| added(y) * ((y as f32 + 0.5) / height as f32 - 0.5).powi(power)).sum();
+        let [power, variance]: [f32; 2] = [0, 2].map(moment);
+        [power / bare.iter().step_by(4).sum::<f32>(), (variance / power).sqrt()]
+    };
+    let [_, reference] = glow(720, 1.0);
+    for (height, scale) in [(180, 1.0), (540, 1.0), (1080, 1.0), (2160, 1.0), (720, 0.5), (720, 0.75), (1080, 2.0)] {
+        let ([power, radius], subject) = (glow(height, scale), format!("{height} rows at a scale of {scale}"));
+        assert_near([power], [64.0 / 65.0], 0.04, &subject);
+        assert_near([radius / reference], [1.0], 0.08, &subject);
+    }
 }
 
 #[test]
