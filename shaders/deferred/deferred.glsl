@@ -16,6 +16,8 @@ struct Settings {
     float _Roughness;
     float _Bias;
     float _Radius;
+    float _DitherSteps;
+    int _IsSrgb;
     int _Face;
     int _ToneMapping;
     int _DebugView;

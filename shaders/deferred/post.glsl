@@ -1,4 +1,4 @@
-// Exposure, bloom and tone mapping.
+// Exposure, bloom, tone mapping and dithering.
 
 // Halves the source. The first step also exposes it, and keeps only what is above the threshold.
 void bloom_down() {
@@ -45,6 +45,25 @@ vec3 tone_map(vec3 light) {
     }
 }
 
+// Ordered dithering with a 4×4 Bayer matrix. It gives the light of one of the target's two nearest levels, so the
+// device's own rounding, which Vulkan leaves loose, adds no bias. A colour that is on a level stays flat.
+vec3 dither(vec3 light) {
+    uvec2 pixel = uvec2(gl_FragCoord.xy);
+    uint mixed = pixel.x ^ pixel.y;
+    uint rank = (mixed & 1u) << 3 | (pixel.y & 1u) << 2 | (mixed & 2u) | (pixel.y & 2u) >> 1;
+    light = clamp(light, 0.0, 1.0);
+    // The encoded value, and the light's derivative by it.
+    vec3 encoded = light, slope = vec3(1.0);
+    if (settings._IsSrgb != 0) {
+        bvec3 is_linear = lessThan(light, vec3(0.0031308));
+        vec3 curve = 1.055 * pow(max(light, 0.0031308), vec3(1.0 / 2.4));
+        encoded = mix(curve - 0.055, 12.92 * light, is_linear);
+        slope = mix(2.4 * light / curve, vec3(1.0 / 12.92), is_linear);
+    }
+    vec3 level = floor(encoded * settings._DitherSteps + (float(rank) + 0.5) / 16.0);
+    return light + slope * (level / settings._DitherSteps - encoded);
+}
+
 // Grades the source, or with neutral settings just scales it to the viewport.
 void resolve() {
     vec4 source = sample_scaled(_DeferredSource, 1.0, vec2(0.0));
@@ -52,5 +71,9 @@ void resolve() {
     if (settings._BloomIntensity > 0.0) {
         light += settings._BloomIntensity * tent(_DeferredSecondSource, 0.5);
     }
-    color = vec4(tone_map(light), clamp_by_bits(source.aaa, 1.0).x);
+    light = tone_map(light);
+    if (settings._DitherSteps > 0.0) {
+        light = dither(light);
+    }
+    color = vec4(light, clamp_by_bits(source.aaa, 1.0).x);
 }

@@ -178,12 +178,7 @@ impl Frame<'_> {
     }
 
     fn finish(mut self, passes: &Passes, grade: Grade) -> Result<()> {
-        grade.finish(
-            self.cmd.begin_scope(id!("Final blit")),
-            &self.shared.screen,
-            self.pass.camera,
-            &self.shared.asset,
-        );
+        grade.finish(self.cmd.begin_scope(id!("Final blit")), &self.shared.screen, &self.pass, &self.shared.asset);
         self.cmd.end_scope().set_view(None);
         let is_held = |(first, last)| first < passes.next && passes.next <= last;
         let held = passes.queue.temporaries.iter().filter(|handed| handed.users.is_some_and(is_held));

@@ -81,6 +81,35 @@ fn bloom_keeps_its_size_and_power_at_any_resolution_and_render_scale() {
 }
 
 #[test]
+fn dithering_keeps_the_mean_between_two_levels_and_leaves_a_level_flat() {
+    let mut studio = Studio::new(4, 4);
+    for (format, steps, render_scale) in [
+        (Format::Rgba8Srgb, 255.0, 1.0),
+        (Format::Bgra8Srgb, 255.0, 0.5),
+        (Format::Rgba8, 255.0, 2.0),
+        (Format::Rgb10a2, 1023.0, 1.0),
+    ] {
+        studio.target = studio.gpu.target("picture", 4, 4, format);
+        studio.set_asset(PipelineAsset { render_scale, ..plain() });
+        let is_srgb = matches!(format, Format::Rgba8Srgb | Format::Bgra8Srgb);
+        let light = |level: f32| if is_srgb { from_srgb(level / steps) } else { level / steps };
+        for level in [0.0, 0.3, 2.5, 10.0, 10.7, 24.0, 40.2, 90.45_f32] {
+            let camera = deferred::Camera { background: [light(level); 4], ..studio.grid() };
+            let reds = studio.render(std::slice::from_ref(&camera)).reds();
+            let count = |level| reds.iter().filter(|&&red| (red - light(level)).abs() < 1e-5).count();
+            let (below, above) = (count(level.floor()), count(level.floor() + 1.0));
+            assert_eq!(below + above, 16, "{format:?} at {level}: {reds:?}");
+            // Half a step of the matrix, and two truncations to a half float.
+            assert_near([above as f32 / 16.0], [level.fract()], 1.0 / 32.0 + level / 512.0, &format!("{format:?}"));
+            assert!(level.fract() > 0.0 || above == 0, "{format:?} at {level}: {reds:?}");
+
+            let raw = studio.render(&[deferred::Camera { post_processing: false, ..camera }]).reds();
+            assert_eq!(raw, [raw[0]; 16], "without post-processing");
+        }
+    }
+}
+
+#[test]
 fn each_debug_view_shows_its_channel() -> Result<()> {
     let mut studio = Studio::new(2, 1);
     let material = studio.gpu.standard([1.0, 0.0, 1.0, 1.0]);
