@@ -10,13 +10,17 @@ const TINT: [f32; 4] = [0.9, 0.5, 0.2, 1.0];
 const ROUGHNESS: f32 = 0.6;
 
 /// Each bundle draws a wall that a bone and the value `_Slide` bring into place. It must look like a wall of the
-/// standard shader that stands there, under the sun, its shadow, two lamps and the ambient light.
+/// standard shader that stands there, under the sun, its shadow, two lamps and a sky that is larger than the
+/// cube that those bundles read.
 #[test]
 fn a_skinned_tinted_and_lit_bundle_draws_what_the_standard_shader_draws() -> Result<()> {
     let gpu = Gpu::new();
     let mut pipeline = DeferredPipeline::new(&gpu, &PipelineAsset { shadow_size: 128, ..PipelineAsset::default() })?;
     let lights = [-2.0, 2.0].map(|x| Light { position: [x, 1.0, 1.0], range: 3.0, ..Light::default() });
     pipeline.set_lights(&gpu, &lights)?;
+    let faces = [10, 90, 30, 70, 50, 110_u8].map(|grey| vec![grey; 4 * 256 * 256]).concat();
+    let sky = TextureDesc { kind: TextureKind::Cube, ..flat_texture(Format::Rgba8, 256, 256, &faces) };
+    pipeline.set_sky(&gpu, Some(&gpu.create_texture(&sky)?))?;
     let (standard, target) = (gpu.standard(TINT), gpu.target("picture", 48, 32, Format::Rgba32f));
     gpu.set_value(&standard, "_Roughness", ROUGHNESS)?;
     let caster = gpu.add(&gpu.quad, &standard, Mat4::from_translation(Vec3::Z) * Mat4::from_scale(Vec3::splat(2.0)));
