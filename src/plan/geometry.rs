@@ -54,7 +54,7 @@ pub(crate) struct Single {
     pub arguments: Option<(u32, u64)>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     /// The submesh is located in its arena.
     Mesh {

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::draws::Shape;
 use super::listed::{COMMAND_WORDS, Scratch};
 use super::lists::List;
-use super::runs::Run;
+use super::pre_z::follows_pre_z;
+use super::runs::{Plan, Run};
 use super::{Cull, Geometry, Inputs, Pack, Page, Planner, Read, Sieve, Step};
 use crate::base::{MAX_CULLS, Result, ensure, instance};
 use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria, Subset};
@@ -42,12 +43,12 @@ impl Renderers {
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub request: &'a DrawRequest,
-    selection: Selection,
+    pub selection: Selection,
     /// The override material, and its program.
     replacement: Option<(u32, usize)>,
     /// See `Cull`.
     pub instance_bits: [u32; 2],
-    sieve: Sieve,
+    pub sieve: Sieve,
 }
 
 impl Pass<'_> {
@@ -106,14 +107,38 @@ impl Planner {
         let is_listed = sorting.is_culled_on_cpu(inputs.scene.batching);
         let Some(pass) = &pass.sieved_if(!is_listed) else { return Ok(()) };
         let mut plans = std::mem::take(&mut self.plans);
-        let plan = plans.get(pass.request, queues, &self.globals.keywords, inputs.scene, self.clock);
-        // A warm-up needs every run, seen or not.
-        let result = match is_listed && !self.is_warming_up {
-            true => self.draw_list(plan.list(pass.selection, sorting, inputs.scene), pass, inputs),
-            false => plan.runs.iter().try_for_each(|run| self.draw_from_gpu(run, pass, inputs)),
-        };
+        // An override material draws all alike, unless its depth state follows what Pre-Z drew of each shader.
+        let merges = pass.replacement.is_some_and(|(material, program)| {
+            !follows_pre_z(pass.request, &inputs.scene.materials.data[material].state(program))
+        });
+        let plan = plans.get((pass.request, merges), queues, &self.globals.keywords, inputs.scene, self.clock);
+        let parts = self.split_at_pre_z(pass, plan, inputs.scene);
+        let result = parts.iter().flatten().try_for_each(|pass| {
+            // A warm-up needs every run, seen or not.
+            match is_listed && !self.is_warming_up {
+                true => self.draw_list(plan.list(pass.selection, sorting, inputs.scene), pass, inputs),
+                false => plan.runs.iter().try_for_each(|run| self.draw_from_gpu(run, pass, inputs)),
+            }
+        });
         self.plans = plans;
         result
+    }
+
+    /// An Equal pass draws the layers that had Pre-Z apart from the rest, since only the rest may write depth. A pass
+    /// that blends stays whole, because its order shows.
+    fn split_at_pre_z<'a>(&self, pass: &Pass<'a>, plan: &Plan, scene: &Scene) -> [Option<Pass<'a>>; 2] {
+        let (mask, primed) = (pass.selection.layer_mask, self.pre_z_layers());
+        let (parts, states) =
+            ([mask & primed, mask & !primed], || plan.runs.iter().map(|run| pass.state_of(run, scene)));
+        let splits = !parts.contains(&0)
+            && states().any(|state| follows_pre_z(pass.request, &state))
+            && states().all(|state| !state.blend.is_on());
+        let part = |layer_mask| {
+            let mut part = *pass;
+            part.selection.layer_mask = layer_mask;
+            Some(part)
+        };
+        if splits { parts.map(part) } else { [Some(*pass), None] }
     }
 
     fn draw_list(&mut self, (list, runs): (&mut List, &[Run]), pass: &Pass, inputs: &mut Inputs) -> Result<()> {
@@ -213,7 +238,7 @@ impl Planner {
         let (material, program) = pass.program_of(run);
         let data = &inputs.scene.materials.data[material];
         let mut state = pass.state_of(run, inputs.scene);
-        state.depth = self.depth_state((data, program), &state, pass.request, pass.sieve);
+        state.depth = self.run_depth_state((run, pass), (data, program), &state, inputs.scene);
         let page = page.unwrap_or(Page::Resident(data.page));
         // An override material's textures are the same throughout.
         let (Form { mirrored, fades, .. }, is_own) = (run.batch.form, pass.replacement.is_none());

@@ -25,6 +25,13 @@ impl Run {
         Some(Self { batch: batch.clone(), program, cull_mode: material.state(program).cull })
     }
 
+    /// A material of each of its batches.
+    pub fn materials<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = u32> + 'a {
+        let (batches, buckets) = (&scene.order.batches, &self.batch.buckets);
+        let first = batches.partition_point(|batch| batch.buckets.start < buckets.start);
+        batches[first..].iter().take_while(|batch| batch.buckets.start < buckets.end).map(|batch| batch.material)
+    }
+
     /// Only geometry can keep two batches apart under an override material.
     fn adjoins(&self, next: &Self) -> bool {
         self.batch.buckets.end == next.batch.buckets.start && self.batch.form == next.batch.form
@@ -45,7 +52,7 @@ pub(super) struct Plan {
     tags: PassTags,
     queues: RangeInclusive<i32>,
     global_keywords: Vec<Id>,
-    is_overridden: bool,
+    merges_shaders: bool,
     /// The revision of the scene's order that `runs` was built from.
     revision: Option<u64>,
     pub runs: Vec<Run>,
@@ -79,7 +86,7 @@ impl Plan {
                 .then(|| Run::new(batch, material, &self.tags, &self.global_keywords));
             match (self.runs.last_mut(), run.flatten()) {
                 (Some(last), Some(run))
-                    if last.adjoins(&run) && (self.is_overridden || last.is_drawn_like(&run, scene)) =>
+                    if last.adjoins(&run) && (self.merges_shaders || last.is_drawn_like(&run, scene)) =>
                 {
                     last.batch.buckets.end = batch.buckets.end
                 }
@@ -95,17 +102,17 @@ pub(super) struct Plans(Vec<Plan>);
 impl Plans {
     pub fn get(
         &mut self,
-        request: &DrawRequest,
+        (request, merges_shaders): (&DrawRequest, bool),
         queues: RangeInclusive<i32>,
         global_keywords: &[Id],
         scene: &Scene,
         now: Clock,
     ) -> &mut Plan {
-        let key @ (tags, _, _, is_overridden) = (&request.tags, &queues, global_keywords, request.material.is_some());
-        let matches = |plan: &Plan| (&plan.tags, &plan.queues, &plan.global_keywords[..], plan.is_overridden) == key;
+        let key @ (tags, ..) = (&request.tags, &queues, global_keywords, merges_shaders);
+        let matches = |plan: &Plan| (&plan.tags, &plan.queues, &plan.global_keywords[..], plan.merges_shaders) == key;
         let at = self.0.iter().position(matches).unwrap_or_else(|| {
             let (tags, global_keywords, runs, lists) = (tags.clone(), global_keywords.to_vec(), vec![], vec![]);
-            self.0.push(Plan { tags, queues, global_keywords, is_overridden, revision: None, runs, lists, used: now });
+            self.0.push(Plan { tags, queues, global_keywords, merges_shaders, revision: None, runs, lists, used: now });
             self.0.len() - 1
         });
         let plan = &mut self.0[at];

@@ -10,7 +10,7 @@ use super::{Geometry, Groups, Inputs, Page, Planner, Step};
 use crate::base::{Id, Result, ensure, fail, instance};
 use crate::command::{self, Global, SingleDraw, Slice, Target, Vertices};
 use crate::scene::{Material, MaterialData, Scene, Topology, Transform, check_transform};
-use crate::shader::{CullMode, DepthState, DepthTest, Patches, RenderState, Value};
+use crate::shader::{CullMode, DepthState, Patches, RenderState, Value};
 
 static BLIT_GLOBALS: LazyLock<[Id; 2]> = LazyLock::new(|| ["_BlitTexture", "_BlitScale"].map(Id::new));
 
@@ -29,10 +29,9 @@ impl Planner {
         let instance = self.script.add_bytes(&instance::new(slot, object).to_ne_bytes(), size_of::<u32>())?;
 
         let mut state = data.state(program);
-        // Nothing says that a Pre-Z pass drew this, and with one it looks the same.
-        if state.depth.test == DepthTest::Equal {
-            state.depth = self.targets.depth_without_pre_z();
-        }
+        let is_plain = matches!(source, Source::Mesh { .. }) && values.is_empty() && draw.arguments.is_none();
+        let shape = is_plain.then(|| (source, bytemuck::cast(draw.transform), instances));
+        state.depth = self.single_depth_state(shape, (data, program), &state);
         self.draw_command(|planner| {
             let words = if matches!(source, Source::Mesh { .. }) { 5 } else { 4 };
             let arguments =

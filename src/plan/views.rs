@@ -1,5 +1,7 @@
 //! The view blocks of a submit, and which one draws see.
 
+use rustc_hash::FxHashMap;
+
 use super::Planner;
 use crate::base::{Camera, Result, View, Winding};
 use crate::shader::VIEW_BYTES;
@@ -8,6 +10,8 @@ use crate::shader::VIEW_BYTES;
 pub(super) struct ViewBlock {
     /// In the uniforms.
     pub offset: u32,
+    /// Equal for the views of a submit that show the same.
+    pub identity: u32,
     front_face: Winding,
 }
 
@@ -18,6 +22,8 @@ pub(super) struct Views {
     /// The camera that was last culled or drawn.
     pub last: usize,
     replacement: Option<ViewBlock>,
+    /// By the view and projection matrices, the eye for levels of detail, and the winding.
+    identities: FxHashMap<([u32; 32], [u32; 4], u32), u32>,
 }
 
 impl Views {
@@ -37,6 +43,7 @@ impl Views {
     pub fn reset(&mut self) {
         self.cameras.clear();
         self.replacement = None;
+        self.identities.clear();
     }
 }
 
@@ -61,6 +68,8 @@ impl Planner {
         let [position, lod_eye] = [camera.position(), camera.lod_eye].map(bytemuck::cast);
         let vectors: [[u32; 4]; 4] = [position, [time, step, 0, 0], [seconds, fraction, 0, 0], lod_eye];
         rest.copy_from_slice(bytemuck::bytes_of(&vectors));
-        Ok(ViewBlock { offset, front_face: camera.front_face })
+        let key = (bytemuck::cast([camera.matrices[0], camera.matrices[1]]), lod_eye, camera.front_face as u32);
+        let identity = *self.views.identities.entry(key).or_insert(offset);
+        Ok(ViewBlock { offset, identity, front_face: camera.front_face })
     }
 }

@@ -18,7 +18,7 @@ resource! {
 
 /// A stretch of a mesh's indices that is drawn with one material.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Submesh {
     /// Where the stretch starts.
     pub first_index: u32,
@@ -60,7 +60,7 @@ pub enum Indices<'a> {
 
 /// The width of a mesh's indices.
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::CheckedBitPattern)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::CheckedBitPattern)]
 pub enum IndexType {
     /// `uint16_t`.
     U16 = 0,

@@ -249,3 +249,73 @@ fn a_per_object_dissolve_shows_what_is_behind_it_alike_in_depth_shadow_and_colou
     }
     Ok(())
 }
+
+/// Its depth pass leaves a hole in the second column. Its Equal pass has none.
+fn fence(gpu: &Gpu) -> Material {
+    let source = "#version 450\n#include \"scoria_vertex.glsl\"
+        SCORIA_POSITION in vec3 position; void main() { gl_Position = scoria_object_to_clip(position); }";
+    let vertex = compile("glsl", "vert", source);
+    let hole = compile("glsl", "frag", "#version 450\nvoid main() { if (int(gl_FragCoord.x) == 1) discard; }");
+    let one = compile("glsl", "frag", "#version 450\nlayout(location = 0) out float red;\nvoid main() { red = 1; }");
+    let [depth, main] =
+        [&hole, &one].map(|code| [VariantDesc { vertex: &vertex, fragment: Some(code), ..Default::default() }]);
+    let equal = RenderState { depth: DepthState::EQUAL, ..RenderState::default() };
+    let passes = &[
+        PassDesc { tag: "DepthOnly".into(), state: RenderState::default(), variants: &depth },
+        PassDesc { tag: MAIN.into(), state: equal, variants: &main },
+    ];
+    gpu.create_material(&gpu.create_shader(&ShaderDesc { passes, ..ShaderDesc::default() }).unwrap(), "fence").unwrap()
+}
+
+/// The colour and the depth of three tiles, after `draw`.
+fn color_and_depth(gpu: &Gpu, draw: impl FnOnce(CullingResults) -> Result<()>) -> Result<[Vec<f32>; 2]> {
+    let (color, depth) = (gpu.target("colour", 3, 1, Format::R32f), gpu.target("depth", 3, 1, Format::Depth));
+    gpu.record(|cmd| cmd.set_targets(&[(&color).into()], Some(&(&depth).into())).clear(Clear::DEPTH));
+    draw(gpu.cull(&Camera::grid(3, 1).view())?)?;
+    Ok([gpu.finish(&color).reds(), gpu.finish(&depth).reds()])
+}
+
+#[test]
+fn an_equal_pass_leaves_the_holes_of_pre_z_open() -> Result<()> {
+    let (gpu, all) = (Gpu::new(), FilteringSettings::default());
+    let (material, marker) = (fence(&gpu), gpu.paint(&equal_shader(&gpu, false), 1.0));
+    let tiles = [0, 1, 2].map(|column| gpu.tile(column, &material));
+    let (depth_tag, main_tag) = (["DepthOnly".into()], [MAIN.into()]);
+    let (pre_z, main) = (DrawingSettings::new(&depth_tag), DrawingSettings::new(&main_tag));
+    let marked = DrawingSettings { override_material: Some((&marker, MAIN.into())), ..DrawingSettings::new(&main_tag) };
+    let open = [[1.0, 0.0, 1.0], [0.5, 0.0, 0.5]];
+    for (mode, drawing) in MODES.into_iter().flat_map(|mode| [(mode, &main), (mode, &marked)]) {
+        gpu.set_batching_mode(mode)?;
+        let after_another_cull_and_a_scissor = color_and_depth(&gpu, |results| {
+            gpu.draw_renderers(results, &pre_z, &all)?;
+            gpu.record(|cmd| cmd.set_scissor(rect(0, 0, 2, 1)));
+            gpu.draw_renderers(gpu.cull(&Camera::grid(3, 1).view())?, drawing, &all)
+        })?;
+        assert_eq!(after_another_cull_and_a_scissor, [[1.0, 0.0, 0.0], open[1]], "{mode:?}");
+
+        gpu.set_layer(&tiles[2..], 4)?;
+        let after_fewer_layers = color_and_depth(&gpu, |results| {
+            gpu.draw_renderers(results, &pre_z, &FilteringSettings { layer_mask: 1, ..all.clone() })?;
+            gpu.draw_renderers(results, drawing, &all)
+        })?;
+        let last_depth = if drawing.override_material.is_some() { 0.0 } else { 0.5 };
+        assert_eq!(after_fewer_layers, [open[0], [0.5, 0.0, last_depth]], "{mode:?}");
+    }
+
+    let overridden = DrawingSettings { override_material: Some((&material, depth_tag[0])), ..pre_z };
+    let after_an_override = color_and_depth(&gpu, |results| {
+        gpu.draw_renderers(results, &overridden, &all)?;
+        gpu.draw_renderers(results, &main, &all)
+    })?;
+    assert_eq!(after_an_override, [[1.0; 3], open[1]]);
+
+    let wide = place(0, 0, 8.0) * Mat4::from_scale(Vec3::ONE.with_x(3.0));
+    let single_draws = color_and_depth(&gpu, |_| {
+        for tag in ["DepthOnly", MAIN] {
+            gpu.record(|cmd| cmd.draw_mesh(&gpu.quad, 0, &DrawDesc::new(&material, tag, wide)));
+        }
+        Ok(())
+    })?;
+    assert_eq!(single_draws, open);
+    Ok(())
+}
