@@ -14,6 +14,11 @@ static CAMERA_SIZE: LazyLock<Id> = LazyLock::new(|| Id::new("_CameraSize"));
 /// A scaled target takes no image with more than this many times its texels.
 const MOST_WASTE: u64 = 16;
 
+/// Whether the image may be larger than the part in use. At a scale of 1 it is not, so the screen's UV samples it.
+fn may_have_margin(size: TemporarySize) -> bool {
+    matches!(size, TemporarySize::Scaled(scale) if scale != 1.0)
+}
+
 /// What this submit has done to an entry.
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
@@ -42,6 +47,9 @@ impl Entry {
     fn fits(&self, desc: &TemporaryDesc, keeper: Option<Id>, (width, height): (u32, u32)) -> bool {
         let (w, h) = self.texture.info().mip_size(0);
         let has_size = match (self.desc.size, desc.size) {
+            (TemporarySize::Scaled(_), wanted @ TemporarySize::Scaled(_)) if !may_have_margin(wanted) => {
+                (width, height) == (w, h)
+            }
             (TemporarySize::Scaled(_), TemporarySize::Scaled(_)) => {
                 width <= w
                     && height <= h
@@ -155,9 +163,9 @@ impl Planner {
             return Ok(at);
         }
         let limit = inputs.scene.limits.texture_size;
-        let [width, height] = [size.0, size.1].map(|side| match desc.size {
-            TemporarySize::Scaled(_) => side.saturating_add(side / 4).min(limit).max(side),
-            TemporarySize::Fixed(..) => side,
+        let [width, height] = [size.0, size.1].map(|side| match may_have_margin(desc.size) {
+            true => side.saturating_add(side / 4).min(limit).max(side),
+            false => side,
         });
         let &TemporaryDesc { format, kind, layers, mips, samples, storage, .. } = desc;
         let shape =

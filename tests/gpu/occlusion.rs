@@ -169,8 +169,8 @@ fn two_viewports_of_a_scaled_target_each_have_their_own_occluders() -> Result<()
     for _ in 0..3 {
         let mut cmd = CommandBuffer::new("targets");
         let [color, depth] = [("_Color", Format::R32f), ("_Depth", Format::Depth)].map(|(name, format)| {
-            let desc = TemporaryDesc::new(TemporarySize::Scaled(1.0), format);
-            cmd.set_camera_size(32, 16).get_temporary_with(name, &desc)
+            let desc = TemporaryDesc::new(TemporarySize::Scaled(0.5), format);
+            cmd.set_camera_size(64, 32).get_temporary_with(name, &desc)
         });
         gpu.execute(cmd.set_targets(std::slice::from_ref(&color), Some(&depth)))?;
         lists.clear();

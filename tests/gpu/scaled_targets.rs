@@ -41,7 +41,7 @@ fn dynamic_resolution_and_a_dragged_window_seldom_allocate_and_nothing_stays_beh
     };
     is_new((400, 300), 1.0);
     assert_eq!((0..60).filter(|frame| is_new((400, 300), 1.0 - (frame % 20) as f32 / 40.0)).count(), 0);
-    assert_eq!((0..200).filter(|frame| is_new((400 + 2 * frame, 300 + frame), 1.0)).count(), 3);
+    assert_eq!((0..200).filter(|frame| is_new((802 + 4 * frame, 600 + 2 * frame), 0.5)).count(), 4);
     let large = gpu.statistics().memory_bytes;
     assert_eq!((0..12).filter(|_| is_new((8, 8), 1.0)).count(), 1);
     assert!(gpu.statistics().memory_bytes + 800 * 500 * 2 <= large);
@@ -114,4 +114,23 @@ fn a_scaled_target_that_cannot_be_is_rejected_with_its_cause() {
     rejects("its scale is NaN", Some(4), scaled(f32::NAN));
     rejects("the limit is", Some(4), scaled(1e30));
     rejects("one mip", Some(4), TemporaryDesc { mips: 2, ..scaled(1.0) });
+}
+
+#[test]
+fn at_a_scale_of_one_the_screens_uv_and_the_scaled_uv_both_find_each_texel() {
+    let gpu = Gpu::new();
+    let number = gpu.material(Pass::fullscreen("", "floor(gl_FragCoord.x) + 16 * floor(gl_FragCoord.y)"));
+    let declarations = "SCORIA_RESOURCE(0) uniform sampler2D _Scaled; SCORIA_GLOBALS { vec4 _CameraSize; };";
+    let readers = ["value.xy", "scoria_scaled_uv(value.xy, vec2(1), _CameraSize, vec2(textureSize(_Scaled, 0)))"]
+        .map(|uv| gpu.material(Pass::fullscreen(declarations, &format!("texture(_Scaled, {uv})"))));
+    // Each leaves an image in the pool that is large enough for the next.
+    gpu.finish(begin(&gpu, (32, 16), &scaled(0.5), 0.0));
+    for (width, height) in [(16, 8), (8, 8), (8, 4)] {
+        for reader in &readers {
+            begin(&gpu, (width, height), &scaled(1.0), 0.0);
+            gpu.record(|cmd| cmd.draw_fullscreen(&number, MAIN));
+            let expected: Vec<_> = (0..width * height).map(|at| (at % width + 16 * (at / width)) as f32).collect();
+            assert_near(gpu.evaluate(reader, width, height).reds(), expected, 0.01, "the texels");
+        }
+    }
 }
