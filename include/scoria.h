@@ -604,6 +604,8 @@ enum ScoriaValueType
     SCORIA_VALUE_TYPE_FLOAT4 = 4,
     // A `mat4`.
     SCORIA_VALUE_TYPE_MATRIX = 5,
+    // A linear RGBA colour, which is given for a `vec4`, or without its alpha for a `vec3`. No property has this type.
+    SCORIA_VALUE_TYPE_COLOR = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -2040,6 +2042,12 @@ ScoriaStatus scoria_cull_shadows(struct ScoriaContext context,
                                  struct ScoriaCullingResults camera,
                                  struct ScoriaCullingResults *out);
 
+// Leaves all other layers out of the later draws and visible lists of these results, whatever their filters say.
+// Results start with all layers. Fails where they are stale.
+ScoriaStatus scoria_set_culling_mask(struct ScoriaContext context,
+                                     struct ScoriaCullingResults results,
+                                     uint32_t layer_mask);
+
 // Copies a buffer's commands to the next submit. The buffer is unchanged, and may be executed again.
 ScoriaStatus scoria_execute(struct ScoriaContext context, struct ScoriaCommandBuffer cmd);
 
@@ -2115,6 +2123,9 @@ ScoriaStatus scoria_cmd_set_global_vector(struct ScoriaCommandBuffer cmd,
                                           const float *values,
                                           size_t count);
 
+// Sets a global linear colour of 4 floats, which a shader may declare as a float4 or a float3.
+ScoriaStatus scoria_cmd_set_global_color(struct ScoriaCommandBuffer cmd, ScoriaId name, const float *color);
+
 // Sets a global matrix of 16 floats.
 ScoriaStatus scoria_cmd_set_global_matrix(struct ScoriaCommandBuffer cmd, ScoriaId name, const float *matrix);
 
@@ -2137,6 +2148,10 @@ ScoriaStatus scoria_cmd_set_global_keyword(struct ScoriaCommandBuffer cmd, Scori
 // Makes every later draw and dispatch of this submit use this view, or with null the culled one again. What is culled,
 // and its order, stay the same.
 ScoriaStatus scoria_cmd_set_view(struct ScoriaCommandBuffer cmd, const struct ScoriaView *view);
+
+// As `scoria_cmd_set_view`, from two matrices of 16 floats. The clip space, `reversed_z` and the winding are those of
+// the view that is current when the command runs, or the defaults where there is none.
+ScoriaStatus scoria_cmd_set_view_matrices(struct ScoriaCommandBuffer cmd, const float *view, const float *projection);
 
 // Names the commands up to the matching `scoria_cmd_end_scope`, for profilers such as RenderDoc and for error
 // messages. Scopes nest, may span command buffers, and end within their submit.
@@ -2347,6 +2362,10 @@ ScoriaStatus scoria_texture_size(struct ScoriaContext context,
                                  uint32_t *width,
                                  uint32_t *height);
 
+// The bytes of a texture's texels, in all its mips, layers and samples. The driver may take somewhat more. Fails for a
+// temporary target or a back buffer.
+ScoriaStatus scoria_texture_byte_size(struct ScoriaTexture texture, uint64_t *out);
+
 // Ends the handle. The texture lives on while a material, a global, a command or the GPU uses it.
 ScoriaStatus scoria_texture_release(struct ScoriaTexture texture);
 
@@ -2431,6 +2450,9 @@ ScoriaStatus scoria_material_set_vector(struct ScoriaMaterial material,
                                         ScoriaId name,
                                         const float *values,
                                         size_t count);
+
+// Sets a float4 to a linear colour of 4 floats, or a float3 to its red, green and blue.
+ScoriaStatus scoria_material_set_color(struct ScoriaMaterial material, ScoriaId name, const float *color);
 
 // Sets a matrix of 16 floats.
 ScoriaStatus scoria_material_set_matrix(struct ScoriaMaterial material, ScoriaId name, const float *matrix);

@@ -59,6 +59,11 @@ struct CommandBufferRef : Ref<ScoriaCommandBuffer> {
     void set_view(const View &view) const { check(scoria_cmd_set_view(*this, &view)); }
     void unset_view() const { check(scoria_cmd_set_view(*this, nullptr)); }
 
+    /// As `set_view`, in the conventions of the current view.
+    void set_view_matrices(MatrixRef view, MatrixRef projection) const {
+        check(scoria_cmd_set_view_matrices(*this, view.floats, projection.floats));
+    }
+
     void draw_mesh(ScoriaMesh mesh, uint32_t submesh, const DrawDesc &desc) const {
         const ScoriaDrawDesc resolved = desc.resolved();
         check(scoria_cmd_draw_mesh(*this, mesh, submesh, &resolved));
@@ -112,6 +117,11 @@ struct CommandBufferRef : Ref<ScoriaCommandBuffer> {
     void set_global_float(Id name, float value) const { check(scoria_cmd_set_global_float(*this, name, value)); }
     void set_global_vector(Id name, const Vector &value) const {
         check(scoria_cmd_set_global_vector(*this, name, value.floats, value.count));
+    }
+
+    /// For a float4, or without its alpha for a float3.
+    void set_global_color(Id name, const Vector4 &color) const {
+        check(scoria_cmd_set_global_color(*this, name, color.floats));
     }
     void set_global_matrix(Id name, MatrixRef value) const {
         check(scoria_cmd_set_global_matrix(*this, name, value.floats));

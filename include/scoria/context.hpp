@@ -75,6 +75,11 @@ struct ContextRef : Ref<ScoriaContext> {
     CullingResults cull_shadows(const View &view, ScoriaCullingResults camera) const {
         return make<CullingResults>(scoria_cull_shadows, &view, camera);
     }
+
+    /// Leaves all other layers out of the later draws and visible lists of these results.
+    void set_culling_mask(ScoriaCullingResults results, uint32_t layer_mask) const {
+        check(scoria_set_culling_mask(*this, results, layer_mask));
+    }
     [[nodiscard]] OcclusionHistory create_occlusion_history() const {
         return make<OcclusionHistory>(scoria_occlusion_history_create);
     }

@@ -40,6 +40,13 @@ struct TextureRef : Ref<ScoriaTexture> {
 
     void update(Bytes texels) const { check(scoria_texture_update(*this, texels.first, texels.size)); }
 
+    /// The bytes of its texels, in all its mips, layers and samples.
+    uint64_t byte_size() const {
+        uint64_t bytes = 0;
+        check(scoria_texture_byte_size(*this, &bytes));
+        return bytes;
+    }
+
     /// Shares the texture's VkImage with the host.
     ScoriaVulkanImage export_image() const {
         return detail::get_sized<ScoriaVulkanImage>(scoria_texture_export, *this);
@@ -67,6 +74,9 @@ struct MaterialRef : Ref<ScoriaMaterial> {
     void set_vector(Id name, const Vector &value) const {
         check(scoria_material_set_vector(*this, name, value.floats, value.count));
     }
+
+    /// For a float4, or without its alpha for a float3.
+    void set_color(Id name, const Vector4 &color) const { check(scoria_material_set_color(*this, name, color.floats)); }
     ScoriaValue value(Id name) const { return detail::get<ScoriaValue>(scoria_material_get_value, *this, name); }
 
     void set_texture(Id name, ScoriaTexture texture, const std::optional<ScoriaSampler> &sampler = {}) const {

@@ -67,6 +67,8 @@ pub(crate) struct Camera {
     /// In the order of the view block: view, projection, their product, and the inverse of each.
     pub matrices: [Mat4; 6],
     pub front_face: Winding,
+    /// The conventions that the projection was given in: its clip space, and whether its depth was reversed.
+    pub conventions: (ClipSpace, bool),
     /// Where levels of detail are chosen from. W is the square of the screen size of one unit at a distance of 1,
     /// negated where the distance makes no difference.
     pub lod_eye: Vec4,
@@ -82,7 +84,12 @@ impl Camera {
         let bias = source.lod_bias;
         ensure!(bias > 0.0 && bias.is_finite(), InvalidArgument, "the LOD bias is {bias}, not a positive number");
         let lod_eye = inverse_view.w_axis.with_w(lod_scale(&projection, &products[0]) * bias * bias);
-        Ok(Self { matrices, front_face: source.front_face, lod_eye })
+        Ok(Self {
+            matrices,
+            front_face: source.front_face,
+            conventions: (source.clip_space, source.reversed_z),
+            lod_eye,
+        })
     }
 
     /// The camera's place in the world.

@@ -148,6 +148,11 @@ impl CommandBuffer {
         self.push(Command::SetView(view.copied()))
     }
 
+    /// As `set_view`, with the clip space, depth direction and winding of the view that is current at this command.
+    pub fn set_view_matrices(&mut self, view: Mat4, projection: Mat4) -> &mut Self {
+        self.push(Command::SetViewMatrices(view, projection))
+    }
+
     /// Sets a value for the globals block of every later draw, in this submit and after it.
     pub fn set_global(&mut self, name: impl Into<Id>, value: impl Into<Value>) -> &mut Self {
         self.push(Command::SetGlobal(name.into(), Some(Global::Value(value.into()))))

@@ -62,6 +62,8 @@ pub(crate) enum Command {
     Clear(Clear),
     Resolve(Target, Slice),
     SetView(Option<View>),
+    /// The view matrix and the projection.
+    SetViewMatrices(Mat4, Mat4),
     SetGlobal(Id, Option<Global>),
     SetKeyword(Id, bool),
     Draw(SingleDraw),
@@ -128,6 +130,7 @@ impl Command {
             Self::Clear(_) => "clear",
             Self::Resolve(..) => "resolve",
             Self::SetView(_) => "set_view",
+            Self::SetViewMatrices(..) => "set_view_matrices",
             Self::SetGlobal(..) => "set_global",
             Self::SetKeyword(..) => "set_global_keyword",
             Self::Draw(SingleDraw { vertices: Vertices::Submesh(..), .. }) => "draw_mesh",

@@ -32,6 +32,8 @@ pub(crate) struct Stream {
     pub number: u64,
     pub list: List,
     pub cameras: Vec<Camera>,
+    /// The layers that each camera's results are narrowed to.
+    culling_masks: Vec<u32>,
     /// Each with the place of its camera.
     histories: Vec<(usize, OcclusionHistory)>,
     pub requests: Vec<DrawRequest>,
@@ -74,6 +76,7 @@ impl Stream {
         let (camera, place) = (Camera::new(view)?, self.cameras.len());
         self.push(Command::Cull(place))?;
         self.cameras.push(camera);
+        self.culling_masks.push(u32::MAX);
         Ok(CullingResults(Handle::new(Kind::CullingResults, owner, self.generation(), place as u32)))
     }
 
@@ -95,6 +98,15 @@ impl Stream {
         Ok(results)
     }
 
+    pub fn set_culling_mask(&mut self, owner: u32, results: CullingResults, layer_mask: u32) -> Result<()> {
+        self.camera_of(owner, results).map(|camera| self.culling_masks[camera] = layer_mask)
+    }
+
+    /// The filter, without the layers that a camera's results leave out.
+    pub fn narrowed(&self, camera: usize, filter: &FilteringSettings) -> FilteringSettings {
+        FilteringSettings { layer_mask: filter.layer_mask & self.culling_masks[camera], ..filter.clone() }
+    }
+
     pub fn history_of(&self, camera: usize) -> Option<&OcclusionHistory> {
         self.histories.iter().find(|(place, _)| *place == camera).map(|(_, history)| history)
     }
@@ -110,7 +122,8 @@ impl Stream {
         drawing: &DrawingSettings,
         filtering: &FilteringSettings,
     ) -> Result<()> {
-        let request = DrawRequest::new(self.camera_of(owner, results)?, drawing, filtering)?;
+        let camera = self.camera_of(owner, results)?;
+        let request = DrawRequest::new(camera, drawing, &self.narrowed(camera, filtering))?;
         self.push(Command::DrawRenderers(self.requests.len()))?;
         self.sorts_opaque_queues |= request.sorts_opaque_queues();
         self.requests.push(request);
@@ -149,6 +162,7 @@ impl Stream {
     pub fn clear(&mut self) {
         self.list.clear();
         self.cameras.clear();
+        self.culling_masks.clear();
         self.histories.clear();
         self.requests.clear();
         self.sorts_opaque_queues = false;

@@ -30,6 +30,11 @@ impl Context {
         lock(&self.stream).cull_shadows(self.owner.number, view, camera)
     }
 
+    /// Leaves all other layers out of the later draws and visible lists of these results, whatever their filters say.
+    pub fn set_culling_mask(&self, results: CullingResults, layer_mask: u32) -> Result<()> {
+        lock(&self.stream).set_culling_mask(self.owner.number, results, layer_mask)
+    }
+
     /// Copies a buffer's commands to the next submit.
     pub fn execute(&self, commands: &CommandBuffer) -> Result<()> {
         lock(&self.stream).execute(commands)

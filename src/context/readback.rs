@@ -31,7 +31,8 @@ impl Context {
     pub fn request_visible_renderers(&self, results: CullingResults, filter: &FilteringSettings) -> Result<Readback> {
         let mut stream = lock(&self.stream);
         let camera = stream.camera_of(self.owner.number, results)?;
-        self.request_in(&mut stream, VISIBLE, Source::VisibleRenderers { camera, filter: filter.clone() })
+        let filter = stream.narrowed(camera, filter);
+        self.request_in(&mut stream, VISIBLE, Source::VisibleRenderers { camera, filter })
     }
 
     fn request(&self, name: &'static str, source: Source) -> Result<Readback> {

@@ -74,6 +74,11 @@ impl Context {
         Ok(read(self.state()?.planner.temporaries.resolve(target, &self.owner)?.info()))
     }
 
+    /// The bytes of a texture's texels, in all its mips, layers and samples. The driver may take somewhat more.
+    pub fn texture_byte_size(&self, texture: &Texture) -> Result<u64> {
+        texture.expect_owner(&self.owner).map(|()| texture.info().byte_size())
+    }
+
     /// Creates a buffer of `size` bytes that starts with `data`, and is zero after it.
     pub fn create_buffer(&self, name: &str, size: u64, data: &[u8]) -> Result<Buffer> {
         let mut state = self.state_for_creating()?;

@@ -100,7 +100,7 @@ pub struct PassContext<'a> {
     pub camera: &'a Camera,
     /// Its place in the list that was given to `render`.
     pub camera_index: usize,
-    /// What it sees.
+    /// What it sees, on the layers of its mask.
     pub results: CullingResults,
     /// The width and height of its targets, which is also `_CameraSize`.
     pub size: (u32, u32),

@@ -235,7 +235,7 @@ impl Frame<'_> {
     fn restore_view(&mut self) -> Result<()> {
         self.cmd.set_view(self.kept_view.as_ref());
         self.flush()?;
-        self.pass.context.cull(&self.frustum.view).map(drop)
+        self.pass.context.cull(&self.pass.camera.view).map(drop)
     }
 
     fn target(&self, name: Id) -> Target {
@@ -253,14 +253,12 @@ impl Frame<'_> {
         self.draw(self.pass.results, &DrawingSettings::new(&[tag]), filter)
     }
 
-    /// Draws those of the filter's layers that the camera shows.
     pub fn draw(
         &mut self,
         results: CullingResults,
         drawing: &DrawingSettings,
-        mut filter: FilteringSettings,
+        filter: FilteringSettings,
     ) -> Result<()> {
-        filter.layer_mask &= self.pass.camera.layer_mask;
         self.flush()?;
         self.pass.context.draw_renderers(results, drawing, &filter)
     }

@@ -189,9 +189,10 @@ impl DeferredPipeline {
             histories.insert(camera_index, context.create_occlusion_history()?);
         }
         let results = match histories.get(&camera_index) {
-            Some(history) => context.cull_with_history(&frustum.view, history)?,
-            None => context.cull(&frustum.view)?,
+            Some(history) => context.cull_with_history(&camera.view, history)?,
+            None => context.cull(&camera.view)?,
         };
+        context.set_culling_mask(results, camera.layer_mask)?;
         let pass = PassContext { context, camera, camera_index, results, size };
         let range = LightRange::new(context, camera);
         Frame { pass, shared, frustum, range, cmd, kept_view: None, opaques: Subset::Unoccluded }.render(&mut Passes {

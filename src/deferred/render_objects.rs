@@ -154,6 +154,7 @@ impl RenderObjects {
         let mut results = frame.pass.results;
         if let Some(view) = self.view(frame) {
             results = frame.pass.context.cull(&view)?;
+            frame.pass.context.set_culling_mask(results, frame.pass.camera.layer_mask)?;
             frame.cmd.set_view(Some(&view));
             if !self.restore_camera {
                 (frame.kept_view, frame.pass.results) = (Some(view), results);

@@ -80,6 +80,16 @@ pub unsafe extern "C" fn scoria_cmd_set_global_vector(
     cmd.set_global(name, || vector(values, count))
 }
 
+/// Sets a global linear colour of 4 floats, which a shader may declare as a float4 or a float3.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_cmd_set_global_color(
+    cmd: ScoriaCommandBuffer,
+    name: ScoriaId,
+    color: *const f32,
+) -> Status {
+    cmd.set_global(name, || input(color.cast(), "color").map(Value::Color))
+}
+
 /// Sets a global matrix of 16 floats.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_cmd_set_global_matrix(
@@ -135,6 +145,18 @@ pub extern "C" fn scoria_cmd_set_global_keyword(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_cmd_set_view(cmd: ScoriaCommandBuffer, view: *const ScoriaView) -> Status {
     cmd.record(|_, commands| Ok(commands.set_view((!view.is_null()).then(|| read_view(view)).transpose()?.as_ref())))
+}
+
+/// As `scoria_cmd_set_view`, from two matrices of 16 floats. The clip space, `reversed_z` and the winding are those of
+/// the view that is current when the command runs, or the defaults where there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_cmd_set_view_matrices(
+    cmd: ScoriaCommandBuffer,
+    view: *const f32,
+    projection: *const f32,
+) -> Status {
+    let matrix = |floats: *const f32, name| input(floats.cast(), name).map(|all| glam::Mat4::from_cols_array(&all));
+    cmd.record(|_, commands| Ok(commands.set_view_matrices(matrix(view, "view")?, matrix(projection, "projection")?)))
 }
 
 /// Names the commands up to the matching `scoria_cmd_end_scope`, for profilers such as RenderDoc and for error

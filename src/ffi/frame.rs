@@ -112,6 +112,17 @@ pub unsafe extern "C" fn scoria_cull_shadows(
     })
 }
 
+/// Leaves all other layers out of the later draws and visible lists of these results, whatever their filters say.
+/// Results start with all layers. Fails where they are stale.
+#[unsafe(no_mangle)]
+pub extern "C" fn scoria_set_culling_mask(
+    context: ScoriaContext,
+    results: ScoriaCullingResults,
+    layer_mask: u32,
+) -> Status {
+    guard(|| context.host()?.context.set_culling_mask(CullingResults(Handle(results.id)), layer_mask))
+}
+
 /// Copies a buffer's commands to the next submit. The buffer is unchanged, and may be executed again.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_execute(context: ScoriaContext, cmd: ScoriaCommandBuffer) -> Status {

@@ -93,6 +93,18 @@ pub unsafe extern "C" fn scoria_material_set_vector(
     material.edit(name, |host, material, name| host.context.set_value(material, name, vector(values, count)?))
 }
 
+/// Sets a float4 to a linear colour of 4 floats, or a float3 to its red, green and blue.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_material_set_color(
+    material: ScoriaMaterial,
+    name: ScoriaId,
+    color: *const f32,
+) -> Status {
+    material.edit(name, |host, material, name| {
+        host.context.set_value(material, name, Value::Color(input(color.cast(), "color")?))
+    })
+}
+
 /// Sets a matrix of 16 floats.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_material_set_matrix(

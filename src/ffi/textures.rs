@@ -206,6 +206,13 @@ pub unsafe extern "C" fn scoria_texture_size(
     })
 }
 
+/// The bytes of a texture's texels, in all its mips, layers and samples. The driver may take somewhat more. Fails for a
+/// temporary target or a back buffer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn scoria_texture_byte_size(texture: ScoriaTexture, out: *mut u64) -> Status {
+    returning(out, || texture.with(|host, texture| host.context.texture_byte_size(texture)))
+}
+
 /// Ends the handle. The texture lives on while a material, a global, a command or the GPU uses it.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_texture_release(texture: ScoriaTexture) -> Status {

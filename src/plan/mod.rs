@@ -168,6 +168,7 @@ impl Planner {
             Command::SetScissor(scissor) => self.set_scissor(*scissor),
             Command::Clear(clear) => self.clear(clear),
             Command::Resolve(source, destination) => self.resolve(source, destination, scene),
+            &Command::SetViewMatrices(view, projection) => self.set_view_matrices(view, projection),
             Command::SetView(view) => self.set_view(view.as_ref()),
             Command::SetGlobal(name, global) => self.globals.set(*name, global.as_ref(), &scene.owner),
             Command::SetKeyword(keyword, enabled) => {

@@ -1,9 +1,10 @@
 //! The view blocks of a submit, and which one draws see.
 
+use glam::Mat4;
 use rustc_hash::FxHashMap;
 
 use super::Planner;
-use crate::base::{Camera, Result, View, Winding};
+use crate::base::{Camera, ClipSpace, Result, View, Winding};
 use crate::shader::VIEW_BYTES;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +14,7 @@ pub(super) struct ViewBlock {
     /// Equal for the views of a submit that show the same.
     pub identity: u32,
     front_face: Winding,
+    conventions: (ClipSpace, bool),
 }
 
 #[derive(Default)]
@@ -60,6 +62,14 @@ impl Planner {
         Ok(())
     }
 
+    pub(super) fn set_view_matrices(&mut self, view: Mat4, projection: Mat4) -> Result<()> {
+        let mut new = View { view, projection, ..View::default() };
+        if let Some(current) = self.views.current() {
+            ((new.clip_space, new.reversed_z), new.front_face) = (current.conventions, current.front_face);
+        }
+        self.set_view(Some(&new))
+    }
+
     fn add_view_block(&mut self, camera: &Camera) -> Result<ViewBlock> {
         let (offset, block) = self.script.add_uniforms(VIEW_BYTES)?;
         let (matrices, rest) = block.split_at_mut(size_of_val(&camera.matrices));
@@ -70,6 +80,6 @@ impl Planner {
         rest.copy_from_slice(bytemuck::bytes_of(&vectors));
         let key = (bytemuck::cast([camera.matrices[0], camera.matrices[1]]), lod_eye, camera.front_face as u32);
         let identity = *self.views.identities.entry(key).or_insert(offset);
-        Ok(ViewBlock { offset, identity, front_face: camera.front_face })
+        Ok(ViewBlock { offset, identity, front_face: camera.front_face, conventions: camera.conventions })
     }
 }

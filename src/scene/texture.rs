@@ -202,6 +202,11 @@ impl TextureInfo {
         ((self.width >> mip).max(1), (self.height >> mip).max(1))
     }
 
+    /// The bytes of all its texels.
+    pub fn byte_size(&self) -> u64 {
+        (0..self.mips).map(|mip| self.mip_bytes(mip)).sum::<u64>() * u64::from(self.samples)
+    }
+
     /// The bytes of all layers of one mip.
     pub fn mip_bytes(&self, mip: u32) -> u64 {
         let (width, height) = self.mip_size(mip);

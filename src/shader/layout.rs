@@ -16,8 +16,10 @@ impl Field {
     /// Writes `value` to this field of `block`.
     pub fn write(&self, block: &mut [u8], value: &Value) -> Result<()> {
         let (given, bytes) = value.parts();
-        ensure!(given == self.ty, InvalidArgument, "{:?} is {}, but {given} was given", self.name, self.ty);
-        block[self.offset..][..bytes.len()].copy_from_slice(bytes);
+        let fits =
+            given == self.ty || matches!((given, self.ty), (ValueType::Color, ValueType::Float3 | ValueType::Float4));
+        ensure!(fits, InvalidArgument, "{:?} is {}, but {given} was given", self.name, self.ty);
+        block[self.offset..][..self.ty.size()].copy_from_slice(&bytes[..self.ty.size()]);
         Ok(())
     }
 }

@@ -21,6 +21,8 @@ pub enum Value {
     Float4([f32; 4]),
     /// For a `mat4`, with the translation at 12 to 14.
     Matrix([f32; 16]),
+    /// For a `vec4`, or without its alpha for a `vec3`.
+    Color([f32; 4]),
 }
 
 /// The type of a value.
@@ -39,17 +41,19 @@ pub enum ValueType {
     Float4 = 4,
     /// A `mat4`.
     Matrix = 5,
+    /// A linear RGBA colour, which is given for a `vec4`, or without its alpha for a `vec3`. No property has this type.
+    Color = 6,
 }
 
 impl ValueType {
     pub(crate) fn size(self) -> usize {
-        4 * [1, 1, 2, 3, 4, 16][self as usize]
+        4 * [1, 1, 2, 3, 4, 16, 4][self as usize]
     }
 }
 
 impl fmt::Display for ValueType {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(["an int", "a float", "a float2", "a float3", "a float4", "a matrix"][*self as usize])
+        f.write_str(["an int", "a float", "a float2", "a float3", "a float4", "a matrix", "a colour"][*self as usize])
     }
 }
 
@@ -65,6 +69,7 @@ impl Value {
             ValueType::Float3 => Self::Float3(read(bytes)),
             ValueType::Float4 => Self::Float4(read(bytes)),
             ValueType::Matrix => Self::Matrix(read(bytes)),
+            ValueType::Color => Self::Color(read(bytes)),
         }
     }
 
@@ -77,6 +82,7 @@ impl Value {
             Self::Float3(value) => (ValueType::Float3, bytes_of(value)),
             Self::Float4(value) => (ValueType::Float4, bytes_of(value)),
             Self::Matrix(value) => (ValueType::Matrix, bytes_of(value)),
+            Self::Color(value) => (ValueType::Color, bytes_of(value)),
         }
     }
 

@@ -91,6 +91,40 @@ TEST(the_view_the_viewport_and_the_scissor_are_set_and_unset) {
     SAME_TEXT(s.picture_of(s.color), "G.RRRBB.");
 }
 
+TEST(new_matrices_keep_the_winding_of_the_current_view) {
+    scoria::View mirrored = strip_view();
+    mirrored.view[0] = -1, mirrored.view[12] = CELLS, mirrored.front_face = SCORIA_WINDING_CLOCKWISE;
+    s.context.cull(mirrored);
+    s.clear();
+    mirrored.view[12] = 4;
+    s.cmd.set_view_matrices(mirrored.view, mirrored.projection);
+    s.cmd.draw_mesh(s.quad, 0, {s.red, "Paint", in_cell(1)});
+    SAME_TEXT(s.picture_of(s.color), "..R.....");
+}
+
+TEST(a_culling_mask_narrows_the_draws_of_its_results) {
+    const scoria::Renderer red = s.put(s.red, 1);
+    for (const uint32_t mask : {1u, 2u}) {
+        s.clear();
+        s.flush();
+        const auto results = s.context.cull(strip_view());
+        s.context.set_culling_mask(results, mask);
+        s.context.draw_renderers(results, {"Paint"});
+        SAME_TEXT(s.picture_of(s.color), mask == 1 ? ".R......" : "........");
+    }
+}
+
+TEST(a_global_colour_is_refused_for_a_float2) {
+    s.cmd.set_global_color("_GlobalPair", {1, 2, 3, 4});
+    s.cmd.set_targets(s.color);
+    s.cmd.draw_fullscreen(s.new_screen(VALUES_FRAG), "Screen");
+    s.context.cull(strip_view());
+    s.flush();
+    FAILS(INVALID_COMMAND, "is a float2, but a colour was given", s.context.submit());
+}
+
+TEST(a_texture_gives_the_bytes_of_its_texels) { CHECK(s.new_target(SCORIA_FORMAT_RGBA32F).byte_size() == 16 * CELLS); }
+
 TEST(a_multisampled_target_is_resolved) {
     scoria::TemporaryDesc color(CELLS, 1, SCORIA_FORMAT_RGBA8), depth(CELLS, 1, SCORIA_FORMAT_DEPTH);
     color.samples = depth.samples = 4;

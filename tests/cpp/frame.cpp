@@ -65,7 +65,8 @@ TEST(values_of_every_type_reach_the_shader) {
     material.set_int("_Int", -1);
     material.set_float("_Float", 2);
     material.set_vector("_Pair", {3, 4});
-    material.set_vector("_Triple", std::array{5.0f, 6.0f, 7.0f});
+    material.set_vector("_Triple", std::array{0.0f, 0.0f, 0.0f});
+    material.set_color("_Triple", {5, 6, 7, 99});
     material.set_matrix("_Matrix", in_cell(8, 9));
     s.cmd.set_global_int("_GlobalInt", 10);
     s.cmd.set_global_float(std::string("_GlobalFloat"), 11);

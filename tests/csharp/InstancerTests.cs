@@ -6,6 +6,19 @@ namespace Scoria.Tests;
 
 internal static class InstancerTests
 {
+    public static void FlushedInstancesOutliveAGarbageCollection(Stage s)
+    {
+        var dropped = Garbage.From(() =>
+        {
+            var instancer = new Instancer(s.Device);
+            instancer.Submit(s.Quad, s.Colored(1, 1, 0), Stage.InCell(2));
+            instancer.Flush();
+            return new WeakReference(instancer, trackResurrection: true);
+        });
+        Garbage.CollectUntil(() => !dropped.IsAlive);
+        Same(s.Draw(), "..Y.....");
+    }
+
     public static void InstancesShowTheirValuesFromOneFlushToTheNext(Stage s)
     {
         Material material = Tinted.Material(s);

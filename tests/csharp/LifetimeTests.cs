@@ -8,6 +8,24 @@ namespace Scoria.Tests;
 
 internal static unsafe class LifetimeTests
 {
+    public static void DroppedTexturesBringOnACollection(Stage s)
+    {
+        using var sample = new RenderTexture(s.Device, 1024, 1024);
+        Same(sample.ByteSize, 4 << 20);
+        // Mono's collector takes no notice of memory pressure.
+        if (Type.GetType("Mono.Runtime") is null)
+        {
+            int before = GC.CollectionCount(2);
+            for (int made = 0; GC.CollectionCount(2) == before; made++)
+            {
+                Holds(made < 50, "200 MiB of dropped textures brought on no collection");
+                _ = new RenderTexture(s.Device, 1024, 1024);
+                // The runtime spaces such collections by the time that the last one took.
+                Thread.Sleep(10 * made);
+            }
+        }
+    }
+
     public static void DisposingEndsTheHandleButNotWhatIsDrawn(Stage s)
     {
         s.Put(s.Red, 0);

@@ -8,6 +8,17 @@ internal static class MaterialTests
 
     private static readonly Matrix4x4 Moved = Matrix4x4.CreateTranslation(8, 9, 10);
 
+    public static void AColourSetsAFloat3AndNotTheValueAfterIt(Stage s)
+    {
+        using var material = new Material(Shader.Standard(s.Device));
+        string[] others = ["_Cutoff", "_Metallic", "_Roughness", "_NormalScale", "_OcclusionStrength"];
+        float[] before = [.. others.Select(name => material.GetFloat(name))];
+        material.SetColor("_EmissionColor", new(1, 2, 3, 9));
+        Same(material.GetVector("_EmissionColor"), new(1, 2, 3, 0));
+        SameItems(others.Select(name => material.GetFloat(name)), before);
+        Refused(Status.InvalidArgument, "a colour was given", () => material.SetColor("_Metallic", Vector4.One));
+    }
+
     public static void EveryTypeOfValueReachesTheShader(Stage s)
     {
         Material values = s.Screen("values.frag");

@@ -4,6 +4,45 @@ namespace Scoria.Tests;
 
 internal static class PipelineTests
 {
+    public static void TheFrameAfterAPipelineThrewIsSound(Stage s)
+    {
+        s.Put(s.Red, 0);
+        var asset = new StripAsset();
+        asset.BeforeDraw = cmd =>
+        {
+            asset.BeforeDraw = _ => { };
+            cmd.BeginSample("never ended");
+            s.Context.ExecuteCommandBuffer(cmd);
+            throw new FormatException("half-way");
+        };
+        using var manager = new RenderPipelineManager(s.Device, asset);
+        Throws<FormatException>("half-way", () => manager.Render(0, [s.Camera]));
+        manager.Render(0, [s.Camera]);
+        Same(s.Picture(), "R.......");
+    }
+
+    public static void ACamerasPixelSizeIsThatOfItsRectOrElseOfItsTargetsMip(Stage s)
+    {
+        var camera = new Camera { TargetTexture = new RenderTexture(s.Device, 8, 2) };
+        Same((camera.PixelWidth, camera.PixelHeight), (8, 2));
+        camera.TargetMipLevel = 2;
+        Same((camera.PixelWidth, camera.PixelHeight), (2, 1));
+        (camera.TargetMipLevel, camera.PixelRect) = (0, new(2, 1, 5, 1));
+        Same((camera.PixelWidth, camera.PixelHeight), (5, 1));
+    }
+
+    public static void ACullingMaskNarrowsEveryDrawOfItsResults(Stage s)
+    {
+        s.Put(s.Red, 0);
+        s.Put(s.Green, 2).SetLayer(3);
+        s.Begin();
+        s.Flush();
+        CullingResults results = s.Context.Cull(new(Matrix4x4.Identity, Stage.Projection));
+        s.Context.SetCullingMask(results, 1 << 3);
+        s.Context.DrawRenderers(results, new(Stage.PaintPass), new());
+        Same(s.Picture(), "..G.....");
+    }
+
     public static void EachCameraDrawsItsOwnViewAndLayersToItsOwnTarget(Stage s)
     {
         s.Put(s.Red, 0);

@@ -6,6 +6,21 @@ internal static class SingleDrawTests
 {
     private static readonly ShaderTagId Paint = Stage.PaintPass;
 
+    public static void NewMatricesKeepTheConventionsOfTheCurrentView(Stage s)
+    {
+        // Mirrored, so that front faces wind the other way, and with a depth that only OpenGL's clip space holds.
+        Matrix4x4 projection = Stage.Projection * Matrix4x4.CreateScale(-1, 1, 1);
+        projection.M43 -= 1;
+        s.Begin();
+        s.Flush();
+        var view = new ScriptableCullingParameters(Matrix4x4.Identity, projection);
+        s.Context.Cull(view with { ClipSpace = ClipSpace.Opengl, FrontFace = Winding.Clockwise });
+        s.Cmd.DrawMesh(s.Quad, Stage.InCell(0), s.Green, 0, Paint);
+        s.Cmd.SetViewProjectionMatrices(Matrix4x4.CreateTranslation(3, 0, 0), projection);
+        s.Cmd.DrawMesh(s.Quad, Stage.InCell(0), s.Red, 0, Paint);
+        Same(s.Picture(), "....R..G");
+    }
+
     public static void EachDrawCopiesItsPropertyBlock(Stage s)
     {
         var block = new MaterialPropertyBlock();
@@ -27,7 +42,8 @@ internal static class SingleDrawTests
         block.SetInteger("_Int", -1);
         block.SetFloat("_Float", 2);
         block.SetVector("_Pair", new Vector2(3, 4));
-        block.SetVector("_Triple", new Vector3(5, 6, 7));
+        block.SetVector("_Triple", Vector3.Zero);
+        block.SetColor("_Triple", new(5, 6, 7, 99));
         block.SetMatrix("_Matrix", Matrix4x4.CreateTranslation(8, 9, 10));
         s.Begin();
         s.Cmd.SetRenderTarget(s.Cmd.GetTemporaryRT("_Values", 3, 1, GraphicsFormat.Rgba32f));

@@ -109,6 +109,7 @@ static void frames(void) {
     SWEEP(begin_frame, CONTEXT, 1);
     SWEEP(cull, CONTEXT, &view, &out.culling_results);
     SWEEP(cull_shadows, CONTEXT, &view, RESULTS, &out.culling_results);
+    SWEEP(set_culling_mask, CONTEXT, RESULTS, 1);
     SWEEP(draw_renderers, CONTEXT, RESULTS, &drawing, &filter);
     SWEEP(execute, CONTEXT, CMD);
     SWEEP(submit, CONTEXT);
@@ -156,6 +157,7 @@ static void globals(void) {
     SWEEP(cmd_reset, CMD);
     SWEEP(cmd_set_global_int, CMD, ID(_Any), 1);
     SWEEP(cmd_set_global_float, CMD, ID(_Any), 1);
+    SWEEP(cmd_set_global_color, CMD, ID(_Any), FLOATS(1, 2, 3, 4));
     SWEEP(cmd_set_global_vector, CMD, ID(_Any), FLOATS(1, 2, 3, 4), 4);
     SWEEP(cmd_set_global_matrix, CMD, ID(_Any), view.view);
     SWEEP(cmd_set_global_texture, CMD, ID(_Any), own->texture, &sampler);
@@ -163,6 +165,8 @@ static void globals(void) {
     SWEEP(cmd_unset_global, CMD, ID(_Any));
     SWEEP(cmd_set_global_keyword, CMD, ID(_ANY), true);
     SWEEP_IN(THEN(try_cmd_set_view(CMD, &view), scoria_cmd_draw_fullscreen(CMD, new_probe(&stage, NULL), ID(Values))));
+    SWEEP_IN(THEN(try_cmd_set_view_matrices(CMD, view.view, view.projection),
+                  scoria_cmd_draw_fullscreen(CMD, new_probe(&stage, NULL), ID(Values))));
     SWEEP_IN(THEN(try_cmd_begin_scope(CMD, ID(Scope)), scoria_cmd_end_scope(CMD)));
     SWEEP_IN(end_a_scope());
 }
@@ -279,6 +283,7 @@ static void resources(void) {
     texture.data_size = sizeof texels;
     SWEEP(texture_create, CONTEXT, &texture, &out.texture);
     SWEEP(texture_update, own->texture, texels, sizeof texels);
+    SWEEP(texture_byte_size, own->texture, &(uint64_t){0});
     SWEEP(texture_size, CONTEXT, own->texture, &word, &word);
     SWEEP(buffer_create, CONTEXT, "bytes", texels, sizeof texels, &out.buffer);
     SWEEP(buffer_update, out.buffer, 4, texels, 4);
@@ -319,6 +324,7 @@ static void materials(void) {
     SWEEP(material_create, own->shader, "named", &out.material);
     SWEEP(material_set_int, probe, ID(_Int), 1);
     SWEEP(material_set_float, own->material, ID(_Slide), 1);
+    SWEEP(material_set_color, own->material, ID(_Color), FLOATS(1, 0, 1, 1));
     SWEEP(material_set_vector, own->material, ID(_Color), FLOATS(1, 0, 1, 1), 4);
     SWEEP(material_set_matrix, probe, ID(_Matrix), matrix.m);
     SWEEP(material_get_value, probe, ID(_Matrix), &(ScoriaValue){0});

@@ -18,7 +18,7 @@ public sealed unsafe partial class GraphicsDevice : NativeObject
         if (options.HostDevice is not null)
         {
             desc.HostDevice = &host;
-            ShareWithHost();
+            EndOnlyByDispose();
         }
         fixed (byte* name = Encode(options.DeviceName))
         {

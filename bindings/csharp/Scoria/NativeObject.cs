@@ -48,11 +48,12 @@ public abstract class NativeObject : IDisposable
     }
 
     /// <summary>
-    /// Leaves the end of this object to <see cref="Dispose"/> alone. The collector cannot see the host's windows and
-    /// Vulkan objects, so a finalizer might run while the host uses ours, or after it has destroyed its own.
+    /// Leaves the end of this object to <see cref="Dispose"/> alone. The collector cannot see the scene, nor the
+    /// host's windows and Vulkan objects. So a finalizer might run while those use ours, or after the host has
+    /// destroyed its own.
     /// </summary>
     [SuppressMessage("Usage", "CA1816", Justification = "The finalizer is what must not run.")]
-    internal void ShareWithHost() => GC.SuppressFinalize(this);
+    internal void EndOnlyByDispose() => GC.SuppressFinalize(this);
 
     internal Status End()
     {

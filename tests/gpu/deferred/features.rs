@@ -283,3 +283,21 @@ fn the_cameras_colour_is_sampled_by_the_screens_uv() {
     studio.add_feature("double", |queue| recolor(queue, AfterSkybox, 0, 0), move |_, pass| paint(pass, &double));
     assert_near(studio.reds(), Vec::from_iter(before.iter().map(|red| 2.0 * red)), 1e-2, "the doubled colour");
 }
+
+#[test]
+fn a_features_draws_leave_out_the_layers_that_the_camera_hides() {
+    let mut studio = Studio::new(3, 1);
+    let material = studio.gpu.paint(&studio.gpu.shader(&[Pass::paint()]), 5.0);
+    (0..3).for_each(|column| _ = studio.add(&material, column, crate::support::place(column, 0, 8.0)));
+    let add_passes = |queue: &mut PassQueue| {
+        let (colors, depth) = (&[camera_color()], Some(camera_depth()));
+        queue.enqueue(&RenderPass { colors, depth, ..RenderPass::new("draw", AfterTransparents) })
+    };
+    studio.add_feature("draw", add_passes, |_, pass| {
+        let filter = FilteringSettings { layer_mask: 0b011, ..FilteringSettings::default() };
+        pass.context.draw_renderers(pass.results, &DrawingSettings::new(&["Main".into()]), &filter)
+    });
+    for (layer_mask, expected) in [(0b110, [0.0, 5.0, 0.0]), (u32::MAX, [5.0, 5.0, 0.0])] {
+        assert_eq!(studio.render(&[Camera { layer_mask, ..studio.grid() }]).reds(), expected);
+    }
+}

@@ -4,9 +4,12 @@ namespace Scoria;
 
 public sealed unsafe partial class CommandBuffer
 {
-    /// <summary>Makes later draws and dispatches of this submit use a view with the default conventions.</summary>
+    /// <summary>
+    /// Makes later draws and dispatches of this submit use these matrices, with the clip space, depth direction and
+    /// winding of the current view.
+    /// </summary>
     public void SetViewProjectionMatrices(Matrix4x4 view, Matrix4x4 projection) =>
-        SetViewProjectionMatrices(new(view, projection));
+        Check(scoria_cmd_set_view_matrices(Handle, &view.M11, &projection.M11), this);
 
     /// <summary>Makes later draws and dispatches of this submit use a view. What is culled stays the same.</summary>
     public void SetViewProjectionMatrices(ScriptableCullingParameters view) =>

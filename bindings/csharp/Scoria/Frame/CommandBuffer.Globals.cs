@@ -21,8 +21,9 @@ public sealed unsafe partial class CommandBuffer
     /// <summary>Sets a global vec4.</summary>
     public void SetGlobalVector(NameId name, Vector4 value) => SetGlobalFloats(name, &value.X, 4);
 
-    /// <summary>Sets a global vec4 to a colour, which is linear.</summary>
-    public void SetGlobalColor(NameId name, Vector4 color) => SetGlobalVector(name, color);
+    /// <summary>Sets a global linear colour, which a shader may declare as a vec4 or a vec3.</summary>
+    public void SetGlobalColor(NameId name, Vector4 color) =>
+        Check(scoria_cmd_set_global_color(Handle, name.Value, &color.X), this);
 
     /// <summary>Sets a global mat4.</summary>
     public void SetGlobalMatrix(NameId name, Matrix4x4 value) =>

@@ -32,7 +32,7 @@ public sealed class MaterialPropertyBlock
     public void SetVector(NameId name, Vector4 value) => Set(name, value);
 
     /// <inheritdoc cref="Material.SetColor"/>
-    public void SetColor(NameId name, Vector4 color) => Set(name, color);
+    public void SetColor(NameId name, Vector4 color) => Set(name, ShaderValue.FromColor(color));
 
     /// <inheritdoc cref="Material.SetMatrix"/>
     public void SetMatrix(NameId name, Matrix4x4 value) => Set(name, value);

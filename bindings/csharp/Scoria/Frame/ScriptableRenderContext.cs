@@ -40,6 +40,10 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
         return new(results);
     }
 
+    /// <inheritdoc cref="scoria_set_culling_mask"/>
+    public void SetCullingMask(CullingResults results, int layerMask) =>
+        Check(scoria_set_culling_mask(Device.Handle, results.Handle, (uint)layerMask), device);
+
     /// <inheritdoc cref="scoria_resolve_occlusion"/>
     public void ResolveOcclusion(CullingResults results) =>
         Check(scoria_resolve_occlusion(Device.Handle, results.Handle), device);

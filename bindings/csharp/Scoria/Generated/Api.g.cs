@@ -197,6 +197,13 @@ public static unsafe partial class Api
     public static extern Status scoria_cull_shadows(ScoriaContext @context, ScoriaView* @view, ScoriaCullingResults @camera, ScoriaCullingResults* @out);
 
     /// <summary>
+    /// Leaves all other layers out of the later draws and visible lists of these results, whatever their filters say.
+    /// Results start with all layers. Fails where they are stale.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_set_culling_mask(ScoriaContext @context, ScoriaCullingResults @results, uint @layerMask);
+
+    /// <summary>
     /// Copies a buffer's commands to the next submit. The buffer is unchanged, and may be executed again.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -317,6 +324,12 @@ public static unsafe partial class Api
     public static extern Status scoria_cmd_set_global_vector(ScoriaCommandBuffer @cmd, uint @name, float* @values, nuint @count);
 
     /// <summary>
+    /// Sets a global linear colour of 4 floats, which a shader may declare as a float4 or a float3.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_cmd_set_global_color(ScoriaCommandBuffer @cmd, uint @name, float* @color);
+
+    /// <summary>
     /// Sets a global matrix of 16 floats.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -353,6 +366,13 @@ public static unsafe partial class Api
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_cmd_set_view(ScoriaCommandBuffer @cmd, ScoriaView* @view);
+
+    /// <summary>
+    /// As <c>scoria_cmd_set_view</c>, from two matrices of 16 floats. The clip space, <c>reversed_z</c> and the winding are those of
+    /// the view that is current when the command runs, or the defaults where there is none.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_cmd_set_view_matrices(ScoriaCommandBuffer @cmd, float* @view, float* @projection);
 
     /// <summary>
     /// Names the commands up to the matching <c>scoria_cmd_end_scope</c>, for profilers such as RenderDoc and for error
@@ -602,6 +622,13 @@ public static unsafe partial class Api
     public static extern Status scoria_texture_size(ScoriaContext @context, ScoriaTexture @texture, uint* @width, uint* @height);
 
     /// <summary>
+    /// The bytes of a texture's texels, in all its mips, layers and samples. The driver may take somewhat more. Fails for a
+    /// temporary target or a back buffer.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_texture_byte_size(ScoriaTexture @texture, ulong* @out);
+
+    /// <summary>
     /// Ends the handle. The texture lives on while a material, a global, a command or the GPU uses it.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -727,6 +754,12 @@ public static unsafe partial class Api
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_material_set_vector(ScoriaMaterial @material, uint @name, float* @values, nuint @count);
+
+    /// <summary>
+    /// Sets a float4 to a linear colour of 4 floats, or a float3 to its red, green and blue.
+    /// </summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status scoria_material_set_color(ScoriaMaterial @material, uint @name, float* @color);
 
     /// <summary>
     /// Sets a matrix of 16 floats.

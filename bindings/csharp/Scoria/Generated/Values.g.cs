@@ -623,6 +623,11 @@ public enum ShaderPropertyType : uint
     /// A <c>mat4</c>.
     /// </summary>
     Matrix = 5,
+
+    /// <summary>
+    /// A linear RGBA colour, which is given for a <c>vec4</c>, or without its alpha for a <c>vec3</c>. No property has this type.
+    /// </summary>
+    Color = 6,
 }
 
 /// <summary>

@@ -7,7 +7,7 @@ public sealed unsafe partial class GraphicsDevice
     /// <summary>The Vulkan handles, and the features in use. They last until this device is disposed.</summary>
     public VulkanDevice GetVulkanDevice()
     {
-        ShareWithHost();
+        EndOnlyByDispose();
         ScoriaVulkanDevice native;
         Check(scoria_context_vulkan_device(Handle, &native, SizeOf<ScoriaVulkanDevice>()));
         return new() { Native = native };
@@ -16,7 +16,7 @@ public sealed unsafe partial class GraphicsDevice
     /// <inheritdoc cref="scoria_context_vulkan_timeline"/>
     public (ulong Semaphore, ulong Value) GetVulkanTimeline()
     {
-        ShareWithHost();
+        EndOnlyByDispose();
         ulong semaphore, value;
         Check(scoria_context_vulkan_timeline(Handle, &semaphore, &value));
         return (semaphore, value);

@@ -73,8 +73,8 @@ public unsafe partial class Texture
     /// </summary>
     public VulkanImage Export()
     {
-        ShareWithHost();
-        Device.ShareWithHost();
+        EndOnlyByDispose();
+        Device.EndOnlyByDispose();
         ScoriaVulkanImage native;
         Check(scoria_texture_export(Handle, &native, SizeOf<ScoriaVulkanImage>()));
         return new() { Native = native };

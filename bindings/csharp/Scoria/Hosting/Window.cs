@@ -40,8 +40,8 @@ public sealed unsafe class Window : GraphicsResource
             Check(scoria_window_create(device.Handle, &desc, &handle));
         }
         Id = handle.Id;
-        ShareWithHost();
-        device.ShareWithHost();
+        EndOnlyByDispose();
+        device.EndOnlyByDispose();
     }
 
     /// <summary>The handle, for the raw layer.</summary>

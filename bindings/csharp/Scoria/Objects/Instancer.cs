@@ -4,7 +4,7 @@ namespace Scoria;
 
 /// <summary>
 /// Draws a list of instances that the host gives afresh: <see cref="Begin"/>, any number of submits in any order, and
-/// <see cref="Flush"/>. Disposing of it, or dropping it, takes its instances out of the scene.
+/// <see cref="Flush"/>. Its instances stay in the scene until the next flush, or until it or its device is disposed.
 /// </summary>
 public sealed unsafe class Instancer : GraphicsResource
 {
@@ -81,7 +81,11 @@ public sealed unsafe class Instancer : GraphicsResource
     /// Puts what was submitted since <see cref="Begin"/> in the scene, in place of the earlier instances. Each is
     /// culled on its own, and drawn by every <c>DrawRenderers</c> that it matches.
     /// </summary>
-    public void Flush() => Check(scoria_instancer_flush(Handle), this);
+    public void Flush()
+    {
+        Check(scoria_instancer_flush(Handle), this);
+        EndOnlyByDispose();
+    }
 
     private protected override Status ReleaseHandle(ulong id) => scoria_instancer_release(new() { Id = id });
 

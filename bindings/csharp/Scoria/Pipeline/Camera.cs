@@ -79,11 +79,11 @@ public unsafe class Camera
     /// <inheritdoc cref="ScoriaCamera.DebugView"/>
     public DebugView DebugView { get => desc.DebugView; set => desc.DebugView = value; }
 
-    /// <summary>The width of the target, or 0.</summary>
-    public int PixelWidth => TargetTexture?.Width ?? 0;
+    /// <summary>The width of <see cref="PixelRect"/>, or by default of the target's mip. With neither, 0.</summary>
+    public int PixelWidth => PixelSide(PixelRect.Width, TargetTexture?.Width);
 
-    /// <summary>The height of the target, or 0.</summary>
-    public int PixelHeight => TargetTexture?.Height ?? 0;
+    /// <summary>The height of <see cref="PixelRect"/>, or by default of the target's mip. With neither, 0.</summary>
+    public int PixelHeight => PixelSide(PixelRect.Height, TargetTexture?.Height);
 
     /// <summary>Gives the camera's view, and says whether it has a target, which a minimised window's lacks.</summary>
     public bool TryGetCullingParameters(out ScriptableCullingParameters parameters)
@@ -98,4 +98,7 @@ public unsafe class Camera
         *room = view.View;
         return desc with { View = room, Target = desc.Target with { Texture = TargetTexture?.Handle ?? default } };
     }
+
+    private int PixelSide(uint ofRect, int? ofTarget) =>
+        ofRect != 0 ? (int)ofRect : ofTarget is int side ? Math.Max(side >> TargetMipLevel, 1) : 0;
 }

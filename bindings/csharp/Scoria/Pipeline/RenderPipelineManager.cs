@@ -17,14 +17,22 @@ public sealed class RenderPipelineManager(GraphicsDevice device, RenderPipelineA
     /// <summary>The pipeline that drew the last frame.</summary>
     public RenderPipeline? CurrentPipeline { get; private set; }
 
-    /// <summary>Begins a frame, and has the pipeline render it.</summary>
+    /// <summary>Begins a frame, and has the pipeline render it. Where that throws, its work is dropped.</summary>
     /// <param name="time">The time that shaders see, in seconds.</param>
     /// <param name="cameras">What to draw. Keep the array, so that a frame allocates nothing.</param>
     public void Render(double time, Camera[] cameras)
     {
         NotNull(cameras, nameof(cameras));
         using var scope = new DeviceScope(device);
-        UpToDatePipeline().RenderFrame(device.BeginFrame(time), cameras);
+        try
+        {
+            UpToDatePipeline().RenderFrame(device.BeginFrame(time), cameras);
+        }
+        catch when (!device.IsDisposed)
+        {
+            new ScriptableRenderContext(device).Discard();
+            throw;
+        }
     }
 
     /// <summary>The pipeline that will draw the next frame. It is created or updated now, where that is due.</summary>

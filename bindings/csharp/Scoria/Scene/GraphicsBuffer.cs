@@ -14,6 +14,7 @@ public sealed unsafe class GraphicsBuffer : GraphicsResource
             Check(scoria_buffer_create(device.Handle, text, null, (nuint)size, &handle));
         }
         (Id, Size) = (handle.Id, size);
+        AddMemoryPressure(size);
     }
 
     /// <summary>The handle, for the raw layer.</summary>

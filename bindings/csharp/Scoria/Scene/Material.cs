@@ -34,8 +34,9 @@ public sealed unsafe class Material : GraphicsResource
     /// <summary>Sets a vec4.</summary>
     public void SetVector(NameId name, Vector4 value) => SetFloats(name, &value.X, 4);
 
-    /// <summary>Sets a vec4 to a colour, which is linear.</summary>
-    public void SetColor(NameId name, Vector4 color) => SetVector(name, color);
+    /// <summary>Sets a vec4 to a linear colour, or a vec3 to its red, green and blue.</summary>
+    public void SetColor(NameId name, Vector4 color) =>
+        Check(scoria_material_set_color(Handle, name.Value, &color.X), this);
 
     /// <summary>Sets a mat4.</summary>
     public void SetMatrix(NameId name, Matrix4x4 value) =>

@@ -32,6 +32,8 @@ public sealed unsafe partial class Mesh : GraphicsResource
             Add(VertexAttribute.Uv0, VertexAttributeFormat.Float2, u, uv.Length, nameof(uv));
             Upload(vertexCount, attributes.ToArray(), indices, subMeshes, name, topology, skin);
         }
+        long floats = 3L * (vertexCount + normals.Length) + 4L * (tangents.Length + colors.Length) + 2L * uv.Length;
+        AddMemoryPressure(sizeof(float) * floats + sizeof(int) * (long)indices.Length);
 
         void Add(VertexAttribute attribute, VertexAttributeFormat format, void* data, int length, string parameter)
         {
@@ -71,6 +73,7 @@ public sealed unsafe partial class Mesh : GraphicsResource
             Locate(layout, first, attributes);
             mesh.Upload(vertices.Length, attributes, indices, subMeshes, name, topology, skin);
         }
+        mesh.AddMemoryPressure((long)SizeOf<TVertex>(vertices.Length) + (long)SizeOf<TIndex>(indices.Length));
         return mesh;
     }
 

@@ -12,6 +12,9 @@ public readonly struct ShaderValue
 
     internal ScoriaValue Native { get; }
 
+    /// <summary>A linear colour, for a vec4 or a vec3.</summary>
+    public static ShaderValue FromColor(Vector4 color) => new(ShaderPropertyType.Color, color);
+
     /// <summary>An int, a uint or a bool.</summary>
     public static implicit operator ShaderValue(int value) =>
         new(new ScoriaValue { ValueType = ShaderPropertyType.Int, Integer = value });

@@ -24,6 +24,7 @@ public unsafe partial class Texture : GraphicsResource
             Check(scoria_texture_create(device.Handle, &desc, &handle));
         }
         Assign(handle);
+        AddMemoryPressure(ByteSize);
     }
 
     private protected Texture(GraphicsDevice device) : base(device)
@@ -38,6 +39,17 @@ public unsafe partial class Texture : GraphicsResource
 
     /// <summary>In texels.</summary>
     public int Height { get; private set; }
+
+    /// <inheritdoc cref="scoria_texture_byte_size"/>
+    public long ByteSize
+    {
+        get
+        {
+            ulong bytes;
+            Check(scoria_texture_byte_size(Handle, &bytes), this);
+            return (long)bytes;
+        }
+    }
 
     /// <inheritdoc cref="scoria_texture_update"/>
     public void SetPixelData<T>(ReadOnlySpan<T> data) where T : unmanaged
