@@ -1,15 +1,12 @@
 //! Reflects the stages of one variant, and holds them to the contract in `shaders/include/`.
 
 use std::ffi::CString;
-use std::panic::catch_unwind;
+use std::sync::Arc;
 
-use spirq::ReflectConfig;
-use spirq::entry_point::EntryPoint;
-use spirq::spirv::{Dim, ExecutionModel, ImageFormat};
-use spirq::ty::{AccessType, DescriptorType, SampledImageType, ScalarType, StructMember, StructType, Type};
-use spirq::var::{InterfaceLocation, Variable};
+use spirv::{Dim, ExecutionModel, ImageFormat};
 
 use super::layout::{BlockLayout, reflected_name, value_type};
+use super::reflection::{DescriptorKind, Image, Location, Member, Role, Scalar, Struct, Type, Variable};
 use super::spirv::Module;
 use super::{ShaderSupport, TextureKind, ValueType};
 use crate::base::{Format, Id, MAX_COLOR_TARGETS, Result, UNIFORM_RANGE, ensure, fail, instance};
@@ -130,7 +127,7 @@ pub(crate) struct Interface {
     pub globals: BlockLayout,
     /// In order of binding.
     pub resources: Vec<ResourceSlot>,
-    varyings: Vec<(InterfaceLocation, Type)>,
+    varyings: Vec<(Location, Arc<Type>)>,
     free_varying: u32,
 }
 
@@ -145,38 +142,36 @@ impl Interface {
         support: &ShaderSupport,
     ) -> Result<Stage> {
         let module = Module::parse(bytes, stage, support)?;
-        let entry = reflect(&module.words[..module.declarations])?;
         let is_vertex = stage == ExecutionModel::Vertex;
         self.free_varying += if is_vertex { module.free_output } else { 0 };
         self.writes_point_size |= module.writes_point_size;
         self.writes_depth |= module.writes_depth;
         self.discards |= module.discards;
         self.workgroup = (stage == ExecutionModel::GLCompute).then_some(module.workgroup);
-        for variable in &entry.vars {
-            let name = variable.name().unwrap_or_default();
-            match variable {
-                Variable::Input { location, ty, .. } if is_vertex => self.add_input(name, location.loc(), ty)?,
-                Variable::Output { location, ty, .. } if is_vertex => self.varyings.push((*location, shape(ty))),
-                Variable::Input { location, ty, .. } => {
-                    let (written, at) = (self.varyings.contains(&(*location, shape(ty))), location.loc());
+        for Variable { name, role, ty } in &module.variables {
+            match *role {
+                Role::Input(at) if is_vertex => self.add_input(name, at.location, ty)?,
+                Role::Output(at) if is_vertex => self.varyings.push((at, ty.clone())),
+                Role::Input(at) => {
+                    let written = self.varyings.iter().any(|(other, output)| *other == at && output.has_shape_of(ty));
+                    let at = at.location;
                     ensure!(written, InvalidShader, "input {name:?} has no vertex output of its type at location {at}");
                 }
-                Variable::Output { location, ty, .. } => self.add_output(name, *location, ty)?,
-                Variable::Descriptor { desc_bind, desc_ty, ty, nbind, .. } => {
-                    let place = desc_bind.into_inner();
-                    if let ((1, 0), DescriptorType::UniformBuffer(), Type::Struct(block)) = (place, desc_ty, ty) {
+                Role::Output(at) => self.add_output(name, at, ty)?,
+                Role::Descriptor(kind, place) => {
+                    if let ((1, 0), DescriptorKind::UniformBuffer, Type::Struct(block)) = (place, kind, &**ty) {
                         PageLayout::merge(page, page_layout(block)?)?;
                     }
                     if module.used.contains(&place) {
-                        ensure!(*nbind == 1, InvalidShader, "{name:?} is an array of bindings, which is not supported");
-                        self.add_binding(name, place, (desc_ty, ty), module.compared.contains(&place))?;
+                        let is_single = !matches!(**ty, Type::Array { .. });
+                        ensure!(is_single, InvalidShader, "{name:?} is an array of bindings, which is not supported");
+                        self.add_binding(name, place, (kind, ty), module.compared.contains(&place))?;
                     }
                 }
-                Variable::PushConstant { .. } => fail!(InvalidShader, "push constants are not available; use globals"),
-                Variable::SpecConstant { .. } => {}
+                Role::PushConstant => fail!(InvalidShader, "push constants are not available; use globals"),
             }
         }
-        let entry = CString::new(entry.name).expect("a SPIR-V string ends at its first zero");
+        let entry = CString::new(module.entry_point).expect("a SPIR-V string ends at its first zero");
         Ok(Stage { words: module.words, entry })
     }
 
@@ -188,7 +183,7 @@ impl Interface {
     fn add_input(&mut self, name: &str, location: u32, ty: &Type) -> Result<()> {
         let fits = match location {
             ..ATTRIBUTE_LOCATIONS => is_floats(ty),
-            INSTANCE_LOCATION => *ty == Type::Scalar(ScalarType::u32()),
+            INSTANCE_LOCATION => *ty == Type::Vector(Scalar::Uint, 1),
             _ => false,
         };
         ensure!(fits, InvalidShader, "input {name:?} must be floats at location 0 to 9, or the uint instance at 15");
@@ -196,15 +191,14 @@ impl Interface {
         Ok(())
     }
 
-    fn add_output(&mut self, name: &str, at: InterfaceLocation, ty: &Type) -> Result<()> {
-        let location = at.loc();
+    fn add_output(&mut self, name: &str, Location { location, component }: Location, ty: &Type) -> Result<()> {
         let (ty, count) = match ty {
-            Type::Array(array) => (&*array.element_ty, array.nelement.unwrap_or(u32::MAX)),
+            Type::Array { element, length, .. } => (&**element, length.unwrap_or(u32::MAX)),
             _ => (ty, 1),
         };
         let fits = is_floats(ty) && location.saturating_add(count.max(1)) <= MAX_COLOR_TARGETS as u32;
         ensure!(fits, InvalidShader, "output {name:?} must be floats at a location below {MAX_COLOR_TARGETS}");
-        let channels = ((1u32 << value_type(ty).map_or(0, |ty| ty.size() / 4)) - 1) << at.comp().min(4);
+        let channels = ((1u32 << value_type(ty).map_or(0, |ty| ty.size() / 4)) - 1) << component.min(4);
         self.outputs[location as usize..][..count as usize].iter_mut().for_each(|output| *output |= channels as u8);
         Ok(())
     }
@@ -213,21 +207,21 @@ impl Interface {
         &mut self,
         name: &str,
         place: (u32, u32),
-        (descriptor, ty): (&DescriptorType, &Type),
+        (descriptor, ty): (DescriptorKind, &Type),
         is_compared: bool,
     ) -> Result<()> {
-        use DescriptorType::{StorageBuffer, UniformBuffer};
+        use DescriptorKind::{ReadOnlyBuffer, UniformBuffer};
         match (place, descriptor, ty) {
-            ((0, 0), UniformBuffer(), Type::Struct(block)) => {
+            ((0, 0), UniformBuffer, Type::Struct(block)) => {
                 check_view(block)?;
                 self.reads_view = true;
             }
-            ((0, 1), UniformBuffer(), Type::Struct(block)) => {
+            ((0, 1), UniformBuffer, Type::Struct(block)) => {
                 let fields = BlockLayout::reflect(block)?.fields;
                 fields.into_iter().try_for_each(|field| self.globals.add(field))?;
             }
-            ((0, 2..=4), StorageBuffer(AccessType::ReadOnly), _) => {}
-            ((1, 0), UniformBuffer(), _) => self.reads_material = true,
+            ((0, 2..=4), ReadOnlyBuffer, _) => {}
+            ((1, 0), UniformBuffer, _) => self.reads_material = true,
             ((2, binding @ ..=MAX_BINDING), ..) => {
                 let mut slot = resource_slot(name, binding, descriptor, ty)?;
                 slot.compares = is_compared.then_some(true).or(slot.compares);
@@ -261,43 +255,22 @@ impl Interface {
     }
 }
 
-/// Function bodies are left out: spirq needs none to list the variables, and a damaged one can make it loop for ever.
-fn reflect(words: &[u32]) -> Result<EntryPoint> {
-    match catch_unwind(|| ReflectConfig::new().spv(words).ref_all_rscs(true).reflect()) {
-        Ok(Ok(mut entries)) if entries.len() == 1 => Ok(entries.remove(0)),
-        Ok(Err(error)) => fail!(InvalidShader, "the SPIR-V cannot be reflected: {error}"),
-        _ => fail!(InvalidShader, "the SPIR-V cannot be reflected"),
-    }
-}
-
 fn is_floats(ty: &Type) -> bool {
     !matches!(value_type(ty), None | Some(ValueType::Int | ValueType::Matrix))
-}
-
-/// A type without its names, which two stages need not agree on.
-fn shape(ty: &Type) -> Type {
-    let mut ty = ty.clone();
-    if let Type::Struct(block) = &mut ty {
-        block.name = None;
-        for member in &mut block.members {
-            (member.name, member.ty) = (None, shape(&member.ty));
-        }
-    }
-    ty
 }
 
 /// A block without an instance name goes by its block name.
 fn variable_name<'a>(name: &'a str, ty: &'a Type) -> &'a str {
     match ty {
-        Type::Struct(StructType { name: Some(block), .. }) if name.is_empty() => block,
+        Type::Struct(block) if name.is_empty() => &block.name,
         _ => name,
     }
 }
 
 /// HLSL puts a value that is in no block here, so names are checked too, where the module has them.
-fn check_view(block: &StructType) -> Result<()> {
+fn check_view(block: &Struct) -> Result<()> {
     for member in &block.members {
-        let name = member.name.as_deref().unwrap_or_default();
+        let name = &*member.name;
         let offsets = VIEW.iter().scan(0, |end, (_, ty)| Some(std::mem::replace(end, *end + ty.size())));
         let fits = VIEW.iter().zip(offsets).any(|(&(known, ty), offset)| {
             (member.offset, value_type(&member.ty)) == (Some(offset), Some(ty)) && [known, ""].contains(&name)
@@ -312,14 +285,17 @@ fn check_view(block: &StructType) -> Result<()> {
     Ok(())
 }
 
-fn page_layout(block: &StructType) -> Result<PageLayout> {
+fn page_layout(block: &Struct) -> Result<PageLayout> {
     // Slang wraps an array in a struct of its own.
-    if let [StructMember { offset: Some(0), ty: Type::Struct(wrapper), .. }] = block.members.as_slice() {
+    if let [Member { offset: Some(0), ty, .. }] = block.members.as_slice()
+        && let Type::Struct(wrapper) = &**ty
+    {
         return page_layout(wrapper);
     }
     if let [member] = block.members.as_slice()
-        && let (Some(0), Type::Array(array)) = (member.offset, &member.ty)
-        && let (Type::Struct(material), Some(count), Some(stride)) = (&*array.element_ty, array.nelement, array.stride)
+        && let (Some(0), &Type::Array { ref element, length: Some(count), stride: Some(stride) }) =
+            (member.offset, &*member.ty)
+        && let Type::Struct(material) = &**element
     {
         let material = BlockLayout::reflect(material)?;
         let aligned = stride >= material.size.max(1) && stride.is_multiple_of(16);
@@ -336,24 +312,22 @@ fn page_layout(block: &StructType) -> Result<PageLayout> {
     fail!(InvalidShader, "set 1, binding 0 must hold one array of structs; declare it with SCORIA_MATERIAL")
 }
 
-fn resource_slot(name: &str, binding: u32, descriptor: &DescriptorType, ty: &Type) -> Result<ResourceSlot> {
+fn resource_slot(name: &str, binding: u32, descriptor: DescriptorKind, ty: &Type) -> Result<ResourceSlot> {
     let mut name = variable_name(name, ty);
     let kind = match (descriptor, ty) {
-        (DescriptorType::CombinedImageSampler(), Type::CombinedImageSampler(combined)) => {
-            texture_kind(&combined.sampled_image_ty).map(ResourceKind::SampledTexture)
+        (DescriptorKind::ReadOnlyBuffer, _) => Some(ResourceKind::Buffer),
+        (DescriptorKind::WritableBuffer, _) => Some(ResourceKind::WritableBuffer),
+        (_, Type::CombinedImageSampler(image)) => sampled_kind(image).map(ResourceKind::SampledTexture),
+        (_, Type::Image(image)) if image.is_storage => {
+            let Some(format) = storage_format(image.format) else {
+                fail!(InvalidShader, "{name:?} has the format {:?}, which no texture has", image.format);
+            };
+            texture_kind(image).map(|kind| ResourceKind::StorageTexture(kind, format))
         }
-        (DescriptorType::SampledImage(), Type::SampledImage(image)) => texture_kind(image).map(ResourceKind::Texture),
-        (DescriptorType::Sampler(), _) => {
+        (_, Type::Image(image)) => sampled_kind(image).map(ResourceKind::Texture),
+        (_, Type::Sampler) => {
             name = name.strip_prefix("sampler").unwrap_or(name);
             Some(ResourceKind::Sampler)
-        }
-        (DescriptorType::StorageBuffer(AccessType::ReadOnly), _) => Some(ResourceKind::Buffer),
-        (DescriptorType::StorageBuffer(_), _) => Some(ResourceKind::WritableBuffer),
-        (DescriptorType::StorageImage(_), Type::StorageImage(image)) if !image.is_multisampled => {
-            let Some(format) = storage_format(image.fmt) else {
-                fail!(InvalidShader, "{name:?} has the format {:?}, which no texture has", image.fmt);
-            };
-            shape_kind(image.dim, image.is_array).map(|kind| ResourceKind::StorageTexture(kind, format))
         }
         _ => None,
     };
@@ -361,19 +335,19 @@ fn resource_slot(name: &str, binding: u32, descriptor: &DescriptorType, ty: &Typ
         fail!(InvalidShader, "{name:?} must be a float 2D, cube or 2D array texture, a sampler, or a buffer");
     };
     let compares = match ty {
-        Type::CombinedImageSampler(combined) => combined.sampled_image_ty.is_depth,
-        Type::SampledImage(image) => image.is_depth,
+        Type::CombinedImageSampler(image) | Type::Image(image) if !image.is_storage => image.is_depth,
         _ => None,
     };
-    Ok(ResourceSlot { binding, name: reflected_name(Some(name))?, kind, compares })
+    Ok(ResourceSlot { binding, name: reflected_name(name)?, kind, compares })
 }
 
-fn texture_kind(image: &SampledImageType) -> Option<TextureKind> {
-    shape_kind(image.dim, image.is_array).filter(|_| !image.is_multisampled && image.scalar_ty == ScalarType::f32())
+fn sampled_kind(image: &Image) -> Option<TextureKind> {
+    texture_kind(image).filter(|_| image.is_float)
 }
 
-fn shape_kind(dimensions: Dim, is_array: bool) -> Option<TextureKind> {
-    match (dimensions, is_array) {
+fn texture_kind(image: &Image) -> Option<TextureKind> {
+    match (image.dimensions?, image.is_array) {
+        _ if image.is_multisampled => None,
         (Dim::Dim2D, false) => Some(TextureKind::Tex2d),
         (Dim::Dim2D, true) => Some(TextureKind::Tex2dArray),
         (Dim::DimCube, false) => Some(TextureKind::Cube),

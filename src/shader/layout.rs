@@ -1,7 +1,6 @@
 //! The reflected layout of a block of values: a material, or a program's globals.
 
-use spirq::ty::{ScalarType, StructType, Type};
-
+use super::reflection::{Scalar, Struct, Type};
 use super::{Value, ValueType};
 use crate::base::{Id, Result, UNIFORM_RANGE, ensure, fail};
 
@@ -32,10 +31,10 @@ pub(crate) struct BlockLayout {
 }
 
 impl BlockLayout {
-    pub fn reflect(block: &StructType) -> Result<Self> {
+    pub(super) fn reflect(block: &Struct) -> Result<Self> {
         let mut layout = Self::default();
         for member in &block.members {
-            let name = reflected_name(member.name.as_deref())?;
+            let name = reflected_name(&member.name)?;
             let (Some(ty), Some(offset)) = (value_type(&member.ty), member.offset) else {
                 fail!(InvalidShader, "{name:?} must be an int, float, vec2, vec3, vec4 or mat4; use a buffer for more");
             };
@@ -73,27 +72,23 @@ impl BlockLayout {
     }
 }
 
-pub(super) fn reflected_name(name: Option<&str>) -> Result<Id> {
-    match name {
-        Some(name) if !name.is_empty() => Ok(Id::new(name)),
-        _ => fail!(InvalidShader, "the SPIR-V has lost the names that properties are found by; add -g to glslc's -O"),
-    }
+pub(super) fn reflected_name(name: &str) -> Result<Id> {
+    ensure!(
+        !name.is_empty(),
+        InvalidShader,
+        "the SPIR-V has lost the names that properties are found by; add -g to glslc's -O"
+    );
+    Ok(Id::new(name))
 }
 
 pub(super) fn value_type(ty: &Type) -> Option<ValueType> {
-    const FLOAT: ScalarType = ScalarType::Float { bits: 32 };
     match ty {
-        Type::Scalar(ScalarType::Integer { bits: 32, .. }) => Some(ValueType::Int),
-        Type::Scalar(FLOAT) => Some(ValueType::Float),
-        Type::Vector(vector) if vector.scalar_ty == FLOAT => match vector.nscalar {
-            2 => Some(ValueType::Float2),
-            3 => Some(ValueType::Float3),
-            4 => Some(ValueType::Float4),
-            _ => None,
-        },
-        Type::Matrix(matrix) if matrix.vector_ty.scalar_ty == FLOAT => {
-            (matrix.nvector == 4 && matrix.vector_ty.nscalar == 4).then_some(ValueType::Matrix)
-        }
+        Type::Vector(Scalar::Int | Scalar::Uint, 1) => Some(ValueType::Int),
+        Type::Vector(Scalar::Float, 1) => Some(ValueType::Float),
+        Type::Vector(Scalar::Float, 2) => Some(ValueType::Float2),
+        Type::Vector(Scalar::Float, 3) => Some(ValueType::Float3),
+        Type::Vector(Scalar::Float, 4) => Some(ValueType::Float4),
+        Type::Matrix(column, 4) if **column == Type::Vector(Scalar::Float, 4) => Some(ValueType::Matrix),
         _ => None,
     }
 }

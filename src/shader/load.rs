@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use spirq::spirv::ExecutionModel;
+use spirv::ExecutionModel;
 
 use super::contract::{Interface, PageLayout, ResourceSlot, Stage};
 use super::layout::Field;

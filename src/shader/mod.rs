@@ -2,6 +2,7 @@
 //! and per-object layouts.
 
 mod bundle;
+mod constants;
 mod contract;
 mod desc;
 mod layout;
@@ -9,6 +10,7 @@ mod load;
 mod object_include;
 mod object_layout;
 mod patch;
+mod reflection;
 mod spirv;
 mod state;
 mod stencil_table;

@@ -1,12 +1,14 @@
-//! The structural check of a SPIR-V module, which runs before reflection or the driver sees it.
+//! The structural check of a SPIR-V module, which reflects it on the way and runs before the driver sees it.
 //!
 //! It refuses truncated and malformed modules, and capabilities that the device was not created with. What the
 //! code computes is trusted.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirq::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, Op, Scope};
+use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, Op, Scope};
 
 use super::ShaderSupport;
+use super::constants::Constants;
+use super::reflection::{Reflection, Variable};
 use super::type_sizes::TypeSizes;
 use super::varyings::OutputLocations;
 use crate::base::{Result, ensure, fail};
@@ -20,11 +22,11 @@ const MAX_POSITIONS: usize = 16;
 const MAX_ENTRY_POINT_WORDS: usize = 1 << 15;
 
 /// A module that passed the check.
-pub(crate) struct Module {
+pub(super) struct Module {
     /// The code, with its position output made invariant, so that passes which share a transform agree in depth.
     pub words: Vec<u32>,
-    /// The words before the first function.
-    pub declarations: usize,
+    pub entry_point: String,
+    pub variables: Vec<Variable>,
     /// The (set, binding) of each resource that the code touches.
     pub used: FxHashSet<(u32, u32)>,
     /// Those of the textures that it reads through a depth comparison. Slang does not say so in their types.
@@ -70,7 +72,6 @@ impl Module {
         }
         scan.finish()?;
 
-        let bodies = words.len() - scan.first_function;
         for (at, decoration) in scan.positions.iter().rev() {
             if !scan.invariants.contains(decoration) {
                 words.splice(*at..*at, decoration.iter().copied());
@@ -78,7 +79,6 @@ impl Module {
         }
         let place = |id| Some((scan.sets.get(id).copied().unwrap_or(0), *scan.bindings.get(id)?));
         Ok(Self {
-            declarations: words.len() - bodies,
             words,
             used: scan.touched.iter().filter_map(place).collect(),
             compared: scan.compared.iter().filter_map(place).collect(),
@@ -87,6 +87,8 @@ impl Module {
             discards: scan.discards,
             free_output: scan.outputs.end,
             workgroup: scan.workgroup_ids.map_or(scan.workgroup, |ids| ids.map(|id| scan.constant(id))),
+            entry_point: scan.reflection.entry_point,
+            variables: scan.reflection.variables,
         })
     }
 }
@@ -96,7 +98,7 @@ struct Scan {
     bound: u32,
     types: TypeSizes,
     entry_points: usize,
-    first_function: usize,
+    reflection: Reflection,
     in_function: bool,
     writes_depth: bool,
     discards: bool,
@@ -112,7 +114,7 @@ struct Scan {
     /// Where each Position decoration stands, and the instruction that makes its target invariant.
     positions: Vec<(usize, Vec<u32>)>,
     invariants: Vec<Vec<u32>>,
-    constants: FxHashMap<u32, u32>,
+    constants: Constants,
     /// The type that each pointer type, and each variable, points at.
     pointees: FxHashMap<u32, u32>,
     /// The block type and the member that is the point size, and the pointers to the point size.
@@ -132,9 +134,13 @@ impl Scan {
             fail!(InvalidShader, "the SPIR-V is damaged: word {at} has the unknown opcode {opcode}");
         };
         self.check_place(op, &instruction[1..])?;
+        if self.defined.is_empty() {
+            self.constants.follow(op, &instruction[1..]);
+            self.reflection.follow(op, &instruction[1..], &self.constants)?;
+        }
         self.follow_built_ins(op, &instruction[1..]);
         self.follow_comparisons(op, &instruction[1..]);
-        self.outputs.follow(op, &instruction[1..]);
+        self.outputs.follow(op, &instruction[1..], &self.constants);
         self.discards |= matches!(op, Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation);
         match (op, &instruction[1..]) {
             (Op::Capability, &[number]) => support.expect_capability(number)?,
@@ -162,9 +168,6 @@ impl Scan {
                 }
             }
             (Op::Function, &[_, function, ..]) => {
-                if self.defined.is_empty() {
-                    self.first_function = at;
-                }
                 self.in_function = true;
                 self.defined.insert(function);
             }
@@ -222,7 +225,6 @@ impl Scan {
             (Op::MemberDecorate, &[block, member, BUILT_IN, POINT_SIZE]) => {
                 self.point_size_member = Some((block, member))
             }
-            (Op::Constant | Op::SpecConstant, &[_, id, value]) => drop(self.constants.insert(id, value)),
             (Op::TypePointer, &[id, _, pointee]) => drop(self.pointees.insert(id, pointee)),
             (Op::Variable, &[ty, id, ..]) => self.pointees.extend(self.pointees.get(&ty).map(|&pointee| (id, pointee))),
             (Op::AccessChain, &[_, pointer, base, index]) => {
@@ -248,7 +250,7 @@ impl Scan {
     }
 
     fn constant(&self, id: u32) -> u32 {
-        self.constants.get(&id).copied().unwrap_or(0)
+        self.constants.get(id).unwrap_or(0)
     }
 
     fn finish(&self) -> Result<()> {

@@ -2,7 +2,7 @@
 //!
 //! A capability is accepted only where the feature behind it is enabled, so the driver never sees one that it lacks.
 
-use spirq::spirv::{Capability, ExecutionModel};
+use spirv::{Capability, ExecutionModel};
 
 use crate::base::{Limits, Result, ensure, fail};
 

@@ -1,10 +1,10 @@
 //! Bounds the types of a SPIR-V module before they are reflected.
 //!
-//! The reflector keeps each type as a tree of copies, and walks it by recursion. So forty structs that each hold the
-//! last one twice would take all memory, and a long chain of arrays all of the stack.
+//! Types are compared and dropped by recursion, here and in drivers. So forty structs that each hold the last one twice
+//! would take for ever, and a long chain of arrays all of the stack.
 
 use rustc_hash::FxHashMap;
-use spirq::spirv::Op;
+use spirv::Op;
 
 use crate::base::{Result, ensure};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use scoria::ash::vk::{self, Handle};
 use scoria::ffi::*;
 use scoria::*;
-use spirq::spirv::{Decoration, Op};
+use spirv::{Decoration, Op};
 
 use crate::c_abi::defaults;
 use crate::driver::{driver, with_driver};

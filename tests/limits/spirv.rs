@@ -1,7 +1,7 @@
 //! The guards on a SPIR-V module, which is put together word by word so that its sizes are exact.
 
 use scoria::*;
-use spirq::spirv::{
+use spirv::{
     AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, MemoryModel, Op, StorageClass,
 };
 

@@ -2,7 +2,7 @@
 
 use scoria::*;
 
-use crate::modules::{assert_refused, compile_file, compile_gbuffer_pass, load};
+use crate::modules::{assert_refused, compile_file, compile_gbuffer_pass, instructions, load, words};
 use crate::support::{Gpu, MAIN};
 
 fn every_target_with_and_without_optimising() -> impl Iterator<Item = String> {
@@ -69,4 +69,35 @@ fn hlsl_reads_its_material_globals_texture_and_buffer() {
         });
         assert_eq!(row, [120.5, 0.0, 130.5], "{options}");
     }
+}
+
+#[test]
+fn expressions_of_specialisation_constants_select_values_and_size_arrays_and_workgroups() -> Result<()> {
+    let gpu = Gpu::new();
+    let declarations = "layout(constant_id = 1) const bool wide = false;
+        layout(constant_id = 2) const int base = 5;
+        const int count = !wide ? base - 2 : 9;
+        shared uint numbers[count];
+        SCORIA_RESOURCE(0) writeonly buffer _Out { uint words[]; };
+        SCORIA_RESOURCE(1) readonly writeonly buffer _Sized { uint unread[]; };";
+    let body = "numbers[0] = count; barrier(); words[id.x] = 10 * numbers[0] + unread.length();";
+    let shader = gpu.try_kernel("local_size_x = 2, local_size_x_id = 3", declarations, body)?;
+    let (material, out) = (gpu.create_material(&shader, "")?, gpu.words("out", &[0; 3]));
+    gpu.set_buffer(&material, "_Out", &out)?;
+    gpu.set_buffer(&material, "_Sized", &gpu.words("sized", &[0; 4]))?;
+    gpu.record(|cmd| cmd.dispatch(&material, MAIN, [1, 1, 1]));
+    assert_eq!(gpu.finish_words(&out), [34, 34, 0]);
+    Ok(())
+}
+
+#[test]
+fn a_module_with_the_simple_memory_model_draws() {
+    let gpu = Gpu::new();
+    let stage = |stage| {
+        let mut module = words(&compile_file(format!("tests/c/shaders/paint.{stage}"), ""));
+        let (at, ..) = instructions(&module).find(|(_, op, _)| *op == spirv::Op::MemoryModel).unwrap();
+        module[at + 2] = spirv::MemoryModel::Simple as u32;
+        bytemuck::pod_collect_to_vec::<u32, u8>(&module)
+    };
+    assert_eq!(show_two(&gpu, &load(&gpu, &stage("vert"), &stage("frag")).unwrap(), |_| ()), [2.0, 0.0, 3.0]);
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use scoria::*;
-use spirq::spirv::ExecutionModel::{Fragment, Vertex};
-use spirq::spirv::{BuiltIn, Decoration, Op};
+use spirv::ExecutionModel::{Fragment, Vertex};
+use spirv::{BuiltIn, Decoration, Op};
 
 use crate::allocations::Allocations;
 use crate::modules::{

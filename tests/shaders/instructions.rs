@@ -1,6 +1,6 @@
 //! Splits a SPIR-V module into its instructions.
 
-use spirq::spirv::Op;
+use spirv::Op;
 
 pub const HEADER_WORDS: usize = 5;
 

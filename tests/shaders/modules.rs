@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use scoria::*;
-use spirq::spirv::{ExecutionModel, Op};
+use spirv::{ExecutionModel, Op};
 
 pub use crate::instructions::{HEADER_WORDS, instructions};
 use crate::records::records;

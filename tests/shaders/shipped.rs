@@ -1,12 +1,12 @@
-//! What the shipped shaders declare. The library reflects with `spirq`; `spirv-reflect` is the second opinion.
+//! What the shipped shaders declare. `spirq` and `spirv-reflect` are opinions independent of the library's.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use spirq::ReflectConfig;
-use spirq::spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op};
 use spirq::ty::{DescriptorType, Type};
 use spirq::var::Variable;
+use spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op};
 use spirv_reflect::ShaderModule;
 use spirv_reflect::types::{ReflectBlockVariable, ReflectDescriptorType};
 

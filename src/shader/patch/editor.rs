@@ -1,6 +1,6 @@
 //! Adds declarations and code to a SPIR-V module that has passed the structural check.
 
-use spirq::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use crate::base::{Result, fail};
 use crate::shader::spirv::HEADER_WORDS;

@@ -1,6 +1,6 @@
 //! The dither of a cross-fade. Each pixel is of one of 32 kinds, and an instance has a bit for each kind that it shows.
 
-use spirq::spirv::{BuiltIn, Capability, ExecutionMode, Op};
+use spirv::{BuiltIn, Capability, ExecutionMode, Op};
 
 use super::editor::{Editor, Instruction};
 

@@ -5,7 +5,7 @@
 //! the instance's record in the page at set 1, binding 1. The variable itself stays declared, but unused.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirq::spirv::{Capability, Decoration, Op, StorageClass};
+use spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::editor::{Editor, Instruction};
 use crate::base::instance;

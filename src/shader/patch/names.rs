@@ -3,7 +3,7 @@
 //! A name that is free in GLSL or HLSL, such as `rank`, may be taken in the other language. A translator knows only
 //! some of those, but the names that it makes up for unnamed ids never clash.
 
-use spirq::spirv::Op;
+use spirv::Op;
 
 use crate::shader::spirv::HEADER_WORDS;
 
