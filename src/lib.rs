@@ -49,7 +49,7 @@ mod scene;
 mod shader;
 mod vulkan;
 
-pub use base::{ClipSpace, Error, Format, Id, Limits, Rect, Result, Status, Strided, View, Winding};
+pub use base::{AnyCase, ClipSpace, Error, Format, Id, Limits, Rect, Result, Status, Strided, View, Winding};
 pub use command::{
     BackBuffer, Clear, CommandBuffer, CullingResults, DepthOrder, DrawDesc, DrawingSettings, FilteringSettings,
     OcclusionHistory, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Subset, Target,

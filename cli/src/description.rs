@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
-use scoria::{CullMode, DepthTest, ShaderDesc, StencilState};
+use scoria::{AnyCase, CullMode, DepthTest, ShaderDesc, StencilState};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -90,7 +90,8 @@ impl Description {
         if let Some(at) = description.text.find(char::REPLACEMENT_CHARACTER) {
             return Err(description.fault_at(at, "this is not UTF-8; save the file as that"));
         }
-        description.shader = toml::from_str(&description.text)
+        description.shader = toml::Deserializer::parse(&description.text)
+            .and_then(|text| Shader::deserialize(AnyCase(text)))
             .map_err(|error| description.fault_at(error.span().map_or(0, |span| span.start), error.message()))?;
         if description.shader.passes.is_empty() {
             return Err(description.fault_at(0, "a shader needs at least one [[pass]]"));
@@ -121,7 +122,9 @@ impl Description {
         let Some(queue) = &self.shader.queue else { return Ok(ShaderDesc::default().queue) };
         let number = match queue.get_ref() {
             &Value::Integer(number) => number.try_into().ok(),
-            Value::String(name) => QUEUES.iter().find(|(known, _)| known == name).map(|&(_, number)| number),
+            Value::String(name) => {
+                QUEUES.iter().find(|(known, _)| AnyCase(name.as_str()).spells(known)).map(|&(_, number)| number)
+            }
             _ => None,
         };
         let names = QUEUES.map(|(name, _)| name);

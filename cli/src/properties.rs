@@ -1,7 +1,7 @@
 //! How a description spells a property's default.
 
 use anyhow::{Context, Result, anyhow, bail};
-use scoria::{MaterialDefault, Value, ValueType};
+use scoria::{AnyCase, MaterialDefault, Value, ValueType};
 use serde::Deserialize;
 use toml::Value as Toml;
 
@@ -28,5 +28,5 @@ pub fn default(given: &Toml, declared: Option<ValueType>) -> Result<MaterialDefa
 }
 
 fn parse<'a, T: Deserialize<'a>>(given: &Toml) -> Result<T> {
-    T::deserialize(given.clone()).map_err(|error| anyhow!("{}", error.message()))
+    T::deserialize(AnyCase(given.clone())).map_err(|error| anyhow!("{}", error.message()))
 }

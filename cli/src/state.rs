@@ -26,7 +26,8 @@ impl TryFrom<String> for ColorMask {
     type Error = String;
 
     fn try_from(channels: String) -> Result<Self, String> {
-        let mask = channels.chars().try_fold(0, |mask, channel| Some(mask | 1 << "rgba".find(channel)?));
+        let mask =
+            channels.chars().try_fold(0, |mask, channel| Some(mask | 1 << "rgba".find(channel.to_ascii_lowercase())?));
         mask.map(Self).ok_or_else(|| format!("the colour mask {channels:?} must be some of \"rgba\", or \"\""))
     }
 }

@@ -1,5 +1,6 @@
 //! What every other layer shares: errors, names, handles, formats, views and small containers.
 
+mod any_case;
 mod error;
 mod files;
 mod format;
@@ -18,6 +19,7 @@ mod time;
 mod view;
 mod writes;
 
+pub use any_case::AnyCase;
 pub use error::{Error, Result, Status};
 pub(crate) use error::{ensure, fail};
 pub(crate) use files::{read_file, replace_file};

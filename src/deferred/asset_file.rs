@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::asset::BadSetting;
 use super::{BuiltInFeature, CameraType, FeatureAsset, MAX_FEATURES, PipelineAsset};
-use crate::{Error, Result, Status};
+use crate::{AnyCase, Error, Result, Status};
 
 /// The version of the format that this code reads.
 const VERSION: u32 = 1;
@@ -90,7 +90,7 @@ impl AssetFile<'_> {
     }
 
     fn convert<T: DeserializeOwned>(&self, value: Spanned<DeValue>) -> Result<T> {
-        T::deserialize(ValueDeserializer::from(value)).map_err(|error| self.refusal(&error))
+        T::deserialize(AnyCase(ValueDeserializer::from(value))).map_err(|error| self.refusal(&error))
     }
 
     fn refusal(&self, error: &toml::de::Error) -> Error {

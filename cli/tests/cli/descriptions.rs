@@ -151,3 +151,17 @@ fn each_combination_of_keywords_has_its_macros_and_its_stages() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn values_from_a_fixed_list_are_read_in_any_letter_case() {
+    let bundle = |[queue, texture, cull, factor, operation, mask]: [&str; 6]| {
+        let description = format!(
+            "source = 'unlit.glsl'\nqueue = '{queue}'\nproperties._Map = '{texture}'
+            [[pass]]\ntag = 'Forward'\nvertex = 'vertex'\nfragment = 'fragment'\ncull = '{cull}'\ncolor_mask = '{mask}'
+            blend = {{ src = '{factor}', dst = 'one' }}\nstencil.back.pass = '{operation}'"
+        );
+        Project::unlit(&description).build()
+    };
+    let usual = bundle(["alpha_test", "black", "front", "src_alpha", "invert", "rg"]);
+    assert!(usual == bundle(["AlphaTest", "Black", "FRONT", "Src_Alpha", "Invert", "RG"]));
+}

@@ -147,3 +147,15 @@ fn a_fault_has_its_line() {
     assert_fails(PipelineAsset::from_toml("a", b"\nversion = 2\nnew = 1"), Status::Unsupported, "a:2: ");
     assert_fails(PipelineAsset::from_toml("a", &vec![b' '; (1 << 20) + 1]), Status::LimitExceeded, "at most");
 }
+
+#[test]
+fn values_from_a_fixed_list_are_read_in_any_letter_case() {
+    let read = |[curve, kind, camera]: [&str; 3]| {
+        let text =
+            format!("tone_mapping = '{curve}'\n[[feature]]\ntype = '{kind}'\nname = 'Rim'\ncameras = ['{camera}']");
+        PipelineAsset::from_toml("case.toml", text.as_bytes()).unwrap()
+    };
+    let asset = read(["Reinhard", "OUTLINE", "Reflection"]);
+    assert_eq!(asset, read(["reinhard", "outline", "reflection"]));
+    assert_eq!(asset.features[0].name, "Rim");
+}
