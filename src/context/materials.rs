@@ -4,7 +4,7 @@ use super::resources::create_texture;
 use super::{Context, State};
 use crate::base::{Id, Kind, Result};
 use crate::scene::{Binding, Buffer, Material, Sampler, Scene, Texture};
-use crate::shader::{CullMode, STANDARD_BUNDLE, Shader, ShaderDesc, ShaderInfo, Value, load_bundle};
+use crate::shader::{CullMode, Shader, ShaderDesc, ShaderInfo, Value, load_bundle, load_standard};
 
 impl Context {
     /// Reflects a shader's SPIR-V and checks it against the contract.
@@ -45,7 +45,7 @@ impl Context {
         match &mut self.state()?.standard_shader {
             Some(shader) => Ok(shader.clone()),
             empty => Ok(empty
-                .insert(Shader::new(&self.owner, load_bundle(STANDARD_BUNDLE, &self.device.adapter.shader_support())?))
+                .insert(Shader::new(&self.owner, load_standard(&self.device.adapter.shader_support())?))
                 .clone()),
         }
     }

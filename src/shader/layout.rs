@@ -9,6 +9,8 @@ pub(crate) struct Field {
     pub name: Id,
     pub ty: ValueType,
     pub offset: usize,
+    /// For an int that picks one of a few things: their number, and what they are.
+    pub choices: Option<(i32, &'static str)>,
 }
 
 impl Field {
@@ -18,6 +20,14 @@ impl Field {
         let fits =
             given == self.ty || matches!((given, self.ty), (ValueType::Color, ValueType::Float3 | ValueType::Float4));
         ensure!(fits, InvalidArgument, "{:?} is {}, but {given} was given", self.name, self.ty);
+        if let (&Value::Int(choice), Some((count, things))) = (value, self.choices) {
+            let (name, last) = (self.name, count - 1);
+            ensure!(
+                (0..count).contains(&choice),
+                InvalidArgument,
+                "{name:?} is {choice}, but the shader has {things} 0 to {last}; use one of those"
+            );
+        }
         block[self.offset..][..self.ty.size()].copy_from_slice(&bytes[..self.ty.size()]);
         Ok(())
     }
@@ -38,7 +48,7 @@ impl BlockLayout {
             let (Some(ty), Some(offset)) = (value_type(&member.ty), member.offset) else {
                 fail!(InvalidShader, "{name:?} must be an int, float, vec2, vec3, vec4 or mat4; use a buffer for more");
             };
-            layout.add(Field { name, ty, offset })?;
+            layout.add(Field { name, ty, offset, choices: None })?;
         }
         Ok(layout)
     }

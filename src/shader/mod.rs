@@ -12,6 +12,7 @@ mod object_layout;
 mod patch;
 mod reflection;
 mod spirv;
+mod standard;
 mod state;
 mod stencil_table;
 mod support;
@@ -27,12 +28,10 @@ pub use load::Shader;
 pub(crate) use load::{Pass, Program, Resource, ShaderInfo};
 pub use object_layout::{Color, ObjectLayout, ObjectProperty, PropertyDesc, PropertyKey, PropertyType, PropertyValue};
 pub(crate) use patch::{FADE_LOCATION, HEAPED_TEXTURES, Patches, without_names};
+pub(crate) use standard::load_standard;
 pub use state::*;
 pub(crate) use support::ShaderSupport;
 pub use value::{Value, ValueType};
-
-/// The standard shader, which `cargo xtask generate` built from `shaders/standard/`.
-pub(crate) const STANDARD_BUNDLE: &[u8] = include_bytes!("../../shaders/spirv/standard.bundle");
 
 /// The bytes of a module that `cargo xtask generate` compiled from `shaders/`.
 macro_rules! built_in {

@@ -259,3 +259,17 @@ fn the_shadow_caster_pass_writes_depth_alone_and_cuts_out() -> Result<()> {
     assert_eq!(shadows(&gpu, 4), [0.5, 0.0, 0.5, 0.0]);
     Ok(())
 }
+
+#[test]
+fn a_uv_set_that_it_lacks_is_refused() -> Result<()> {
+    let gpu = Gpu::new();
+    let material = gpu.standard([1.0; 4]);
+    for name in MAPS.map(|map| Id::new(&format!("{map}_UVSet"))) {
+        gpu.set_value(&material, name, 1)?;
+        for set in [2, -1] {
+            assert_fails(gpu.set_value(&material, name, set), Status::InvalidArgument, "the UV sets 0 to 1");
+        }
+        assert_eq!(gpu.material_value(&material, name)?, Value::Int(1));
+    }
+    Ok(())
+}
