@@ -21,7 +21,8 @@ struct Code {
 pub fn run(options: &BuildOptions) -> Result<()> {
     let description = Description::read(&options.description)?;
     let (queue, variants) = (description.queue()?, description.variants()?);
-    let compiler = Compiler::new(options, &description)?;
+    let keywords = variants.iter().flatten().flat_map(|variant| &variant.keywords).copied().collect();
+    let compiler = Compiler::new(options, &description, keywords)?;
     let code = (description.shader.passes.iter().zip(&variants))
         .map(|(pass, variants)| variants.par_iter().map(|variant| compile(&compiler, pass, variant)).collect())
         .collect::<Result<Vec<_>>>()?;
@@ -35,10 +36,8 @@ pub fn run(options: &BuildOptions) -> Result<()> {
 
 fn compile(compiler: &Compiler, pass: &Pass, variant: &Variant) -> Result<Code> {
     let (tag, keywords) = (pass.tag.get_ref(), &variant.keywords);
-    let mut modules = [None, None, None];
-    for ((module, stage), code) in modules.iter_mut().zip(STAGES).zip(variant.stages) {
-        *module = code.map(|code| compiler.module(&Job { tag, keywords, stage, code })).transpose()?;
-    }
+    let jobs = [0, 1, 2].map(|at| variant.stages[at].map(|code| Job { tag, keywords, stage: STAGES[at], code }));
+    let modules = compiler.modules(&jobs)?;
     Ok(Code { keywords: keywords.iter().copied().map(Id::new).collect(), modules })
 }
 

@@ -60,6 +60,14 @@ impl<'a> Sources<'a> {
         self.all.iter().filter(|source| source.identity.is_some()).map(|source| source.path.as_path())
     }
 
+    /// A line of the copy with this name.
+    pub fn line(&self, copy: &str, line: usize) -> Option<String> {
+        let text = files::read_text(&self.folder().join(copy)).ok()?;
+        // The guard of `#pragma once` takes two lines before the first.
+        let guard = if text.starts_with("#ifndef SCORIA_ONCE_") { 2 } else { 0 };
+        text.lines().nth(line.checked_sub(1)? + guard).map(String::from)
+    }
+
     pub fn with_real_paths(&self, messages: &str) -> String {
         let real = |found: &Captures| match found[1].parse().ok().and_then(|number: usize| self.all.get(number)) {
             Some(source) => source.path.display().to_string(),

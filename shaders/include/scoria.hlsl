@@ -26,6 +26,7 @@
 #define SCORIA_RESOURCE(slot) [[vk::binding(slot, 2)]]
 
 // Declare only the attributes that a pass reads: SCORIA_NORMAL float3 normal : NORMAL
+// `scoria shader build` goes by the semantic where an input has none of these.
 #define SCORIA_POSITION [[vk::location(0)]]
 #define SCORIA_NORMAL [[vk::location(1)]]
 #define SCORIA_TANGENT [[vk::location(2)]]

@@ -15,5 +15,7 @@ mod diagnosis;
 mod drawing;
 mod includes;
 mod lighting;
+mod mistakes;
 mod objects;
+mod semantics;
 mod sources;
