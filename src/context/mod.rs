@@ -26,7 +26,7 @@ pub use window::{Window, WindowDesc};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::base::{Kind, Limits, Owner, Result, ensure, fail};
+use crate::base::{Format, Kind, Limits, Owner, Result, ensure, fail};
 use crate::command::Stream;
 use crate::plan::Planner;
 use crate::scene::Scene;
@@ -117,7 +117,7 @@ impl Context {
 
     /// Whether the device can draw to this format with blending, generate its mips, and sample it with a linear
     /// filter. Vulkan promises that for half floats, but not for 32-bit ones.
-    pub fn blends_and_filters(&self, format: crate::Format) -> bool {
+    pub fn blends_and_filters(&self, format: Format) -> bool {
         let support = self.device.adapter.support(format);
         support.target && support.blend && support.filter && support.blit_from && support.blit_to
     }

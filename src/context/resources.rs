@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::Context;
-use crate::base::{Owner, Result, ensure};
+use crate::base::{Format, Owner, Result, ensure};
 use crate::command::Target;
 use crate::scene::{
     Buffer, Indices, LodGroupDesc, Mesh, MeshDesc, NewMesh, Texture, TextureDesc, TextureInfo, VertexAttribute,
@@ -64,7 +64,7 @@ impl Context {
     }
 
     /// The format of a texture or of a back buffer. A temporary target has none before the submit.
-    pub fn texture_format(&self, target: &Target) -> Result<crate::Format> {
+    pub fn texture_format(&self, target: &Target) -> Result<Format> {
         self.describe_texture(target, "format", |info| info.format)
     }
 
