@@ -30,6 +30,7 @@ mod stories;
 
 mod discrete;
 mod metal;
+mod real_driver;
 mod sequences;
 mod soak;
 mod sweep;

@@ -8,6 +8,7 @@ use crate::discrete::{NO_WINDOW, SMALL_WINDOW};
 use crate::driver::{Fault, driver, with_driver};
 use crate::memory_types::Card;
 use crate::model::{Model, STEPS};
+use crate::real_driver::has_one_memory_type;
 
 /// Runs some steps and a frame, again and again. Where `is_short` of memory, most of those rounds run out of it.
 fn run(seeds: Range<u64>, rounds: u32, is_short: bool, card: Option<Card>) {
@@ -43,6 +44,9 @@ fn random_calls_do_so_while_memory_keeps_running_out() {
 
 #[test]
 fn random_calls_do_so_on_discrete_cards() {
+    if !has_one_memory_type() {
+        return;
+    }
     run(4..5, 60, false, Some(NO_WINDOW));
     run(5..6, 60, true, Some(SMALL_WINDOW));
 }

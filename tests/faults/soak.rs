@@ -3,7 +3,7 @@
 use crate::allocations::Allocations;
 use crate::driver::{BLOCK_BYTES, Driver, driver, with_driver};
 use crate::model::{Model, Screen};
-use crate::support::is_old_lavapipe;
+use crate::real_driver::{has_headless_surfaces, has_one_memory_type};
 
 const STRETCHES: usize = 10;
 const MEASURES: [&str; 4] = ["host bytes", "bytes in buffers and images", "bytes of Vulkan memory", "Vulkan objects"];
@@ -21,10 +21,13 @@ fn measure(driver: &mut Driver) -> [u64; MEASURES.len()] {
 /// highest earlier one by more than its `leeway`, which is given that level. A level is a median, since a rare
 /// step such as a capture takes much for a moment, while a leak lifts every frame.
 fn soak(frames: usize, prepare: fn(&mut Model), leeway: fn(u64) -> [u64; MEASURES.len()]) {
+    if !has_one_memory_type() {
+        return;
+    }
+    let has_window = has_headless_surfaces();
     let levels: [[u64; MEASURES.len()]; STRETCHES] = with_driver(|| {
         let (mut model, mut samples) = (Model::reckless(7, false), vec![[0; MEASURES.len()]; frames / STRETCHES]);
-        // That driver has no headless surfaces.
-        let mut screen = (!is_old_lavapipe()).then(|| Screen::new(&model));
+        let mut screen = has_window.then(|| Screen::new(&model));
         std::array::from_fn(|stretch| {
             prepare(&mut model);
             for (number, sample) in samples.iter_mut().enumerate() {

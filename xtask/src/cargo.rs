@@ -37,6 +37,10 @@ impl Workspace {
         let mut cargo = environment.command(env::var_os("CARGO").unwrap_or("cargo".into()));
         // Cargo looks for `.cargo/config.toml` from its working directory upwards.
         cargo.current_dir(files::root()).arg(subcommand).arg("--manifest-path").arg(self.manifest());
+        // In one folder, the workspaces would overwrite each other's build of the library.
+        if let (Self::Benches, Some(shared)) = (self, env::var_os("CARGO_TARGET_DIR")) {
+            cargo.env("CARGO_TARGET_DIR", Path::new(&shared).join("benches"));
+        }
         cargo
     }
 

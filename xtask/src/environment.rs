@@ -106,8 +106,7 @@ impl Environment {
     /// For tests: one driver, and synchronisation validation for any program that enables the layer.
     pub fn for_tests(tools: &Tools, driver: Driver, strict: bool) -> Result<Self> {
         system::require(&[system::COMPILERS])?;
-        let environment =
-            Self::with_tools(tools)?.testing(stand_in::loader()?).set("SCORIA_TEST_DRIVER", driver.name());
+        let environment = Self::with_tools(tools)?.testing(stand_in::loader()?);
         let environment = match strict {
             // Lavapipe's new memory is otherwise zero, which a GPU's is not.
             true => environment.set("SCORIA_TEST_STRICT", "1").set("LVP_POISON_MEMORY", "1"),

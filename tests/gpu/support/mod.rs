@@ -36,12 +36,6 @@ pub fn is_strict() -> bool {
     std::env::var("SCORIA_TEST_STRICT").is_ok_and(|value| value == "1")
 }
 
-/// For a test that must avoid a fault of that driver.
-#[allow(dead_code, reason = "only tests/faults has one")]
-pub fn is_old_lavapipe() -> bool {
-    std::env::var("SCORIA_TEST_DRIVER").is_ok_and(|value| value == "lavapipe-old")
-}
-
 /// Puts the unit square over one pixel of a `Camera::grid`.
 pub fn place(column: u32, row: u32, distance: f32) -> Mat4 {
     Mat4::from_translation(vec3(column as f32, -(row as f32), -distance))

@@ -13,7 +13,7 @@ use super::steps::{self, Step, output_of, program};
 use crate::city::{self, City};
 use crate::environment::Environment;
 use crate::probe::{self, Device};
-use crate::process::Run;
+use crate::process::{Run, XTASK};
 use crate::test::Counts;
 use crate::{files, workers};
 
@@ -63,10 +63,11 @@ pub fn run(options: &Options) -> Result<()> {
     env::set_current_dir(files::root())?;
     let scratch = tempfile::tempdir()?;
 
-    let (mut environment, device) = on_best_device(environment(options.kind, scratch.path())?)?;
+    let (mut environment, device, unusable) = on_best_device(environment(options.kind, scratch.path())?)?;
     let mut about = output_of(environment.command(program("scoria")).arg("info")).unwrap_or_else(|e| format!("{e:#}"));
     if device == Device::Software {
         about.insert_str(0, "No GPU was found, so this run is on a software driver, and has no time limit.\n\n");
+        about += &unusable;
     } else {
         environment = environment.until(start + TIME_LIMIT);
     }
@@ -110,18 +111,25 @@ fn environment(kind: Kind, scratch: &Path) -> Result<Environment> {
     Ok(environment.set(city::VARIABLE, generated).testing(program("stand-in-loader.so")))
 }
 
-/// Leaves the loader one driver, so that every program takes the same device.
-fn on_best_device(environment: Environment) -> Result<(Environment, Device)> {
-    let mut best: Option<(Environment, Device)> = None;
+/// Leaves the loader one driver, so that every program takes the same device. Also says why others had no device.
+fn on_best_device(environment: Environment) -> Result<(Environment, Device, String)> {
+    let (mut best, mut unusable) = (None::<(Environment, Device)>, String::new());
     for manifest in probe::driver_manifests()? {
         let candidate = environment.clone().on_driver(&manifest);
-        if let Some(device) = probe::best_device(&candidate)?
-            && best.as_ref().is_none_or(|&(_, so_far)| device > so_far)
-        {
-            best = Some((candidate, device));
+        match probe::best_device(&candidate)? {
+            Some(device) if best.as_ref().is_none_or(|&(_, so_far)| device > so_far) => {
+                best = Some((candidate, device))
+            }
+            Some(_) => {}
+            None => {
+                let said = candidate.command(XTASK).arg(probe::TASK).env("VK_LOADER_DEBUG", "error").output()?.stderr;
+                unusable += &format!("\n{} has no device:\n{}", manifest.display(), String::from_utf8_lossy(&said));
+            }
         }
     }
-    best.context("no driver here has a Vulkan 1.3 device; install one, or name its JSON file in VK_DRIVER_FILES")
+    let advice = "no driver here has a Vulkan 1.3 device; install one, or name its JSON file in VK_DRIVER_FILES";
+    let (environment, device) = best.with_context(|| format!("{advice}{unusable}"))?;
+    Ok((environment, device, unusable))
 }
 
 fn run_step(step: &Step, environment: &Environment, out: &Path) -> Outcome {

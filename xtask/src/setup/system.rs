@@ -99,6 +99,8 @@ fn has_header(name: &str) -> bool {
 
 /// Installs those of the packages that are missing, or says how to.
 pub fn require(packages: &[Package]) -> Result<()> {
+    // While another task's apt-get runs, a package may look present before all that it needs is.
+    let _lock = files::lock(&files::root().join("out/apt"))?;
     let missing: Vec<_> = packages.iter().filter(|package| !(package.is_present)()).collect();
     if missing.is_empty() {
         return Ok(());
@@ -106,8 +108,6 @@ pub fn require(packages: &[Package]) -> Result<()> {
     let (what, names): (Vec<_>, Vec<_>) = missing.iter().map(|package| (package.what, package.debian)).unzip();
     let (what, list) = (what.join(" and "), names.join(" "));
 
-    // apt-get fails while another is running.
-    let _lock = files::lock(&files::root().join("out/apt"))?;
     eprintln!("Installing {list} with apt-get");
     install(&names).with_context(|| format!("please install {what} (on Debian: `sudo apt-get install {list}`)"))?;
     ensure!(missing.iter().all(|package| (package.is_present)()), "installing {list} did not provide {what}");
