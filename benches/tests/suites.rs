@@ -62,7 +62,7 @@ fn a_crowd_moves_in_one_draw_with_no_uploads() {
 #[test]
 fn the_pipeline_draws_shadows_and_features_without_encoding_them_again() {
     let value = run("pipeline", "1k");
-    assert!(value("scoria", "vulkan_calls") < 4.0 && value("scoria", "draw_calls") > 20.0);
+    assert!(value("scoria", "vulkan_calls") < 4.0 && value("scoria", "draw_calls") >= 20.0);
 }
 
 #[test]

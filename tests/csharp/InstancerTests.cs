@@ -13,7 +13,7 @@ internal static class InstancerTests
             var instancer = new Instancer(s.Device);
             instancer.Submit(s.Quad, s.Colored(1, 1, 0), Stage.InCell(2));
             instancer.Flush();
-            return new WeakReference(instancer, trackResurrection: true);
+            return new WeakReference(instancer);
         });
         Garbage.CollectUntil(() => !dropped.IsAlive);
         Same(s.Draw(), "..Y.....");

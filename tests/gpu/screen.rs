@@ -157,8 +157,15 @@ fn a_storm_of_resizes_ends_with_the_right_picture_and_no_more_memory() {
     let window = connect(&gpu, screen.xcb(id), true);
     let settle = |blue| {
         screen.resize(id, 300, 200);
-        (0..400).for_each(|_| gpu.send());
-        (0..8).for_each(|_| painter.show(&gpu, &window, blue).unwrap());
+        // Each submit in flight has its own uniforms, so their number must not follow the driver's speed.
+        for frame in 0..408 {
+            if frame < 400 {
+                gpu.send()
+            } else {
+                painter.show(&gpu, &window, blue).unwrap()
+            }
+            gpu.wait_idle().unwrap();
+        }
         screen.expect(id, 300, 200, blue);
         gpu.statistics().memory_bytes
     };
