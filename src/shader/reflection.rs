@@ -127,8 +127,18 @@ pub(super) struct Reflection {
 }
 
 impl Reflection {
-    /// Takes each instruction before the first function.
-    pub fn follow(&mut self, op: Op, operands: &[u32], constants: &Constants) -> Result<()> {
+    /// Takes the instructions before the first function. Their lengths and the limits have been checked.
+    pub fn new(mut declarations: &[u32], constants: &Constants) -> Result<Self> {
+        let mut reflection = Self::default();
+        while let Some(&first) = declarations.first() {
+            let instruction;
+            (instruction, declarations) = declarations.split_at((first >> 16) as usize);
+            reflection.follow(Op::from_u32(first & 0xFFFF).unwrap_or(Op::Nop), &instruction[1..], constants)?;
+        }
+        Ok(reflection)
+    }
+
+    fn follow(&mut self, op: Op, operands: &[u32], constants: &Constants) -> Result<()> {
         match (op, operands) {
             (Op::EntryPoint, [_, _, name @ ..]) => self.entry_point = text(name)?,
             (Op::Name, &[id, ref name @ ..]) => drop(self.names.insert((id, None), text(name)?.into())),

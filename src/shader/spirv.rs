@@ -60,7 +60,7 @@ impl Module {
         ensure!(bound <= MAX_BOUND, InvalidShader, "the SPIR-V is damaged: the bound of its ids is {bound}");
 
         let mut scan = Scan { bound, ..Scan::default() };
-        let mut at = HEADER_WORDS;
+        let (mut at, mut declarations_end) = (HEADER_WORDS, HEADER_WORDS);
         while at < words.len() {
             let length = (words[at] >> 16) as usize;
             ensure!(length > 0, InvalidShader, "the SPIR-V is damaged: the instruction at word {at} has no length");
@@ -69,8 +69,12 @@ impl Module {
             };
             scan.visit(at, instruction, stage, support)?;
             at += length;
+            if scan.defined.is_empty() {
+                declarations_end = at;
+            }
         }
         scan.finish()?;
+        let reflection = Reflection::new(&words[HEADER_WORDS..declarations_end], &scan.constants)?;
 
         for (at, decoration) in scan.positions.iter().rev() {
             if !scan.invariants.contains(decoration) {
@@ -87,8 +91,8 @@ impl Module {
             discards: scan.discards,
             free_output: scan.outputs.end,
             workgroup: scan.workgroup_ids.map_or(scan.workgroup, |ids| ids.map(|id| scan.constant(id))),
-            entry_point: scan.reflection.entry_point,
-            variables: scan.reflection.variables,
+            entry_point: reflection.entry_point,
+            variables: reflection.variables,
         })
     }
 }
@@ -98,7 +102,6 @@ struct Scan {
     bound: u32,
     types: TypeSizes,
     entry_points: usize,
-    reflection: Reflection,
     in_function: bool,
     writes_depth: bool,
     discards: bool,
@@ -136,7 +139,6 @@ impl Scan {
         self.check_place(op, &instruction[1..])?;
         if self.defined.is_empty() {
             self.constants.follow(op, &instruction[1..]);
-            self.reflection.follow(op, &instruction[1..], &self.constants)?;
         }
         self.follow_built_ins(op, &instruction[1..]);
         self.follow_comparisons(op, &instruction[1..]);
