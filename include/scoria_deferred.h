@@ -285,7 +285,8 @@ typedef struct ScoriaBuiltInFeature {
     // Render Objects: without it, those two hold for the rest of the camera's frame. The default is on.
     // Before the lighting, which takes one view, they must be kept in that way from before the pre-passes.
     ScoriaBool restore_camera;
-    // Highlight and outline: blended over the image by its alpha, before post-processing.
+    // Highlight and outline: blended over the image by its alpha, before bloom and tone mapping. The exposure does not
+    // change it.
     float color[4];
     // Highlight: how far behind the visible surface a part must be, in world units. The default is 0.05.
     float bias;
@@ -312,7 +313,8 @@ typedef struct ScoriaPipelineAsset {
     uint32_t shadow_size;
     // Up to 4, the default. With 0 there are no shadows.
     uint32_t shadow_cascades;
-    // How far from the camera shadows reach, in world units. The default is 100.
+    // How far from the camera shadows reach, in world units; by default 100. In a parallel projection the last cascade
+    // reaches on.
     float shadow_distance;
     // What a camera's size is multiplied by until the final blit, from 0.1 to 2. The default is 1.
     float render_scale;
@@ -332,6 +334,15 @@ typedef struct ScoriaPipelineAsset {
     uint32_t feature_count;
     // Their passes come before those of the host's features, where event and offset tie.
     const struct ScoriaBuiltInFeature *features;
+    // The rising shares of the shadow distance at which each cascade but the last ends. With zeros, the default, the
+    // pipeline chooses.
+    float shadow_splits[3];
+    // How thick a caster must be to shade what is right behind it, from 0.25 to 8 texels. The default is 0.5.
+    float shadow_depth_bias;
+    // How far a point moves off its surface before its shadow is looked up, from 0 to 8 texels. The default is 1.
+    float shadow_normal_bias;
+    // The width of the filter that softens a shadow's edge, from 0 to 8 texels. The default is 1.
+    float shadow_softness;
 } ScoriaPipelineAsset;
 
 // An asset, features and lights, which render cameras.

@@ -24,5 +24,6 @@ pub const ALL: &[(&str, &str)] = includes![
     "scoria/lights.inc",
     "scoria/object.inc",
     "scoria/record.inc",
+    "scoria/shadows.inc",
     "scoria/skin.inc",
 ];

@@ -26,31 +26,39 @@ void reflectance() {
     color = vec4(sum / float(SAMPLES), 0.0, 1.0);
 }
 
-// The host's sky, clamped from 0 to `most`. An overflowed texel counts as the greatest half float, and a NaN as black.
-// A linear filter may make a NaN of either, so next to them the nearest texel is read.
-vec3 finite_sky(vec3 filtered, vec3 direction, float most) {
-    if (any(greaterThanEqual(floatBitsToUint(filtered) & 0x7FFFFFFFu, uvec3(INFINITY_BITS)))) {
-        uvec3 bits = floatBitsToUint(textureLod(_DeferredSkyTexels, direction, 0.0).rgb);
-        filtered = uintBitsToFloat(mix(bits, uvec3(floatBitsToUint(65504.0)), equal(bits, uvec3(INFINITY_BITS))));
-    }
-    return clamp_by_bits(filtered, most);
+// The nearest texel of the host's sky, clamped from 0 to `most`. An overflowed one counts as the greatest half float,
+// and a NaN as black.
+vec3 finite_texel(vec3 direction, float most) {
+    uvec3 bits = floatBitsToUint(textureLod(_DeferredSkyTexels, direction, 0.0).rgb);
+    bits = mix(bits, uvec3(floatBitsToUint(65504.0)), equal(bits, uvec3(INFINITY_BITS)));
+    return clamp_by_bits(uintBitsToFloat(bits), most);
+}
+
+// A linear filter may make a NaN of an infinity, so next to either the nearest texel is read.
+vec3 finite_sky(vec3 direction, float most) {
+    vec3 filtered = texture(_DeferredSky, direction).rgb;
+    bool is_finite = all(lessThan(floatBitsToUint(filtered) & 0x7FFFFFFFu, uvec3(INFINITY_BITS)));
+    return is_finite ? clamp_by_bits(filtered, most) : finite_texel(direction, most);
 }
 
 vec3 face_point(vec2 at) {
     return cube_point(uint(settings._Face), at);
 }
 
-// Resizes a cube, which may have no mips. It reads every texel, so that it skips no small, bright sun.
+// Resizes a cube, which may have no mips, with a box filter that weighs texels by the area that it covers. The box is a
+// whole number of pixels wide, so every texel keeps its power, and a small, bright sun does too.
 void gather_sky() {
-    vec2 pixel = vec2(dFdx(uv.x), dFdy(uv.y));
-    int taps = clamp(int(ceil(float(textureSize(_DeferredSky, 0).x) * pixel.x - 0.01)), 1, 16);
+    float side = float(textureSize(_DeferredSkyTexels, 0).x), pixel = side / exp2(round(-log2(dFdx(uv.x))));
+    float width = pixel * max(round(1.0 / pixel), 1.0);
+    vec2 start = gl_FragCoord.xy * pixel - 0.5 * width, end = start + width;
     vec3 sum = vec3(0.0);
-    for (int tap = 0; tap < taps * taps; tap++) {
-        vec2 offset = (vec2(tap % taps, tap / taps) + 0.5) / float(taps) - 0.5;
-        vec3 point = face_point(uv + offset * pixel);
-        sum += finite_sky(textureLod(_DeferredSky, point, 0.0).rgb, point, settings._Greatest);
+    for (float y = floor(start.y); y < end.y; y++) {
+        for (float x = floor(start.x); x < end.x; x++) {
+            vec2 covered = (min(vec2(x, y) + 1.0, end) - max(vec2(x, y), start)) / width;
+            sum += covered.x * covered.y * finite_texel(face_point((vec2(x, y) + 0.5) / side), settings._Greatest);
+        }
     }
-    color = vec4(sum / float(taps * taps), 1.0);
+    color = vec4(sum, 1.0);
 }
 
 // A lobe that is narrower than the sky's cells. A binomial blur of the mip of half this size stands for it.
@@ -90,9 +98,9 @@ void filter_sky() {
 
 void skybox() {
     // From the eye to a point of this pixel, neither divided by its w: either may be infinitely far.
-    vec4 eye = scoria_view.inverse_view_projection[2];
-    vec4 point = scoria_view.inverse_view_projection * scoria_uv_to_clip(uv);
+    vec4 eye = scoria_view.clip_to_relative[2];
+    vec4 point = scoria_view.clip_to_relative * scoria_uv_to_clip(uv);
     vec3 direction = scoria_direction(point.xyz * eye.w - eye.xyz * point.w);
-    color = settings._Color * vec4(finite_sky(texture(_DeferredSky, direction).rgb, direction, 1e30), 1.0);
+    color = settings._Color * vec4(finite_sky(direction, 1e30), 1.0);
     color.rgb = min(color.rgb, scoria_brightest);
 }

@@ -20,7 +20,8 @@ void lighting() {
         discard;
     }
     ScoriaSurface surface = read_gbuffer();
-    color = vec4(scoria_shade(surface, scoria_world_from_depth(uv, fetch(_CameraDepth).r)) + surface.emission, 1.0);
+    vec3 relative = scoria_relative_from_depth(uv, fetch(_CameraDepth).r);
+    color = vec4(scoria_shade_relative(surface, relative) + surface.emission, 1.0);
 }
 
 void debug() {

@@ -15,12 +15,15 @@ SCORIA_RESOURCE(1007) SamplerState sampler_Environment;
 SCORIA_RESOURCE(1008) SamplerState sampler_Reflectance;
 SCORIA_RESOURCE(1009) TextureCube _SkyRadiance;
 SCORIA_RESOURCE(1010) SamplerState sampler_SkyRadiance;
+SCORIA_RESOURCE(1011) Texture2D _SunShadowDepths;
+SCORIA_RESOURCE(1012) SamplerState sampler_SunShadowDepths;
 
 #define scoria_lighting_rows _CameraLighting
 #define scoria_light_rows _Lights
 #define scoria_clusters _LightClusters
 #define scoria_lowest_bit firstbitlow
 #define scoria_sample_shadow(uv, depth) _SunShadows.SampleCmpLevelZero(sampler_SunShadows, uv, depth)
+#define scoria_gather_shadow(uv) _SunShadowDepths.Gather(sampler_SunShadowDepths, uv)
 #define scoria_sample_environment(direction, mip) _Environment.SampleLevel(sampler_Environment, direction, mip).rgb
 #define scoria_sample_sky(direction, mip) _SkyRadiance.SampleLevel(sampler_SkyRadiance, direction, mip).rgb
 #define scoria_sample_reflectance(uv) _Reflectance.SampleLevel(sampler_Reflectance, uv, 0.0).rg

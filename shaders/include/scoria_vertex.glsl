@@ -25,6 +25,7 @@ invariant gl_Position;
 // The instance is a global here, so each function has a form without it.
 mat4 scoria_object_matrix() { return scoria_object_matrix(scoria_instance); }
 vec3 scoria_object_to_world(vec3 position) { return scoria_object_to_world(scoria_instance, position); }
+vec3 scoria_object_to_relative(vec3 position) { return scoria_object_to_relative(scoria_instance, position); }
 vec3 scoria_world_to_object(vec3 position) { return scoria_world_to_object(scoria_instance, position); }
 float scoria_object_handedness() { return scoria_object_handedness(scoria_instance); }
 vec3 scoria_normal_to_world(vec3 normal) { return scoria_normal_to_world(scoria_instance, normal); }

@@ -16,6 +16,8 @@ layout(binding = 2, std430) readonly buffer AllBounds { Bounds bounds[]; };
 layout(binding = 6, std140) uniform View {
     layout(offset = 128) mat4 view_projection;
     layout(offset = 432) vec4 lod_eye;
+    vec4 view_origin;
+    mat4 relative_to_clip;
 };
 
 // Groups are dispatched in rows where they do not fit one axis.
@@ -49,10 +51,11 @@ vec3 to_world(mat3x4 rows, vec3 point) {
 // src/plan/culler.rs makes the same test.
 bool is_in_frustum(mat3x4 rows, Bounds box) {
     // The planes are positive inside the frustum. They need not be of unit length, so an infinite far plane works.
-    mat4 clip = transpose(view_projection);
+    mat4 clip = transpose(relative_to_clip);
     vec4 planes[6] = vec4[](clip[3] + clip[0], clip[3] - clip[0], clip[3] + clip[1], clip[3] - clip[1], clip[2],
                             clip[3] - clip[2]);
-    vec4 center = vec4(vec4(box.center.xyz, 1.0) * rows, 1.0);
+    precise vec3 translation = transpose(rows)[3] - view_origin.xyz;
+    vec4 center = vec4(box.center.xyz * mat3(rows) + translation, 1.0);
     bool outside = false;
     for (int i = 0; i < 6; i++) {
         // How far the oriented box reaches along the plane's normal, plus room for rounding in the sums.

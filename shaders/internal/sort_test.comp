@@ -4,9 +4,9 @@
 
 // The sums are those of src/plan/culler.rs, to the bit, so that both sorts give one order.
 float depth_of(mat3x4 rows, vec3 center) {
-    mat4 clip = transpose(view_projection);
+    mat4 clip = transpose(relative_to_clip);
     precise vec4 plane = (clip[3].xyz == vec3(0.0) ? -clip[2] : clip[3]) * depth_sign;
-    vec3 place = to_world(rows, center);
+    precise vec3 place = to_world(rows, center) - view_origin.xyz;
     precise float depth = (plane.x * place.x + plane.y * place.y) + (plane.z * place.z + plane.w);
     return depth;
 }

@@ -41,6 +41,7 @@ SCORIA_RESOURCE(3) uniform sampler2D _OcclusionMap;
 SCORIA_RESOURCE(4) uniform sampler2D _EmissionMap;
 
 #define material scoria_material(instance)
+#define RELATIVE_EYE (scoria_view.position.xyz - scoria_view.origin.xyz)
 
 #if defined(SCORIA_PASS_ForwardOpaque) || defined(SCORIA_PASS_ForwardTransparent)
 #define IS_FORWARD
@@ -115,7 +116,7 @@ void vertex() {
     tangent = scoria_tangent_to_world(posed_tangent);
     normal_and_roughness_uv = vec4(MAP_UV(_NormalMap), MAP_UV(_MetallicRoughnessMap));
     occlusion_and_emission_uv = vec4(MAP_UV(_OcclusionMap), MAP_UV(_EmissionMap));
-    from_eye = scoria_object_to_world(position) - scoria_view.position.xyz;
+    from_eye = scoria_object_to_relative(position) - RELATIVE_EYE;
 #endif
 }
 
@@ -139,9 +140,7 @@ void depth_fragment() {
 #ifdef READS_SURFACE
 // The normal of the triangle's front, as it is posed. Skinning bends a vertex's normal away from that.
 vec3 face_normal(vec3 step_x, vec3 step_y) {
-    // An orthographic eye is infinitely far.
-    vec4 eye = scoria_view.inverse_projection[2];
-    vec3 to_eye = mat3(scoria_view.inverse_view) * eye.xyz - eye.w * from_eye;
+    vec3 to_eye = scoria_direction_to_eye(RELATIVE_EYE + from_eye);
     vec3 across = cross(scoria_direction(step_x), scoria_direction(step_y));
     // Lines and points have no face, so they look at the eye.
     across = dot(across, across) < 1e-8 ? to_eye : across;
@@ -207,7 +206,7 @@ void forward_fragment() {
     ScoriaSurface surface = read_surface(base);
     surface.normal = scoria_direction(surface.normal);
     surface.shading_model &= 3u;
-    lit = vec4(scoria_shade(surface, scoria_view.position.xyz + from_eye) + surface.emission, 1.0);
+    lit = vec4(scoria_shade_relative(surface, RELATIVE_EYE + from_eye) + surface.emission, 1.0);
 #ifdef SCORIA_PASS_ForwardTransparent
     lit *= clamp(base.a, 0.0, 1.0);
 #endif

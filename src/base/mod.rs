@@ -43,6 +43,6 @@ pub use strided::Strided;
 pub(crate) use strided::span;
 pub(crate) use sync::{lock, unpoisoned};
 pub(crate) use time::SplitTime;
-pub(crate) use view::Camera;
+pub(crate) use view::{Camera, origin_near};
 pub use view::{ClipSpace, View, Winding};
 pub(crate) use writes::{Patch, PendingWrites, Staging};

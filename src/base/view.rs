@@ -1,4 +1,7 @@
 //! The host's view, in its own conventions, and its one normalised form: reverse-Z, with images top row first.
+//!
+//! Rendering is camera-relative: a view's origin is subtracted from an object's translation before anything else is
+//! added to it. Both are large where the scene is far away, and their difference is exact.
 
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
@@ -61,11 +64,22 @@ impl View {
     }
 }
 
+/// The point from which to measure positions near this one. It is the world's own origin while floats there are finer
+/// than 0.0001, so that a shader which multiplies by `view_projection` itself gets the same depth, to the bit.
+pub(crate) fn origin_near(point: Vec3) -> Vec3 {
+    if point.abs().max_element() < 1024.0 { Vec3::ZERO } else { point }
+}
+
 /// A checked, normalised view.
 #[derive(Clone, Copy)]
 pub(crate) struct Camera {
     /// In the order of the view block: view, projection, their product, and the inverse of each.
     pub matrices: [Mat4; 6],
+    /// What relative positions are measured from.
+    pub origin: Vec3,
+    /// Takes a relative position to clip space, and back.
+    pub relative_to_clip: Mat4,
+    pub clip_to_relative: Mat4,
     pub front_face: Winding,
     /// The conventions that the projection was given in: its clip space, and whether its depth was reversed.
     pub conventions: (ClipSpace, bool),
@@ -84,8 +98,15 @@ impl Camera {
         let bias = source.lod_bias;
         ensure!(bias > 0.0 && bias.is_finite(), InvalidArgument, "the LOD bias is {bias}, not a positive number");
         let lod_eye = inverse_view.w_axis.with_w(lod_scale(&projection, &products[0]) * bias * bias);
+        let origin = origin_near(inverse_view.w_axis.xyz());
+        let translation = view.as_dmat4() * origin.as_dvec3().extend(1.0);
+        let relative_view = Mat4::from_cols(view.x_axis, view.y_axis, view.z_axis, translation.as_vec4());
+        let inverse_relative_view = if origin == Vec3::ZERO { inverse_view } else { invert(&relative_view, "view")? };
         Ok(Self {
             matrices,
+            origin,
+            relative_to_clip: projection * relative_view,
+            clip_to_relative: inverse_relative_view * inverse_projection,
             front_face: source.front_face,
             conventions: (source.clip_space, source.reversed_z),
             lod_eye,

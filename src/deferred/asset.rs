@@ -7,7 +7,7 @@ use bytemuck::CheckedBitPattern;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::asset_file::layers;
+use super::asset_file::{layers, splits};
 use super::{OcclusionHighlight, Outline, RenderObjects};
 use crate::{BatchingMode, Error, Id, Status};
 
@@ -57,8 +57,17 @@ pub struct PipelineAsset {
     pub shadow_size: u32,
     /// Up to 4. With 0 there are no shadows.
     pub shadow_cascades: u32,
-    /// How far from the camera shadows reach, in world units.
+    /// How far from the camera shadows reach, in world units. In a parallel projection the last cascade reaches on.
     pub shadow_distance: f32,
+    /// The rising shares of that distance at which each cascade but the last ends. With zeros the pipeline chooses.
+    #[serde(deserialize_with = "splits")]
+    pub shadow_splits: [f32; 3],
+    /// How thick a caster must be to shade what is right behind it, from 0.25 to 8 texels.
+    pub shadow_depth_bias: f32,
+    /// How far a point moves off its surface before its shadow is looked up, from 0 to 8 texels.
+    pub shadow_normal_bias: f32,
+    /// The width of the filter that softens a shadow's edge, from 0 to 8 texels.
+    pub shadow_softness: f32,
     /// What a camera's size is multiplied by until the final blit, from 0.1 to 2.
     pub render_scale: f32,
     /// The exposed brightness above which light blooms.
@@ -88,6 +97,10 @@ impl Default for PipelineAsset {
             shadow_size: 1024,
             shadow_cascades: 4,
             shadow_distance: 100.0,
+            shadow_splits: [0.0; 3],
+            shadow_depth_bias: 0.5,
+            shadow_normal_bias: 1.0,
+            shadow_softness: 1.0,
             render_scale: 1.0,
             bloom_threshold: 1.0,
             bloom_intensity: 0.5,
@@ -178,6 +191,10 @@ impl PipelineAsset {
         expect_in("shadow_size", self.shadow_size, 64..=8192)?;
         expect_in("shadow_cascades", self.shadow_cascades, 0..=4)?;
         expect_in("shadow_distance", self.shadow_distance, 1e-6..=1e9)?;
+        self.check_shadow_splits()?;
+        expect_in("shadow_depth_bias", self.shadow_depth_bias, 0.25..=8.0)?;
+        expect_in("shadow_normal_bias", self.shadow_normal_bias, 0.0..=8.0)?;
+        expect_in("shadow_softness", self.shadow_softness, 0.0..=8.0)?;
         expect_in("render_scale", self.render_scale, 0.1..=2.0)?;
         expect_in("bloom_threshold", self.bloom_threshold, 0.0..=6e4)?;
         expect_in("bloom_intensity", self.bloom_intensity, 0.0..=10.0)?;
@@ -193,5 +210,12 @@ impl PipelineAsset {
             checked.map_err(|bad| BadSetting { feature: Some(place), ..bad })?;
         }
         Ok(())
+    }
+
+    fn check_shadow_splits(&self) -> Checked {
+        let (splits, count) = (self.shadow_splits, self.shadow_cascades.saturating_sub(1) as usize);
+        let is_rising = [0.0].iter().chain(&splits[..count]).chain(&[1.0]).is_sorted_by(|near, far| near < far);
+        let problem = || format!("is {splits:?}, but {} cascades need {count} shares that rise from 0 to 1", count + 1);
+        expect(is_rising || splits == [0.0; 3], "shadow_splits", problem)
     }
 }

@@ -125,6 +125,14 @@ pub(super) fn layers<'de, D: Deserializer<'de>>(source: D) -> Result<u32, D::Err
     })
 }
 
+/// Up to three splits of the shadow cascades, followed by zeros.
+pub(super) fn splits<'de, D: Deserializer<'de>>(source: D) -> Result<[f32; 3], D::Error> {
+    match Vec::<f32>::deserialize(source)? {
+        list if list.len() > 3 => Err(D::Error::custom(format_args!("there are at most 3 splits, not {}", list.len()))),
+        list => Ok(std::array::from_fn(|split| list.get(split).copied().unwrap_or(0.0))),
+    }
+}
+
 /// A list of just so many numbers. An array would leave any more of them unread.
 pub(super) fn numbers<'de, D: Deserializer<'de>, const N: usize>(source: D) -> Result<[f32; N], D::Error> {
     let list = Vec::<f32>::deserialize(source)?;

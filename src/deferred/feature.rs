@@ -56,7 +56,7 @@ pub fn gbuffer() -> [Id; 4] {
     [id!("_GBuffer0"), id!("_GBuffer1"), id!("_GBuffer2"), id!("_GBuffer3")]
 }
 
-/// `_ShadowMap`: the sun's cascades, side by side.
+/// `_ShadowMap`: the atlas of the sun's cascades.
 pub(super) fn shadow_map() -> Id {
     id!("_ShadowMap")
 }

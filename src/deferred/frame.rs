@@ -9,7 +9,7 @@ use super::frustum::Frustum;
 use super::pipeline::{Feature, Shared};
 use super::post::Grade;
 use super::queue::Queued;
-use super::shadows::Cascades;
+use super::shadows::ShadowAtlas;
 use super::{DebugView, GbufferLayout, PassContext, PassQueue, camera_color, camera_depth, gbuffer};
 use crate::{
     Clear, CommandBuffer, CullingResults, DrawingSettings, FilteringSettings, Format, Id, Result, Slice,
@@ -37,13 +37,12 @@ pub(super) struct Passes<'a> {
 }
 
 impl Frame<'_> {
-    pub fn render(mut self, passes: &mut Passes) -> Result<()> {
+    pub fn render(mut self, shadows: &ShadowAtlas, passes: &mut Passes) -> Result<()> {
         let (Shared { asset, lighting, screen, .. }, camera) = (self.shared, self.pass.camera);
-        let cascades = lighting.cascades(camera, &self.frustum, asset);
         self.cmd.set_camera_size(self.pass.size.0, self.pass.size.1);
-        lighting.set_camera(self.cmd, screen, &self.frustum, &cascades, self.range);
+        lighting.set_camera(self.cmd, screen, asset, &self.frustum, shadows, self.range);
 
-        self.stage(passes, [BeforeShadows, AfterShadows], id!("Shadows"), |frame| frame.draw_shadows(&cascades))?;
+        self.stage(passes, [BeforeShadows, AfterShadows], id!("Shadows"), |frame| frame.draw_shadows(shadows))?;
         self.get_depth();
         self.stage(passes, [BeforePrePasses, AfterPrePasses], id!("Pre-Z"), Self::draw_pre_z)?;
         self.get_gbuffer();
@@ -76,8 +75,8 @@ impl Frame<'_> {
         self.run_until(passes, after)
     }
 
-    fn draw_shadows(&mut self, cascades: &Cascades) -> Result<()> {
-        cascades.draw(&self.pass, self.cmd)?;
+    fn draw_shadows(&mut self, shadows: &ShadowAtlas) -> Result<()> {
+        shadows.draw(&self.pass, self.cmd)?;
         self.restore_view()
     }
 

@@ -1,6 +1,6 @@
 //! The shape of what a camera sees, for every kind of projection and either handedness.
 
-use crate::glam::{Mat2, Mat4, Vec3, Vec4, Vec4Swizzles, vec2, vec4};
+use crate::glam::{DMat4, DVec4, Mat2, Vec3, Vec4Swizzles, vec2, vec4};
 use crate::{Result, View};
 
 pub(super) struct Frustum {
@@ -29,13 +29,18 @@ impl Frustum {
         Ok(Self { view, is_perspective, near, far: if far > near { far } else { f32::INFINITY }, ahead })
     }
 
-    pub fn world_to_clip(&self) -> Mat4 {
-        self.view.projection * self.view.view
+    pub fn world_to_clip(&self) -> DMat4 {
+        self.view.projection.as_dmat4() * self.view.view.as_dmat4()
+    }
+
+    /// The camera's place in the world.
+    pub fn position(&self) -> Vec3 {
+        self.view.view.inverse().w_axis.xyz()
     }
 
     /// The plane that gives a world position's distance ahead.
-    pub fn axis(&self) -> Vec4 {
-        self.view.view.row(2) * self.ahead
+    pub fn axis(&self) -> DVec4 {
+        (self.view.view.row(2) * self.ahead).as_dvec4()
     }
 
     /// The corners of the image at a distance, in view space.

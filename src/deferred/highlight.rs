@@ -19,7 +19,7 @@ pub struct OcclusionHighlight {
     /// Chooses among those the renderers whose rendering layers share a bit with it.
     #[serde(rename = "rendering_layers", deserialize_with = "layers")]
     pub rendering_layer_mask: u32,
-    /// Blended over the image by its alpha, before post-processing.
+    /// Blended over the image by its alpha, before bloom and tone mapping. The exposure does not change it.
     #[serde(deserialize_with = "numbers")]
     pub color: [f32; 4],
     /// How far behind the visible surface a part must be, in world units.
@@ -45,7 +45,7 @@ impl OcclusionHighlight {
 
     pub(super) fn draw(&self, frame: &mut Frame) -> Result<()> {
         let chosen = frame.depth_of(self.layer_mask, self.rendering_layer_mask)?;
-        let values = [(id!("_Color"), self.color.into()), (id!("_Bias"), self.bias.into())];
+        let values = [(id!("_Color"), frame.range.unexposed(self.color).into()), (id!("_Bias"), self.bias.into())];
         frame.shared.screen.blit(frame.cmd, [&chosen, &Target::Temporary(camera_color())], id!("Highlight"), &values);
         frame.cmd.release_temporary(&chosen);
         Ok(())

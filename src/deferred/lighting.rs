@@ -2,14 +2,15 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::cascades::{self, Cascade, Cascades};
 use super::environment::Sky;
 use super::exposure::LightRange;
 use super::frustum::Frustum;
 use super::lights::{Lights, brightness, unit};
 use super::screen::Screen;
-use super::shadows::Cascades;
+use super::shadows::ShadowAtlas;
 use super::{Camera, Environment, PipelineAsset};
-use crate::glam::{Mat4, Vec3, Vec4};
+use crate::glam::{DMat4, DVec3, DVec4, Mat4, Vec3, Vec4};
 use crate::{Buffer, CommandBuffer, Context, Result, Shader};
 
 /// `scoria/lights.inc` reads it.
@@ -19,11 +20,31 @@ struct CameraLighting {
     to_sun_and_light_count: Vec4,
     sun_color_and_cascade_count: Vec4,
     ambient_color_and_slice_growth: Vec4,
+    /// Bundles of 0.1 light world positions.
+    clusters_in_world: ClusterPlanes,
+    cascades_in_world: [[Vec4; 5]; 4],
+    brightest_sharp_mips_and_shadow_biases: Vec4,
+    /// The rest take positions that are measured from this origin.
+    origin_and_shadow_softness: Vec4,
+    clusters: ClusterPlanes,
+    cascades: [[Vec4; 4]; 4],
+}
+
+/// What finds a position's cluster.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct ClusterPlanes {
     slice_plane: Vec4,
-    /// World space to the camera's clip space, by rows.
+    /// To the camera's clip space, by rows.
     camera: Mat4,
-    cascades: [[Vec4; 5]; 4],
-    brightest_and_sharp_mips: Vec4,
+}
+
+impl ClusterPlanes {
+    fn new(frustum: &Frustum, slice_plane: DVec4, origin: DVec3) -> Self {
+        let to_world = DMat4::from_translation(origin);
+        let camera = (frustum.world_to_clip() * to_world).transpose().as_mat4();
+        Self { slice_plane: (to_world.transpose() * slice_plane).as_vec4(), camera }
+    }
 }
 
 pub(super) struct Lighting {
@@ -54,10 +75,11 @@ impl Lighting {
         cmd.unset_global(id!("_CameraLighting"));
     }
 
-    pub fn cascades(&self, camera: &Camera, frustum: &Frustum, asset: &PipelineAsset) -> Cascades {
+    /// `earlier` are the camera's cascades in the frame before.
+    pub fn cascades(&self, camera: &Camera, frustum: &Frustum, asset: &PipelineAsset, earlier: &[Cascade]) -> Cascades {
         match camera.shadows && self.environment.sun_color != [0.0; 3] {
-            true => Cascades::new(frustum, self.environment.sun_direction.into(), asset),
-            false => Cascades::default(),
+            true => cascades::fit(frustum, self.environment.sun_direction.into(), asset, earlier),
+            false => Cascades::new(),
         }
     }
 
@@ -65,20 +87,28 @@ impl Lighting {
         &self,
         cmd: &mut CommandBuffer,
         screen: &Screen,
+        asset: &PipelineAsset,
         frustum: &Frustum,
-        cascades: &Cascades,
+        shadows: &ShadowAtlas,
         range: LightRange,
     ) {
-        let (Environment { sun_direction, sun_color, .. }, (slice_plane, growth)) =
-            (self.environment, self.lights.slicing(frustum));
+        let Environment { sun_direction, sun_color, .. } = self.environment;
+        let ((slice_plane, growth), origin) = (self.lights.slicing(frustum), frustum.position());
         let data = CameraLighting {
             to_sun_and_light_count: (-Vec3::from(sun_direction)).extend(self.lights.count as f32),
-            sun_color_and_cascade_count: Vec3::from(sun_color).extend(cascades.count() as f32),
+            sun_color_and_cascade_count: Vec3::from(sun_color).extend(shadows.cascade_count() as f32),
             ambient_color_and_slice_growth: self.sky.tint(&self.environment).extend(growth),
-            slice_plane,
-            camera: frustum.world_to_clip().transpose(),
-            cascades: cascades.rows(),
-            brightest_and_sharp_mips: Vec4::new(range.brightest, self.sky.sharp_mips() as f32, 0.0, 0.0),
+            clusters_in_world: ClusterPlanes::new(frustum, slice_plane, DVec3::ZERO),
+            cascades_in_world: shadows.world_rows(),
+            brightest_sharp_mips_and_shadow_biases: Vec4::new(
+                range.brightest,
+                self.sky.sharp_mips() as f32,
+                asset.shadow_depth_bias,
+                asset.shadow_normal_bias,
+            ),
+            origin_and_shadow_softness: origin.extend(asset.shadow_softness),
+            clusters: ClusterPlanes::new(frustum, slice_plane, origin.as_dvec3()),
+            cascades: shadows.relative_rows(origin.as_dvec3()),
         };
         self.lights.cluster(cmd.update_buffer(&self.camera, 0, bytemuck::bytes_of(&data)), screen);
     }

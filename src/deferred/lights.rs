@@ -6,7 +6,7 @@ use bytemuck::CheckedBitPattern;
 
 use super::frustum::Frustum;
 use super::screen::Screen;
-use crate::glam::{Vec3, Vec4};
+use crate::glam::{DVec4, Vec3, Vec4};
 use crate::{Buffer, CommandBuffer, Context, Result};
 
 /// The lights of a pipeline.
@@ -158,14 +158,14 @@ impl Lights {
     }
 
     /// The plane that gives 0 before the nearest light in view and 1 behind the farthest, and how fast slices grow.
-    pub fn slicing(&self, frustum: &Frustum) -> (Vec4, f32) {
-        let (axis, [least, most]) = (frustum.axis(), self.bounds.unwrap_or_default());
+    pub fn slicing(&self, frustum: &Frustum) -> (DVec4, f32) {
+        let (axis, [least, most]) = (frustum.axis(), self.bounds.unwrap_or_default().map(|corner| corner.as_dvec3()));
         let middle = axis.dot(least.midpoint(most).extend(1.0));
         let reach = axis.truncate().abs().dot(most - least) / 2.0;
-        let near = frustum.near.max(middle - reach);
-        let length = (frustum.far.min(middle + reach) - near).max(1e-9);
+        let near = f64::from(frustum.near).max(middle - reach);
+        let length = (f64::from(frustum.far).min(middle + reach) - near).max(1e-9);
         let growth = if frustum.is_perspective { length / near } else { 0.0 };
-        ((axis - Vec4::W * near) / length, growth.clamp(0.1, 100.0))
+        ((axis - DVec4::W * near) / length, growth.clamp(0.1, 100.0) as f32)
     }
 
     pub fn bind(&self, cmd: &mut CommandBuffer) {

@@ -42,6 +42,7 @@ mod asset;
 mod asset_file;
 mod bloom;
 mod camera;
+mod cascades;
 mod environment;
 mod exposure;
 mod feature;

@@ -19,7 +19,7 @@ pub struct Outline {
     /// Chooses among those the renderers whose rendering layers share a bit with it.
     #[serde(rename = "rendering_layers", deserialize_with = "layers")]
     pub rendering_layer_mask: u32,
-    /// Blended over the image by its alpha, before post-processing.
+    /// Blended over the image by its alpha, before bloom and tone mapping. The exposure does not change it.
     #[serde(deserialize_with = "numbers")]
     pub color: [f32; 4],
     /// In pixels of the camera's target, from 1 to 64.
@@ -46,6 +46,7 @@ impl Outline {
     }
 
     pub(super) fn draw(&self, frame: &mut Frame) -> Result<()> {
+        let color = frame.range.unexposed(self.color);
         let chosen = frame.depth_of(self.layer_mask, self.rendering_layer_mask)?;
         let (cmd, screen, scale) = (&mut *frame.cmd, &frame.shared.screen, (self.downsample as f32).recip());
         let [mask, blurred] =
@@ -56,7 +57,7 @@ impl Outline {
                 (id!("_SourceScale"), scale.into()),
                 (id!("_Radius"), radius.into()),
                 (id!("_Axis"), axis.into()),
-                (id!("_Color"), self.color.into()),
+                (id!("_Color"), color.into()),
             ]
         };
         screen.blit(cmd, [&chosen, &mask], id!("OutlineMask"), &values([0.0; 2]));

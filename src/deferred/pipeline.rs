@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cascades::Cascades;
 use super::exposure::LightRange;
 use super::frame::{Frame, Passes};
 use super::frustum::Frustum;
 use super::lighting::Lighting;
 use super::screen::Screen;
-use super::shadows::atlas_size;
+use super::shadows::{ShadowAtlas, atlas_width};
 use super::{
     BuiltInFeature, Camera, Environment, FeatureAsset, Light, PassContext, PassQueue, PipelineAsset, RendererFeature,
 };
@@ -22,6 +23,8 @@ pub struct DeferredPipeline {
     features: Vec<Feature>,
     /// For occlusion culling, by the place of a camera in its list.
     histories: FxHashMap<usize, OcclusionHistory>,
+    /// Each camera's latest, likewise.
+    cascades: FxHashMap<usize, Cascades>,
     // The rest is kept for its memory.
     queue: PassQueue,
     cmd: CommandBuffer,
@@ -56,8 +59,8 @@ impl DeferredPipeline {
         let (screen, lighting) = (Screen::new(context, &shader)?, Lighting::new(context, &shader)?);
         let shared = Shared { asset: PipelineAsset::default(), screen, lighting, materials: FxHashMap::default() };
         let (queue, cmd) = (PassQueue::default(), CommandBuffer::new("deferred pipeline"));
-        let mut pipeline =
-            Self { shared, features: Vec::new(), histories: FxHashMap::default(), queue, cmd, order: Vec::new() };
+        let (features, histories, cascades, order) = Default::default();
+        let mut pipeline = Self { shared, features, histories, cascades, queue, cmd, order };
         pipeline.set_asset(context, asset).map(|()| pipeline)
     }
 
@@ -65,7 +68,7 @@ impl DeferredPipeline {
     pub fn set_asset(&mut self, context: &Context, asset: &PipelineAsset) -> Result<()> {
         FeatureAsset::expect_count(asset.features.len())?;
         asset.check()?;
-        let (width, limit) = (atlas_size(asset.shadow_cascades, asset.shadow_size).0, context.limits().texture_size);
+        let (width, limit) = (atlas_width(asset.shadow_cascades, asset.shadow_size), context.limits().texture_size);
         if width > limit {
             refuse!(LimitExceeded, "the shadow cascades are {width} texels wide; the device's limit is {limit}");
         }
@@ -79,6 +82,7 @@ impl DeferredPipeline {
         });
         self.features.splice(..replaced, built_in);
         self.histories.retain(|_, _| asset.occlusion_culling);
+        self.cascades.retain(|_, _| asset.shadow_size == self.shared.asset.shadow_size);
         self.shared.asset = asset.clone();
         Ok(())
     }
@@ -172,7 +176,7 @@ impl DeferredPipeline {
     }
 
     fn record_camera(&mut self, context: &Context, camera: &Camera, camera_index: usize) -> Result<()> {
-        let Self { shared, features, histories, queue, cmd, .. } = self;
+        let Self { shared, features, histories, cascades, queue, cmd, .. } = self;
         let (frustum, size) = (Frustum::new(&camera.view)?, camera.render_size(context, shared.asset.render_scale)?);
         queue.clear();
         for (place, feature) in features.iter_mut().enumerate() {
@@ -195,11 +199,11 @@ impl DeferredPipeline {
         context.set_culling_mask(results, camera.layer_mask)?;
         let pass = PassContext { context, camera, camera_index, results, size };
         let range = LightRange::new(context, camera);
-        Frame { pass, shared, frustum, range, cmd, kept_view: None, opaques: Subset::Unoccluded }.render(&mut Passes {
-            queue,
-            features,
-            next: 0,
-        })
+        let cascades = cascades.entry(camera_index).or_default();
+        *cascades = shared.lighting.cascades(camera, &frustum, &shared.asset, cascades);
+        let shadows = ShadowAtlas::new(cascades, shared.asset.shadow_size);
+        let frame = Frame { pass, shared, frustum, range, cmd, kept_view: None, opaques: Subset::Unoccluded };
+        frame.render(&shadows, &mut Passes { queue, features, next: 0 })
     }
 }
 

@@ -124,7 +124,7 @@ impl RenderObjects {
 
     /// The view that takes the camera's place, if any does.
     fn view(&self, frame: &Frame) -> Option<View> {
-        let (mut view, offset) = (frame.kept_view.unwrap_or(frame.frustum.view), Vec3::from(self.camera_offset));
+        let (mut view, offset) = (frame.kept_view.unwrap_or(frame.pass.camera.view), Vec3::from(self.camera_offset));
         let degrees = self.field_of_view.filter(|_| frame.frustum.is_perspective);
         if let Some(degrees) = degrees {
             let present = (view.projection.y_axis.y / view.projection.z_axis.w).abs();

@@ -5,30 +5,38 @@
 
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
-use super::lists::{BLOCK, Item, List, Spheres};
+use super::lists::{BLOCK, Item, List};
 use super::sort::{Seen, sort};
 use crate::base::Camera;
 use crate::command::DepthOrder;
-use crate::scene::{Rows, Scene, to_world};
+use crate::scene::{Rows, Scene, relative_to, to_world};
 
-/// Planes that are positive inside the frustum. They need not be of unit length, so an infinite far plane works.
-pub(super) fn frustum(to_clip: &Mat4) -> [Vec4; 6] {
-    let [x, y, z, w] = [0, 1, 2, 3].map(|row| to_clip.row(row));
-    [w + x, w - x, w + y, w - y, z, w - z]
+/// A camera's frustum, over positions that are relative to its origin.
+pub(super) struct Frustum {
+    /// They are positive inside. They need not be of unit length, so an infinite far plane works.
+    planes: [Vec4; 6],
+    origin: Vec3,
+}
+
+impl Frustum {
+    pub fn new(camera: &Camera) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| camera.relative_to_clip.row(row));
+        Self { planes: [w + x, w - x, w + y, w - y, z, w - z], origin: camera.origin }
+    }
+
+    pub fn sees_box(&self, rows: &Rows, [center, extents]: [Vec4; 2]) -> bool {
+        let center = to_world(&relative_to(rows, self.origin), center.xyz()).extend(1.0);
+        let is_outside = |plane: &Vec4| {
+            let reach = (rows[0] * plane.x + rows[1] * plane.y + rows[2] * plane.z).abs().dot(extents);
+            plane.dot(center) + reach + 1e-6 * (plane.abs().dot(center.abs()) + reach) < 0.0
+        };
+        !self.planes.iter().fold(false, |outside, plane| outside | is_outside(plane))
+    }
 }
 
 /// A plane whose value grows with depth: W in perspective, which an oblique near plane does not tilt, and else Z.
 fn depth_plane(to_clip: &Mat4) -> Vec4 {
     if to_clip.row(3).xyz() == Vec3::ZERO { -to_clip.row(2) } else { to_clip.row(3) }
-}
-
-pub(super) fn is_box_in_view(planes: &[Vec4; 6], rows: &Rows, [center, extents]: [Vec4; 2]) -> bool {
-    let center = to_world(rows, center.xyz()).extend(1.0);
-    let is_outside = |plane: &Vec4| {
-        let reach = (rows[0] * plane.x + rows[1] * plane.y + rows[2] * plane.z).abs().dot(extents);
-        plane.dot(center) + reach + 1e-6 * (plane.abs().dot(center.abs()) + reach) < 0.0
-    };
-    !planes.iter().fold(false, |outside, plane| outside | is_outside(plane))
 }
 
 /// A plane with each coefficient in every lane.
@@ -48,7 +56,7 @@ impl Wide {
     }
 
     #[inline(always)]
-    fn at(&self, &[x, y, z, _]: &Spheres) -> Vec4 {
+    fn at(&self, [x, y, z]: [Vec4; 3]) -> Vec4 {
         let [a, b, c, d] = self.0;
         (a * x + b * y) + (c * z + d)
     }
@@ -92,15 +100,15 @@ pub(super) struct Culler {
 impl Culler {
     /// The items of `list` that the camera sees, in the order in which they are drawn. `spare` has room for all.
     pub fn visible(&mut self, list: &List, camera: &Camera, scene: &Scene, spare: &mut [Seen]) -> &[Seen] {
-        let (to_clip, order) = (&camera.matrices[2], list.sorting.depth);
-        let (planes, sign) = (frustum(to_clip), if order == Some(DepthOrder::BackToFront) { -1.0 } else { 1.0 });
+        let (frustum, order) = (Frustum::new(camera), list.sorting.depth);
+        let sign = if order == Some(DepthOrder::BackToFront) { -1.0 } else { 1.0 };
         if self.seen.len() < list.items.len() {
             self.seen.resize(list.items.len(), Seen::default());
             self.doubts.reserve(list.items.len() / 8 + BLOCK);
         }
         // Adding zero leaves no negative zero, which would sort before an equal depth.
-        let range = self.test_spheres(list, planes, depth_plane(to_clip) * sign + 0.0);
-        self.settle_doubts(&planes, scene);
+        let range = self.test_spheres(list, &frustum, depth_plane(&camera.relative_to_clip) * sign + 0.0);
+        self.settle_doubts(&frustum, scene);
         if list.has_lods {
             self.retain(|item| list.pixels_of(item, camera, scene) != 0);
         }
@@ -112,17 +120,19 @@ impl Culler {
 
     /// Returns the least and the greatest depth of the spheres in view.
     #[inline(never)]
-    fn test_spheres(&mut self, list: &List, planes: [Vec4; 6], depth: Vec4) -> (f32, f32) {
-        let ([a, b, c, d, e, f], depth_plane) = (planes.map(Wide::normalised), Wide::new(depth));
+    fn test_spheres(&mut self, list: &List, frustum: &Frustum, depth: Vec4) -> (f32, f32) {
+        let ([a, b, c, d, e, f], depth_plane) = (frustum.planes.map(Wide::normalised), Wide::new(depth));
+        let origin = frustum.origin.to_array().map(Vec4::splat);
         let (mut least, mut greatest, mut count) = (Vec4::INFINITY, Vec4::NEG_INFINITY, 0);
         let (mut depths, seen) = ([0.0; BLOCK], &mut self.seen[..]);
         self.in_view.clear();
         for (block, (spheres, items)) in list.spheres.iter().zip(list.items.chunks(BLOCK)).enumerate() {
             let (mut hidden, mut centres_outside) = (0, 0);
-            for (four, depths) in spheres.iter().zip(depths.as_chunks_mut().0) {
+            for (&[x, y, z, radii], depths) in spheres.iter().zip(depths.as_chunks_mut().0) {
+                let four = [x - origin[0], y - origin[1], z - origin[2]];
                 let [a, b, c, d, e, f] = [a.at(four), b.at(four), c.at(four), d.at(four), e.at(four), f.at(four)];
                 let nearest = a.min(b).min(c.min(d)).min(e.min(f));
-                let (is_hidden, depth) = ((nearest + four[3]).cmplt(Vec4::ZERO), depth_plane.at(four));
+                let (is_hidden, depth) = ((nearest + radii).cmplt(Vec4::ZERO), depth_plane.at(four));
                 hidden = hidden >> 4 | u64::from(is_hidden.bitmask()) << (BLOCK - 4);
                 centres_outside = centres_outside >> 4 | u64::from(nearest.is_negative_bitmask()) << (BLOCK - 4);
                 least = least.min(Vec4::select(is_hidden, Vec4::INFINITY, depth));
@@ -146,13 +156,13 @@ impl Culler {
 
     /// Takes out those whose boxes are hidden after all.
     #[inline(never)]
-    fn settle_doubts(&mut self, planes: &[Vec4; 6], scene: &Scene) {
+    fn settle_doubts(&mut self, frustum: &Frustum, scene: &Scene) {
         // A loop of its own, so that its many misses of the cache overlap.
         for doubt in &mut self.doubts {
             let slot = self.seen[doubt.place].item.slot();
             (doubt.rows, doubt.bounds) = (scene.transforms.rows[slot], scene.box_of(slot));
         }
-        self.doubts.retain(|doubt| !is_box_in_view(planes, &doubt.rows, doubt.bounds));
+        self.doubts.retain(|doubt| !frustum.sees_box(&doubt.rows, doubt.bounds));
         for (earlier, &Doubt { item, place, .. }) in self.doubts.iter().enumerate() {
             self.in_view[item / BLOCK] ^= 1 << (item % BLOCK);
             let next = self.doubts.get(earlier + 1).map_or(self.count, |next| next.place);

@@ -6,7 +6,7 @@
 
 use std::time::Instant;
 
-use super::culler::{frustum, is_box_in_view};
+use super::culler::Frustum;
 use super::lists::List;
 use super::{Draw, Geometry, Inputs, ListTotals, Listed, ListedCommand, Planner, ScopeStatistics, Source, Step};
 use crate::base::{Camera, Id, Result};
@@ -60,11 +60,11 @@ impl Journal {
 
     /// Counts those of a list that the CPU's cull has dropped, as `tally.comp` does for the GPU's.
     pub(super) fn count_culled(&mut self, list: &List, seen: usize, camera: &Camera, scene: &Scene) {
-        let (mut objects, mut too_small, planes) = (list.items.len(), 0, frustum(&camera.matrices[2]));
+        let (mut objects, mut too_small, frustum) = (list.items.len(), 0, Frustum::new(camera));
         for &item in if list.has_lods { &list.items[..] } else { &[] } {
             let (slot, is_first) = (item.slot(), list.contents[item.kind as usize].level == Some(0));
             if is_first && scene.is_below_last_lod(slot, camera) {
-                too_small += usize::from(is_box_in_view(&planes, &scene.transforms.rows[slot], scene.box_of(slot)));
+                too_small += usize::from(frustum.sees_box(&scene.transforms.rows[slot], scene.box_of(slot)));
             } else {
                 objects -= usize::from(list.pixels_of(item, camera, scene) == 0);
             }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::ListedCommand;
-use super::culler::{frustum, is_box_in_view};
+use super::culler::Frustum;
 use crate::base::{Camera, Id, Result, instance};
 use crate::command::{DrawRequest, FilteringSettings, Stream, Subset};
 use crate::scene::{Member, Renderer, Roster, Seat, Selection, ShadowCasting, Submesh};
@@ -158,7 +158,7 @@ impl Hearing {
         let outside = || (Verdict::OutsideFrustum, "its box is outside the frustum".into());
         let is_hidden = self.unoccluded.as_ref().is_some_and(|bits| bits[slot / 32] >> (slot % 32) & 1 == 0);
         match self.filter.subset {
-            _ if !is_box_in_view(&frustum(&self.camera.matrices[2]), &member.rows, member.bounds) => outside(),
+            _ if !Frustum::new(&self.camera).sees_box(&member.rows, member.bounds) => outside(),
             _ if levels.is_empty() => (Verdict::BelowLastLod, "it is smaller on screen than its last LOD".into()),
             _ if !levels.contains(&level) => {
                 (Verdict::OtherLod, format!("the submesh is of LOD {level}, and LOD {} was chosen", levels[0]))

@@ -75,9 +75,12 @@ impl Planner {
         let (matrices, rest) = block.split_at_mut(size_of_val(&camera.matrices));
         matrices.copy_from_slice(bytemuck::bytes_of(&camera.matrices));
         let ([time, step], [seconds, fraction]) = (self.time.map(f32::to_bits), bytemuck::cast(self.split_time));
-        let [position, lod_eye] = [camera.position(), camera.lod_eye].map(bytemuck::cast);
-        let vectors: [[u32; 4]; 4] = [position, [time, step, 0, 0], [seconds, fraction, 0, 0], lod_eye];
-        rest.copy_from_slice(bytemuck::bytes_of(&vectors));
+        let [position, lod_eye, origin] =
+            [camera.position(), camera.lod_eye, camera.origin.extend(0.0)].map(bytemuck::cast);
+        let vectors: [[u32; 4]; 5] = [position, [time, step, 0, 0], [seconds, fraction, 0, 0], lod_eye, origin];
+        let (first, rest) = rest.split_at_mut(size_of_val(&vectors));
+        first.copy_from_slice(bytemuck::bytes_of(&vectors));
+        rest.copy_from_slice(bytemuck::bytes_of(&[camera.relative_to_clip, camera.clip_to_relative]));
         let key = (bytemuck::cast([camera.matrices[0], camera.matrices[1]]), lod_eye, camera.front_face as u32);
         let identity = *self.views.identities.entry(key).or_insert(offset);
         Ok(ViewBlock { offset, identity, front_face: camera.front_face, conventions: camera.conventions })

@@ -71,7 +71,7 @@ pub(crate) use texture::TextureInfo;
 pub use texture::{Texture, TextureDesc};
 pub use transform::Transform;
 pub(crate) use transform::check_transform;
-pub(crate) use transforms::{Rows, to_world};
+pub(crate) use transforms::{Rows, relative_to, to_world};
 pub(crate) use vertex::{JOINTS, VERTEX_DEFAULTS, VertexLayout};
 pub use vertex::{Semantic, VertexAttribute, VertexFormat};
 

@@ -1,22 +1,23 @@
 //! Static batching: which renderers are merged into which chunks.
 //!
-//! A chunk is a combined mesh in world space, drawn by a renderer that no handle names. Its members share a material,
-//! a vertex layout, everything that a filter reads, and a cell of a grid. They stay in their own buckets as well, so a
-//! draw can select either them or their chunks. A change to a member builds its chunks again at the next submit.
+//! A chunk is a combined mesh along the world's axes, drawn by a renderer that no handle names. Its members share a
+//! material, a vertex layout, everything that a filter reads, and a cell of a grid. They stay in their own buckets as
+//! well, so a draw can select either them or their chunks. A change to a member builds its chunks again at the next
+//! submit.
 
 use std::collections::BTreeSet;
 use std::iter::once;
 
-use glam::{Mat4, Vec4Swizzles};
+use glam::{Mat4, Vec3, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::combine::{Combined, chunk_layout};
 use super::objects::{Role, Settings};
 use super::sources::{Fetch, Sources};
-use super::transforms::to_world;
+use super::transforms::{relative_to, to_world};
 use super::{JOINTS, LAST_OPAQUE_QUEUE, MoveMemory, Renderer, RendererDesc, Scene, Topology, Transform, VertexLayout};
-use crate::base::{IndexPool, Result, Slots, ensure};
+use crate::base::{IndexPool, Result, Slots, ensure, origin_near};
 
 /// As many as 16-bit indices reach. This also bounds the work of building a chunk again.
 const CHUNK_VERTICES: u32 = u16::MAX as u32;
@@ -233,16 +234,18 @@ impl Scene {
     fn build_chunk(&mut self, number: u32, memory: &mut impl MoveMemory) -> Result<()> {
         let Chunk { key, members, .. } = &self.statics.chunks[number];
         let mut combined = Combined::new(key.layout);
+        let origin = origin_near(to_world(&self.transforms.rows[members[0].slot as usize], Vec3::ZERO));
         for &Member { slot, submesh, .. } in members {
             let (mesh, rows) = (self.mesh_of(slot as usize), &self.transforms.rows[slot as usize]);
             let mirrored = self.renderers.identities.is_mirrored(slot as usize);
-            combined.add(self.statics.sources.get(mesh), mesh.info(), submesh, rows, mirrored);
+            combined.add(self.statics.sources.get(mesh), mesh.info(), submesh, &relative_to(rows, origin), mirrored);
         }
         let Member { slot, submesh, .. } = members[0];
         let materials = [self.buckets.of(slot as usize).nth(submesh).expect("it is seated").material.clone()];
         let Settings { layer, rendering_layers, shadows, .. } = self.renderers.settings[slot as usize];
         let mesh = combined.create(self)?;
-        let desc = RendererDesc::new(&mesh, &materials, Mat4::IDENTITY);
+        let transform = Mat4::from_translation(origin);
+        let desc = RendererDesc::new(&mesh, &materials, transform);
         let renderer = self
             .create_renderers(once(RendererDesc { layer: layer.into(), rendering_layers, shadows, ..desc }), memory)?
             [0];
@@ -251,7 +254,7 @@ impl Scene {
         self.renderers.settings[slot].role = Role::Chunk;
         self.write_object(slot);
         self.renderers.identities.kill(slot);
-        self.transforms.set(slot, Mat4::IDENTITY.rows());
+        self.transforms.set(slot, transform.rows());
         self.statics.chunks[number].built = Some((renderer, combined.size()));
         self.statics.chunk_count += 1;
         self.statics.chunk_bytes += combined.size();

@@ -49,6 +49,12 @@ pub(crate) fn to_world(rows: &Rows, point: Vec3) -> Vec3 {
     Vec3::from(rows.map(|row| (row.x * point.x + row.y * point.y) + (row.z * point.z + row.w)))
 }
 
+/// The same transform, into a space that has its origin at this point of the world.
+#[inline]
+pub(crate) fn relative_to(rows: &Rows, origin: Vec3) -> Rows {
+    std::array::from_fn(|axis| rows[axis] - Vec4::W * origin[axis])
+}
+
 pub(super) fn to_matrix([x, y, z]: Rows) -> Mat4 {
     Mat4::from_cols(x, y, z, Vec4::W).transpose()
 }

@@ -17,7 +17,7 @@ const ATTRIBUTE_LOCATIONS: u32 = 10;
 /// The specialisation constant that is true for meshes with a skin.
 pub(crate) const SKIN_CONSTANT: u32 = 1000;
 /// The members of the view block, one after another.
-const VIEW: [(&str, ValueType); 10] = [
+const VIEW: [(&str, ValueType); 15] = [
     ("view", ValueType::Matrix),
     ("projection", ValueType::Matrix),
     ("view_projection", ValueType::Matrix),
@@ -28,9 +28,13 @@ const VIEW: [(&str, ValueType); 10] = [
     ("time", ValueType::Float4),
     ("whole_seconds", ValueType::Int),
     ("second_fraction", ValueType::Float),
+    ("reserved", ValueType::Float2),
+    ("reserved_for_culling", ValueType::Float4),
+    ("origin", ValueType::Float4),
+    ("relative_to_clip", ValueType::Matrix),
+    ("clip_to_relative", ValueType::Matrix),
 ];
-/// With one vector more, which is the culls'.
-pub(crate) const VIEW_BYTES: usize = 6 * 64 + 4 * 16;
+pub(crate) const VIEW_BYTES: usize = 8 * 64 + 5 * 16;
 const MAX_BINDING: u32 = 1023;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

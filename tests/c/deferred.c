@@ -126,6 +126,10 @@ static void bad_assets_leave_the_former_one(Stage *s) {
     BAD_ASSET(shadow_size = UINT32_MAX, INVALID_ARGUMENT, "shadow_size");
     BAD_ASSET(shadow_cascades = 5, INVALID_ARGUMENT, "shadow_cascades");
     BAD_ASSET(shadow_distance = INFINITY, INVALID_ARGUMENT, "shadow_distance");
+    BAD_ASSET(shadow_splits[0] = 0.5f, INVALID_ARGUMENT, "shadow_splits|3 shares");
+    BAD_ASSET(shadow_depth_bias = 0, INVALID_ARGUMENT, "shadow_depth_bias");
+    BAD_ASSET(shadow_normal_bias = NAN, INVALID_ARGUMENT, "shadow_normal_bias");
+    BAD_ASSET(shadow_softness = 9, INVALID_ARGUMENT, "shadow_softness");
     BAD_ASSET(render_scale = NAN, INVALID_ARGUMENT, "render_scale|NaN");
     BAD_ASSET(bloom_intensity = -1, INVALID_ARGUMENT, "bloom_intensity");
     BAD_ASSET(feature_count = UINT32_MAX, LIMIT_EXCEEDED, "1024");

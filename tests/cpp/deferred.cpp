@@ -99,6 +99,11 @@ TEST(assets_come_from_structs_and_from_toml_and_cameras_keep_their_views) {
     pipeline.set_asset(asset);
     SAME_TEXT(render(s, pipeline), "........");
 
+    asset.set_shadow_splits({0.5f, 0.25f, 0.75f});
+    FAILS(INVALID_ARGUMENT, "[0.5, 0.25, 0.75]", pipeline.set_asset(asset));
+    asset.shadow_cascades = 2;
+    pipeline.set_asset(asset);
+
     pipeline.load_asset("good.toml", std::string("[[feature]]\ntype = 'render_objects'\npasses = ['Paint']\n"));
     FAILS(INVALID_ARGUMENT, "bad.toml:2", pipeline.load_asset("bad.toml", std::string("\npre_y = true\n")));
     FAILS(INVALID_ARGUMENT, "17 pass tags do not fit in 16", paints.set_pass_tags(std::vector<scoria::Id>(17)));

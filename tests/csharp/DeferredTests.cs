@@ -100,7 +100,15 @@ internal static class DeferredTests
         d.Asset.ShadowCascades = 5;
         Refused(Status.InvalidArgument, "shadow_cascades", () => d.Draw());
         Refused(Status.InvalidArgument, "shadow_cascades", () => d.Draw());
-        d.Asset.ShadowCascades = 2;
+        (d.Asset.ShadowCascades, d.Asset.ShadowSplits) = (3, new(0.5f, 0.25f, 0));
+        Refused(Status.InvalidArgument, "[0.5, 0.25, 0.0]", () => d.Draw());
+        (d.Asset.ShadowCascades, d.Asset.ShadowDepthBias, d.Asset.ShadowNormalBias) = (2, 9, 9);
+        Refused(Status.InvalidArgument, "shadow_depth_bias", () => d.Draw());
+        (d.Asset.ShadowDepthBias, d.Asset.ShadowSoftness) = (1, 9);
+        Refused(Status.InvalidArgument, "shadow_normal_bias", () => d.Draw());
+        d.Asset.ShadowNormalBias = 2;
+        Refused(Status.InvalidArgument, "shadow_softness", () => d.Draw());
+        d.Asset.ShadowSoftness = 3;
         Same(d.Draw(), ".G......");
         Same(d.Pipeline, first);
 

@@ -49,6 +49,7 @@ struct BuiltInFeature
 struct PipelineAsset : detail::Defaulted<ScoriaPipelineAsset, scoria_pipeline_asset_init> {
     /// One BuiltInFeature, or a range of them.
     template <typename List> void set_features(List &list) { detail::point_to(list, features, feature_count); }
+    void set_shadow_splits(const Vector &splits) { detail::assign(shadow_splits, splits); }
 };
 
 /// One picture to render. It holds the view that it is given, and so does each copy.

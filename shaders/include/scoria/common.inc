@@ -1,8 +1,9 @@
 // What every stage may call, in GLSL and in HLSL. Include scoria.glsl or scoria.hlsl, not this file.
 
 // The current view. Clip space has Y down and depth from 1 (near) to 0 (far), whatever the host's convention.
-// The time holds the frame's time in seconds in x, and the time since the frame before in y. The last two
-// members add up to the same time, but stay exact after a float has run out of digits.
+// The time holds the frame's time in seconds in x, and the time since the frame before in y. The whole seconds and
+// their fraction add up to the same time, but stay exact after a float has run out of digits.
+// A relative position is a world position minus `origin`, which is near the camera, so it keeps its digits far away.
 SCORIA_VIEW_BLOCK {
     SCORIA_MATRIX view;
     SCORIA_MATRIX projection;
@@ -14,6 +15,11 @@ SCORIA_VIEW_BLOCK {
     float4 time;
     uint whole_seconds;
     float second_fraction;
+    float2 reserved;
+    float4 reserved_for_culling;
+    float4 origin;
+    SCORIA_MATRIX relative_to_clip;
+    SCORIA_MATRIX clip_to_relative;
 } SCORIA_VIEW_BLOCK_END;
 
 // The material of an instance. A vertex shader hands its instance to the fragment shader as a flat uint. A compute pass
@@ -26,8 +32,19 @@ float3 scoria_direction(float3 v) {
     return largest > 0.0 ? normalize(v / largest) : v;
 }
 
+float4 scoria_relative_to_clip(float3 relative) {
+    return scoria_mul(scoria_view.relative_to_clip, float4(relative, 1.0));
+}
+
 float4 scoria_world_to_clip(float3 position) {
-    return scoria_mul(scoria_view.view_projection, float4(position, 1.0));
+    return scoria_relative_to_clip(position - scoria_view.origin.xyz);
+}
+
+// The direction from a relative position to the eye, in a perspective or a parallel projection.
+float3 scoria_direction_to_eye(float3 relative) {
+    // In clip space the eye is the point that depth alone tells from the origin.
+    float4 eye = scoria_mul(scoria_view.clip_to_relative, float4(0.0, 0.0, 1.0, 0.0));
+    return scoria_direction(eye.xyz - relative * eye.w);
 }
 
 // The screen UV of a position in clip space. (0, 0) is the top left.
@@ -63,9 +80,14 @@ float3 scoria_unproject(float4x4 inverse, float2 uv, float depth) {
     return position.xyz / max(abs(position.w), 1e-16) * (position.w < 0.0 ? -1.0 : 1.0);
 }
 
-// The world position of the point at `uv` whose depth-buffer value is `depth`.
+// The relative position of the point at `uv` whose depth-buffer value is `depth`.
+float3 scoria_relative_from_depth(float2 uv, float depth) {
+    return scoria_unproject(scoria_view.clip_to_relative, uv, depth);
+}
+
+// The same in the world.
 float3 scoria_world_from_depth(float2 uv, float depth) {
-    return scoria_unproject(scoria_view.inverse_view_projection, uv, depth);
+    return scoria_relative_from_depth(uv, depth) + scoria_view.origin.xyz;
 }
 
 // The same in view space.

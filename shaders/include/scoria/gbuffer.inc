@@ -1,9 +1,9 @@
-// The standard GBuffer, in GLSL and in HLSL: 16 bytes a pixel, in four targets.
+// The standard GBuffer, in GLSL and in HLSL, in four targets.
 //
 //   0  RGBA8 sRGB   albedo; alpha is 1 where a surface was drawn
-//   1  RGB10A2      octahedral world normal in red and green; shading model in alpha
+//   1  RGB10A2      octahedral world normal in red and green, and 5 more bits of each in blue; shading model in alpha
 //   2  RGBA8        roughness, metallic, occlusion; alpha is 1 where the surface is unlit
-//   3  R11G11B10F   emission
+//   3  R11G11B10F   emission; the ready pipeline widens it for an exposure far from 1
 
 struct ScoriaSurface {
     float3 albedo;
@@ -38,18 +38,31 @@ float3 scoria_decode_normal(float2 encoded) {
     return normalize(float3(z < 0.0 ? scoria_fold(p) : p, z));
 }
 
+// Rounds an encoded normal to 10 bits each, which would show as steps in a mirror. The third value holds what was lost,
+// as two signed numbers of 5 bits that count thirtieths of a step.
+float3 scoria_split_normal(float2 encoded) {
+    float2 steps = round(encoded * 1023.0);
+    uint2 rest = uint2((encoded * 1023.0 - steps) * 30.0 + 32.5) & 31u;
+    return float3(steps, float(rest.x | rest.y << 5)) / 1023.0;
+}
+
+float2 scoria_join_normal(float3 split) {
+    uint bits = uint(split.z * 1023.0 + 0.5);
+    return split.xy + (float2((uint2(bits, bits >> 5) + 16u) & 31u) - 16.0) / (30.0 * 1023.0);
+}
+
 void scoria_pack_gbuffer(
     ScoriaSurface s, out float4 target0, out float4 target1, out float4 target2, out float4 target3
 ) {
     target0 = float4(s.albedo, 1.0);
-    target1 = float4(scoria_encode_normal(s.normal), 0.0, float(s.shading_model & 3u) / 3.0);
+    target1 = float4(scoria_split_normal(scoria_encode_normal(s.normal)), float(s.shading_model & 3u) / 3.0);
     target2 = float4(s.roughness, s.metallic, s.occlusion, s.unlit ? 1.0 : 0.0);
     target3 = float4(s.emission, 1.0);
 }
 
 ScoriaSurface scoria_unpack_gbuffer(float4 target0, float4 target1, float4 target2, float4 target3) {
     ScoriaSurface surface = {
-        target0.rgb, scoria_decode_normal(target1.rg), uint(round(target1.a * 3.0)),
+        target0.rgb, scoria_decode_normal(scoria_join_normal(target1.rgb)), uint(round(target1.a * 3.0)),
         target2.r, target2.g, target2.b, target2.a > 0.5, target3.rgb
     };
     return surface;

@@ -2,41 +2,18 @@
 
 #include "scoria/brdf.inc"
 #include "scoria/lights.inc"
+#include "scoria/shadows.inc"
 
 // The mip of _Environment that is filtered for a roughness of 1, and so for diffuse light too. _SkyRadiance ends
 // in the same mips, after `scoria_sharp_mips` larger ones.
 #define SCORIA_ROUGHEST_MIP 4.0
 
-// How much of the sun reaches a point, by the first cascade that holds it. That of the last fades out at its edge.
-float scoria_sun_visibility(float3 position, float3 normal) {
-    for (uint cascade = 0u; cascade < scoria_cascade_count; cascade++) {
-        // A texel's side in the world and in the cascade; and the cascade's corner and size in the atlas.
-        float2 texel = scoria_shadow_row(cascade, 3u).xy;
-        float4 tile = scoria_shadow_row(cascade, 4u);
-        // The casters' bias covers flat surfaces. Moving off the surface covers their creases, and rounding.
-        float3 lift = length(cross(normal, scoria_to_sun)) * normal + 0.5 * scoria_to_sun;
-        float4 lifted = float4(position + texel.x * lift, 1.0);
-        float2 uv = float2(dot(scoria_shadow_row(cascade, 0u), lifted), dot(scoria_shadow_row(cascade, 1u), lifted));
-        float depth = dot(scoria_shadow_row(cascade, 2u), lifted);
-        float inside = 0.5 - max(abs(uv.x - 0.5), abs(uv.y - 0.5)) - 2.0 * texel.y;
-        if (inside > 0.0 && depth > 0.0) {
-            float lit = 0.0;
-            for (uint tap = 0u; tap < 4u; tap++) {
-                float2 offset = float2(float(tap & 1u), float(tap >> 1)) - 0.5;
-                lit += 0.25 * scoria_sample_shadow(tile.xy + tile.zw * (uv + offset * texel.y), min(depth, 1.0));
-            }
-            return 1.0 - (1.0 - lit) * (cascade + 1u < scoria_cascade_count ? 1.0 : min(inside * 40.0, 1.0));
-        }
-    }
-    return 1.0;
-}
-
 // One of the lights, with the falloff and the cone of KHR_lights_punctual. A directional one has no range.
-float3 scoria_light(uint light, ScoriaSurface s, float3 gain, float3 position, float3 to_eye) {
+float3 scoria_light(uint light, ScoriaSurface s, float3 gain, float3 from_camera, float3 to_eye) {
     float3 to_light = -scoria_light_direction(light);
     float share = 1.0, range = scoria_light_range(light);
     if (range > 0.0) {
-        float3 offset = scoria_light_position(light) - position;
+        float3 offset = scoria_light_position(light) - from_camera;
         float square = max(dot(offset, offset), 1e-12), reach = square / (range * range);
         float3 off_axis = offset / sqrt(square) - to_light;
         to_light = offset / sqrt(square);
@@ -57,8 +34,8 @@ uint scoria_first_bits(uint count) {
 
 // The lights of the point's cluster. A pass with a view of its own can see outside them all, and then takes every
 // light.
-float3 scoria_clustered_lights(ScoriaSurface s, float3 gain, float3 position, float3 to_eye) {
-    float4 place = float4(position, 1.0);
+float3 scoria_clustered_lights(ScoriaSurface s, float3 gain, float3 from_camera, float3 to_eye) {
+    float4 place = float4(from_camera, 1.0);
     float w = dot(scoria_camera_row(3u), place);
     float2 clip = float2(dot(scoria_camera_row(0u), place), dot(scoria_camera_row(1u), place));
     bool is_inside = max(abs(clip.x), abs(clip.y)) < w * (1.0 + SCORIA_CLUSTER_MARGIN);
@@ -75,7 +52,7 @@ float3 scoria_clustered_lights(ScoriaSurface s, float3 gain, float3 position, fl
             uint word = 32u * group + scoria_lowest_bit(used);
             uint bits = is_inside ? scoria_clusters[first + groups + word] : scoria_first_bits(count - 32u * word);
             for (; bits != 0u; bits &= bits - 1u) {
-                sum += scoria_light(32u * word + scoria_lowest_bit(bits), s, gain, position, to_eye);
+                sum += scoria_light(32u * word + scoria_lowest_bit(bits), s, gain, from_camera, to_eye);
             }
         }
     }
@@ -98,28 +75,28 @@ float3 scoria_ambient(ScoriaSurface s, float3 gain, float3 to_eye, float roughne
     return ((1.0 - s.metallic) * dielectric + s.metallic * metal) * scoria_ambient_color * s.occlusion;
 }
 
-// The direction from a point to the eye, in a perspective or a parallel projection.
-float3 scoria_to_eye(float3 position) {
-    // In clip space the eye is the point that depth alone tells from the origin.
-    float4 eye = scoria_mul(scoria_view.inverse_view_projection, float4(0.0, 0.0, 1.0, 0.0));
-    return scoria_direction(eye.xyz - position * eye.w);
-}
-
-// All the light that a surface at this world position sends to the eye, but for its emission.
-float3 scoria_shade(ScoriaSurface s, float3 position) {
+// All the light that a surface at this relative position sends to the eye, but for its emission.
+float3 scoria_shade_relative(ScoriaSurface s, float3 relative) {
     if (s.unlit) {
         return s.albedo;
     }
-    float3 to_eye = scoria_to_eye(position);
+    float3 to_eye = scoria_direction_to_eye(relative);
+    precise float3 between_origins = scoria_view.origin.xyz - scoria_lighting_origin;
+    float3 from_camera = relative + between_origins;
     float gloss_roughness = s.shading_model == SCORIA_SHADING_EYE ? min(s.roughness, 0.15) : s.roughness;
     float2 table = scoria_sample_reflectance(float2(abs(dot(s.normal, to_eye)), gloss_roughness));
     float3 gain = scoria_multiple_scattering(s.albedo, table.x + table.y);
     float3 sun = scoria_reflect_with_gain(s, gain, to_eye, scoria_to_sun) * scoria_sun_color;
     if (dot(sun, sun) > 0.0) {
-        sun *= scoria_sun_visibility(position, s.normal);
+        sun *= 1.0 - scoria_sun_shadow(from_camera, s.normal);
     }
     float3 light = sun + scoria_ambient(s, gain, to_eye, gloss_roughness, table);
-    light += scoria_clustered_lights(s, gain, position, to_eye);
+    light += scoria_clustered_lights(s, gain, from_camera, to_eye);
     // The camera's colour target must hold the result.
     return min(light, float3(scoria_brightest, scoria_brightest, scoria_brightest));
+}
+
+// The same, at a world position.
+float3 scoria_shade(ScoriaSurface s, float3 position) {
+    return scoria_shade_relative(s, position - scoria_view.origin.xyz);
 }

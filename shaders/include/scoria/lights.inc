@@ -8,21 +8,27 @@
 // How far past the image's edge its outermost clusters reach, in clip space.
 #define SCORIA_CLUSTER_MARGIN 0.002
 
-// What _CameraLighting holds, in rows of four floats. `CameraLighting` in src/deferred/lighting.rs writes them.
+// What _CameraLighting holds, in rows of four floats. `CameraLighting` in src/deferred/lighting.rs writes them. Its
+// planes and matrices take positions that are measured from `scoria_lighting_origin`, which is the camera's place.
 #define scoria_to_sun scoria_lighting_rows[0].xyz
 #define scoria_light_count uint(scoria_lighting_rows[0].w)
 #define scoria_sun_color scoria_lighting_rows[1].rgb
 #define scoria_cascade_count uint(scoria_lighting_rows[1].w)
 #define scoria_ambient_color scoria_lighting_rows[2].rgb
 #define scoria_slice_growth scoria_lighting_rows[2].w
-#define scoria_slice_plane scoria_lighting_rows[3]
-#define scoria_camera_row(row) scoria_lighting_rows[4u + (row)]
-#define scoria_shadow_row(cascade, row) scoria_lighting_rows[8u + 5u * (cascade) + (row)]
+#define scoria_shadow_tile(cascade) scoria_lighting_rows[12u + 5u * (cascade)]
 #define scoria_brightest scoria_lighting_rows[28].x
 #define scoria_sharp_mips scoria_lighting_rows[28].y
+#define scoria_shadow_depth_bias scoria_lighting_rows[28].z
+#define scoria_shadow_normal_bias scoria_lighting_rows[28].w
+#define scoria_lighting_origin scoria_lighting_rows[29].xyz
+#define scoria_shadow_softness scoria_lighting_rows[29].w
+#define scoria_slice_plane scoria_lighting_rows[30]
+#define scoria_camera_row(row) scoria_lighting_rows[31u + (row)]
+#define scoria_shadow_row(cascade, row) scoria_lighting_rows[35u + 4u * (cascade) + (row)]
 
 // _Lights holds three rows for each, which `Light::rows` writes.
-#define scoria_light_position(light) scoria_light_rows[3u * (light)].xyz
+#define scoria_light_position(light) (scoria_light_rows[3u * (light)].xyz - scoria_lighting_origin)
 #define scoria_light_range(light) scoria_light_rows[3u * (light)].w
 #define scoria_light_color(light) scoria_light_rows[3u * (light) + 1u].rgb
 #define scoria_light_direction(light) scoria_light_rows[3u * (light) + 2u].xyz

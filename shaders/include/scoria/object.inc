@@ -44,6 +44,16 @@ float3 scoria_object_to_world(uint instance, float3 position) {
     return scoria_apply(scoria_object_rows(instance), float4(position, 1.0));
 }
 
+// The view's origin comes off the translation first, while that is exact.
+float3 scoria_object_to_relative(uint instance, float3 position) {
+    ScoriaRows rows = scoria_object_rows(instance);
+    precise float3 translation = float3(rows.x.w, rows.y.w, rows.z.w) - scoria_view.origin.xyz;
+    rows.x.w = translation.x;
+    rows.y.w = translation.y;
+    rows.z.w = translation.z;
+    return scoria_apply(rows, float4(position, 1.0));
+}
+
 // Not for a flattened object, which has no inverse.
 float3 scoria_world_to_object(uint instance, float3 position) {
     ScoriaRows rows = scoria_object_rows(instance);
@@ -54,7 +64,7 @@ float3 scoria_world_to_object(uint instance, float3 position) {
 
 // Passes that must agree in depth all take their position from here.
 float4 scoria_object_to_clip(uint instance, float3 position) {
-    return scoria_world_to_clip(scoria_object_to_world(instance, position));
+    return scoria_relative_to_clip(scoria_object_to_relative(instance, position));
 }
 
 // -1 where the object is mirrored, else 1.

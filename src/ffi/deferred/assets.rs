@@ -75,7 +75,8 @@ pub struct ScoriaBuiltInFeature {
     /// Render Objects: without it, those two hold for the rest of the camera's frame. The default is on.
     /// Before the lighting, which takes one view, they must be kept in that way from before the pre-passes.
     pub restore_camera: ScoriaBool,
-    /// Highlight and outline: blended over the image by its alpha, before post-processing.
+    /// Highlight and outline: blended over the image by its alpha, before bloom and tone mapping. The exposure does not
+    /// change it.
     pub color: [f32; 4],
     /// Highlight: how far behind the visible surface a part must be, in world units. The default is 0.05.
     pub bias: f32,
@@ -133,7 +134,8 @@ pub struct ScoriaPipelineAsset {
     pub shadow_size: u32,
     /// Up to 4, the default. With 0 there are no shadows.
     pub shadow_cascades: u32,
-    /// How far from the camera shadows reach, in world units. The default is 100.
+    /// How far from the camera shadows reach, in world units; by default 100. In a parallel projection the last cascade
+    /// reaches on.
     pub shadow_distance: f32,
     /// What a camera's size is multiplied by until the final blit, from 0.1 to 2. The default is 1.
     pub render_scale: f32,
@@ -153,12 +155,21 @@ pub struct ScoriaPipelineAsset {
     pub feature_count: u32,
     /// Their passes come before those of the host's features, where event and offset tie.
     pub features: *const ScoriaBuiltInFeature,
+    /// The rising shares of the shadow distance at which each cascade but the last ends. With zeros, the default, the
+    /// pipeline chooses.
+    pub shadow_splits: [f32; 3],
+    /// How thick a caster must be to shade what is right behind it, from 0.25 to 8 texels. The default is 0.5.
+    pub shadow_depth_bias: f32,
+    /// How far a point moves off its surface before its shadow is looked up, from 0 to 8 texels. The default is 1.
+    pub shadow_normal_bias: f32,
+    /// The width of the filter that softens a shadow's edge, from 0 to 8 texels. The default is 1.
+    pub shadow_softness: f32,
 }
 
 descriptor_fields!(ScoriaPipelineAsset:
     pre_z, occlusion_culling, batching_mode, gbuffer_layout, shadow_size, shadow_cascades, shadow_distance,
     render_scale, bloom_threshold, bloom_intensity, tone_mapping, opaque_layer_mask, transparent_layer_mask, reserved,
-    feature_count, features
+    feature_count, features, shadow_splits, shadow_depth_bias, shadow_normal_bias, shadow_softness
 );
 
 impl Default for ScoriaPipelineAsset {
@@ -182,6 +193,10 @@ impl Default for ScoriaPipelineAsset {
             transparent_layer_mask: asset.transparent_layer_mask,
             feature_count: 0,
             features: std::ptr::null(),
+            shadow_splits: asset.shadow_splits,
+            shadow_depth_bias: asset.shadow_depth_bias,
+            shadow_normal_bias: asset.shadow_normal_bias,
+            shadow_softness: asset.shadow_softness,
         }
     }
 }
@@ -240,6 +255,10 @@ pub(super) unsafe fn read_asset(asset: *const ScoriaPipelineAsset) -> Result<Pip
         shadow_size: raw.shadow_size,
         shadow_cascades: raw.shadow_cascades,
         shadow_distance: raw.shadow_distance,
+        shadow_splits: raw.shadow_splits,
+        shadow_depth_bias: raw.shadow_depth_bias,
+        shadow_normal_bias: raw.shadow_normal_bias,
+        shadow_softness: raw.shadow_softness,
         render_scale: raw.render_scale,
         bloom_threshold: raw.bloom_threshold,
         bloom_intensity: raw.bloom_intensity,

@@ -100,6 +100,7 @@ fn a_file_gives_the_struct_however_it_was_saved() {
             FeatureAsset::new("", BuiltInFeature::OcclusionHighlight(highlight)),
             FeatureAsset::new("", BuiltInFeature::Outline(outline)),
         ],
+        ..PipelineAsset::default()
     };
     let windows = format!("\u{feff}{}", EVERYTHING.replace('\n', "\r\n"));
     let wide: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -158,4 +159,22 @@ fn values_from_a_fixed_list_are_read_in_any_letter_case() {
     let asset = read(["Reinhard", "OUTLINE", "Reflection"]);
     assert_eq!(asset, read(["reinhard", "outline", "reflection"]));
     assert_eq!(asset.features[0].name, "Rim");
+}
+
+#[test]
+fn shadow_splits_are_one_fewer_than_the_cascades_and_rise() {
+    let read = |text: &str| PipelineAsset::from_toml("a", text.as_bytes());
+    let asset = read("shadow_cascades = 2\nshadow_splits = [0.25]\nshadow_softness = 3").unwrap();
+    assert_eq!((asset.shadow_splits, asset.shadow_softness), ([0.25, 0.0, 0.0], 3.0));
+    for (list, cause) in [
+        ("[0.25]", "4 cascades need 3 shares"),
+        ("[0.2, 0.1, 0.5]", "rise"),
+        ("[5, 15, 40]", "from 0 to 1"),
+        ("[0.1, nan, 0.5]", "NaN"),
+        ("[0.1, 0.2, 0.5, 1]", "at most 3 splits"),
+    ] {
+        let result = read(&format!("\nshadow_splits = {list}"));
+        assert_fails(result.clone(), Status::InvalidArgument, "a:2: ");
+        assert_fails(result, Status::InvalidArgument, cause);
+    }
 }

@@ -51,3 +51,16 @@ fn light_times_exposure_decides_highlights_emission_glass_and_bloom() -> Result<
     }
     Ok(())
 }
+
+#[test]
+fn an_outline_and_a_highlight_keep_their_colours_at_any_exposure() {
+    let mut studio = Studio::new(8, 1);
+    studio.strip(0.0, 1, 3..4, 8.0);
+    studio.strip(0.0, 0, 3..4, 4.0);
+    let feature = |kind| format!("[[feature]]\ntype = '{kind}'\nlayers = [1]\ncolor = [0.5, 0, 0, 1]\n");
+    studio.load(&(feature("outline") + &feature("occlusion_highlight")));
+    for exposure in [1.0, 8.0, 3e-5] {
+        let reds = studio.render(&[deferred::Camera { exposure, ..studio.grid() }]).reds();
+        assert_near(&reds[2..5], [0.5; 3], 0.002, &format!("at an exposure of {exposure}"));
+    }
+}

@@ -301,3 +301,21 @@ fn a_features_draws_leave_out_the_layers_that_the_camera_hides() {
         assert_eq!(studio.render(&[Camera { layer_mask, ..studio.grid() }]).reds(), expected);
     }
 }
+
+#[test]
+fn a_kept_camera_has_the_conventions_of_the_hosts_view() {
+    let mut studio = Studio::new(2, 1);
+    let (red, quad) = (studio.glow(1.0), studio.gpu.quad.clone());
+    studio.load("[[feature]]\ntype = 'render_objects'\ncamera_offset = [5, 0, 0]\nrestore_camera = false");
+    studio.add_feature(
+        "own view",
+        |queue| queue.enqueue(&RenderPass::new("own view", AfterTransparents)),
+        move |_, pass| {
+            let (view, mut cmd) = (pass.camera.view, CommandBuffer::new("own view"));
+            cmd.set_view_matrices(view.view, view.projection);
+            cmd.draw_mesh(&quad, 0, &scoria::DrawDesc::new(&red, "ForwardOpaque", crate::support::place(1, 0, 8.0)));
+            pass.context.execute(&cmd)
+        },
+    );
+    assert_eq!(studio.reds(), [0.0, 1.0]);
+}

@@ -3,7 +3,7 @@
 use super::*;
 
 /// A white wall at Z = 0 under a slanted sun, and a square of side 4 that floats before it and is not seen.
-fn shaded_wall(sun: Vec3, height: f32) -> Studio {
+pub(super) fn shaded_wall(sun: Vec3, height: f32) -> Studio {
     let mut studio = Studio::new(48, 32);
     let white = studio.gpu.standard([1.0; 4]);
     studio.pipeline.set_environment(&Environment { sun_direction: sun.into(), sun_color: [3.0; 3], ..DARK }).unwrap();
@@ -16,7 +16,7 @@ fn shaded_wall(sun: Vec3, height: f32) -> Studio {
 
 /// Away from its edge, the shadow is the square about the origin, and all else is as lit as without shadows.
 #[track_caller]
-fn assert_shadow(studio: &mut Studio, camera: &Camera, blur: f32) {
+pub(super) fn assert_shadow(studio: &mut Studio, camera: &Camera, blur: f32) {
     let lit = studio.render(&[deferred::Camera { shadows: false, ..studio.camera(camera) }]).reds();
     let mut counts = [0; 2];
     for (pixel, red) in studio.render(&[studio.camera(camera)]).reds().into_iter().enumerate() {
@@ -149,5 +149,50 @@ fn a_normal_that_leans_from_its_surface_causes_no_acne() -> Result<()> {
     let lit = studio.render(&[deferred::Camera { shadows: false, ..camera.clone() }]).reds();
     assert!(lit.iter().all(|&red| red > 0.5));
     assert_near(studio.render(&[camera]).reds(), lit, 0.01, "the wall");
+    Ok(())
+}
+
+/// The six faces of a box about the origin, which face out, or with `side` -1 in.
+fn add_box(studio: &Studio, material: &Material, half: Vec3, side: f32) {
+    for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+        let [normal, across, up] = [0, 1, 2].map(|step| Vec3::AXES[(axis + step) % 3]);
+        let frame = glam::Mat3::from_cols(across * sign * side, up, normal * sign * side);
+        let face = Mat4::from_translation(normal * sign) * Mat4::from_mat3(frame) * square(2.0, 0.0);
+        studio.add(material, 0, Mat4::from_scale(half) * face);
+    }
+}
+
+#[test]
+fn no_sun_comes_through_the_walls_of_a_closed_hall() -> Result<()> {
+    let (mut studio, inside) = (Studio::new(192, 128), vec3(3.0, 2.0, 15.0));
+    let white = studio.gpu.standard([1.0; 4]);
+    studio.gpu.set_keyword(&white, "_FLAT_NORMALS_ON", true)?;
+    add_box(&studio, &white, inside, -1.0);
+    add_box(&studio, &white, inside + 0.1, 1.0);
+    let camera = Camera { width: 192, height: 128, near: 0.5, far: 200.0, ..Camera::at(vec3(0.5, 0.2, 14.0)) };
+    for sun in [vec3(0.5, -1.0, 0.3), vec3(-1.0, -0.3, -0.6), vec3(0.2, -0.7, -1.0), vec3(0.9, -1.0, 0.05)] {
+        let environment = Environment { sun_direction: sun.into(), sun_color: [3.0; 3], ..DARK };
+        studio.pipeline.set_environment(&environment)?;
+        let [by_default, with_much_bias] = [PipelineAsset::default().shadow_depth_bias, 8.0].map(|shadow_depth_bias| {
+            studio.set_asset(PipelineAsset { shadow_size: 1024, shadow_depth_bias, ..plain() });
+            studio.render(&[studio.camera(&camera)]).reds().iter().filter(|&&red| red > 0.01).count()
+        });
+        assert!(by_default == 0 && with_much_bias > 50, "under {sun}, {by_default} and {with_much_bias} are lit");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_sunny_foot_of_a_wall_is_not_shaded() -> Result<()> {
+    let mut studio = Studio::new(96, 64);
+    let white = studio.gpu.standard([1.0; 4]);
+    studio.gpu.set_keyword(&white, "_FLAT_NORMALS_ON", true)?;
+    studio.add(&white, 0, square(40.0, 0.0));
+    add_box(&studio, &white, vec3(20.0, 0.5, 20.0), 1.0);
+    studio.pipeline.set_environment(&Environment { sun_direction: [0.3, 0.8, -1.0], sun_color: [3.0; 3], ..DARK })?;
+    let camera = studio.camera(&Camera::at(vec3(1.0, -6.0, 6.0)));
+    let lit = studio.render(&[deferred::Camera { shadows: false, ..camera.clone() }]).reds();
+    assert!(lit.iter().all(|&red| red > 0.5));
+    assert_near(studio.render(&[camera]).reds(), lit, 0.05, "the crease");
     Ok(())
 }

@@ -33,8 +33,6 @@ impl Studio {
         let metal = self.gpu.standard([1.0; 4]);
         self.gpu.set_value(&metal, "_Metallic", 1.0).unwrap();
         self.gpu.set_value(&metal, "_Roughness", roughness).unwrap();
-        // Its forward pass has the exact normal, which the GBuffer would round.
-        self.gpu.set_material_queue(&metal, 3000).unwrap();
         let (width, height) = self.gpu.texture_size(&(&self.target).into()).unwrap();
         let camera = Camera { width, height, window: [-reach, reach, -reach, reach], ..Camera::at(Vec3::Z * 8.0) };
         (self.add(&metal, 0, square(100.0, 0.0)), camera)
@@ -50,7 +48,9 @@ fn a_sun_of_one_texel_lights_by_the_cosine_with_all_its_power() -> Result<()> {
     for (format, side, (x, y), radiance, counted) in [
         (Format::Rgba16f, 64, (32, 32), 5e3, 5e3),
         (Format::Rgba16f, 256, (3, 250), f32::INFINITY, 65504.0),
-        (Format::Rgba32f, 200, (150, 41), 1e9, 1e9),
+        (Format::Rgba32f, 200, (53, 53), 1e9, 1e9),
+        (Format::Rgba16f, 384, (100, 100), f32::INFINITY, 65504.0),
+        (Format::Rgba16f, 50, (21, 10), 5e3, 5e3),
     ] {
         if format == Format::Rgba32f && !has_or_skips(studio.gpu.blends_and_filters(format), "filtered 32-bit floats") {
             continue;

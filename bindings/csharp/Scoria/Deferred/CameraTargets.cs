@@ -23,6 +23,6 @@ public static class CameraTargets
     /// <inheritdoc cref="ScoriaPassContext.Gbuffer3"/>
     public static int GBuffer3 { get; } = Shader.PropertyToID("_GBuffer3");
 
-    /// <summary><c>_ShadowMap</c>: the sun's cascades, side by side.</summary>
+    /// <summary><c>_ShadowMap</c>: the atlas of the sun's cascades.</summary>
     public static int ShadowMap { get; } = Shader.PropertyToID("_ShadowMap");
 }

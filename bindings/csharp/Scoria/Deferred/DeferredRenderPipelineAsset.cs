@@ -45,6 +45,22 @@ public sealed unsafe class DeferredRenderPipelineAsset : DeferredAssetBase
     /// <inheritdoc cref="ScoriaPipelineAsset.ShadowDistance"/>
     public float ShadowDistance { get => desc.ShadowDistance; set => SetProperty(ref desc.ShadowDistance, value); }
 
+    /// <inheritdoc cref="ScoriaPipelineAsset.ShadowSplits"/>
+    public Vector3 ShadowSplits { get => desc.ShadowSplits; set => SetProperty(ref desc.ShadowSplits, value); }
+
+    /// <inheritdoc cref="ScoriaPipelineAsset.ShadowDepthBias"/>
+    public float ShadowDepthBias { get => desc.ShadowDepthBias; set => SetProperty(ref desc.ShadowDepthBias, value); }
+
+    /// <inheritdoc cref="ScoriaPipelineAsset.ShadowNormalBias"/>
+    public float ShadowNormalBias
+    {
+        get => desc.ShadowNormalBias;
+        set => SetProperty(ref desc.ShadowNormalBias, value);
+    }
+
+    /// <inheritdoc cref="ScoriaPipelineAsset.ShadowSoftness"/>
+    public float ShadowSoftness { get => desc.ShadowSoftness; set => SetProperty(ref desc.ShadowSoftness, value); }
+
     /// <inheritdoc cref="ScoriaPipelineAsset.RenderScale"/>
     public float RenderScale { get => desc.RenderScale; set => SetProperty(ref desc.RenderScale, value); }
 

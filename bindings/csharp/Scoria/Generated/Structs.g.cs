@@ -1817,7 +1817,8 @@ public unsafe struct ScoriaBuiltInFeature
     public ScoriaBool RestoreCamera;
 
     /// <summary>
-    /// Highlight and outline: blended over the image by its alpha, before post-processing.
+    /// Highlight and outline: blended over the image by its alpha, before bloom and tone mapping. The exposure does not
+    /// change it.
     /// </summary>
     public Vector4 Color;
 
@@ -1879,7 +1880,8 @@ public unsafe struct ScoriaPipelineAsset
     public uint ShadowCascades;
 
     /// <summary>
-    /// How far from the camera shadows reach, in world units. The default is 100.
+    /// How far from the camera shadows reach, in world units; by default 100. In a parallel projection the last cascade
+    /// reaches on.
     /// </summary>
     public float ShadowDistance;
 
@@ -1927,6 +1929,27 @@ public unsafe struct ScoriaPipelineAsset
     /// Their passes come before those of the host's features, where event and offset tie.
     /// </summary>
     public ScoriaBuiltInFeature* Features;
+
+    /// <summary>
+    /// The rising shares of the shadow distance at which each cascade but the last ends. With zeros, the default, the
+    /// pipeline chooses.
+    /// </summary>
+    public Vector3 ShadowSplits;
+
+    /// <summary>
+    /// How thick a caster must be to shade what is right behind it, from 0.25 to 8 texels. The default is 0.5.
+    /// </summary>
+    public float ShadowDepthBias;
+
+    /// <summary>
+    /// How far a point moves off its surface before its shadow is looked up, from 0 to 8 texels. The default is 1.
+    /// </summary>
+    public float ShadowNormalBias;
+
+    /// <summary>
+    /// The width of the filter that softens a shadow's edge, from 0 to 8 texels. The default is 1.
+    /// </summary>
+    public float ShadowSoftness;
 }
 
 /// <summary>
