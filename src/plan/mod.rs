@@ -13,6 +13,7 @@ mod figures;
 mod geometry;
 mod globals;
 mod hazards;
+mod holes;
 mod journal;
 mod listed;
 mod lists;
@@ -221,7 +222,7 @@ impl Planner {
         self.targets.clear();
         self.views.reset();
         self.renderers.reset();
-        self.pre_z.reset();
+        self.pre_z.finish(ran, self.clock);
         self.buffers.reset();
         self.labels.clear();
         (self.scope, self.counter) = (None, None);

@@ -1,17 +1,20 @@
 //! What Pre-Z passes have drawn, which decides the depth state of a pass with an Equal test.
 //!
-//! Such a pass never vanishes for want of Pre-Z, and writes depth only for objects that Pre-Z left out.
+//! Such a pass never vanishes for want of Pre-Z, and writes depth only for faces that Pre-Z left out.
 
-use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
+use super::holes::{Drawn, Holes};
 use super::renderers::Pass;
 use super::runs::Run;
-use super::{Plane, Planner, Sieve, Source};
-use crate::base::Rect;
-use crate::command::{DrawRequest, FilteringSettings};
+use super::{Clock, Plane, Planner, Sieve, Single, Source};
+use crate::base::{Id, Rect};
+use crate::command::{DrawRequest, FilteringSettings, SingleDraw};
 use crate::scene::{MaterialData, Scene};
-use crate::shader::{CullMode, DepthState, DepthTest, RenderState};
+use crate::shader::{CullMode, DepthState, DepthTest, RenderState, StencilState, StencilTest, Value};
 
 /// For faces that may lie a little apart from those whose depth Pre-Z wrote.
 const TEST_ONLY: DepthState = DepthState { write: false, ..DepthState::OPAQUE };
@@ -19,15 +22,16 @@ const TEST_ONLY: DepthState = DepthState { write: false, ..DepthState::OPAQUE };
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Objects {
     /// Those that a view sees, by their own materials.
-    Renderers {
-        culled_view: u32,
-        shader: u32,
-        queue: i32,
-    },
+    Renderers { culled_view: u32, shader: u32, queue: i32 },
     Single {
         source: Source,
         transform: [u32; 16],
         instances: u32,
+        arguments: Option<(u32, u64)>,
+        /// A hash of the draw's own values, where they may move its vertices.
+        values: Option<u64>,
+        /// None stands for any material.
+        material: Option<u32>,
     },
 }
 
@@ -46,8 +50,11 @@ struct Coverage {
     scissor: Rect,
     rendering_layer_mask: u32,
     shadow_casters: bool,
-    /// The cull mode and the bias. None where an override material or a stencil test leaves the faces unknown.
-    faces: Option<(CullMode, [f32; 2])>,
+    cull_mode: CullMode,
+    /// That of a state block, where its test can fail.
+    stencil: Option<StencilState>,
+    /// None where another material or a stencil test leaves it unknown what depth its faces have.
+    bias: Option<[f32; 2]>,
     /// Of the early subset, of the late one, and of what is hidden.
     layers: [u32; 3],
 }
@@ -57,6 +64,8 @@ impl Coverage {
         other.scissor.within(self.scissor) == other.scissor
             && other.rendering_layer_mask & !self.rendering_layer_mask == 0
             && other.shadow_casters == self.shadow_casters
+            && (self.cull_mode == CullMode::None || other.cull_mode == self.cull_mode)
+            && (self.stencil.is_none() || other.stencil == self.stencil)
     }
 }
 
@@ -68,6 +77,7 @@ pub(super) struct PreZ {
     layers: FxHashMap<Plane, u32>,
     /// The textures that still hold the depth that occlusion was resolved against.
     pub resolved: Vec<u32>,
+    holes: Holes,
 }
 
 impl PreZ {
@@ -76,9 +86,11 @@ impl PreZ {
         self.drawn.retain(|placement, _| placement.target.texture != texture);
         self.layers.retain(|target, _| target.texture != texture);
         self.resolved.retain(|&other| other != texture);
+        self.holes.forget_depth(texture);
     }
 
-    pub fn reset(&mut self) {
+    pub fn finish(&mut self, ran: bool, now: Clock) {
+        self.holes.finish(ran, now);
         self.drawn.clear();
         self.layers.clear();
         self.resolved.clear();
@@ -89,13 +101,13 @@ impl PreZ {
             *self.layers.entry(placement.target).or_default() |= new.layers.iter().fold(0, |all, part| all | part);
         }
         let drawn = self.drawn.entry(placement).or_default();
-        match drawn.iter_mut().find(|old| old.faces == new.faces && old.includes(&new) && new.includes(old)) {
+        match drawn.iter_mut().find(|old| old.bias == new.bias && old.includes(&new) && new.includes(old)) {
             Some(old) => old.layers.iter_mut().zip(new.layers).for_each(|(old, new)| *old |= new),
             None => drawn.push(new),
         }
     }
 
-    /// The state of an Equal pass, or None where Pre-Z left out some of its objects.
+    /// The state of an Equal pass, or None where Pre-Z left out some of its faces.
     fn equal_state(&self, placement: &Placement, pass: &Coverage, depth: DepthState) -> Option<DepthState> {
         // What is hidden fails the test anyway, while the depth that hides it lasts.
         let parts = 3 - usize::from(self.resolved.contains(&placement.target.texture));
@@ -104,18 +116,24 @@ impl PreZ {
             let counted = || drawn.iter().filter(|pre_z| pre_z.includes(pass) && counts(pre_z));
             (0..parts).all(|part| pass.layers[part] & !counted().fold(0, |all, pre_z| all | pre_z.layers[part]) == 0)
         };
-        let has_faces = |pre_z: &Coverage| {
-            pre_z.faces.zip(pass.faces).is_some_and(|((drawn, drawn_bias), (wanted, wanted_bias))| {
-                (drawn == wanted || drawn == CullMode::None) && drawn_bias == wanted_bias
-            })
-        };
-        if is_covered_by(&has_faces) { Some(depth) } else { is_covered_by(&|_| true).then_some(TEST_ONLY) }
+        let has_depth = |pre_z: &Coverage| pre_z.bias.is_some() && pre_z.bias == pass.bias;
+        if is_covered_by(&has_depth) { Some(depth) } else { is_covered_by(&|_| true).then_some(TEST_ONLY) }
     }
 }
 
 fn is_pre_z((material, program): (&MaterialData, usize), state: &RenderState) -> bool {
     matches!(state.depth, DepthState { test: DepthTest::Nearer | DepthTest::NearerOrEqual, write: true })
         && material.shader.info().programs[program].color_outputs == 0
+}
+
+fn discards((material, program): (&MaterialData, usize)) -> bool {
+    material.shader.info().programs[program].interface.discards
+}
+
+fn hash_of(values: &[(Id, Value)]) -> u64 {
+    let mut hasher = FxHasher::default();
+    values.iter().for_each(|(name, value)| (name, value.parts().1).hash(&mut hasher));
+    hasher.finish()
 }
 
 /// Whether Pre-Z decides the depth state. A state block's is taken as it is.
@@ -150,54 +168,101 @@ impl Planner {
             Sieve::Unoccluded(_) => [mask, mask, 0],
             Sieve::None => [mask; 3],
         };
-        let mut coverage = Coverage { rendering_layer_mask, shadow_casters, layers, ..self.coverage(state) };
+        let can_fail = |stencil: &StencilState| [stencil.front.test, stencil.back.test] != [StencilTest::Always; 2];
+        let stencil = request.state.stencil.filter(can_fail);
+        let mut coverage = Coverage { rendering_layer_mask, shadow_casters, stencil, layers, ..self.coverage(state) };
+        let drawn = Drawn::Run {
+            revision: scene.order.revision,
+            buckets: run.batch.buckets.clone(),
+            arena: (run.batch.form.arena, run.batch.form.index_type),
+            layer_mask: mask,
+            rendering_layer_mask,
+        };
         let (culled_view, is_overridden) = (self.views.cameras[request.camera].identity, request.material.is_some());
         let placement_of = |planner: &Self, material: u32| {
             let MaterialData { shader, queue, .. } = &scene.materials.data[material];
             planner.placement(target, Objects::Renderers { culled_view, shader: shader.index(), queue: *queue })
         };
         if is_pre_z {
-            coverage.faces = coverage.faces.filter(|_| !is_overridden && request.state.stencil.is_none());
+            coverage.bias = coverage.bias.filter(|_| !is_overridden && stencil.is_none());
             // Under an override material, one run spans the batches of many shaders.
             for material in run.materials(scene).take(if is_overridden { usize::MAX } else { 1 }) {
                 self.pre_z.note(placement_of(self, material), coverage);
             }
+            if discards(program) {
+                self.pre_z.holes.note(target, drawn, self.clock);
+            }
             return state.depth;
         }
-        // An override material that culls nothing marks whichever faces the renderers' own materials drew.
-        if is_overridden && state.cull == CullMode::None {
-            let own = scene.materials.data[run.batch.material].state(run.program).cull;
-            coverage.faces = coverage.faces.map(|(_, bias)| (own, bias));
+        // An override material with no depth pass marks surfaces, where one with a depth pass replaces them.
+        let is_marker = is_overridden && self.depth_program(program.0).is_none();
+        if is_marker && state.cull == CullMode::None {
+            coverage.cull_mode = scene.materials.data[run.batch.material].state(run.program).cull;
         }
         let placement = placement_of(self, run.batch.material);
         self.pre_z.equal_state(&placement, &coverage, state.depth).unwrap_or_else(|| {
-            let is_extra_pass = is_overridden && self.pre_z_layers() != 0;
-            if is_extra_pass { TEST_ONLY } else { self.targets.depth_without_pre_z() }
+            let may_fill_holes = is_overridden || !self.cuts_own_holes(program);
+            let keeps_depth = is_marker && mask & self.pre_z_layers() != 0
+                || may_fill_holes && self.pre_z.holes.may_lie_in(target, &drawn, scene);
+            if keeps_depth { TEST_ONLY } else { self.targets.depth_without_pre_z() }
         })
     }
 
-    /// The same for a single draw. `shape` is its vertices, transform and instances, where only those place it.
+    /// The same for a single draw, which has these values of its own.
     pub(super) fn single_depth_state(
         &mut self,
-        shape: Option<(Source, [u32; 16], u32)>,
+        (draw, single, values): (&SingleDraw, &Single, &[(Id, Value)]),
         program: (&MaterialData, usize),
         state: &RenderState,
+        scene: &Scene,
     ) -> DepthState {
-        let place = |planner: &Self| {
-            let (source, transform, instances) = shape?;
-            let objects = Objects::Single { source, transform, instances };
-            Some((planner.placement(planner.targets.depth()?.plane, objects), planner.coverage(state)))
+        let is_pre_z = is_pre_z(program, state);
+        let is_relevant = is_pre_z || state.depth.test == DepthTest::Equal;
+        let Some(target) = self.targets.depth().filter(|_| is_relevant).map(|target| target.plane) else {
+            return state.depth;
         };
-        if state.depth.test == DepthTest::Equal {
-            let known = place(self).and_then(|(at, coverage)| self.pre_z.equal_state(&at, &coverage, state.depth));
-            return known.unwrap_or(self.targets.depth_without_pre_z());
+        let (&Single { source, instances, arguments, .. }, transform) = (single, bytemuck::cast(draw.transform));
+        let may_move = program.0.shader.info().programs[program.1].interface.vertices_read_material;
+        let values = (may_move && !values.is_empty()).then(|| hash_of(values));
+        let [own, shared] = [Some(draw.material.index()), None].map(|material| {
+            self.placement(target, Objects::Single { source, transform, instances, arguments, values, material })
+        });
+        let (coverage, drawn) = (self.coverage(state), Drawn::Single { source, transform });
+        // Without a mesh, two materials have no vertices in common. Those and indirect counts may also change between
+        // two draws, so such draws are paired only to keep holes that the second would fill.
+        let is_mesh = matches!(source, Source::Mesh { .. });
+        let (is_fixed, cuts) = (is_mesh && arguments.is_none(), discards(program));
+        if is_pre_z {
+            if is_fixed || cuts {
+                self.pre_z.note(own, coverage);
+            }
+            // Another material may move the vertices, so it keeps the Equal test only where holes need that.
+            if is_fixed || is_mesh && cuts {
+                self.pre_z.note(shared, Coverage { bias: coverage.bias.filter(|_| cuts), ..coverage });
+            }
+            if cuts {
+                self.pre_z.holes.note(target, drawn, self.clock);
+            }
+            return state.depth;
         }
-        if is_pre_z(program, state)
-            && let Some((placement, coverage)) = place(self)
-        {
-            self.pre_z.note(placement, coverage);
-        }
-        state.depth
+        let known =
+            [own, shared].iter().find_map(|placement| self.pre_z.equal_state(placement, &coverage, state.depth));
+        known.filter(|_| is_fixed || !cuts).unwrap_or_else(|| {
+            let keeps_depth = !self.cuts_own_holes(program) && self.pre_z.holes.may_lie_in(target, &drawn, scene);
+            if keeps_depth { TEST_ONLY } else { self.targets.depth_without_pre_z() }
+        })
+    }
+
+    /// The first of a material's programs that could serve as its Pre-Z.
+    fn depth_program(&self, material: &MaterialData) -> Option<usize> {
+        let mut programs =
+            material.shader.info().passes.iter().map(|pass| material.program(pass, &self.globals.keywords));
+        programs.find(|&program| is_pre_z((material, program), &material.state(program)))
+    }
+
+    /// Whether a pass leaves whatever holes its material's depth pass does, so that it may write depth in its place.
+    fn cuts_own_holes(&self, program: (&MaterialData, usize)) -> bool {
+        self.depth_program(program.0).is_some_and(|depth| discards(program) || !discards((program.0, depth)))
     }
 
     fn placement(&self, target: Plane, objects: Objects) -> Placement {
@@ -211,7 +276,9 @@ impl Planner {
             scissor: self.targets.area().scissor,
             rendering_layer_mask: u32::MAX,
             shadow_casters: false,
-            faces: Some((state.cull, [state.bias.steps, state.bias.slope])),
+            cull_mode: state.cull,
+            stencil: None,
+            bias: Some([state.bias.steps, state.bias.slope]),
             layers: [u32::MAX; 3],
         }
     }

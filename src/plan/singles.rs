@@ -28,16 +28,13 @@ impl Planner {
         let object = self.add_transform(draw.transform, scene)?;
         let instance = self.script.add_bytes(&instance::new(slot, object).to_ne_bytes(), size_of::<u32>())?;
 
-        let mut state = data.state(program);
-        let is_plain = matches!(source, Source::Mesh { .. }) && values.is_empty() && draw.arguments.is_none();
-        let shape = is_plain.then(|| (source, bytemuck::cast(draw.transform), instances));
-        state.depth = self.single_depth_state(shape, (data, program), &state);
         self.draw_command(|planner| {
             let words = if matches!(source, Source::Mesh { .. }) { 5 } else { 4 };
             let arguments =
                 draw.arguments.as_ref().map(|place| planner.read_arguments(place, words, scene)).transpose()?;
             let single = Single { source, instance, instances, is_fullscreen: false, arguments };
-            let patches = Patches::default();
+            let (mut state, patches) = (data.state(program), Patches::default());
+            state.depth = planner.single_depth_state((draw, &single, values), (data, program), &state, scene);
             let shape = Shape { program, patches, state, mirrored, page, geometry: Geometry::Single(single) };
             planner.add_draw(draw.material.index(), shape, inputs)
         })

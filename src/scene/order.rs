@@ -112,7 +112,7 @@ impl Order {
     }
 
     /// The bucket at a position, and its submesh's place in the arena.
-    pub(super) fn at(&self, position: u32) -> Option<(u32, Submesh)> {
+    pub fn at(&self, position: u32) -> Option<(u32, Submesh)> {
         let Entry { bucket, record: Record { index_count, first_index, base_vertex, .. }, .. } =
             self.entries[position as usize]?;
         Some((bucket, Submesh { first_index, index_count, base_vertex }))

@@ -122,6 +122,7 @@ pub(crate) struct Interface {
     pub outputs: [u8; MAX_COLOR_TARGETS],
     pub reads_view: bool,
     pub reads_material: bool,
+    pub vertices_read_material: bool,
     pub writes_point_size: bool,
     /// Whether its fragments give their own depth.
     pub writes_depth: bool,
@@ -175,6 +176,7 @@ impl Interface {
                 Role::PushConstant => fail!(InvalidShader, "push constants are not available; use globals"),
             }
         }
+        self.vertices_read_material |= is_vertex && self.reads_material;
         let entry = CString::new(module.entry_point).expect("a SPIR-V string ends at its first zero");
         Ok(Stage { words: module.words, entry })
     }

@@ -112,7 +112,9 @@ fn a_pass_that_wrote_the_depth_of_other_surfaces_does_not_count_as_pre_z() -> Re
     ] {
         let gpu = Gpu::new();
         gpu.tile(1, &gpu.paint(&gpu.shader(&[main, other]), 2.0));
-        assert_eq!(row_after_pre_z(&gpu, &FilteringSettings::default(), || ())?, [0.0, 2.0, 0.0]);
+        let [color, depth] = color_and_depth(&gpu, |results| draw_tags(&gpu, results, &["DepthOnly", MAIN]))?;
+        assert_eq!(color, [0.0, 2.0, 0.0]);
+        assert_near(depth, vec![0.0, 0.5, 0.0], 1e-3, "the depth");
     }
     Ok(())
 }
@@ -252,9 +254,17 @@ fn a_per_object_dissolve_shows_what_is_behind_it_alike_in_depth_shadow_and_colou
 
 /// Its depth pass leaves a hole in the second column. Its Equal pass has none.
 fn fence(gpu: &Gpu) -> Material {
-    let source = "#version 450\n#include \"scoria_vertex.glsl\"
-        SCORIA_POSITION in vec3 position; void main() { gl_Position = scoria_object_to_clip(position); }";
-    let vertex = compile("glsl", "vert", source);
+    fence_at(gpu, "position")
+}
+
+/// The same, with an expression for its vertices. It may read the material's `_Slide`.
+fn fence_at(gpu: &Gpu, position: &str) -> Material {
+    let material = "struct Material { float _Slide; }; SCORIA_MATERIAL(Material, 16);";
+    let source = format!(
+        "#version 450\n#include \"scoria_vertex.glsl\"\n{material}
+        SCORIA_POSITION in vec3 position; void main() {{ gl_Position = scoria_object_to_clip({position}); }}"
+    );
+    let vertex = compile("glsl", "vert", &source);
     let hole = compile("glsl", "frag", "#version 450\nvoid main() { if (int(gl_FragCoord.x) == 1) discard; }");
     let one = compile("glsl", "frag", "#version 450\nlayout(location = 0) out float red;\nvoid main() { red = 1; }");
     let [depth, main] =
@@ -269,10 +279,32 @@ fn fence(gpu: &Gpu) -> Material {
 
 /// The colour and the depth of three tiles, after `draw`.
 fn color_and_depth(gpu: &Gpu, draw: impl FnOnce(CullingResults) -> Result<()>) -> Result<[Vec<f32>; 2]> {
-    let (color, depth) = (gpu.target("colour", 3, 1, Format::R32f), gpu.target("depth", 3, 1, Format::Depth));
-    gpu.record(|cmd| cmd.set_targets(&[(&color).into()], Some(&(&depth).into())).clear(Clear::DEPTH));
-    draw(gpu.cull(&Camera::grid(3, 1).view())?)?;
-    Ok([gpu.finish(&color).reds(), gpu.finish(&depth).reds()])
+    in_submits(gpu, [draw])
+}
+
+/// The same, after a submit for each of `draws`.
+fn in_submits<const N: usize>(
+    gpu: &Gpu,
+    draws: [impl FnOnce(CullingResults) -> Result<()>; N],
+) -> Result<[Vec<f32>; 2]> {
+    let (color, depth) = (gpu.target("colour", 3, 1, Format::R32f), gpu.target("depth", 3, 1, Format::DepthStencil));
+    for draw in draws {
+        gpu.record(|cmd| cmd.set_targets(&[(&color).into()], Some(&(&depth).into())));
+        draw(gpu.cull(&Camera::grid(3, 1).view())?)?;
+        gpu.send();
+    }
+    Ok([gpu.finish(&color).reds(), gpu.finish(&depth).reds().iter().map(|depth| (depth * 1e4).round() / 1e4).collect()])
+}
+
+/// Draws all renderers with each tag in turn.
+fn draw_tags(gpu: &Gpu, results: CullingResults, tags: &[&str]) -> Result<()> {
+    let all = FilteringSettings::default();
+    tags.iter().try_for_each(|&tag| gpu.draw_renderers(results, &DrawingSettings::new(&[tag.into()]), &all))
+}
+
+/// Covers all three tiles.
+fn wide() -> Mat4 {
+    place(0, 0, 8.0) * Mat4::from_scale(Vec3::ONE.with_x(3.0))
 }
 
 #[test]
@@ -298,8 +330,7 @@ fn an_equal_pass_leaves_the_holes_of_pre_z_open() -> Result<()> {
             gpu.draw_renderers(results, &pre_z, &FilteringSettings { layer_mask: 1, ..all.clone() })?;
             gpu.draw_renderers(results, drawing, &all)
         })?;
-        let last_depth = if drawing.override_material.is_some() { 0.0 } else { 0.5 };
-        assert_eq!(after_fewer_layers, [open[0], [0.5, 0.0, last_depth]], "{mode:?}");
+        assert_eq!(after_fewer_layers, open, "{mode:?}");
     }
 
     let overridden = DrawingSettings { override_material: Some((&material, depth_tag[0])), ..pre_z };
@@ -308,14 +339,115 @@ fn an_equal_pass_leaves_the_holes_of_pre_z_open() -> Result<()> {
         gpu.draw_renderers(results, &main, &all)
     })?;
     assert_eq!(after_an_override, [[1.0; 3], open[1]]);
+    Ok(())
+}
 
-    let wide = place(0, 0, 8.0) * Mat4::from_scale(Vec3::ONE.with_x(3.0));
-    let single_draws = color_and_depth(&gpu, |_| {
-        for tag in ["DepthOnly", MAIN] {
-            gpu.record(|cmd| cmd.draw_mesh(&gpu.quad, 0, &DrawDesc::new(&material, tag, wide)));
-        }
-        Ok(())
+#[test]
+fn a_single_equal_draw_covers_just_what_its_pre_z_did() -> Result<()> {
+    let gpu = Gpu::new();
+    let (material, marker) = (fence(&gpu), gpu.paint(&equal_shader(&gpu, false), 1.0));
+    let sliding = fence_at(&gpu, "position + vec3(0, 0, scoria_material(scoria_instance)._Slide)");
+    let triangle = fence_at(&gpu, "vec3(2 * (gl_VertexIndex & 1), gl_VertexIndex & 2, 0)");
+    let values = [("_Slide".into(), Value::Float(0.0))];
+    let counts = gpu.create_buffer("counts", 20, [6u32, 1, 0, 0, 0].map(u32::to_ne_bytes).as_flattened())?;
+    let [pre_z, main] = ["DepthOnly", MAIN].map(|tag| DrawDesc::new(&material, tag, wide()));
+    let both = [pre_z, main];
+    for (case, draws) in [
+        ("plain", both),
+        ("a marker", [pre_z, DrawDesc { material: &marker, ..main }]),
+        ("values in one pass", [pre_z, DrawDesc { values: &values, ..main }]),
+        ("values that place it", both.map(|draw| DrawDesc { material: &sliding, values: &values, ..draw })),
+        ("indirect", both.map(|draw| DrawDesc { arguments: Some((&counts, 0)), ..draw })),
+        ("procedural", both.map(|draw| DrawDesc { material: &triangle, ..draw })),
+    ] {
+        let shown = color_and_depth(&gpu, |_| {
+            for draw in &draws {
+                gpu.record(|cmd| match case {
+                    "procedural" => cmd.draw_procedural(Topology::Triangles, 3, draw),
+                    _ => cmd.draw_mesh(&gpu.quad, 0, draw),
+                });
+            }
+            Ok(())
+        })?;
+        assert_eq!(shown, [[1.0, 0.0, 1.0], [0.5, 0.0, 0.5]], "{case}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_single_equal_draw_that_moves_its_vertices_is_drawn() -> Result<()> {
+    let gpu = Gpu::new();
+    let (solid, moved) = (gpu.paint(&equal_shader(&gpu, true), 2.0), fence_at(&gpu, "position + vec3(0, 0, 1)"));
+    let sliding = fence_at(&gpu, "position + vec3(0, 0, scoria_material(scoria_instance)._Slide)");
+    let values = [("_Slide".into(), Value::Float(1.0))];
+    for (first, second, values) in [(&solid, &moved, &[][..]), (&sliding, &sliding, &values[..])] {
+        let [color, _] = color_and_depth(&gpu, |_| {
+            gpu.record(|cmd| cmd.draw_mesh(&gpu.quad, 0, &DrawDesc::new(first, "DepthOnly", wide())));
+            gpu.record(|cmd| cmd.draw_mesh(&gpu.quad, 0, &DrawDesc { values, ..DrawDesc::new(second, MAIN, wide()) }));
+            Ok(())
+        })?;
+        assert_eq!(color, [1.0; 3]);
+    }
+    Ok(())
+}
+
+#[test]
+fn holes_stay_open_where_pre_z_may_have_left_out_other_objects() -> Result<()> {
+    let (gpu, open) = (Gpu::new(), [0.5, 0.0, 0.5]);
+    let (material, marker) = (fence(&gpu), gpu.paint(&equal_shader(&gpu, false), 1.0));
+    gpu.add(&gpu.quad, &material, wide());
+
+    let tagged = |tag| {
+        let gpu = &gpu;
+        move |results| draw_tags(gpu, results, &[tag])
+    };
+    assert_eq!(in_submits(&gpu, ["DepthOnly", MAIN].map(tagged))?[1], open, "an earlier submit");
+    assert_eq!(in_submits(&gpu, [MAIN].map(tagged))?[1], [0.5; 3], "a new target");
+
+    let after_fewer_rendering_layers = color_and_depth(&gpu, |results| {
+        let filter = FilteringSettings { rendering_layer_mask: 1, ..FilteringSettings::default() };
+        gpu.draw_renderers(results, &DrawingSettings::new(&["DepthOnly".into()]), &filter)?;
+        draw_tags(&gpu, results, &[MAIN])
     })?;
-    assert_eq!(single_draws, open);
+    assert_eq!(after_fewer_rendering_layers[1], open);
+
+    let other_mesh = gpu.quad_with(&[]);
+    for (mesh, material, depth) in
+        [(&gpu.quad, &material, open), (&gpu.quad, &marker, open), (&other_mesh, &marker, [0.5; 3])]
+    {
+        let after_renderers = color_and_depth(&gpu, |results| {
+            draw_tags(&gpu, results, &["DepthOnly"])?;
+            gpu.record(|cmd| cmd.draw_mesh(mesh, 0, &DrawDesc::new(material, MAIN, wide())));
+            Ok(())
+        })?;
+        assert_eq!(after_renderers[1], depth, "{material:?} on {mesh:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn faces_that_pre_z_culled_or_stencilled_out_get_their_depth() -> Result<()> {
+    let (gpu, all) = (Gpu::new(), FilteringSettings::default());
+    let shader = equal_shader(&gpu, true);
+    let (leaf, plain) = (gpu.paint(&shader, 1.0), gpu.paint(&shader, 2.0));
+    gpu.set_cull_mode(&leaf, Some(CullMode::None))?;
+    gpu.tile(0, &leaf);
+    gpu.add(&gpu.quad, &leaf, place(2, 0, 8.0) * Mat4::from_scale(vec3(-1.0, 1.0, -1.0)));
+
+    let tags = ["DepthOnly".into()];
+    let never = StencilFace { test: StencilTest::Never, ..StencilFace::OFF };
+    let stencil = Some(StencilState { front: never, back: never, ..RenderState::default().stencil });
+    let with = |state| DrawingSettings { state, ..DrawingSettings::new(&tags) };
+    for pre_z in [
+        DrawingSettings { override_material: Some((&plain, tags[0])), ..DrawingSettings::new(&tags) },
+        with(RenderStateBlock { cull: Some(CullMode::Back), ..RenderStateBlock::default() }),
+        with(RenderStateBlock { stencil, ..RenderStateBlock::default() }),
+    ] {
+        let shown = color_and_depth(&gpu, |results| {
+            gpu.draw_renderers(results, &pre_z, &all)?;
+            draw_tags(&gpu, results, &[MAIN])
+        })?;
+        assert_eq!(shown, [[1.0, 1.0, 0.0], [0.5, 0.5, 0.0]]);
+    }
     Ok(())
 }

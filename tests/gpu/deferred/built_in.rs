@@ -60,6 +60,22 @@ fn a_hole_that_a_feature_cuts_in_depth_shows_what_was_occluded() {
 }
 
 #[test]
+fn an_override_material_gives_depth_to_what_pre_z_left_out() -> Result<()> {
+    let mut studio = Studio::new(3, 1);
+    studio.strip(4.0, 0, 0..1, 8.0);
+    studio.strip(1.0, 3, 1..2, 8.0);
+    let (glass, material) = (studio.glow(1.0), studio.glow(2.0));
+    studio.gpu.set_material_queue(&glass, 3000)?;
+    studio.add(&glass, 0, place(2, 0, 8.0));
+    studio.pipeline.set_material("solid", Some(&material));
+    let feature = format!("{RENDER_OBJECTS}event = 'after_opaques'\noverride_material = 'solid'\n");
+    let stages = "opaque_layers = [0]\ntransparent_layers = []";
+    studio.load(&format!("{stages}\n{feature}layers = [3]\n{feature}queue = 'transparent'"));
+    assert_eq!(studio.reds(), [4.0, 2.0, 2.0]);
+    Ok(())
+}
+
+#[test]
 fn the_highlights_bias_is_a_length_in_every_projection() {
     let mut studio = Studio::new(48, 32);
     // Both fill the view, and lie wholly ahead of the eye. SwiftShader takes depth from unclipped corners, and gets it
