@@ -21,11 +21,11 @@ struct Code {
 pub fn run(options: &BuildOptions) -> Result<()> {
     let description = Description::read(&options.description)?;
     let (queue, variants) = (description.queue()?, description.variants()?);
-    let keywords = variants.iter().flatten().flat_map(|variant| &variant.keywords).copied().collect();
-    let compiler = Compiler::new(options, &description, keywords)?;
+    let compiler = Compiler::new(options, &description)?;
     let code = (description.shader.passes.iter().zip(&variants))
         .map(|(pass, variants)| variants.par_iter().map(|variant| compile(&compiler, pass, variant)).collect())
         .collect::<Result<Vec<_>>>()?;
+    compiler.check_pragmas()?;
     let bundle = bundle(&description, &compiler, queue, &code)?;
 
     let stages = variants.iter().flatten().flat_map(|variant| variant.stages).flatten();

@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
 use crate::description::{Description, Text};
+use crate::mistakes::KeywordPragmas;
 use crate::module::Module;
 use crate::preprocessed::{Mistake, Preprocessed};
 use crate::semantics::{Insertions, Interface, Varyings};
@@ -44,8 +45,7 @@ pub struct Compiler<'a> {
     options: &'a BuildOptions,
     description: &'a Description,
     source: Option<(Sources<'a>, Language)>,
-    /// Those of all variants.
-    keywords: BTreeSet<&'a str>,
+    pragmas: Mutex<KeywordPragmas>,
     /// What the tools have said. Variants repeat each other's messages, and each is shown once.
     said: Mutex<BTreeSet<String>>,
     /// The properties of the per-object layouts that any stage has selected.
@@ -53,7 +53,7 @@ pub struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(options: &'a BuildOptions, description: &'a Description, keywords: BTreeSet<&'a str>) -> Result<Self> {
+    pub fn new(options: &'a BuildOptions, description: &'a Description) -> Result<Self> {
         let source = description.shader.source.as_ref().map(|source| {
             let path = description.locate(source);
             let language = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -69,7 +69,7 @@ impl<'a> Compiler<'a> {
             options,
             description,
             source: source.transpose()?,
-            keywords,
+            pragmas: Mutex::default(),
             said: Mutex::default(),
             object_properties: Mutex::default(),
         })
@@ -89,6 +89,13 @@ impl<'a> Compiler<'a> {
         self.object_properties.lock().expect("no thread has panicked").contains(name)
     }
 
+    /// Once all variants are compiled.
+    pub fn check_pragmas(&self) -> Result<()> {
+        let (Some((sources, _)), Some(name)) = (&self.source, &self.description.shader.source) else { return Ok(()) };
+        let checked = self.pragmas.lock().expect("no thread has panicked").check(sources);
+        checked.map_err(|mistake| self.description.fault(name, self.refuse(name, &mistake)))
+    }
+
     /// The vertex, fragment and compute modules of one variant.
     pub fn modules(&self, jobs: &[Option<Job>; 3]) -> Result<[Option<Vec<u8>>; 3]> {
         let stage = |job: &Option<Job>, varyings| job.as_ref().map(|job| self.stage(job, varyings)).transpose();
@@ -97,7 +104,7 @@ impl<'a> Compiler<'a> {
         if let (Some(job), Some(Compiled { module, instance_index: Some(mistake), .. })) = (&jobs[0], &vertex) {
             let fragment = fragment.as_ref().map(|fragment| Module::new(&fragment.module));
             if Module::new(module).takes_index_for_instance(fragment.as_ref()) {
-                return Err(self.blame(job, self.refuse(job, mistake)));
+                return Err(self.blame(job, self.refuse(job.code, mistake)));
             }
         }
         let compute = stage(&jobs[2], None)?;
@@ -121,9 +128,9 @@ impl<'a> Compiler<'a> {
         self.description.fault(code, format!("pass {tag:?}{variant}, {stage} stage: {error:#}"))
     }
 
-    fn refuse(&self, job: &Job, Mistake(message): &Mistake) -> Error {
+    fn refuse(&self, code: &Text, Mistake(message): &Mistake) -> Error {
         self.source.iter().for_each(|(sources, _)| self.show(&sources.with_real_paths(message)));
-        anyhow!("{:?} would not draw as it should", job.code.get_ref())
+        anyhow!("{:?} would not draw as it should", code.get_ref())
     }
 
     /// `varyings` are those that a fragment stage gets from a vertex stage in HLSL.
@@ -143,7 +150,7 @@ impl<'a> Compiler<'a> {
         let interface = is_hlsl.then(|| Interface::of(&source, function));
         let vertex_interface = interface.as_ref().filter(|_| job.stage == "vertex");
         let insertions = vertex_interface.map_or(Ok(Insertions::new()), Interface::place_attributes);
-        let insertions = insertions.map_err(|mistake| self.refuse(job, &mistake))?;
+        let insertions = insertions.map_err(|mistake| self.refuse(job.code, &mistake))?;
         let edited = (!insertions.is_empty()).then(|| {
             let mut edited = text.clone();
             insertions.iter().rev().for_each(|(&offset, insertion)| edited.insert_str(offset, insertion));
@@ -151,17 +158,19 @@ impl<'a> Compiler<'a> {
         });
         let mut module = self.translate(job, (sources, *language), edited.as_deref())?;
         if let Some((interface, varyings)) = interface.as_ref().zip(varyings) {
-            let moves = interface.place_varyings(varyings).map_err(|mistake| self.refuse(job, &mistake))?;
+            let moves = interface.place_varyings(varyings).map_err(|mistake| self.refuse(job.code, &mistake))?;
             Module::move_inputs(&mut module, &moves);
         }
 
-        mistakes::check_pragmas(&source, sources, &self.keywords)
-            .and_then(|()| mistakes::check_matrices(&source))
+        let compiled = Module::new(&module);
+        (interface.as_ref().map_or(Ok(()), |interface| interface.check_outputs(job.stage, &compiled)))
+            .and_then(|()| mistakes::check_matrices(&source, &compiled, is_hlsl))
             .and_then(|()| mistakes::check_object_setup(&source, if is_hlsl { function } else { "main" }))
-            .map_err(|mistake| self.refuse(job, &mistake))?;
+            .map_err(|mistake| self.refuse(job.code, &mistake))?;
+        self.pragmas.lock().expect("no thread has panicked").note(&source, job.keywords);
         let properties = source.object_properties().into_iter().map(String::from);
         self.object_properties.lock().expect("no thread has panicked").extend(properties);
-        let varyings = vertex_interface.map(|found| found.varyings(&Module::new(&module)));
+        let varyings = vertex_interface.map(|found| found.varyings(&compiled));
         Ok(Compiled { module, varyings, instance_index: mistakes::instance_index(&source) })
     }
 

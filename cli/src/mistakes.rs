@@ -1,8 +1,11 @@
 //! Refuses what compiles and would then draw nothing or nonsense. Each refusal has its line and its cure.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::preprocessed::{Item, Mistake, Preprocessed, Token, split};
+use spirv::Decoration;
+
+use crate::module::Module;
+use crate::preprocessed::{Item, Mistake, Preprocessed, Token};
 use crate::sources::Sources;
 
 const KEYWORD_PRAGMAS: [&str; 2] = ["multi_compile", "shader_feature"];
@@ -17,47 +20,50 @@ fn declares_keywords(pragma: &str) -> bool {
     KEYWORD_PRAGMAS.iter().any(|name| pragma.starts_with(name))
 }
 
-/// Unity's pragmas make no variants here, so the description must have their keywords.
-pub fn check_pragmas(source: &Preprocessed, sources: &Sources, keywords: &BTreeSet<&str>) -> Result<(), Mistake> {
-    for pragma in source.pragmas.iter().filter(|pragma| declares_keywords(pragma.text)) {
-        let line = sources.line(pragma.file, pragma.line).unwrap_or_default();
-        let words = line.split('/').next().unwrap_or_default().split_whitespace();
-        let options: Vec<_> = words.skip_while(|word| !declares_keywords(word)).skip(1).collect();
-        let is_keyword = |option: &&&str| !option.trim_matches('_').is_empty();
-        // The first of several is Unity's default, which may well be the variant with no keyword.
-        if options.iter().skip(usize::from(options.len() > 1)).filter(is_keyword).any(|name| !keywords.contains(name)) {
-            let names: Vec<_> = options.iter().filter(is_keyword).collect();
-            return Err(
-                pragma.mistake(format!("a #pragma makes no variants; add `keywords = [{names:?}]` to the description"))
-            );
+/// Unity's pragmas of keywords, by file and line. Each has the keywords of the variants that were compiled with it.
+#[derive(Default)]
+pub struct KeywordPragmas(BTreeMap<(String, usize), BTreeSet<String>>);
+
+impl KeywordPragmas {
+    pub fn note(&mut self, source: &Preprocessed, keywords: &BTreeSet<&str>) {
+        for pragma in source.pragmas.iter().filter(|pragma| declares_keywords(pragma.text)) {
+            let known = self.0.entry((pragma.file.into(), pragma.line)).or_default();
+            known.extend(keywords.iter().copied().map(String::from));
         }
     }
-    Ok(())
-}
 
-/// The library copies a matrix to a material or the globals as its 16 floats, column after column.
-pub fn check_matrices(source: &Preprocessed) -> Result<(), Mistake> {
-    let material = source.tokens.array_windows().find(|[_, name]| name.text == "scoria_materials");
-    let blocks = ["ScoriaGlobals", "ScoriaMaterials", material.map_or("", |[ty, _]| ty.text)];
-    let packing = source.pragmas.iter().filter(|pragma| pragma.text.starts_with("pack_matrix"));
-    let glsl_defaults = source.tokens.array_windows().filter(|[_, _, a, b]| [a.text, b.text] == ["uniform", ";"]);
-    let defaults: Vec<_> = packing.chain(glsl_defaults.map(|[layout, ..]| layout)).collect();
-    for item in source.items().iter().filter(|item| blocks.iter().any(|name| item.is_type(name))) {
-        let default = defaults.iter().copied().rfind(|default| default.offset < item.head[0].offset);
-        for member in split(item.body, ";") {
-            let is_matrix =
-                member.iter().any(|token| ["mat4", "mat4x4", "float4x4", "half4x4", "matrix"].contains(&token.text));
-            let outer = item.head.iter().chain(default).filter(|_| is_matrix || item.is_type("ScoriaMaterials"));
-            let order = member.iter().chain(outer).find(|token| {
-                ["row_major", "column_major"]
-                    .iter()
-                    .any(|order| token.text == *order || token.text == format!("pack_matrix({order})"))
-            });
-            if let Some(order) = order.filter(|order| order.text.contains("row_major")) {
-                let cure = "remove row_major, and put the vector on the matrix's right";
-                return Err(order.mistake(format!("a row_major matrix would get its values transposed; {cure}")));
+    /// They make no variants here, so a pass that has a pragma must have its keywords. Other passes may do without.
+    pub fn check(&self, sources: &Sources) -> Result<(), Mistake> {
+        for (&(ref file, line), keywords) in &self.0 {
+            let text = sources.line(file, line).unwrap_or_default();
+            let words = text.split('/').next().unwrap_or_default().split_whitespace();
+            let options: Vec<_> = words.skip_while(|word| !declares_keywords(word)).skip(1).collect();
+            let names: Vec<_> = options.iter().copied().filter(|option| !option.trim_matches('_').is_empty()).collect();
+            // The first of several is Unity's default. Unless it is tested, the variant with no keyword stands for it.
+            let is_default = |name| options.len() > 1 && options[0] == name && !sources.depend_on(name);
+            if names.iter().any(|&name| !keywords.contains(name) && !is_default(name)) {
+                let message = format!("a #pragma makes no variants; add `keywords = [{names:?}]` to the description");
+                return Err(Token { text: "", file, line, offset: 0 }.mistake(message));
             }
         }
+        Ok(())
+    }
+}
+
+/// The library copies a matrix to the view, the globals or a material as its 16 floats, column after column.
+pub fn check_matrices(source: &Preprocessed, module: &Module, is_hlsl: bool) -> Result<(), Mistake> {
+    // HLSL's rows are SPIR-V's columns.
+    let row_major = if is_hlsl { Decoration::ColMajor } else { Decoration::RowMajor };
+    let orders = || source.tokens.iter().chain(&source.pragmas).filter(|token| token.text.contains("row_major"));
+    let order_of = |matrix: &str| {
+        let mut mentions = source.tokens.iter().filter(|token| token.text == matrix);
+        mentions.find_map(|name| orders().filter(|order| order.offset < name.offset).max_by_key(|order| order.offset))
+    };
+    if let Some(matrix) = orders().next().and_then(|_| module.filled_matrix(row_major))
+        && let Some(order) = order_of(&matrix)
+    {
+        let cure = "remove row_major, and put the vector on the matrix's right";
+        return Err(order.mistake(format!("the row_major matrix {matrix} would get its values transposed; {cure}")));
     }
     Ok(())
 }
@@ -65,21 +71,11 @@ pub fn check_matrices(source: &Preprocessed) -> Result<(), Mistake> {
 /// A per-object property's variable is undefined until `SCORIA_OBJECT_SETUP` has filled it in, in each stage.
 pub fn check_object_setup(source: &Preprocessed, entry: &str) -> Result<(), Mistake> {
     let items = source.items();
-    let named = |name| items.iter().filter(move |item| item.signature().is_some_and(|found| found.name.text == name));
-    let (mut reached, mut pending, mut functions) = (BTreeSet::from([entry]), vec![entry], Vec::new());
-    while let Some(name) = pending.pop() {
-        for function in named(name) {
-            let calls = function.body.array_windows().filter(|[_, next]| next.text == "(").map(|[name, _]| name.text);
-            pending.extend(calls.filter(|name| reached.insert(*name)));
-            functions.push(function);
-        }
-    }
-    if reached.contains(SETUP) || named(SETUP).next().is_none() {
+    if functions(&items, SETUP).next().is_none() {
         return Ok(());
     }
     for property in source.object_properties() {
-        let uses: Vec<_> = functions.iter().flat_map(|function| global_uses(function, property)).collect();
-        if let Some((read, _)) = uses.first().filter(|_| uses.iter().all(|(_, is_assigned)| !is_assigned)) {
+        if let Some((read, false)) = first_use(&items, entry, property, &mut BTreeSet::new()) {
             let cure = "call SCORIA_OBJECT_SETUP(instance) first, in this stage";
             return Err(read.mistake(format!("{property} has no value yet; {cure}")));
         }
@@ -87,12 +83,33 @@ pub fn check_object_setup(source: &Preprocessed, entry: &str) -> Result<(), Mist
     Ok(())
 }
 
-/// Where a function names a global variable that no local one hides, and whether it assigns to it there.
-fn global_uses<'a>(function: &Item<'a>, name: &str) -> Vec<(Token<'a>, bool)> {
+fn functions<'a, 'i>(items: &'i [Item<'a>], name: &str) -> impl Iterator<Item = &'i Item<'a>> {
+    items.iter().filter(move |item| item.signature().is_some_and(|found| found.name.text == name))
+}
+
+/// The first of a global variable's uses in a function and in those that it calls, in the order of the source.
+fn first_use<'a>(
+    items: &[Item<'a>],
+    function: &str,
+    variable: &str,
+    called: &mut BTreeSet<&'a str>,
+) -> Option<(Token<'a>, bool)> {
+    functions(items, function).find_map(|function| {
+        let own = own_use(function, variable);
+        let calls = function.body.array_windows().filter(|[_, next]| next.text == "(").map(|[name, _]| name);
+        let mut earlier = calls.take_while(|call| own.is_none_or(|(own, _)| call.offset < own.offset));
+        earlier
+            .find_map(|call| called.insert(call.text).then(|| first_use(items, call.text, variable, called))?)
+            .or(own)
+    })
+}
+
+/// Where a function first names a global variable that no local one hides, and whether it assigns to it there.
+fn own_use<'a>(function: &Item<'a>, name: &str) -> Option<(Token<'a>, bool)> {
     let tokens = [function.head, function.body].concat();
-    let mentions = tokens.array_windows().filter(|[before, token, _]| token.text == name && before.text != ".");
+    let first = tokens.array_windows().find(|[before, token, _]| token.text == name && before.text != ".");
     let is_declared = |[before, ..]: &[Token; 3]| before.is_word() && !["return", "else"].contains(&before.text);
-    mentions.take_while(|mention| !is_declared(mention)).map(|[_, token, after]| (*token, after.text == "=")).collect()
+    first.filter(|mention| !is_declared(mention)).map(|[_, token, after]| (*token, after.text == "="))
 }
 
 /// The refusal of a vertex stage whose built-in instance index selects an object or a material.

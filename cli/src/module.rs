@@ -11,6 +11,8 @@ const UNFED_LOCATION: u32 = 1024;
 const OBJECT_MASK: u32 = 0x3F_FFFF;
 const MATERIAL_SHIFT: u32 = 22;
 const MATERIAL_SET: u32 = 1;
+/// The sets and bindings of the blocks that the library fills in: the view, the globals and the materials.
+const FILLED_BLOCKS: [(u32, u32); 3] = [(0, 0), (0, 1), (MATERIAL_SET, 0)];
 
 /// By subscript, such as `[1]`: the compiler splits an array in a struct into its elements, and drops unread ones. A
 /// whole variable has an empty subscript.
@@ -50,8 +52,7 @@ impl Module {
     fn named(&self, class: StorageClass, name: &str) -> impl Iterator<Item = (u32, String, u32)> {
         self.located(class).filter_map(move |(id, location)| {
             let words = self.all(Op::Name).find_map(|operands| operands.strip_prefix(&[id]))?;
-            let text = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
-            let subscript = String::from_utf8(text).ok()?.strip_prefix(name)?.to_owned();
+            let subscript = text(words)?.strip_prefix(name)?.to_owned();
             (subscript.is_empty() || subscript.starts_with('[')).then_some((id, subscript, location))
         })
     }
@@ -78,6 +79,40 @@ impl Module {
                 bytes.as_chunks_mut().0[end - 1] = location.to_ne_bytes();
             }
         }
+    }
+
+    /// The name of a matrix with this order, in a block that the library fills in and the module reads.
+    pub fn filled_matrix(&self, order: Decoration) -> Option<String> {
+        let is_read = |id| {
+            let mut reads = self.all(Op::AccessChain).chain(self.all(Op::Load));
+            reads.any(|operands| operands.get(2) == Some(&id))
+        };
+        let is_filled = |id| {
+            let value = |kind| self.decorated(kind).find(|&(other, _)| other == id).map(|(_, value)| value);
+            let place = value(Decoration::DescriptorSet).zip(value(Decoration::Binding));
+            place.is_some_and(|place| FILLED_BLOCKS.contains(&place))
+        };
+        // A type comes after its parts, and a variable after its type.
+        let mut types = BTreeSet::new();
+        for (op, operands) in self.0.iter().rev() {
+            match (op, &operands[..]) {
+                (Some(Op::Variable), &[pointer, id, ..]) if is_filled(id) && is_read(id) => types.extend([pointer]),
+                (Some(Op::TypePointer), &[id, _, part]) | (Some(Op::TypeArray), &[id, part, _])
+                    if types.contains(&id) =>
+                {
+                    types.extend([part])
+                }
+                (Some(Op::TypeStruct), [id, members @ ..]) if types.contains(id) => {
+                    types.extend(members.iter().copied())
+                }
+                _ => {}
+            }
+        }
+        let member = self.all(Op::MemberDecorate).find_map(|operands| match *operands {
+            [ty, member, given] if given == order as u32 && types.contains(&ty) => Some([ty, member]),
+            _ => None,
+        })?;
+        text(self.all(Op::MemberName).find_map(|operands| operands.strip_prefix(&member))?)
     }
 
     /// Whether the built-in instance index, as it comes, selects an object or a material in either stage.
@@ -140,4 +175,8 @@ impl Module {
         results(Op::BitwiseAnd, OBJECT_MASK).next().is_some()
             || results(Op::ShiftRightLogical, MATERIAL_SHIFT).any(indexes_page)
     }
+}
+
+fn text(words: &[u32]) -> Option<String> {
+    String::from_utf8(words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect()).ok()
 }

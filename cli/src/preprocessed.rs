@@ -2,6 +2,7 @@
 //!
 //! This is no parser. What it does not recognise it passes over, and the compiler has the last word on all of it.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -69,6 +70,9 @@ impl<'a> Item<'a> {
     }
 }
 
+/// The body of each struct, by its name and by those that `typedef` gives it.
+pub type Structs<'a> = BTreeMap<&'a str, &'a [Token<'a>]>;
+
 pub struct Preprocessed<'a> {
     pub tokens: Vec<Token<'a>>,
     /// Each is a whole line. The preprocessor drops the spaces between its words.
@@ -111,6 +115,26 @@ impl<'a> Preprocessed<'a> {
         items
     }
 
+    pub fn structs(&self) -> Structs<'_> {
+        let mut structs = Structs::new();
+        for (at, token) in self.tokens.iter().enumerate() {
+            match (token.text, &self.tokens[at + 1..]) {
+                ("struct" | "class", [name, rest @ ..]) if rest.first().is_some_and(|open| open.text == "{") => {
+                    structs.extend(braced(rest).map(|body| (name.text, body)));
+                }
+                ("typedef", rest) => {
+                    let statement = split(rest, ";").next().unwrap_or_default();
+                    let Some([.., ty, _]) = split(statement, ",").next() else { continue };
+                    if let Some(body) = braced(statement).or_else(|| structs.get(ty.text).copied()) {
+                        structs.extend(split(statement, ",").filter_map(|names| Some((names.last()?.text, body))));
+                    }
+                }
+                _ => {}
+            }
+        }
+        structs
+    }
+
     /// The properties of the per-object layout that it selects.
     pub fn object_properties(&self) -> Vec<&str> {
         let layout = self.items().into_iter().find(|item| item.is_type("ScoriaObjectValues"));
@@ -126,6 +150,16 @@ pub fn nesting(token: &Token) -> i32 {
         ")" | "]" | "}" => -1,
         _ => 0,
     }
+}
+
+/// What the first pair of braces holds.
+pub fn braced<'a>(tokens: &'a [Token<'a>]) -> Option<&'a [Token<'a>]> {
+    let (inside, mut depth) = (&tokens[tokens.iter().position(|token| token.text == "{")? + 1..], 1);
+    let end = inside.iter().position(|token| {
+        depth += nesting(token);
+        depth == 0
+    });
+    Some(&inside[..end?])
 }
 
 /// The parts between the separators that are in no brackets.

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use crate::module::{Locations, Module};
-use crate::preprocessed::{Item, Mistake, Preprocessed, Token, nesting, split};
+use crate::preprocessed::{Item, Mistake, Preprocessed, Structs, Token, braced, nesting, split};
 
 /// Each name has a location for each of its indices, from the first on.
 const ATTRIBUTES: [(&str, u32, u32); 12] = [
@@ -70,20 +70,20 @@ pub struct Interface<'a> {
 
 impl<'a> Interface<'a> {
     pub fn of(source: &'a Preprocessed, function: &str) -> Self {
-        let (items, mut inputs, mut outputs) = (source.items(), Vec::new(), Vec::new());
+        let (items, structs, mut inputs, mut outputs) = (source.items(), source.structs(), Vec::new(), Vec::new());
         if let Some(entry) = items.iter().filter_map(Item::signature).find(|entry| entry.name.text == function) {
             let (path, start) = ("@entryPointOutput".into(), entry.result_type);
             let result = Field { path, start, semantic: entry.semantic, has_location: false, is_built_in: false };
             if start.text != "void" {
-                add_field(result, start.text, &items, &mut outputs);
+                add_field(result, structs.get(start.text).copied(), &structs, &mut outputs);
             }
             for parameter in split(entry.parameters, ",") {
                 let has = |word| parameter.iter().any(|token| token.text == word);
                 if has("out") || has("inout") {
-                    add_declaration(parameter, "", &items, &mut outputs);
+                    add_declaration(parameter, "", &structs, &mut outputs);
                 }
                 if has("in") || !has("out") && !has("uniform") {
-                    add_declaration(parameter, "", &items, &mut inputs);
+                    add_declaration(parameter, "", &structs, &mut inputs);
                 }
             }
         }
@@ -109,6 +109,24 @@ impl<'a> Interface<'a> {
         Ok(insertions)
     }
 
+    /// Refuses the outputs that only Direct3D 9 gives a meaning. `module` is this stage, compiled.
+    pub fn check_outputs(&self, stage: &str, module: &Module) -> Result<(), Mistake> {
+        let is_position = |output: &Field| output.semantic().is_some_and(|(name, _)| name == "SV_POSITION");
+        for output in self.outputs.iter().filter(|output| !output.is_system_value()) {
+            let (Some(written), Some((name, index))) = (output.semantic, output.semantic()) else { continue };
+            let is_misplaced =
+                || module.output_locations(&output.path).into_values().min().is_some_and(|at| at != index);
+            let cure = match (stage, &*name) {
+                ("vertex", "POSITION") if !self.outputs.iter().any(is_position) => "SV_Position".into(),
+                ("fragment", "DEPTH") if !output.has_location => "SV_Depth".into(),
+                ("fragment", "COLOR") if !output.has_location && is_misplaced() => format!("SV_Target{index}"),
+                _ => continue,
+            };
+            return Err(written.mistake(format!("the output {} is Direct3D 9's; use {cure}", written.text)));
+        }
+        Ok(())
+    }
+
     /// `module` is this vertex stage, compiled.
     pub fn varyings(&self, module: &Module) -> Varyings {
         let outputs = self.outputs.iter().filter(|output| !output.is_system_value());
@@ -118,11 +136,10 @@ impl<'a> Interface<'a> {
     /// The location that each input of this fragment stage must move to, by its variable's name.
     pub fn place_varyings<'v>(&self, Varyings(varyings): &'v Varyings) -> Result<Vec<(&str, &'v Locations)>, Mistake> {
         let (inputs, mut moves) = (self.inputs.iter().filter(|input| !input.is_system_value()), Vec::new());
-        if inputs.clone().map(Field::key).eq(varyings.iter().map(|(key, _)| key.clone())) {
-            return Ok(moves);
-        }
-        for input in inputs.filter(|input| !input.has_location) {
-            match varyings.iter().find(|(key, _)| *key == input.key()) {
+        // Where both stages declare the same, each input has its output even if a semantic is used twice.
+        let is_alike = inputs.clone().map(Field::key).eq(varyings.iter().map(|(key, _)| key.clone()));
+        for (at, input) in inputs.enumerate().filter(|(_, input)| !input.has_location) {
+            match if is_alike { varyings.get(at) } else { varyings.iter().find(|(key, _)| *key == input.key()) } {
                 Some((_, locations)) => moves.push((&*input.path, locations)),
                 None if input.semantic().is_some_and(|(name, _)| ["VFACE", "VPOS"].contains(&&*name)) => {
                     return Err(input
@@ -148,7 +165,7 @@ fn place(field: &Field, location: u32, insertions: &mut Insertions) -> Result<()
 }
 
 /// Adds a parameter, or the members that one statement of a struct declares.
-fn add_declaration<'a>(tokens: &'a [Token<'a>], owner: &str, items: &[Item<'a>], fields: &mut Vec<Field<'a>>) {
+fn add_declaration<'a>(tokens: &'a [Token<'a>], owner: &str, structs: &Structs<'a>, fields: &mut Vec<Field<'a>>) {
     let has_attribute = |name| tokens.array_windows().any(|[a, b, c]| [a.text, b.text, c.text] == [":", name, "("]);
     let mut ty = "";
     for declarator in split(tokens, ",") {
@@ -168,20 +185,27 @@ fn add_declaration<'a>(tokens: &'a [Token<'a>], owner: &str, items: &[Item<'a>],
             has_location: has_attribute("location"),
             is_built_in: has_attribute("builtin"),
         };
-        if !ty.is_empty() {
-            add_field(field, ty, items, fields);
+        // The definition of a struct need not declare a member.
+        if !ty.is_empty() && declarator.last().is_some_and(|last| last.text != "}") {
+            add_field(field, braced(tokens).or_else(|| structs.get(ty).copied()), structs, fields);
         }
     }
 }
 
-fn add_field<'a>(field: Field<'a>, ty: &str, items: &[Item<'a>], fields: &mut Vec<Field<'a>>) {
-    let Some(item) = items.iter().find(|item| item.is_type(ty)) else { return fields.push(field) };
+/// `body` is that of its type, where that is a struct.
+fn add_field<'a>(field: Field<'a>, body: Option<&'a [Token<'a>]>, structs: &Structs<'a>, fields: &mut Vec<Field<'a>>) {
+    let Some(body) = body else { return fields.push(field) };
     if field.path.split('.').count() <= MAX_DEPTH {
         let first = fields.len();
-        for statement in split(item.body, ";") {
+        for statement in split(body, ";") {
             // A method ends with its body, and not with a semicolon.
-            let member = statement.rsplit(|token| token.text == "}").next().unwrap_or_default();
-            add_declaration(member, &format!("{}.", field.path), items, fields);
+            let member = match statement[0].text {
+                "struct" => statement,
+                _ => statement.rsplit(|token| token.text == "}").next().unwrap_or_default(),
+            };
+            if member.first().is_some_and(|first| !["static", "typedef"].contains(&first.text)) {
+                add_declaration(member, &format!("{}.", field.path), structs, fields);
+            }
         }
         fields[first..].iter_mut().for_each(|member| member.has_location |= field.has_location);
     }

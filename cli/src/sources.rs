@@ -21,6 +21,13 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("it is valid")
 });
 
+/// A condition or a macro's definition, up to any comment.
+static MACRO_LINE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"(?m)^[ \t]*#[ \t]*(?:if|ifdef|ifndef|elif|define[ \t]+(?<defined>\w+))\b(?<rest>(?:\\\r?\n|[^/\n])*)";
+    Regex::new(pattern).expect("it is valid")
+});
+
 struct Source {
     /// As messages show it.
     path: PathBuf,
@@ -36,12 +43,16 @@ pub struct Sources<'a> {
     all: Vec<Source>,
     /// Those of the user's files.
     pub words: HashSet<String>,
+    /// Those of their conditions and their macros' bodies.
+    tested: HashSet<String>,
+    defined: HashSet<String>,
 }
 
 impl<'a> Sources<'a> {
     pub fn copy(path: &Path, include_folders: &'a [PathBuf]) -> Result<Self> {
         let scratch = TempDir::with_prefix("scoria-").context("cannot create a temporary folder")?;
-        let mut sources = Self { scratch, include_folders, all: Vec::new(), words: HashSet::new() };
+        let (all, words, tested, defined) = Default::default();
+        let mut sources = Self { scratch, include_folders, all, words, tested, defined };
         sources.add_file(path.into())?;
         Ok(sources)
     }
@@ -58,6 +69,11 @@ impl<'a> Sources<'a> {
     /// The user's files, with those that a condition leaves out.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.all.iter().filter(|source| source.identity.is_some()).map(|source| source.path.as_path())
+    }
+
+    /// Whether the user's files test a macro that they do not define.
+    pub fn depend_on(&self, name: &str) -> bool {
+        self.tested.contains(name) && !self.defined.contains(name)
     }
 
     /// A line of the copy with this name.
@@ -93,7 +109,11 @@ impl<'a> Sources<'a> {
 
     fn add_file(&mut self, path: PathBuf) -> Result<usize> {
         let (text, identity) = (files::read_text(&path)?, files::identity(&path));
-        self.words.extend(text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
+        self.words.extend(words(&text));
+        for line in MACRO_LINE.captures_iter(&text) {
+            self.tested.extend(words(&line["rest"]));
+            self.defined.extend(line.name("defined").map(|name| name.as_str().into()));
+        }
         self.add(path, Some(identity), &text)
     }
 
@@ -146,4 +166,8 @@ impl<'a> Sources<'a> {
         files::write(&self.folder().join(Self::name_of(number)), text.as_bytes())?;
         Ok(include(number))
     }
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from)
 }

@@ -34,7 +34,7 @@ fn the_instance_index_is_refused_as_the_instance_and_taken_as_a_number() {
 }
 
 #[test]
-fn a_per_object_variable_is_refused_in_a_stage_without_the_set_up() {
+fn a_per_object_variable_is_refused_before_its_stages_set_up() {
     let layouts = (
         "struct Material",
         "#define SCORIA_LAYOUT_Glowing\n#include \"layouts.inc\"\nfloat glow() { return _Glow; }\nstruct Material",
@@ -43,6 +43,12 @@ fn a_per_object_variable_is_refused_in_a_stage_without_the_set_up() {
     let read = ("._Color * ", "._Color * glow() * ");
     assert_refused("hlsl", &[layouts, in_the_other_stage, read], "return _Glow", "call SCORIA_OBJECT_SETUP");
     assert_refused("glsl", &[layouts, read], "return _Glow", "call SCORIA_OBJECT_SETUP");
+    let fragment = "    return scoria_material";
+    let set_up = "SCORIA_OBJECT_SETUP(input.instance);";
+    let [early, late] = [format!("float g = glow(); {set_up}"), format!("{set_up} float g = glow();")]
+        .map(|start| format!("{start} return g * scoria_material"));
+    assert_refused("hlsl", &[layouts, (fragment, &early)], "return _Glow", "call SCORIA_OBJECT_SETUP");
+    edited("hlsl", &[layouts, (fragment, &late)], "").0.build();
     edited("hlsl", &[layouts, ("._Color * ", "._Color * scoria_get_Glow(input.instance) * ")], "").0.build();
 }
 
@@ -50,10 +56,14 @@ fn a_per_object_variable_is_refused_in_a_stage_without_the_set_up() {
 fn a_row_major_matrix_is_refused_where_the_library_fills_it_in() {
     let cure = "remove row_major";
     assert_refused("hlsl", &[("float4 _Color;", "float4 _Color; row_major float4x4 _Turn;")], "_Turn", cure);
-    let by_default = ("struct Material { ", "#pragma pack_matrix(row_major)\nstruct Material { float4x4 _Turn; ");
-    assert_refused("hlsl", &[by_default], "pack_matrix", cure);
     let global = ("struct Material", "SCORIA_GLOBALS { layout(row_major) mat4 _Turn; };\nstruct Material");
-    assert_refused("glsl", &[global], "_Turn", cure);
+    assert_refused("glsl", &[global, ("._Color * ", "._Color * _Turn[0] * ")], "_Turn", cure);
+    for (language, default) in [("hlsl", "#pragma pack_matrix(row_major)"), ("glsl", "layout(row_major) uniform;")] {
+        edited(language, &[("struct Material", &format!("{default}\nstruct Material"))], "").0.build();
+        let matrix = format!("{default}\nstruct Material {{ float4x4 _Turn; ");
+        assert_refused(language, &[("struct Material { ", &matrix)], default, cure);
+        assert_refused(language, &[("#include", &format!("{default}\n#include"))], default, cure);
+    }
     edited("hlsl", &[("struct Material", "struct Bone { row_major float4x4 turn; };\nstruct Material")], "").0.build();
 }
 
@@ -66,4 +76,32 @@ fn a_pragmas_keywords_must_be_in_the_description() {
         let description = example(&format!("unlit_{language}.toml"));
         project.write("shader.toml", format!("keywords = [['_LOW', '_HIGH']]\n{description}")).build();
     }
+}
+
+#[test]
+fn a_pragmas_first_keyword_may_be_left_out_unless_it_is_tested() {
+    let description = format!("keywords = ['_B']\n{}", example("unlit_hlsl.toml"));
+    for (lines, is_sound) in [
+        ("#ifdef _B\n#else // _A\n#endif", true),
+        ("#ifndef _B\n#define _A\n#endif\n#ifdef _A\n#endif", true),
+        ("#if defined(_B) || \\\n defined(_A)\n#endif", false),
+    ] {
+        let pragma = format!("#pragma multi_compile _A _B\n{lines}\nstruct Material");
+        let (project, place) = edited("hlsl", &[("struct Material", &pragma)], "#pragma");
+        project.write("shader.toml", &description);
+        if is_sound { drop(project.build()) } else { project.assert_refused(&place, r#"[["_A", "_B"]]"#) }
+    }
+}
+
+#[test]
+fn a_pragmas_keywords_must_be_in_a_pass_that_has_it() {
+    let on =
+        |tag: &str| example("unlit_hlsl.toml").replace(&format!("{tag:?}"), &format!("{tag:?}\nkeywords = ['_FOG']"));
+    let pragma = "#pragma multi_compile _ _FOG\n";
+    let in_one_pass = format!("#ifdef SCORIA_PASS_Forward\n{pragma}#endif\nstruct Material");
+    let (project, place) = edited("hlsl", &[("struct Material", &in_one_pass)], "#pragma");
+    project.write("shader.toml", on("DepthOnly")).assert_refused(&place, r#"[["_FOG"]]"#);
+    project.write("shader.toml", on("Forward")).build();
+    let (project, _) = edited("hlsl", &[("struct Material", &format!("{pragma}struct Material"))], "");
+    project.write("shader.toml", on("Forward")).build();
 }
