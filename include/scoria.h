@@ -2035,8 +2035,8 @@ ScoriaStatus scoria_begin_frame(struct ScoriaContext context, double time);
 // during the submit. Fails where a matrix is not finite or has no inverse.
 ScoriaStatus scoria_cull(struct ScoriaContext context, const struct ScoriaView *view, struct ScoriaCullingResults *out);
 
-// As `scoria_cull`, for a light's view. Levels of detail are those that the `camera`'s results have, so that each
-// object casts the shadow of the shape that is seen.
+// As `scoria_cull`, for a light's view. The levels of detail and the culling mask are those that the `camera`'s
+// results have, so that each object casts the shadow of the shape that is seen.
 ScoriaStatus scoria_cull_shadows(struct ScoriaContext context,
                                  const struct ScoriaView *view,
                                  struct ScoriaCullingResults camera,

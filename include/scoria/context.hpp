@@ -71,7 +71,7 @@ struct ContextRef : Ref<ScoriaContext> {
     TextureRef temporary(Id name) const { return make<TextureRef>(scoria_temporary_handle, name); }
     void begin_frame(double time) const { check(scoria_begin_frame(*this, time)); }
     CullingResults cull(const View &view) const { return make<CullingResults>(scoria_cull, &view); }
-    /// For a light's view. The levels of detail are the camera's.
+    /// For a light's view. The levels of detail and the culling mask are the camera's.
     CullingResults cull_shadows(const View &view, ScoriaCullingResults camera) const {
         return make<CullingResults>(scoria_cull_shadows, &view, camera);
     }

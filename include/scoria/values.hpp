@@ -97,6 +97,13 @@ struct NamedValue : ScoriaNamedValue {
         value.value_type = SCORIA_VALUE_TYPE_MATRIX;
         matrix.copy_to(value.floats);
     }
+
+    /// For a float4, or without its alpha for a float3.
+    static NamedValue color(Id member, const Vector4 &rgba) {
+        NamedValue named(member, static_cast<const Vector &>(rgba));
+        named.value.value_type = SCORIA_VALUE_TYPE_COLOR;
+        return named;
+    }
 };
 
 } // namespace scoria

@@ -81,8 +81,10 @@ impl Stream {
     }
 
     pub fn cull_shadows(&mut self, owner: u32, view: &View, camera: CullingResults) -> Result<CullingResults> {
-        let lod_eye = self.cameras[self.camera_of(owner, camera)?].lod_eye;
-        self.cull(owner, view).inspect(|results| self.cameras[results.0.index()].lod_eye = lod_eye)
+        let (camera, results) = (self.camera_of(owner, camera)?, self.cull(owner, view)?);
+        self.cameras[results.0.index()].lod_eye = self.cameras[camera].lod_eye;
+        self.culling_masks[results.0.index()] = self.culling_masks[camera];
+        Ok(results)
     }
 
     pub fn cull_with_history(&mut self, owner: u32, view: &View, history: &OcclusionHistory) -> Result<CullingResults> {

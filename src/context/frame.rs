@@ -24,8 +24,8 @@ impl Context {
         lock(&self.stream).cull(self.owner.number, view)
     }
 
-    /// As `cull`, for a light's view. Levels of detail are those that the `camera`'s results have, so that each object
-    /// casts the shadow of the shape that is seen.
+    /// As `cull`, for a light's view. The levels of detail and the culling mask are those that the `camera`'s results
+    /// have, so that each object casts the shadow of the shape that is seen.
     pub fn cull_shadows(&self, view: &View, camera: CullingResults) -> Result<CullingResults> {
         lock(&self.stream).cull_shadows(self.owner.number, view, camera)
     }

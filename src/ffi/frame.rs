@@ -97,8 +97,8 @@ pub unsafe extern "C" fn scoria_cull(
     returning(out, || Ok(ScoriaCullingResults { id: context.host()?.context.cull(&read_view(view)?)?.0.0 }))
 }
 
-/// As `scoria_cull`, for a light's view. Levels of detail are those that the `camera`'s results have, so that each
-/// object casts the shadow of the shape that is seen.
+/// As `scoria_cull`, for a light's view. The levels of detail and the culling mask are those that the `camera`'s
+/// results have, so that each object casts the shadow of the shape that is seen.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn scoria_cull_shadows(
     context: ScoriaContext,

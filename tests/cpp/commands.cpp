@@ -55,6 +55,23 @@ TEST(a_draw_takes_values_of_every_type) {
     CHECK(got == std::vector<float>{-1, 2, 3, 4, 5, 6, 7, 0, 8, 0, 9, 1});
 }
 
+TEST(a_draws_colour_fills_a_float3) {
+    const scoria::Material material = s.new_screen(VALUES_FRAG);
+    const scoria::Texture target = s.new_target(SCORIA_FORMAT_RGBA32F);
+    const auto color = scoria::NamedValue::color("_Triple", {5, 6, 7, 8});
+    scoria::DrawDesc desc(material, "Screen");
+    desc.set_values(color);
+    s.cmd.set_targets(target);
+    s.cmd.set_view(strip_view());
+    s.cmd.draw_procedural(SCORIA_TOPOLOGY_TRIANGLES, 3, desc);
+    s.flush();
+    const scoria::Readback readback = s.context.request_readback(target);
+    s.context.submit();
+
+    const std::vector<float> got = readback.read<float>();
+    CHECK(got[4] == 5 && got[5] == 6 && got[6] == 7);
+}
+
 TEST(an_indirect_draw_finds_its_counts_in_a_buffer) {
     const scoria::Material stripes = new_stripes(s, {RED, BLUE});
     const scoria::Buffer counts = s.context.create_buffer("counts", std::array<uint32_t, 8>{3, 0, 0, 0, 3, 1, 0, 0});

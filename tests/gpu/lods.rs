@@ -128,6 +128,20 @@ fn pre_z_on_the_gpu_and_an_equal_pass_on_the_cpu_agree_on_thousands_of_fades() -
 }
 
 #[test]
+fn a_shadow_cull_takes_its_cameras_culling_mask() -> Result<()> {
+    let (gpu, view) = (Gpu::new(), Camera::grid(2, 1).view());
+    let material = gpu.paint(&gpu.shader(&[Pass::paint()]), 1.0);
+    let tiles = [0, 1].map(|column| gpu.tile(column, &material));
+    gpu.set_layer(&tiles[1..], 3)?;
+    let (canvas, camera) = (gpu.canvas(2, 1), gpu.cull(&view)?);
+    gpu.set_culling_mask(camera, 1 << 3)?;
+    let casters = gpu.cull_shadows(&view, camera)?;
+    gpu.draw_renderers(casters, &DrawingSettings::new(&[MAIN.into()]), &FilteringSettings::default())?;
+    assert_eq!(gpu.finish(canvas).reds(), [0.0, 1.0]);
+    Ok(())
+}
+
+#[test]
 fn a_shadow_cull_takes_the_level_that_its_camera_chose() -> Result<()> {
     let gpu = Gpu::new();
     gpu.create_renderer(&RendererDesc::new(&squares(&gpu, &[0.5, 0.25, 0.0], 0.0)?, &digits(&gpu), place(0, 0, 8.0)))?;

@@ -32,7 +32,7 @@ public readonly unsafe struct ScriptableRenderContext(GraphicsDevice device)
         return new(results);
     }
 
-    /// <summary>Culls for a light's view, with the levels of detail that a camera's results have.</summary>
+    /// <summary>Culls for a light's view, with the levels of detail and the layers of a camera's results.</summary>
     public CullingResults CullShadowCasters(ScriptableCullingParameters light, CullingResults camera)
     {
         ScoriaCullingResults results;

@@ -190,8 +190,8 @@ public static unsafe partial class Api
     public static extern Status scoria_cull(ScoriaContext @context, ScoriaView* @view, ScoriaCullingResults* @out);
 
     /// <summary>
-    /// As <c>scoria_cull</c>, for a light's view. Levels of detail are those that the <c>camera</c>'s results have, so that each
-    /// object casts the shadow of the shape that is seen.
+    /// As <c>scoria_cull</c>, for a light's view. The levels of detail and the culling mask are those that the <c>camera</c>'s
+    /// results have, so that each object casts the shadow of the shape that is seen.
     /// </summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status scoria_cull_shadows(ScoriaContext @context, ScoriaView* @view, ScoriaCullingResults @camera, ScoriaCullingResults* @out);
