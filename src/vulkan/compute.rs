@@ -132,7 +132,7 @@ impl Gpu {
     /// All that a submit may need.
     pub fn kernels(&self) -> Vec<Arc<Kernels>> {
         let Compute { moves, ranges, cull, occlusion, tally } = &self.compute;
-        [moves, ranges, cull, occlusion].into_iter().chain(tally).cloned().collect()
+        [moves, ranges, cull, occlusion, &self.mips.kernel].into_iter().chain(tally).cloned().collect()
     }
 
     /// Applies a submit's logs: that of the moves, and that of the changed ranges.

@@ -96,7 +96,10 @@ impl Gpu {
             Step::Copy { source, destination } => image(source).copy(recorder, source, image(destination), destination),
             Step::Zero(texture) => images[texture].zero(recorder),
             Step::Pad(region) => image(region).pad(recorder, region),
-            Step::GenerateMips(texture) => images[texture].generate_mips(recorder),
+            Step::GenerateMips(texture) => {
+                state.forget_compute();
+                self.mips.generate(recorder, &mut self.descriptors, &images[texture])?;
+            }
             Step::CopyBuffer { source: (source, src_offset), destination: (destination, dst_offset), size } => {
                 let raw = |buffer| self.stores.raw(Store::Buffer(buffer));
                 copy_buffer(

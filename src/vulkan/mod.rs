@@ -25,6 +25,7 @@ mod loader;
 mod log;
 mod mapped;
 mod memory;
+mod mips;
 mod moves;
 mod object;
 mod occlusion;
@@ -106,6 +107,7 @@ pub(crate) struct Gpu {
     heap: Option<heap::HeapSet>,
     pub pipelines: pipelines::Pipelines,
     compute: compute::Compute,
+    mips: mips::MipGenerator,
     /// While submits are watched.
     profiler: Option<Box<profiler::Profiler>>,
     /// The most culls and sorts in one submit since the last trim.
@@ -132,6 +134,7 @@ impl Gpu {
             heap: None,
             pipelines: pipelines::Pipelines::new(compiler)?,
             compute: compute::Compute::new(compiler)?,
+            mips: mips::MipGenerator::new(compiler)?,
             profiler: None,
             most_culls: 0,
             retired: VecDeque::new(),

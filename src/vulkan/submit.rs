@@ -179,7 +179,7 @@ impl Gpu {
     fn record_uploads(&mut self, frame: usize) -> Result<usize> {
         let at = self.begin_recording(None, Some(frame))?;
         self.record(at, |gpu, recorder| {
-            gpu.textures.record_uploads(recorder);
+            gpu.textures.record_uploads(recorder, &mut gpu.mips, &mut gpu.descriptors)?;
             if gpu.stores.has_work() {
                 gpu.stores.record(recorder);
             }

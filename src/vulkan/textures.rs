@@ -10,7 +10,9 @@ use ash::vk;
 
 use super::Device;
 use super::buffer::Buffer;
+use super::descriptors::Descriptors;
 use super::image::Image;
+use super::mips::MipGenerator;
 use super::recorder::Recorder;
 use crate::base::{Result, Slots};
 use crate::plan::{Script, Usage};
@@ -80,7 +82,12 @@ impl Textures {
         !self.pending.is_empty()
     }
 
-    pub(super) fn record_uploads(&self, recorder: &mut Recorder) {
+    pub(super) fn record_uploads(
+        &self,
+        recorder: &mut Recorder,
+        mips: &mut MipGenerator,
+        descriptors: &mut Descriptors,
+    ) -> Result<()> {
         let pending = || self.pending.iter().map(|(&texture, data)| (&self.images[texture], data));
         let anything =
             ((vk::PipelineStageFlags2::ALL_COMMANDS, vk::AccessFlags2::MEMORY_WRITE), vk::ImageLayout::UNDEFINED);
@@ -97,12 +104,13 @@ impl Textures {
             let mut last = Usage::CopyDestination;
             if data.is_some() && image.info.given_mips < image.info.mips {
                 recorder.image_barriers(&[image.barrier(last, Usage::CopySource)]);
-                image.generate_mips(recorder);
+                mips.generate(recorder, descriptors, image)?;
                 last = Usage::CopySource;
             }
             barriers.push(image.barrier(last, Usage::Sampled));
         }
         recorder.image_barriers(&barriers);
+        Ok(())
     }
 
     /// The uploads have reached the queue. Returns their staging buffers.

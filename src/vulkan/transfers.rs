@@ -3,7 +3,6 @@
 use ash::vk;
 
 use super::buffer::Buffer;
-use super::convert::image_state;
 use super::image::Image;
 use super::recorder::Recorder;
 use crate::base::Rect;
@@ -14,7 +13,7 @@ const DESTINATION: vk::ImageLayout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
 
 /// Some layers of one mip, and a rectangle in each.
 #[derive(Clone, Copy)]
-struct Part(vk::ImageSubresourceLayers, Rect);
+pub(super) struct Part(vk::ImageSubresourceLayers, Rect);
 
 impl Part {
     fn offset(self) -> vk::Offset3D {
@@ -39,11 +38,15 @@ impl Part {
 
 impl Image {
     fn part(&self, Region { plane: Plane { mip, layer, .. }, rect }: Region) -> Part {
+        self.area(mip, layer, rect)
+    }
+
+    pub fn area(&self, mip: u32, layer: u32, rect: Rect) -> Part {
         let layers = vk::ImageSubresourceLayers::default().aspect_mask(self.all_aspects());
         Part(layers.mip_level(mip).base_array_layer(layer).layer_count(1), rect)
     }
 
-    fn whole_mip(&self, mip: u32) -> Part {
+    pub fn whole_mip(&self, mip: u32) -> Part {
         let layers = vk::ImageSubresourceLayers::default().aspect_mask(self.all_aspects());
         Part(layers.mip_level(mip).layer_count(self.info.layers), Rect::whole(self.info.mip_size(mip)))
     }
@@ -81,10 +84,11 @@ impl Image {
         self.blit_part(recorder, self.part(source), to, to.part(destination), flip);
     }
 
-    fn blit_part(&self, recorder: &Recorder, from: Part, image: &Self, to: Part, flip: bool) {
+    pub fn blit_part(&self, recorder: &Recorder, from: Part, image: &Self, to: Part, flip: bool) {
         let blit = vk::ImageBlit::default().src_subresource(from.0).src_offsets(from.corners(flip));
         let regions = [blit.dst_subresource(to.0).dst_offsets(to.corners(false))];
-        let filter = if from.1 != to.1 && self.info.support.filter { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
+        let scales = from.extent() != to.extent();
+        let filter = if scales && self.info.support.filter { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
         // SAFETY: both formats can be blitted, and the parts lie within the images.
         unsafe {
             recorder.api().cmd_blit_image(recorder.commands, self.raw, SOURCE, image.raw, DESTINATION, &regions, filter)
@@ -125,15 +129,5 @@ impl Image {
         // SAFETY: the data's size was checked against these mips.
         unsafe { recorder.api().cmd_copy_buffer_to_image(recorder.commands, data.raw, self.raw, DESTINATION, &regions) }
         recorder.statistics.upload_bytes += data.size;
-    }
-
-    /// Filters each mip from the one before it. All start and end as copy sources.
-    pub fn generate_mips(&self, recorder: &mut Recorder) {
-        let [source, destination] = [Usage::CopySource, Usage::CopyDestination];
-        recorder.image_barriers(&[self.mip_barrier(1..self.info.mips, image_state(source), destination)]);
-        for mip in 1..self.info.mips {
-            self.blit_part(recorder, self.whole_mip(mip - 1), self, self.whole_mip(mip), false);
-            recorder.image_barriers(&[self.mip_barrier(mip..mip + 1, image_state(destination), source)]);
-        }
     }
 }

@@ -24,6 +24,7 @@ mod lifetime;
 mod lods;
 mod materials;
 mod meshes;
+mod mips;
 mod multisampling;
 mod object_layouts;
 mod object_values;

@@ -77,7 +77,8 @@ fn two_reflectors_agree_on_every_binding_and_offset() {
         let bindings = by_spirq(&module);
         assert_eq!(bindings, by_spirv_reflect(&module), "{name}");
         let has_block = bindings.values().any(|(_, offsets)| !offsets.is_empty());
-        assert!(has_block || name.ends_with("empty.frag"), "{name} has no block to compare");
+        let needs_none = ["empty.frag", "mip_reduce.comp"].iter().any(|file| name.ends_with(file));
+        assert!(has_block || needs_none, "{name} has no block to compare");
         let paths = bindings.values().flat_map(|(_, offsets)| offsets.keys());
         nested_members += paths.filter(|path| path.matches('.').count() > 1).count();
     }
