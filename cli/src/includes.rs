@@ -10,6 +10,8 @@ macro_rules! includes {
 pub const ALL: &[(&str, &str)] = includes![
     "scoria.glsl",
     "scoria.hlsl",
+    "scoria_cutout.glsl",
+    "scoria_cutout.hlsl",
     "scoria_gbuffer.glsl",
     "scoria_gbuffer.hlsl",
     "scoria_lighting.glsl",
@@ -19,6 +21,7 @@ pub const ALL: &[(&str, &str)] = includes![
     "scoria_vertex.glsl",
     "scoria/brdf.inc",
     "scoria/common.inc",
+    "scoria/cutout.inc",
     "scoria/gbuffer.inc",
     "scoria/lighting.inc",
     "scoria/lights.inc",

@@ -1,6 +1,7 @@
 #version 450
 // The standard shader, for glTF's metallic-roughness model. standard.toml describes its passes.
 #include "scoria.glsl"
+#include "scoria_cutout.glsl"
 #include "scoria_gbuffer.glsl"
 #include "scoria_skin.glsl"
 
@@ -123,7 +124,11 @@ void vertex() {
 #else
 
 vec4 base_color() {
-    precise vec4 base = material._BaseColor * texture(_BaseMap, base_uv) * color;
+    vec4 texel = texture(_BaseMap, base_uv);
+#ifdef _ALPHATEST_ON
+    texel.a = scoria_cutout_alpha(_BaseMap, base_uv);
+#endif
+    precise vec4 base = material._BaseColor * texel * color;
     return base;
 }
 

@@ -14,6 +14,7 @@ mod commands;
 mod compute;
 mod copies;
 mod culling;
+mod cut_outs;
 mod debug_utils;
 #[cfg(feature = "deferred")]
 mod deferred;

@@ -10,6 +10,7 @@ mod records;
 #[path = "../../../tests/gpu/support/mod.rs"]
 mod support;
 
+mod cut_outs;
 mod descriptions;
 mod diagnosis;
 mod drawing;

@@ -5,6 +5,7 @@ mod built_in;
 mod cameras;
 mod capture;
 mod cascades;
+mod cut_outs;
 mod exposure;
 mod far_away;
 mod features;

@@ -3,6 +3,7 @@
 //! The simplest scenes are tiles: unit squares that each fill one pixel of a `Camera::grid`, painted with a number.
 
 mod camera;
+mod cards;
 mod checkout;
 mod device;
 mod gbuffer;
@@ -19,6 +20,7 @@ use scoria::glam::{Mat4, Vec3, vec3};
 use scoria::*;
 
 pub use camera::Camera;
+pub use cards::{Card, share};
 pub use checkout::in_checkout;
 pub use device::has_or_skips;
 pub use gbuffer::{DepthMode, GBUFFER_FORMATS, GBuffer, Shot};
