@@ -646,7 +646,8 @@ enum ScoriaSemantic
     SCORIA_SEMANTIC_POSITION = 0,
     // Reads as zero where the mesh has none. The standard shader then takes each face's own.
     SCORIA_SEMANTIC_NORMAL = 1,
-    // W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none.
+    // W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none. The standard shader then follows
+    // the UVs.
     SCORIA_SEMANTIC_TANGENT = 2,
     // Linear. Reads as white where the mesh has none.
     SCORIA_SEMANTIC_COLOR = 3,

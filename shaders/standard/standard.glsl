@@ -153,19 +153,42 @@ vec3 face_normal(vec3 step_x, vec3 step_y) {
     return scoria_direction((dot(across, to_eye) >= 0.0) == gl_FrontFacing ? across : -across);
 }
 
+// A pipeline for meshes with tangents has none of the code that derives them.
+layout(constant_id = 47301) const bool mesh_lacks_tangents = false;
+
+// The tangent that MikkTSpace would give: along +U, with a sign that points the bitangent up the map, along -V. Each
+// matrix holds the steps to the next pixel in X and in Y. UVs that span no area give `fallback`.
+vec4 tangent_from_uvs(vec3 n, mat2x3 position_steps, vec2 uv, mat2 uv_steps, vec4 fallback) {
+    // Rounding makes even a constant UV step a little.
+    float area = determinant(uv_steps), noise = 4e-7 * length(uv) * (length(uv_steps[0]) + length(uv_steps[1]));
+    vec3 along_u = position_steps * vec2(uv_steps[1].y, -uv_steps[0].y) * sign(area);
+    vec3 along_v = position_steps * vec2(-uv_steps[1].x, uv_steps[0].x) * sign(area);
+    vec3 t = scoria_direction(along_u - n * dot(n, along_u));
+    return abs(area) > noise ? vec4(t, dot(cross(n, t), along_v) > 0.0 ? -1.0 : 1.0) : fallback;
+}
+
 // Two-channel formats such as BC5 read blue as 0, which no real map has; Z is then rebuilt. A back face shows the
 // reversed normal.
 vec3 shading_normal() {
-    vec3 texel = texture(_NormalMap, normal_and_roughness_uv.xy).rgb * 2.0 - 1.0;
+    vec2 uv = normal_and_roughness_uv.xy;
+    vec3 texel = texture(_NormalMap, uv).rgb * 2.0 - 1.0;
     float z = texel.z > -1.0 ? texel.z : sqrt(max(1.0 - dot(texel.xy, texel.xy), 1e-8));
     vec2 xy = texel.xy * material._NormalScale;
-    vec3 n = scoria_direction(normal), t = scoria_direction(tangent.xyz);
+    vec3 n = scoria_direction(normal);
+    vec4 t = vec4(scoria_direction(tangent.xyz), tangent.w);
     vec3 step_x = dFdx(from_eye), step_y = dFdy(from_eye);
     if (n == vec3(0.0)) {
         n = face_normal(step_x, step_y);
-        t = scoria_direction(t - n * dot(n, t));
+        t.xyz = scoria_direction(t.xyz - n * dot(n, t.xyz));
     }
-    vec3 mapped = xy.x * t + xy.y * scoria_direction(cross(n, t)) * (tangent.w < 0.0 ? -1.0 : 1.0) + z * n;
+    if (mesh_lacks_tangents) {
+        mat2 uv_steps = mat2(dFdx(uv), dFdy(uv));
+        // The flat normal of a material without a map needs no tangent.
+        if (dot(xy, xy) > 1e-8) {
+            t = tangent_from_uvs(n, mat2x3(step_x, step_y), uv, uv_steps, t);
+        }
+    }
+    vec3 mapped = xy.x * t.xyz + xy.y * scoria_direction(cross(n, t.xyz)) * (t.w < 0.0 ? -1.0 : 1.0) + z * n;
     return gl_FrontFacing ? mapped : -mapped;
 }
 

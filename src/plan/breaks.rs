@@ -142,7 +142,7 @@ fn difference(draws: [&Draw; 2], scene: &Scene) -> Option<Difference> {
 
 fn geometry_difference(draws: [&Draw; 2], scene: &Scene) -> Option<Difference> {
     let attributes = |draw: &Draw| {
-        let formats = (0u32..).zip(draw.geometry.vertices(scene).0).filter_map(|(at, format)| Some((at, format?)));
+        let formats = (0u32..).zip(*draw.geometry.vertices(scene).0).filter_map(|(at, format)| Some((at, format?)));
         let name = |at| match bytemuck::checked::try_cast::<u32, Semantic>(at) {
             Ok(semantic) => format!("{semantic:?}"),
             Err(_) => if at as usize == JOINTS { "Joints" } else { "Weights" }.into(),

@@ -65,7 +65,7 @@ impl Arenas {
         let bytes =
             |range: &Range<u32>, size: usize| u64::from(range.start) * size as u64..u64::from(range.end) * size as u64;
         let (arena, vertices) = (plot.arena, plot.vertices.clone());
-        let attributes = (0..).zip(self[arena].layout).filter_map(move |(location, format)| {
+        let attributes = (0..).zip(*self[arena].layout).filter_map(move |(location, format)| {
             Some((Store::Vertices { arena, location }, bytes(&vertices, format?.size())))
         });
         [(Store::Indices { arena }, bytes(&plot.index_words, 4))].into_iter().chain(attributes)

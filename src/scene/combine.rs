@@ -19,7 +19,10 @@ const TRANSFORMED: [VertexFormat; 3] = [VertexFormat::Float3, VertexFormat::Snor
 
 /// The layout of a chunk whose members have this one.
 pub(super) fn chunk_layout(members: VertexLayout) -> VertexLayout {
-    std::array::from_fn(|location| TRANSFORMED.get(location).copied().or(members[location]))
+    let mut layout = members;
+    layout[..TRANSFORMED.len()].copy_from_slice(&TRANSFORMED.map(Some));
+    layout.has_default_tangents = members.lacks_tangents();
+    layout
 }
 
 pub(super) struct Combined {
@@ -87,8 +90,9 @@ impl Combined {
     }
 
     pub fn create(&self, scene: &mut Scene) -> Result<Mesh> {
+        let layout = chunk_layout(self.layout);
         let attribute = |location: usize| {
-            let format = chunk_layout(self.layout)[location]?;
+            let format = layout[location]?;
             let semantic = bytemuck::checked::cast::<u32, Semantic>(location as u32);
             Some(VertexAttribute { semantic, format, data: &self.streams[location], stride: 0 })
         };
@@ -100,6 +104,8 @@ impl Combined {
             indices: Some(Indices::U16(&self.indices)),
             ..MeshDesc::default()
         };
-        NewMesh::new(&desc, &scene.limits).map(|mesh| scene.add_mesh(mesh))
+        let mut mesh = NewMesh::new(&desc, &scene.limits)?;
+        mesh.kind.0 = layout;
+        Ok(scene.add_mesh(mesh))
     }
 }

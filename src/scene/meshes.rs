@@ -188,7 +188,7 @@ pub(crate) struct Meshes {
 /// A mesh that has been checked and copied. That is the work which grows with its size, and it needs no scene.
 pub(crate) struct NewMesh {
     info: MeshInfo,
-    kind: (VertexLayout, Topology),
+    pub(super) kind: (VertexLayout, Topology),
     corners: Corners,
     skin: Option<Box<Skin>>,
     /// Its indices, and then its attributes in the order of their locations.

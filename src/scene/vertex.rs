@@ -1,5 +1,7 @@
 //! Vertex attributes: the host's layouts going in, and one tightly packed stream per attribute coming out.
 
+use std::ops::{Deref, DerefMut};
+
 use bytemuck::{CheckedBitPattern, pod_read_unaligned as read};
 use glam::{Vec3, Vec4};
 use half::f16;
@@ -15,7 +17,8 @@ pub enum Semantic {
     Position = 0,
     /// Reads as zero where the mesh has none. The standard shader then takes each face's own.
     Normal = 1,
-    /// W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none.
+    /// W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none. The standard shader then follows
+    /// the UVs.
     Tangent = 2,
     /// Linear. Reads as white where the mesh has none.
     Color = 3,
@@ -103,7 +106,42 @@ impl VertexFormat {
 }
 
 /// The format of each attribute that a mesh has, by location.
-pub(crate) type VertexLayout = [Option<VertexFormat>; LOCATIONS];
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct VertexLayout {
+    formats: [Option<VertexFormat>; LOCATIONS],
+    /// It is that of a static chunk whose members have no tangents, so its own are only the default in world space.
+    pub(super) has_default_tangents: bool,
+}
+
+impl VertexLayout {
+    /// Whether the host gave no tangents.
+    pub fn lacks_tangents(&self) -> bool {
+        self.has_default_tangents || self[Semantic::Tangent as usize].is_none()
+    }
+
+    /// With only the attributes whose locations have a bit in `inputs`.
+    pub fn read_by(self, inputs: u32) -> Self {
+        let is_read = |location: usize| inputs >> location & 1 != 0;
+        Self {
+            formats: std::array::from_fn(|location| self[location].filter(|_| is_read(location))),
+            has_default_tangents: self.has_default_tangents && is_read(Semantic::Tangent as usize),
+        }
+    }
+}
+
+impl Deref for VertexLayout {
+    type Target = [Option<VertexFormat>; LOCATIONS];
+
+    fn deref(&self) -> &Self::Target {
+        &self.formats
+    }
+}
+
+impl DerefMut for VertexLayout {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.formats
+    }
+}
 
 /// One attribute in the host's memory. Interleaved attributes are slices of one array that share a stride.
 #[derive(Clone, Copy)]

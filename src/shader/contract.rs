@@ -16,6 +16,8 @@ pub(crate) const INSTANCE_LOCATION: u32 = 15;
 const ATTRIBUTE_LOCATIONS: u32 = 10;
 /// The specialisation constant that is true for meshes with a skin.
 pub(crate) const SKIN_CONSTANT: u32 = 1000;
+/// The one that is true for meshes without tangents. Older bundles could use any other id, so this is an unlikely one.
+pub(crate) const NO_TANGENTS_CONSTANT: u32 = 47_301;
 /// The members of the view block, one after another.
 const VIEW: [(&str, ValueType); 15] = [
     ("view", ValueType::Matrix),

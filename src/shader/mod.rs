@@ -21,7 +21,7 @@ mod value;
 mod varyings;
 
 pub(crate) use bundle::load_bundle;
-pub(crate) use contract::{INSTANCE_LOCATION, ResourceKind, SKIN_CONSTANT, VIEW_BYTES};
+pub(crate) use contract::{INSTANCE_LOCATION, NO_TANGENTS_CONSTANT, ResourceKind, SKIN_CONSTANT, VIEW_BYTES};
 pub use desc::{DefaultTexture, MaterialDefault, PassDesc, ShaderDesc, TextureKind, VariantDesc};
 pub(crate) use layout::BlockLayout;
 pub use load::Shader;

@@ -11,8 +11,11 @@ use super::convert::{our_format, topology, vertex_format};
 use super::object::Owned;
 use super::pipelines::Fixed;
 use crate::base::{Format, Result, unpoisoned};
-use crate::scene::{JOINTS, VERTEX_DEFAULTS, VertexFormat};
-use crate::shader::{BlendState, FADE_LOCATION, INSTANCE_LOCATION, Program, SKIN_CONSTANT, ShaderInfo, without_names};
+use crate::scene::{JOINTS, VERTEX_DEFAULTS, VertexFormat, VertexLayout};
+use crate::shader::{
+    BlendState, FADE_LOCATION, INSTANCE_LOCATION, NO_TANGENTS_CONSTANT, Program, SKIN_CONSTANT, ShaderInfo,
+    without_names,
+};
 
 /// Attribute `n` is read from vertex binding `n`, and the instance and its fade from those after the last.
 pub(super) const INSTANCE_BINDING: usize = VERTEX_DEFAULTS.len();
@@ -90,16 +93,14 @@ impl Compiler {
     ) -> Result<Owned<vk::Pipeline>> {
         use vk::ShaderStageFlags as Stage;
         let kinds: &[_] = if fixed.is_some() { &[Stage::VERTEX, Stage::FRAGMENT] } else { &[Stage::COMPUTE] };
-        let has_skin = vk::Bool32::from(fixed.is_some_and(|fixed| fixed.vertices[JOINTS].is_some()));
-        let entries =
-            [vk::SpecializationMapEntry { constant_id: SKIN_CONSTANT, offset: 0, size: size_of_val(&has_skin) }];
-        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&has_skin));
+        let entries = fixed.map(|fixed| true_constants(&fixed.vertices)).unwrap_or_default();
+        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&vk::TRUE));
         let code = shader.patched(program, fixed.map(|fixed| fixed.patches).unwrap_or_default())?;
         let (mut modules, mut stages) = (Vec::new(), Vec::new());
         for (code, &stage) in code.iter().zip(kinds) {
             let module = shader_module(&self.device, &code.words)?;
             let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*module).name(&code.entry);
-            stages.push(if has_skin == vk::TRUE { info.specialization_info(&constants) } else { info });
+            stages.push(if entries.is_empty() { info } else { info.specialization_info(&constants) });
             modules.push(module);
         }
         let cache = unpoisoned(self.cache.read());
@@ -111,6 +112,13 @@ impl Compiler {
             None => compute_pipeline(&self.device, **cache, stages[0], layout),
         }
     }
+}
+
+/// The specialisation constants that are true of these vertices. All read one value, and the others keep their default.
+fn true_constants(vertices: &VertexLayout) -> Vec<vk::SpecializationMapEntry> {
+    let facts = [(SKIN_CONSTANT, vertices[JOINTS].is_some()), (NO_TANGENTS_CONSTANT, vertices.lacks_tangents())];
+    let entry = |constant_id| vk::SpecializationMapEntry { constant_id, offset: 0, size: size_of::<vk::Bool32>() };
+    facts.into_iter().filter(|&(_, holds)| holds).map(|(id, _)| entry(id)).collect()
 }
 
 fn new_cache(device: &Arc<Device>, data: &[u8]) -> Result<Owned<vk::PipelineCache>> {
@@ -192,7 +200,7 @@ fn vertex_input(
     inputs: u32,
     fixed: &Fixed,
 ) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
-    let attributes = (0..).zip(fixed.vertices).map(|(location, format)| {
+    let attributes = (0..).zip(*fixed.vertices).map(|(location, format)| {
         let (stride, format) = (format.map_or(0, VertexFormat::size), format.unwrap_or(VertexFormat::Float4));
         (location, location, stride as u32, vertex_format(format), vk::VertexInputRate::VERTEX)
     });

@@ -66,13 +66,11 @@ impl Key {
     /// Only the attributes and textures that the program reads count.
     pub fn new(shader: &Shader, program: usize, fixed: Option<Fixed>) -> Self {
         let inputs = shader.info().programs[program].interface.inputs;
-        let read =
-            |all: VertexLayout| std::array::from_fn(|location| all[location].filter(|_| inputs >> location & 1 != 0));
         Self {
             shader: shader.index(),
             program,
             fixed: fixed.map(|fixed| Fixed {
-                vertices: read(fixed.vertices),
+                vertices: fixed.vertices.read_by(inputs),
                 shares_instance: fixed.shares_instance && inputs >> INSTANCE_LOCATION & 1 != 0,
                 patches: fixed.patches.of(&shader.info().programs[program]),
                 ..fixed

@@ -27,6 +27,7 @@ mod materials;
 mod meshes;
 mod mips;
 mod multisampling;
+mod normal_maps;
 mod object_layouts;
 mod object_values;
 mod occlusion;

@@ -667,7 +667,8 @@ public enum VertexAttribute : uint
     Normal = 1,
 
     /// <summary>
-    /// W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none.
+    /// W is the bitangent's sign. Reads as (1, 0, 0, 1) where the mesh has none. The standard shader then follows
+    /// the UVs.
     /// </summary>
     Tangent = 2,
 
