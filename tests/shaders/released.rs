@@ -15,7 +15,10 @@ const ROUGHNESS: f32 = 0.6;
 #[test]
 fn a_skinned_tinted_and_lit_bundle_draws_what_the_standard_shader_draws() -> Result<()> {
     let gpu = Gpu::new();
-    let mut pipeline = DeferredPipeline::new(&gpu, &PipelineAsset { shadow_size: 128, ..PipelineAsset::default() })?;
+    // Those bundles have a fixed bias, blend no cascades and lack the test for casters that are a few texels away.
+    let shadows = PipelineAsset { shadow_cascades: 1, shadow_distance: 12.0, ..PipelineAsset::default() };
+    let asset = PipelineAsset { shadow_size: 2048, shadow_normal_bias: 2.2, ..shadows };
+    let mut pipeline = DeferredPipeline::new(&gpu, &asset)?;
     let lights = [-2.0, 2.0].map(|x| Light { position: [x, 1.0, 1.0], range: 3.0, ..Light::default() });
     pipeline.set_lights(&gpu, &lights)?;
     let faces = [10, 90, 30, 70, 50, 110_u8].map(|grey| vec![grey; 4 * 256 * 256]).concat();

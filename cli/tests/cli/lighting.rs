@@ -46,6 +46,8 @@ fn a_forward_shader_has_the_sun_its_shadow_the_lights_and_the_ambient_light() ->
             material,
             Mat4::from_translation(vec3(-9.0, -9.0, 0.0)) * Mat4::from_scale(Vec3::splat(18.0)),
         );
+        // The forward shaders have no pass for shadows, so no wall casts one.
+        gpu.set_shadow_casting(&[wall], ShadowCasting::Off)?;
         pipeline.render(&gpu, std::slice::from_ref(&camera))?;
         gpu.destroy_renderers(&[wall]).map(|()| gpu.finish(&target).reds())
     };
