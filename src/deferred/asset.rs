@@ -214,9 +214,9 @@ impl PipelineAsset {
 
     fn check_shadow_splits(&self) -> Checked {
         let (splits, count) = (self.shadow_splits, self.shadow_cascades.saturating_sub(1) as usize);
-        splits.iter().try_for_each(|&split| expect_in("shadow_splits", split, 0.0..=1.0))?;
         let is_rising = [0.0].iter().chain(&splits[..count]).chain(&[1.0]).is_sorted_by(|near, far| near < far);
         let problem = || format!("is {splits:?}, but {} cascades need {count} shares that rise from 0 to 1", count + 1);
-        expect(is_rising || splits == [0.0; 3], "shadow_splits", problem)
+        expect(is_rising || splits == [0.0; 3], "shadow_splits", problem)?;
+        splits.iter().try_for_each(|&split| expect_in("shadow_splits", split, 0.0..=1.0))
     }
 }
