@@ -16,11 +16,13 @@ use super::frustum::Frustum;
 use crate::glam::{DMat4, DVec2, DVec3, Mat3, Mat4, Vec3, Vec3Swizzles};
 use crate::{View, Winding};
 
-/// How far towards the sun casters are found, in multiples of the shadow distance. A parallel projection's last cascade
-/// reaches no farther either.
+/// How far towards the sun casters are found, in multiples of the shadow distance. A parallel projection's cascades
+/// reach no farther either.
 const REACH: f32 = 100.0;
-/// What a new grid has to spare round its slice, where shadows fade out.
-const HEADROOM: f64 = 1.04;
+/// What a new grid has to spare round its slice, so that it still fits after jitter or a small zoom.
+const HEADROOM: f64 = 1.02;
+/// The share of a grid's side over which shadows fade out at each edge: `SCORIA_SHADOW_FADE` in the shaders.
+const FADE: f64 = 0.02;
 /// The sizes of texel in each doubling.
 const SIZES_PER_OCTAVE: f64 = 4.0;
 /// A slice is slender where it is this many times as long as it is wide.
@@ -64,7 +66,7 @@ impl FrustumSlice {
     }
 
     fn texel_to_cover(&self, extents: DVec2, size: DVec2) -> f64 {
-        (extents / (size / 2.0 - self.border)).max_element()
+        (extents / (size * (0.5 - FADE) - self.border)).max_element()
     }
 
     /// The finest grid with as many texels as a square of this side.
@@ -128,7 +130,8 @@ pub(super) fn fit(frustum: &Frustum, direction: Vec3, asset: &PipelineAsset, ear
         let (texel, half_size) = (grid.texel(), grid.size * grid.texel() / 2.0);
         let centre = rotation.as_dmat4().transform_point3(view_to_world.transform_point3(centre));
         let centre = (centre / texel).round() * texel;
-        let half_depth = slice.corners.iter().map(|corner| HEADROOM * corner.z.abs()).fold(half_size.x, f64::max);
+        let slice_depth = slice.corners.iter().map(|corner| HEADROOM * corner.z.abs()).fold(0.0, f64::max);
+        let half_depth = half_size.x.max(slice_depth + (FADE * grid.size.x + slice.border) * texel);
         let depth_range = 2.0 * half_depth + f64::from(REACH * asset.shadow_distance);
         // The view takes as much of the translation as a float holds, and the projection the rest.
         let rest = centre - centre.as_vec3().as_dvec3() + DVec3::Z * half_depth;
@@ -144,14 +147,16 @@ pub(super) fn fit(frustum: &Frustum, direction: Vec3, asset: &PipelineAsset, ear
 fn slice_distances(frustum: &Frustum, distance: f32, asset: &PipelineAsset) -> SmallVec<[[f32; 2]; 4]> {
     // A parallel projection may see nothing near the camera.
     let anchor = if frustum.is_perspective { 0.0 } else { frustum.near.max(0.0).min(frustum.far) };
-    let within = |distance: f32| [frustum.near.max(anchor - distance), frustum.far.min(anchor + distance)];
-    let ([start, end], [first, last]) = (within(distance), within(REACH * distance));
-    // Nor does it shrink what is far away, so its last cascade takes whatever it sees past the shadow distance.
-    let has_rest = !frustum.is_perspective && frustum.far.is_finite() && [first, last] != [start, end];
-    let rest = [if first < start { first } else { end }, if last > end { last } else { start }];
-    let rest = (has_rest && asset.shadow_cascades > 1).then_some(rest);
+    // Nor does it shrink what is far away, so its cascades cover all that it sees. They are equally long on a scale
+    // that is linear up to the shadow distance and logarithmic past it.
+    let covers_all = !frustum.is_perspective && frustum.far.is_finite() && asset.shadow_cascades > 1;
+    let reach = if covers_all { REACH } else { 1.0 };
+    let compress = |offset: f32| if offset.abs() > 1.0 { (1.0 + offset.abs().ln()).copysign(offset) } else { offset };
+    let expand = |offset: f32| if offset.abs() > 1.0 { (offset.abs() - 1.0).exp().copysign(offset) } else { offset };
+    let offset = |plane: f32| compress(((plane - anchor) / distance).clamp(-reach, reach));
+    let [start, end] = [frustum.near, frustum.far].map(offset);
 
-    let count = if start < end { asset.shadow_cascades - u32::from(rest.is_some()) } else { 0 };
+    let count = if start < end { asset.shadow_cascades } else { 0 };
     let share = |split: u32| match split {
         0 => 0.0,
         _ if split == count => 1.0,
@@ -159,10 +164,8 @@ fn slice_distances(frustum: &Frustum, distance: f32, asset: &PipelineAsset) -> S
         _ if frustum.is_perspective => 3_f32.powi(split as i32 - count as i32),
         _ => split as f32 / count as f32,
     };
-    (0..count)
-        .map(|number| [number, number + 1].map(|split| start + (end - start) * share(split)))
-        .chain(rest)
-        .collect()
+    let split_distance = |split| anchor + distance * expand(start + (end - start) * share(split));
+    (0..count).map(|number| [number, number + 1].map(split_distance)).collect()
 }
 
 /// The winding in which the sun sees the faces that are the front ones for the camera.

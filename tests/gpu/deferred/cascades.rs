@@ -79,6 +79,37 @@ fn an_orthographic_camera_has_shadows_past_the_shadow_distance() {
 }
 
 #[test]
+fn an_orthographic_camera_that_stands_back_keeps_sharp_shadows() {
+    let mut studio = shaded_wall(SUN, 3.0);
+    studio.set_asset(PipelineAsset { shadow_size: 1024, ..plain() });
+    // A pixel is 4 cm wide. One cascade for all that is past the shadow distance would have texels of 12 cm.
+    for distance in [110.0, 180.0, 300.0] {
+        let camera = Camera { far: 1000.0, ..across_the_edge(distance, 1.92, true) };
+        let pixels = penumbra_pixels(&sunlight(&mut studio, &camera));
+        assert!(pixels <= 2, "the edge is {pixels} pixels wide from {distance}");
+    }
+}
+
+#[test]
+fn shadows_reach_the_edges_of_an_orthographic_view_that_zooms_out() {
+    let mut studio = shaded_wall(Vec3::NEG_Z, 3.0);
+    studio.set_asset(PipelineAsset { shadow_size: 1024, ..plain() });
+    // All that the camera sees is in the shadow, and its grid is kept until it is too small.
+    for step in 0..40 {
+        let half = 1.01_f32.powi(step);
+        let camera = Camera {
+            world_to_view: Mat4::from_translation(Vec3::Z * -2.0),
+            window: [-half, half, -half / 8.0, half / 8.0],
+            near: 1.9,
+            far: 2.15,
+            ..across_the_edge(2.0, 1.0, true)
+        };
+        let shares = sunlight(&mut studio, &camera);
+        assert!(shares.iter().all(|&share| share == 0.0), "step {step}: {shares:?}");
+    }
+}
+
+#[test]
 fn one_cascade_blends_into_the_next() {
     let mut studio = shaded_wall(SUN, 10.0);
     studio.set_asset(PipelineAsset { shadow_cascades: 2, shadow_distance: 30.0, shadow_softness: 4.0, ..plain() });
