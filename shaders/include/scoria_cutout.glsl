@@ -5,11 +5,12 @@
 #define SCORIA_CUTOUT_GLSL
 
 #define SCORIA_CUTOUT_MAP sampler2D map
+#define SCORIA_CUTOUT_ARGUMENTS map
 #define scoria_cutout_ddx dFdxFine
 #define scoria_cutout_ddy dFdyFine
 #define scoria_cutout_size(map) vec2(textureSize(map, 0))
-#define scoria_cutout_first_mip(uv) textureLod(map, uv, 0.0).a
-#define scoria_cutout_biased(uv, bias) texture(map, uv, bias).a
+#define scoria_cutout_first_mip(uv) textureLod(map, uv, 0.0)
+#define scoria_cutout_biased(uv, bias) texture(map, uv, bias)
 
 #include "scoria/cutout.inc"
 

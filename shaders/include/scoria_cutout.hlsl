@@ -5,10 +5,11 @@
 #include "scoria.hlsl"
 
 #define SCORIA_CUTOUT_MAP Texture2D map, SamplerState map_sampler
+#define SCORIA_CUTOUT_ARGUMENTS map, map_sampler
 #define scoria_cutout_ddx ddx_fine
 #define scoria_cutout_ddy ddy_fine
-#define scoria_cutout_first_mip(uv) map.SampleLevel(map_sampler, uv, 0.0).a
-#define scoria_cutout_biased(uv, bias) map.SampleBias(map_sampler, uv, bias).a
+#define scoria_cutout_first_mip(uv) map.SampleLevel(map_sampler, uv, 0.0)
+#define scoria_cutout_biased(uv, bias) map.SampleBias(map_sampler, uv, bias)
 
 float2 scoria_cutout_size(Texture2D map) {
     uint width, height;

@@ -124,9 +124,10 @@ void vertex() {
 #else
 
 vec4 base_color() {
-    vec4 texel = texture(_BaseMap, base_uv);
 #ifdef _ALPHATEST_ON
-    texel.a = scoria_cutout_alpha(_BaseMap, base_uv);
+    vec4 texel = scoria_cutout_sample(_BaseMap, base_uv);
+#else
+    vec4 texel = texture(_BaseMap, base_uv);
 #endif
     precise vec4 base = material._BaseColor * texel * color;
     return base;
@@ -160,7 +161,7 @@ layout(constant_id = 47301) const bool mesh_lacks_tangents = false;
 // matrix holds the steps to the next pixel in X and in Y. UVs that span no area give `fallback`.
 vec4 tangent_from_uvs(vec3 n, mat2x3 position_steps, vec2 uv, mat2 uv_steps, vec4 fallback) {
     // Rounding makes even a constant UV step a little.
-    float area = determinant(uv_steps), noise = 4e-7 * length(uv) * (length(uv_steps[0]) + length(uv_steps[1]));
+    float area = determinant(uv_steps), noise = 1e-7 * length(uv) * (length(uv_steps[0]) + length(uv_steps[1]));
     vec3 along_u = position_steps * vec2(uv_steps[1].y, -uv_steps[0].y) * sign(area);
     vec3 along_v = position_steps * vec2(-uv_steps[1].x, uv_steps[0].x) * sign(area);
     vec3 t = scoria_direction(along_u - n * dot(n, along_u));

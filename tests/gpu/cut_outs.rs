@@ -60,6 +60,26 @@ fn leaves_blades_and_holes_keep_their_share_at_every_distance_and_cutoff() -> Re
 }
 
 #[test]
+fn distant_leaves_take_no_colour_from_transparent_texels() -> Result<()> {
+    let gpu = Gpu::new();
+    for card in [Card::new(512, leaves(5.0, 0.01)), Card::grass()] {
+        // White leaves on transparent black, as image editors save them.
+        let data = Vec::from_iter(card.alphas.iter().flat_map(|&alpha| [alpha; 4]));
+        let desc = TextureDesc { generate_mips: true, ..flat_texture(Format::Rgba8Srgb, 512, 512, &data) };
+        let material = card.material(&gpu);
+        gpu.set_texture(&material, "_BaseMap", &gpu.create_texture(&desc)?, None)?;
+        let renderer = Card::add(&gpu, &material);
+        for side in [128, 51, 32] {
+            let albedo = gpu.gbuffer(Card::camera(side, side)).albedo.texels;
+            let reds = Vec::from_iter(albedo.iter().filter(|texel| texel.w == 1.0).map(|texel| texel.x));
+            assert_near([reds.iter().sum::<f32>() / reds.len() as f32], [1.0], 0.03, &format!("{side} pixels"));
+        }
+        gpu.destroy_renderers(&[renderer])?;
+    }
+    Ok(())
+}
+
+#[test]
 fn a_field_of_cards_of_a_pixel_or_two_keeps_its_share() -> Result<()> {
     let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(8));
     let card = Card::new(128, leaves(5.0, 1.0));

@@ -140,3 +140,16 @@ fn in_perspective_it_follows_the_uvs_and_constant_ones_leave_the_default_tangent
     }
     Ok(())
 }
+
+#[test]
+fn it_follows_uvs_that_repeat_many_times_over_a_large_ground() -> Result<()> {
+    let gpu = Gpu::new();
+    // A pixel spans a few steps of a float at these UVs, so single pixels are noisy and their mean is compared.
+    let mapping = Mat2::from_angle(2.0) / 1000.0;
+    let uvs = uvs(mapping).map(|[u, v]| [u + 60.0, v + 60.0]);
+    gpu.add(&gpu.quad_with(&[attribute(Semantic::Uv0, &uvs)]), &bumpy(&gpu)?, place(0, 0, 8.0));
+    let gbuffer = gpu.gbuffer(Camera { width: 32, height: 32, ..Camera::grid(1, 1) });
+    let mean = (0..32 * 32).map(|pixel| gbuffer.world_normal(pixel)).sum::<Vec3>() / 1024.0;
+    assert_near(mean.to_array(), expected(Mat4::IDENTITY, mapping).to_array(), 0.05, "the mean normal");
+    Ok(())
+}

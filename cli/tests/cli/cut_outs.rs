@@ -15,7 +15,7 @@ const GLSL: &str = "#version 450
     void vertex() { gl_Position = scoria_object_to_clip(position); uv = uv0; }
     #else
     layout(location = 0) out vec4 color;
-    void fragment() { color = vec4(scoria_cutout_alpha(_Map, uv)); }
+    void fragment() { color = vec4(scoria_cutout_sample(_Map, uv).a); }
     #endif";
 
 const HLSL: &str = "#include \"scoria_cutout.hlsl\"
@@ -26,7 +26,7 @@ const HLSL: &str = "#include \"scoria_cutout.hlsl\"
         Varyings output = { scoria_object_to_clip(instance, position), uv };
         return output;
     }
-    float4 fragment(Varyings input) : SV_Target { return scoria_cutout_alpha(_Map, sampler_Map, input.uv); }";
+    float4 fragment(Varyings input) : SV_Target { return scoria_cutout_sample(_Map, sampler_Map, input.uv).a; }";
 
 #[test]
 fn distant_grass_keeps_the_pixels_that_the_standard_shader_keeps() -> Result<()> {

@@ -24,8 +24,8 @@ float2 scoria_cutout_scatter(float2 uv, float2 footprint) {
     return floor(uv) + (floor((moved - floor(moved)) * cells) + random.xy) / cells;
 }
 
-// The alpha to test against a cutoff, in place of the map's filtered alpha. It takes derivatives.
-float scoria_cutout_alpha(SCORIA_CUTOUT_MAP, float2 uv) {
+// The texel whose alpha is tested against a cutoff. It takes derivatives.
+float4 scoria_cutout_texel(SCORIA_CUTOUT_MAP, float2 uv) {
     float2 step_x = scoria_cutout_ddx(uv), step_y = scoria_cutout_ddy(uv), size = scoria_cutout_size(map);
     float2 footprint = clamp(sqrt(step_x * step_x + step_y * step_y), 1.0 / size, float2(1.0, 1.0));
     // 1 along an axis that is minified. The other keeps its UV, and so its smooth edges.
@@ -33,17 +33,25 @@ float scoria_cutout_alpha(SCORIA_CUTOUT_MAP, float2 uv) {
     // Pixels often lie right between two texels or cells, where rounding would choose.
     precise float2 nudged = uv + 0.01 * footprint;
     precise float2 centre_uv = uv + minified * ((floor(nudged * size) + 0.5) / size - uv);
-    float centre = scoria_cutout_first_mip(centre_uv);
+    float4 centre = scoria_cutout_first_mip(centre_uv);
 
     // Scattering would fray the edge of a shape that is wider than a pixel, where the blurred alpha is steep.
-    float blurred = scoria_cutout_biased(uv, 1.5);
+    float blurred = scoria_cutout_biased(uv, 1.5).a;
     float slope = length(float2(scoria_cutout_ddx(blurred), scoria_cutout_ddy(blurred)));
     if (minified.x + minified.y == 0.0 || blurred <= 0.0 || blurred >= 1.0 || slope > 0.125) return centre;
 
     // Finer detail may repeat in step with the pixels, whose centres would then all hit it or all miss it.
     precise float2 texel = floor(scoria_cutout_scatter(nudged, footprint) * size);
     precise float2 scattered_uv = uv + minified * ((texel + 0.5) / size - uv);
-    float scattered = scoria_cutout_first_mip(scattered_uv);
+    float4 scattered = scoria_cutout_first_mip(scattered_uv);
     // A gentle gradient keeps its clean contour too.
-    return abs(scattered - centre) < 0.125 ? centre : scattered;
+    return abs(scattered.a - centre.a) < 0.125 ? centre : scattered;
+}
+
+// A cut-out's colour, and the alpha to test against a cutoff. It takes derivatives.
+float4 scoria_cutout_sample(SCORIA_CUTOUT_MAP, float2 uv) {
+    float4 filtered = scoria_cutout_biased(uv, 0.0), tested = scoria_cutout_texel(SCORIA_CUTOUT_ARGUMENTS, uv);
+    // A filtered alpha below the texel's shows that the colours of transparent texels, often black, were mixed in.
+    float3 color = filtered.rgb + (tested.rgb - filtered.rgb) * smoothstep(0.05, 0.15, tested.a - filtered.a);
+    return float4(color, tested.a);
 }
