@@ -13,7 +13,9 @@ mod api;
 mod batching;
 mod crowd;
 mod diagnostics;
+#[macro_use]
 mod frame;
+mod game;
 mod harness;
 mod heap;
 mod hosts;
@@ -78,6 +80,8 @@ impl Options {
 enum Suite {
     /// Pre-Z and GBuffer over 10,000 and 100,000 objects
     Frame,
+    /// A game's frame: many shaders and meshes, LOD groups, rigs, shadows, streaming, 600 lamps and a large world
+    Game,
     /// The same frames from C, C++ and C#, and the setters that take one object
     Hosts,
     /// 10,000 and 100,000 blended objects, back to front
@@ -110,6 +114,7 @@ impl Suite {
     fn names(self) -> Names {
         match self {
             Self::Frame => frame::names(),
+            Self::Game => game::names(),
             Self::Hosts => hosts::names(),
             Self::Sorted => sorted::names(),
             Self::Batching => batching::names(),
@@ -126,6 +131,7 @@ impl Suite {
     fn run(self, options: &Options) -> Result<Vec<Table>> {
         match self {
             Self::Frame => frame::run(options),
+            Self::Game => game::run(options),
             Self::Hosts => hosts::run(options),
             Self::Sorted => sorted::run(options),
             Self::Batching => batching::run(options),

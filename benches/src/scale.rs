@@ -115,7 +115,7 @@ pub fn run(options: &Options) -> Result<Vec<Table>> {
             (name, timing.values(&[weighed.bytes as f64 / case.objects as f64]))
         }));
 
-        let speed = Target { peers: PEERS, cpu_speedup: case.cpu_speedup, wall_ratio: None }.standing(&timings);
+        let speed = Target { peers: PEERS, cpu_speedup: Some(case.cpu_speedup), wall_ratio: None }.standing(&timings);
         let bytes = value(&rows, "scoria", Timing::MORE).filter(|_| case.objects == MILLION);
         let memory =
             bytes.map(|bytes| format!("{bytes:.0} bytes (target <= {MOST_BYTES}) {}", verdict(bytes <= MOST_BYTES)));

@@ -65,13 +65,18 @@ impl Image {
     pub fn write_png(&self, folder: &Path, name: &str) -> Result<()> {
         let rgb = |texel| self.rgb(texel / self.pixels(), texel % self.pixels());
         let pixels: Vec<u8> = (0..self.texels.len()).flat_map(rgb).collect();
-        let path = folder.join(name).with_added_extension("png");
-        let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        let mut encoder = png::Encoder::new(file, self.size.0, self.size.1 * TARGETS.len() as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        Ok(encoder.write_header()?.write_image_data(&pixels)?)
+        write_png(folder, name, (self.size.0, self.size.1 * TARGETS.len() as u32), &pixels)
     }
+}
+
+/// Writes pixels of red, green and blue to `folder/name.png`.
+pub fn write_png(folder: &Path, name: &str, (width, height): Size, pixels: &[u8]) -> Result<()> {
+    let path = folder.join(name).with_added_extension("png");
+    let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
+    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+    let mut encoder = png::Encoder::new(file, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    Ok(encoder.write_header()?.write_image_data(pixels)?)
 }
 
 /// Requires the subjects' images to show the scene and to be equal bit for bit. Returns the share of pixels covered.

@@ -5,6 +5,7 @@
 
 pub mod image;
 pub mod scene;
+#[macro_use]
 pub mod subjects;
 pub mod target;
 
@@ -50,7 +51,7 @@ pub fn names() -> Names {
 pub fn run(options: &Options) -> Result<Vec<Table>> {
     let create = |scene: &Scene| create_chosen(SUBJECTS, options, |create| create(scene));
     let standing = |case: &Case, timings: &[(&str, Timing)]| {
-        Target { peers: PEERS, cpu_speedup: case.cpu_speedup, wall_ratio: Some(1.25) }.standing(timings)
+        Target { peers: PEERS, cpu_speedup: Some(case.cpu_speedup), wall_ratio: Some(1.25) }.standing(timings)
     };
     Ok(vec![run_cases(options, "scoria against the faster peer", create, standing)?])
 }

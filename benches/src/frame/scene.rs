@@ -71,6 +71,7 @@ pub struct Scene {
 }
 
 /// Clip space is Direct3D's (y up, depth from 0 to 1), reversed: the near plane is at depth 1.
+#[derive(Clone, Copy)]
 pub struct Camera {
     pub view: Mat4,
     pub projection: Mat4,
@@ -227,11 +228,11 @@ fn random_mesh(rng: &mut Rng) -> Mesh {
     Mesh { positions: positions.into(), normals: positions.into(), indices: vec![0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2] }
 }
 
-fn random_color(rng: &mut Rng) -> [f32; 4] {
+pub fn random_color(rng: &mut Rng) -> [f32; 4] {
     [rng.f32(), rng.f32(), rng.f32(), 1.0]
 }
 
-fn random_texture(rng: &mut Rng) -> Texture {
+pub fn random_texture(rng: &mut Rng) -> Texture {
     array::from_fn(|_| [rng.u8(64..), rng.u8(64..), rng.u8(64..), u8::MAX])
 }
 

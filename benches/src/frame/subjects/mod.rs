@@ -8,6 +8,7 @@ pub mod culler;
 mod floor;
 pub mod instances;
 pub mod resting;
+#[macro_use]
 pub mod scoria;
 pub mod sdl3;
 pub mod spheres;

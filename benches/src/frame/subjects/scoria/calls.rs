@@ -11,7 +11,7 @@ use scoria::ffi::{ScoriaId, scoria_id, scoria_last_error};
 macro_rules! call {
     ($function:ident($($argument:expr),*)) => {{
         let function: unsafe extern "C" fn($(call!(@infer $argument)),*) -> scoria::Status = $function;
-        // SAFETY: every pointer passed in this folder is to a live value, with that value's own count or size.
+        // SAFETY: every pointer that a subject passes is to a live value, with that value's own count or size.
         check(unsafe { std::hint::black_box(function)($($argument),*) })
     }};
     (@infer $argument:expr) => { _ };

@@ -5,15 +5,16 @@ use std::ptr::null;
 
 use anyhow::Result;
 use scoria::ffi::*;
-use scoria::{Blend, BlendFactor, BlendOp, DepthTest, IndexType, Semantic, VertexFormat};
+use scoria::{Blend, BlendFactor, BlendOp, DepthTest, Format, IndexType, Semantic, VertexFormat};
 
 use super::calls::{check, defaults, id};
 use super::{Setup, Shading};
+use crate::frame::image::Size;
 use crate::frame::scene::{self, Object, Scene, Transform};
 use crate::frame::subjects::{Pass, scoria_shaders};
 
 /// Unity's, which is drawn back to front by default.
-const TRANSPARENT_QUEUE: i32 = 3000;
+pub const TRANSPARENT_QUEUE: i32 = 3000;
 
 pub fn tag(pass: Pass) -> ScoriaId {
     id(match pass {
@@ -23,9 +24,9 @@ pub fn tag(pass: Pass) -> ScoriaId {
     })
 }
 
-fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> {
-    let code = scoria_shaders(setup.shading);
-    let variant = |vertex: &[u32], fragment: Option<&[u32]>| ScoriaVariant {
+/// A variant with no keywords, which points to this code.
+pub fn variant(vertex: &[u32], fragment: Option<&[u32]>) -> ScoriaVariant {
+    ScoriaVariant {
         vertex: vertex.as_ptr().cast(),
         vertex_size: size_of_val(vertex),
         fragment: fragment.map_or(null(), |words| words.as_ptr().cast()),
@@ -34,7 +35,17 @@ fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> 
         keyword_count: 0,
         compute: null(),
         compute_size: 0,
-    };
+    }
+}
+
+pub fn create_target(context: ScoriaContext, format: Format, (width, height): Size) -> Result<ScoriaTexture> {
+    let desc = defaults(scoria_texture_desc_init);
+    let desc = ScoriaTextureDesc { format: MaybeUninit::new(format), width, height, target: 1, ..desc };
+    get!(scoria_texture_create(context, &raw const desc))
+}
+
+fn create_shader(context: ScoriaContext, setup: &Setup) -> Result<ScoriaShader> {
+    let code = scoria_shaders(setup.shading);
     let (depth, gbuffer) = (variant(&code[0], None), variant(&code[1], Some(&code[2])));
     let (depth_only, shaded) = {
         let desc = ScoriaPassDesc { variant_count: 1, ..defaults(scoria_pass_desc_init) };
@@ -83,7 +94,7 @@ pub fn create_mesh(context: ScoriaContext, mesh: &scene::Mesh, weights_per_verte
 }
 
 /// A square one.
-fn create_texture(context: ScoriaContext, texels: &[[u8; 4]]) -> Result<ScoriaTexture> {
+pub fn create_texture(context: ScoriaContext, texels: &[[u8; 4]]) -> Result<ScoriaTexture> {
     let (data, data_size, side) = (texels.as_ptr().cast(), size_of_val(texels), texels.len().isqrt() as u32);
     let desc = ScoriaTextureDesc { data, data_size, width: side, height: side, ..defaults(scoria_texture_desc_init) };
     get!(scoria_texture_create(context, &raw const desc))
@@ -94,7 +105,7 @@ fn light_texels(seed: u64) -> [[u8; 4]; 4] {
     [(); 4].map(|()| [rng.u8(128..), rng.u8(128..), rng.u8(128..), u8::MAX])
 }
 
-fn create_material(
+pub fn create_material(
     shader: ScoriaShader,
     values: &scene::Material,
     textures: &[(ScoriaId, ScoriaTexture)],

@@ -1,9 +1,9 @@
 //! Scoria, through its public, checked C ABI. Every frame records its commands afresh, as a host would.
 
 #[macro_use]
-mod calls;
+pub mod calls;
 pub mod crowd;
-mod load;
+pub mod load;
 pub mod painter;
 pub mod pipeline;
 
@@ -89,12 +89,7 @@ impl Scoria {
         call!(scoria_context_set_batching_mode(context, MaybeUninit::new(setup.mode)))?;
         call!(scoria_context_set_static_batching(context, setup.chunk_size.unwrap_or(0.0)))?;
         call!(scoria_context_set_profiling(context, setup.profiling.into()))?;
-        let (width, height) = scene.size;
-        let target = |format| {
-            let desc = defaults(scoria_texture_desc_init);
-            let desc = ScoriaTextureDesc { format: MaybeUninit::new(format), width, height, target: 1, ..desc };
-            get!(scoria_texture_create(context, &raw const desc))
-        };
+        let target = |format| load::create_target(context, format, scene.size);
         Ok(Self {
             context,
             time: 0.0,
