@@ -4,7 +4,7 @@
 
 /// The words of a module that `build.rs` compiled, named as `"FOLDER/FILE"`.
 macro_rules! spirv {
-    ($name:literal) => {
+    ($name:expr) => {
         bytemuck::pod_collect_to_vec::<u8, u32>(include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".spv")))
     };
 }

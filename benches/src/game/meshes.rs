@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 
 use bytemuck::bytes_of;
 use fastrand::Rng;
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
 use super::counts::BONES;
 
@@ -23,8 +23,8 @@ pub enum Layout {
     Compact,
     Plain,
     Colored,
-    Skinned,
     Tangent,
+    Skinned,
 }
 
 /// An attribute and its format.
@@ -38,7 +38,7 @@ pub enum Attribute {
     Uv,
     /// Two normalised 16-bit integers.
     PackedUv,
-    /// Four floats.
+    /// Four signed, normalised bytes.
     Tangent,
     /// Four normalised bytes.
     Color,
@@ -51,16 +51,15 @@ pub enum Attribute {
 impl Attribute {
     fn size(self) -> u32 {
         match self {
-            Self::PackedNormal | Self::PackedUv | Self::Color | Self::Joints | Self::Weights => 4,
+            Self::PackedNormal | Self::PackedUv | Self::Tangent | Self::Color | Self::Joints | Self::Weights => 4,
             Self::Uv => 8,
             Self::Normal => 12,
-            Self::Tangent => 16,
         }
     }
 }
 
 impl Layout {
-    pub const ALL: [Self; 5] = [Self::Compact, Self::Plain, Self::Colored, Self::Skinned, Self::Tangent];
+    pub const ALL: [Self; 5] = [Self::Compact, Self::Plain, Self::Colored, Self::Tangent, Self::Skinned];
     pub const RIGID: [Self; 4] = [Self::Compact, Self::Plain, Self::Colored, Self::Tangent];
 
     /// Each attribute, with its offset in a vertex.
@@ -176,12 +175,13 @@ fn encode(attribute: Attribute, normal: Vec3, uv: Vec2, out: &mut Vec<u8>) {
     let (upper, lower_weight) = (along as u16, (along.fract() * f32::from(u16::MAX)) as u16);
     let mut skin = [(u16::MAX - lower_weight, upper), (lower_weight, upper + 1)];
     skin.sort_unstable_by(|a, b| b.cmp(a));
+    let signed_bytes = |vector: Vec4| vector.to_array().map(|part| (part * 127.0) as i8 as u8);
     match attribute {
         Attribute::Normal => out.extend(bytes_of(&normal)),
-        Attribute::PackedNormal => out.extend(normal.extend(0.0).to_array().map(|part| (part * 127.0) as i8 as u8)),
+        Attribute::PackedNormal => out.extend(signed_bytes(normal.extend(0.0))),
         Attribute::Uv => out.extend(bytes_of(&uv)),
         Attribute::PackedUv => out.extend(bytes_of(&uv.to_array().map(|part| (part * f32::from(u16::MAX)) as u16))),
-        Attribute::Tangent => out.extend(bytes_of(&vec3(-normal.z, 0.0, normal.x).extend(1.0))),
+        Attribute::Tangent => out.extend(signed_bytes(vec4(-normal.z, 0.0, normal.x, 1.0))),
         Attribute::Color => out.extend(normal.extend(1.0).to_array().map(|part| (191.0 + 64.0 * part) as u8)),
         Attribute::Joints => out.extend(bytes_of(&skin.map(|(_, joint)| joint))),
         Attribute::Weights => out.extend(bytes_of(&skin.map(|(weight, _)| weight))),

@@ -37,12 +37,12 @@ impl Subject for Sdl3 {
             self.gpu.record_pass(commands, Pass::Blended, self.pipeline, |pass| {
                 SDL_DrawGPUIndexedPrimitivesIndirect(pass, self.draws, 0, draw_count);
             });
-            self.gpu.submit(commands)
+            self.gpu.device.submit(commands)
         }
     }
 
     fn wait(&mut self) -> Result<()> {
-        self.gpu.wait()
+        self.gpu.device.wait()
     }
 
     fn read(&mut self) -> Result<Image> {

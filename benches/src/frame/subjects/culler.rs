@@ -39,7 +39,7 @@ impl Cull for Culler {
 
     fn prepare(&mut self, frame: &Frame, upload: &mut [u32]) -> Prepared {
         self.replace_objects(frame);
-        let moves = upload::pack_moves(frame, upload, self.object_count);
+        let moves = upload::pack_moves(frame.movers, frame.transforms, upload, self.object_count);
         // SAFETY: `Blocks::new` found the processor features.
         let draws = unsafe {
             self.blocks.move_spheres(frame.movers, frame.transforms);

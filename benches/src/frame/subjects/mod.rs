@@ -12,7 +12,7 @@ pub mod resting;
 pub mod scoria;
 pub mod sdl3;
 pub mod spheres;
-mod upload;
+pub mod upload;
 pub mod wgpu;
 
 use anyhow::Result;

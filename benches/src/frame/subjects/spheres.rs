@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 use std::array;
 
 use anyhow::{Result, ensure};
-use bytemuck::{cast, cast_mut};
+use bytemuck::{cast, cast_mut, cast_ref};
 use glam::{Vec3, Vec4};
 
 use crate::frame::scene::{Mesh, Scene, Transform, bounding_sphere};
@@ -46,15 +46,10 @@ pub struct Blocks {
 impl Blocks {
     /// Each of `bounds` takes the unit sphere to one around its object.
     pub fn new(mut instances: Vec<u32>, bounds: impl Iterator<Item = Transform>) -> Result<Self> {
-        let has_simd =
-            is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") && is_x86_feature_detected!("popcnt");
-        ensure!(has_simd, "its culling needs a processor with AVX2 and FMA");
+        expect_simd()?;
         let count = instances.len().div_ceil(LANES);
         instances.resize(count * LANES, 0);
-        let mut blocks = Self {
-            spheres: vec![Spheres([0.0, 0.0, 0.0, f32::MIN].map(|value| cast([value; LANES]))); count],
-            instances: instances.as_chunks().0.to_vec(),
-        };
+        let mut blocks = Self { spheres: vec![Spheres::unused(); count], instances: instances.as_chunks().0.to_vec() };
         for (object, transform) in bounds.enumerate() {
             blocks.set_sphere(object, &transform);
         }
@@ -63,9 +58,7 @@ impl Blocks {
 
     #[inline]
     fn set_sphere(&mut self, object: usize, transform: &Transform) {
-        for (component, value) in self.spheres[object / LANES].0.iter_mut().zip(bounding_sphere(transform)) {
-            cast_mut::<_, [f32; LANES]>(component)[object % LANES] = value;
-        }
+        self.spheres[object / LANES].set(object % LANES, bounding_sphere(transform));
     }
 
     /// Takes eight movers at once where they are a whole block.
@@ -88,6 +81,25 @@ impl Blocks {
 }
 
 impl Spheres {
+    /// What a lane without an object holds: no frustum admits it.
+    pub const UNUSED: [f32; 4] = [0.0, 0.0, 0.0, f32::MIN];
+
+    pub fn unused() -> Self {
+        Self(Self::UNUSED.map(|value| cast([value; LANES])))
+    }
+
+    #[inline]
+    pub fn get(&self, lane: usize) -> [f32; 4] {
+        self.0.each_ref().map(|component| cast_ref::<_, [f32; LANES]>(component)[lane])
+    }
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, sphere: [f32; 4]) {
+        for (component, value) in self.0.iter_mut().zip(sphere) {
+            cast_mut::<_, [f32; LANES]>(component)[lane] = value;
+        }
+    }
+
     /// [`bounding_sphere`] of eight transforms.
     #[inline]
     #[target_feature(enable = "avx2,fma")]
@@ -121,6 +133,14 @@ impl Spheres {
         let [x, y, z, _] = self.0;
         _mm256_fmadd_ps(a, x, _mm256_fmadd_ps(b, y, _mm256_fmadd_ps(c, z, d)))
     }
+}
+
+/// Fails unless the processor has AVX2, FMA and POPCNT.
+pub fn expect_simd() -> Result<()> {
+    let has_simd =
+        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") && is_x86_feature_detected!("popcnt");
+    ensure!(has_simd, "its culling needs a processor with AVX2 and FMA");
+    Ok(())
 }
 
 /// For each object, what takes the unit sphere to one around it. That is centred on its box, whose depth is sorted by.

@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 
-use crate::frame::scene::{Frame, Transform};
+use crate::frame::scene::Transform;
 
 const TRANSFORM_BYTES: u32 = size_of::<Transform>() as u32;
 /// The most words that one object's move takes: its transform and its index.
@@ -46,11 +46,11 @@ impl Scatter {
     }
 }
 
-/// Writes the frame's moves to `upload`, from word `start` on.
-pub fn pack_moves(frame: &Frame, upload: &mut [u32], start: usize) -> Moves {
-    let (Some(&first), Some(&last)) = (frame.movers.first(), frame.movers.last()) else { return Moves::None };
-    let count = frame.movers.len() as u32;
-    let transforms: &[u32] = cast_slice(frame.transforms);
+/// Writes the ascending `movers` and their transforms to `upload`, from word `start` on.
+pub fn pack_moves(movers: &[u32], transforms: &[Transform], upload: &mut [u32], start: usize) -> Moves {
+    let (Some(&first), Some(&last)) = (movers.first(), movers.last()) else { return Moves::None };
+    let count = movers.len() as u32;
+    let transforms: &[u32] = cast_slice(transforms);
     let indices_at = start + transforms.len();
     upload[start..indices_at].copy_from_slice(transforms);
     if last - first + 1 == count {
@@ -60,6 +60,6 @@ pub fn pack_moves(frame: &Frame, upload: &mut [u32], start: usize) -> Moves {
             size: count * TRANSFORM_BYTES,
         };
     }
-    upload[indices_at..][..frame.movers.len()].copy_from_slice(frame.movers);
+    upload[indices_at..][..movers.len()].copy_from_slice(movers);
     Moves::Scatter(Scatter { count, transforms_at: start as u32, indices_at: indices_at as u32 })
 }

@@ -12,7 +12,20 @@ macro_rules! fragment_shaders {
     }};
 }
 
+/// The words of a peer's vertex shaders, in the order that `Pipeline::vertex_shader` counts.
+macro_rules! vertex_shaders {
+    ($peer:literal) => {
+        vertex_shaders!($peer: "depth", "skinned_depth", "plain", "colored", "tangent", "skinned")
+    };
+    ($peer:literal: $($name:literal),*) => {
+        [$(spirv!(concat!("game/", $peer, "/", $name, ".vert"))),*]
+    };
+}
+
+mod peer;
 mod scoria;
+mod sdl3;
+mod wgpu;
 
 use anyhow::Result;
 
@@ -48,4 +61,5 @@ pub type Create = fn(&Scene) -> Result<Box<dyn Subject>>;
 /// Scoria again, which is given only the objects that any view can reach.
 pub const NEAR: &str = "near";
 
-pub const SUBJECTS: &[(&str, Create)] = &[("scoria", scoria::create), (NEAR, scoria::create)];
+pub const SUBJECTS: &[(&str, Create)] =
+    &[("scoria", scoria::create), ("sdl3", sdl3::create), ("wgpu", wgpu::create), (NEAR, scoria::create)];

@@ -75,7 +75,7 @@ impl Subject for Floor {
     fn submit(&mut self, frame: &Frame) -> Result<()> {
         // SAFETY: the last frame was waited for, so the GPU uses neither the upload nor the command buffer.
         unsafe {
-            let moves = upload::pack_moves(frame, &mut *self.upload.words, 0);
+            let moves = upload::pack_moves(frame.movers, frame.transforms, &mut *self.upload.words, 0);
             self.device.submit(|commands| {
                 let recorder = Recorder { floor: self, device: &self.device.raw, commands };
                 recorder.update(moves);

@@ -1,19 +1,17 @@
-//! An SDL GPU device without a window, and the creation of the `sdl3` peer's resources.
+//! An SDL GPU device without a window, with its buffers, textures and submits.
 //!
 //! The device owns all that it creates: each pointer that it returns is valid until the device is dropped.
 
 use std::cell::RefCell;
 use std::ffi::CStr;
-use std::ptr;
+use std::time::Duration;
+use std::{ptr, slice, thread};
 
 use anyhow::{Result, bail};
 use sdl3_sys::everything::*;
 
-use crate::frame::image::Size;
+use crate::frame::image::{Size, target_bytes};
 use crate::frame::scene::{TEXTURE_SIZE, Texture};
-use crate::frame::subjects::Pass;
-use crate::frame::subjects::instances::{DEPTH_STREAMS, STREAMS, Stream};
-use crate::frame::subjects::upload::GROUP_SIZE;
 
 pub const COLOR_FORMATS: [SDL_GPUTextureFormat; 3] = [
     SDL_GPUTextureFormat::R8G8B8A8_UNORM_SRGB,
@@ -22,9 +20,13 @@ pub const COLOR_FORMATS: [SDL_GPUTextureFormat; 3] = [
 ];
 pub const DEPTH_FORMAT: SDL_GPUTextureFormat = SDL_GPUTextureFormat::D32_FLOAT;
 
+const POLL_INTERVAL: Duration = Duration::from_micros(100);
+
 pub struct Device {
     pub raw: *mut SDL_GPUDevice,
     releases: RefCell<Vec<Box<dyn FnOnce()>>>,
+    /// The last frame's; null before the first.
+    fence: *mut SDL_GPUFence,
 }
 
 /// Turns SDL's `false` into its error message.
@@ -49,14 +51,14 @@ impl Device {
             check(SDL_Init(SDL_INIT_VIDEO))?;
             non_null(SDL_CreateGPUDevice(SDL_GPUShaderFormat::SPIRV, false, c"vulkan".as_ptr()))?
         };
-        Ok(Self { raw, releases: RefCell::default() })
+        Ok(Self { raw, releases: RefCell::default(), fence: ptr::null_mut() })
     }
 
     /// Creates a resource that lives as long as the device.
     ///
     /// # Safety
     /// `info` must be valid for `create`, and `release` must be its counterpart.
-    unsafe fn own<Info, T: 'static>(
+    pub(super) unsafe fn own<Info, T: 'static>(
         &self,
         info: Info,
         create: unsafe extern "C" fn(*mut SDL_GPUDevice, *const Info) -> *mut T,
@@ -157,112 +159,75 @@ impl Device {
         unsafe { self.own(info, SDL_CreateGPUTexture, SDL_ReleaseGPUTexture) }
     }
 
-    pub fn scatter_pipeline(&self) -> Result<*mut SDL_GPUComputePipeline> {
-        let code = spirv!("sdl3/scatter.comp");
-        let info = SDL_GPUComputePipelineCreateInfo {
-            code_size: size_of_val(code.as_slice()),
-            code: code.as_ptr().cast(),
-            entrypoint: c"main".as_ptr(),
-            format: SDL_GPUShaderFormat::SPIRV,
-            num_readonly_storage_buffers: 1,
-            num_readwrite_storage_buffers: 1,
-            num_uniform_buffers: 1,
-            threadcount_x: GROUP_SIZE,
-            threadcount_y: 1,
-            threadcount_z: 1,
-            ..Default::default()
-        };
-        // SAFETY: `code` comes from glslc and outlives the call.
-        unsafe { self.own(info, SDL_CreateGPUComputePipeline, SDL_ReleaseGPUComputePipeline) }
-    }
-
-    pub fn graphics_pipeline(&self, pass: Pass, is_textured: bool) -> Result<*mut SDL_GPUGraphicsPipeline> {
-        let is_pre_z = pass == Pass::PreZ;
-        let (vertex, fragment, streams, formats) = if is_pre_z {
-            (spirv!("sdl3/depth.vert"), spirv!("sdl3/depth.frag"), &STREAMS[..DEPTH_STREAMS], &[][..])
-        } else {
-            let fragment = if is_textured { spirv!("sdl3/mapped.frag") } else { spirv!("sdl3/gbuffer.frag") };
-            (spirv!("sdl3/gbuffer.vert"), fragment, &STREAMS[..], &COLOR_FORMATS[..])
-        };
-        let (buffers, attributes): (Vec<_>, Vec<_>) = (0..).zip(streams).map(vertex_input).unzip();
-        let blend_state = SDL_GPUColorTargetBlendState {
-            enable_blend: pass == Pass::Blended,
-            src_color_blendfactor: SDL_GPUBlendFactor::SRC_ALPHA,
-            dst_color_blendfactor: SDL_GPUBlendFactor::ONE_MINUS_SRC_ALPHA,
-            color_blend_op: SDL_GPUBlendOp::ADD,
-            src_alpha_blendfactor: SDL_GPUBlendFactor::ONE,
-            dst_alpha_blendfactor: SDL_GPUBlendFactor::ZERO,
-            alpha_blend_op: SDL_GPUBlendOp::ADD,
-            ..Default::default()
-        };
-        let targets =
-            Vec::from_iter(formats.iter().map(|&format| SDL_GPUColorTargetDescription { format, blend_state }));
-        let info = SDL_GPUGraphicsPipelineCreateInfo {
-            vertex_shader: self.shader(SDL_GPUShaderStage::VERTEX, &vertex, [0, 1, 1])?,
-            fragment_shader: self.shader(
-                SDL_GPUShaderStage::FRAGMENT,
-                &fragment,
-                [is_textured, !is_pre_z, false].map(u32::from),
-            )?,
-            vertex_input_state: SDL_GPUVertexInputState {
-                vertex_buffer_descriptions: buffers.as_ptr(),
-                num_vertex_buffers: buffers.len() as u32,
-                vertex_attributes: attributes.as_ptr(),
-                num_vertex_attributes: attributes.len() as u32,
-            },
-            primitive_type: SDL_GPUPrimitiveType::TRIANGLELIST,
-            rasterizer_state: SDL_GPURasterizerState {
-                cull_mode: SDL_GPUCullMode::BACK,
-                front_face: SDL_GPUFrontFace::COUNTER_CLOCKWISE,
-                enable_depth_clip: true,
-                ..Default::default()
-            },
-            depth_stencil_state: SDL_GPUDepthStencilState {
-                compare_op: match pass {
-                    Pass::PreZ | Pass::Blended => SDL_GPUCompareOp::GREATER_OR_EQUAL,
-                    Pass::GBuffer => SDL_GPUCompareOp::EQUAL,
-                },
-                enable_depth_test: true,
-                enable_depth_write: is_pre_z,
-                ..Default::default()
-            },
-            target_info: SDL_GPUGraphicsPipelineTargetInfo {
-                color_target_descriptions: targets.as_ptr(),
-                num_color_targets: targets.len() as u32,
-                depth_stencil_format: DEPTH_FORMAT,
-                has_depth_stencil_target: true,
-                ..Default::default()
-            },
-            ..Default::default()
-        };
-        // SAFETY: the arrays that `info` points to outlive the call, and its shaders belong to this device.
-        unsafe { self.own(info, SDL_CreateGPUGraphicsPipeline, SDL_ReleaseGPUGraphicsPipeline) }
-    }
-
-    fn shader(
+    /// Lends a transfer buffer's first `size` bytes to `access`, which should not read those of an upload.
+    ///
+    /// # Safety
+    /// The buffer must be this device's and that large, and no unfinished work may use it.
+    pub unsafe fn map<T>(
         &self,
-        stage: SDL_GPUShaderStage,
-        code: &[u32],
-        [num_samplers, num_storage_buffers, num_uniform_buffers]: [u32; 3],
-    ) -> Result<*mut SDL_GPUShader> {
-        let info = SDL_GPUShaderCreateInfo {
-            code_size: size_of_val(code),
-            code: code.as_ptr().cast(),
-            entrypoint: c"main".as_ptr(),
-            format: SDL_GPUShaderFormat::SPIRV,
-            stage,
-            num_samplers,
-            num_storage_buffers,
-            num_uniform_buffers,
-            ..Default::default()
-        };
-        // SAFETY: `code` comes from glslc and outlives the call.
-        unsafe { self.own(info, SDL_CreateGPUShader, SDL_ReleaseGPUShader) }
+        buffer: *mut SDL_GPUTransferBuffer,
+        size: u32,
+        access: impl FnOnce(&mut [u32]) -> T,
+    ) -> Result<T> {
+        // SAFETY: the mapping is aligned, and the caller vouches for the rest.
+        unsafe {
+            let mapped = non_null(SDL_MapGPUTransferBuffer(self.raw, buffer, false))?;
+            let result = access(slice::from_raw_parts_mut(mapped.cast(), size as usize / 4));
+            SDL_UnmapGPUTransferBuffer(self.raw, buffer);
+            Ok(result)
+        }
+    }
+
+    /// Waits for the GPU, and gives the texels of one of this device's targets, which has this size.
+    pub fn download(&self, texture: *mut SDL_GPUTexture, size @ (w, h): Size) -> Result<Vec<u8>> {
+        let transfer_buffer = self.transfer_buffer(SDL_GPUTransferBufferUsage::DOWNLOAD, target_bytes(size))?;
+        let source = SDL_GPUTextureRegion { texture, w, h, d: 1, ..Default::default() };
+        let target = SDL_GPUTextureTransferInfo { transfer_buffer, ..Default::default() };
+        // SAFETY: the buffer holds the whole target, and is mapped only once the GPU has written it.
+        unsafe {
+            let commands = non_null(SDL_AcquireGPUCommandBuffer(self.raw))?;
+            let pass = SDL_BeginGPUCopyPass(commands);
+            SDL_DownloadFromGPUTexture(pass, &source, &target);
+            SDL_EndGPUCopyPass(pass);
+            check(SDL_SubmitGPUCommandBuffer(commands) && SDL_WaitForGPUIdle(self.raw))?;
+            self.map(transfer_buffer, target_bytes(size), |words| bytemuck::cast_slice(words).to_vec())
+        }
+    }
+
+    /// Submits a frame.
+    ///
+    /// # Safety
+    /// `commands` must be recording, outside any pass.
+    pub unsafe fn submit(&mut self, commands: *mut SDL_GPUCommandBuffer) -> Result<()> {
+        // SAFETY: the caller vouches for `commands`.
+        let fence = non_null(unsafe { SDL_SubmitGPUCommandBufferAndAcquireFence(commands) })?;
+        // The last fence must outlive this submit. Otherwise SDL reuses it, finds it unsignalled, and never recycles
+        // the last command buffer.
+        self.replace_fence(fence);
+        Ok(())
+    }
+
+    /// Waits for the last frame. It polls, because SDL's blocking waits would also recycle the frame's resources.
+    pub fn wait(&self) -> Result<()> {
+        // SAFETY: the fence is held until the next submit.
+        while !self.fence.is_null() && !unsafe { SDL_QueryGPUFence(self.raw, self.fence) } {
+            thread::sleep(POLL_INTERVAL);
+        }
+        Ok(())
+    }
+
+    fn replace_fence(&mut self, fence: *mut SDL_GPUFence) {
+        if !self.fence.is_null() {
+            // SAFETY: the fence was acquired from this device, and is forgotten next.
+            unsafe { SDL_ReleaseGPUFence(self.raw, self.fence) };
+        }
+        self.fence = fence;
     }
 }
 
 impl Drop for Device {
     fn drop(&mut self) {
+        self.replace_fence(ptr::null_mut());
         self.releases.take().into_iter().rev().for_each(|release| release());
         // SAFETY: nothing uses the device after this, and SDL waits for its work to end.
         unsafe {
@@ -270,15 +235,4 @@ impl Drop for Device {
             SDL_QuitSubSystem(SDL_INIT_VIDEO);
         }
     }
-}
-
-fn vertex_input((slot, stream): (u32, &Stream)) -> (SDL_GPUVertexBufferDescription, SDL_GPUVertexAttribute) {
-    let (format, input_rate) = match stream {
-        Stream::Instance => (SDL_GPUVertexElementFormat::UINT, SDL_GPUVertexInputRate::INSTANCE),
-        Stream::Vector => (SDL_GPUVertexElementFormat::FLOAT3, SDL_GPUVertexInputRate::VERTEX),
-    };
-    (
-        SDL_GPUVertexBufferDescription { slot, pitch: stream.stride(), input_rate, instance_step_rate: 0 },
-        SDL_GPUVertexAttribute { location: slot, buffer_slot: slot, format, offset: 0 },
-    )
 }

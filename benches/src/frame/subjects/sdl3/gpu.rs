@@ -3,21 +3,16 @@
 //! Nothing is cycled, since the GPU is idle whenever a frame begins. SDL recycles finished command buffers during the
 //! next submit.
 
-use std::time::Duration;
-use std::{ptr, slice, thread};
-
 use anyhow::Result;
 use bytemuck::cast_slice;
 use glam::Mat4;
 use sdl3_sys::everything::*;
 
-use super::device::{COLOR_FORMATS, DEPTH_FORMAT, Device, check, non_null};
-use crate::frame::image::{Image, Size, target_bytes};
+use super::device::{COLOR_FORMATS, DEPTH_FORMAT, Device, non_null};
+use crate::frame::image::{Image, Size};
 use crate::frame::scene::{Camera, Scene};
 use crate::frame::subjects::Pass;
 use crate::frame::subjects::instances::Geometry;
-
-const POLL_INTERVAL: Duration = Duration::from_micros(100);
 
 type Usage = SDL_GPUBufferUsageFlags;
 
@@ -37,8 +32,6 @@ pub struct Gpu {
     size: Size,
     colors: Vec<SDL_GPUColorTargetInfo>,
     depth: *mut SDL_GPUTexture,
-    /// The last frame's; null before the first.
-    fence: *mut SDL_GPUFence,
 }
 
 impl Gpu {
@@ -65,20 +58,14 @@ impl Gpu {
             size: scene.size,
             colors: COLOR_FORMATS.iter().map(color).collect::<Result<_>>()?,
             depth: device.target(DEPTH_FORMAT, scene.size)?,
-            fence: ptr::null_mut(),
             device,
         })
     }
 
     /// Lends the staging buffer to `write`, which should not read it.
     pub fn write_staging<T>(&mut self, write: impl FnOnce(&mut [u32]) -> T) -> Result<T> {
-        // SAFETY: the mapping is aligned and of that size, and no submitted work reads it.
-        unsafe {
-            let mapped = non_null(SDL_MapGPUTransferBuffer(self.device.raw, self.staging, false))?;
-            let written = write(slice::from_raw_parts_mut(mapped.cast(), self.staging_size as usize / 4));
-            SDL_UnmapGPUTransferBuffer(self.device.raw, self.staging);
-            Ok(written)
-        }
+        // SAFETY: the buffer is of that size, and no submitted work reads it.
+        unsafe { self.device.map(self.staging, self.staging_size, write) }
     }
 
     /// Starts a command buffer with the camera, and with copies from the given offsets of the staging buffer.
@@ -151,59 +138,8 @@ impl Gpu {
         }
     }
 
-    /// # Safety
-    /// `commands` must be recording, outside any pass.
-    pub unsafe fn submit(&mut self, commands: *mut SDL_GPUCommandBuffer) -> Result<()> {
-        // SAFETY: the caller vouches for `commands`.
-        let fence = non_null(unsafe { SDL_SubmitGPUCommandBufferAndAcquireFence(commands) })?;
-        // The last fence must outlive this submit. Otherwise SDL reuses it, finds it unsignalled, and never recycles
-        // the last command buffer.
-        self.replace_fence(fence);
-        Ok(())
-    }
-
-    /// Polls, because SDL's blocking waits would also recycle the frame's resources.
-    pub fn wait(&mut self) -> Result<()> {
-        // SAFETY: the fence is held until the next submit.
-        while !self.fence.is_null() && !unsafe { SDL_QueryGPUFence(self.device.raw, self.fence) } {
-            thread::sleep(POLL_INTERVAL);
-        }
-        Ok(())
-    }
-
-    pub fn read(&mut self) -> Result<Image> {
-        let ((w, h), bytes) = (self.size, target_bytes(self.size) * self.colors.len() as u32);
-        let transfer_buffer = self.device.transfer_buffer(SDL_GPUTransferBufferUsage::DOWNLOAD, bytes)?;
-        // SAFETY: the buffer holds all three targets, and is mapped only once the GPU has written it.
-        unsafe {
-            let commands = non_null(SDL_AcquireGPUCommandBuffer(self.device.raw))?;
-            let pass = SDL_BeginGPUCopyPass(commands);
-            for (index, color) in (0..).zip(&self.colors) {
-                let source = SDL_GPUTextureRegion { texture: color.texture, w, h, d: 1, ..Default::default() };
-                let offset = index * target_bytes(self.size);
-                let target = SDL_GPUTextureTransferInfo { transfer_buffer, offset, ..Default::default() };
-                SDL_DownloadFromGPUTexture(pass, &source, &target);
-            }
-            SDL_EndGPUCopyPass(pass);
-            check(SDL_SubmitGPUCommandBuffer(commands) && SDL_WaitForGPUIdle(self.device.raw))?;
-            let mapped = non_null(SDL_MapGPUTransferBuffer(self.device.raw, transfer_buffer, false))?;
-            let image = Image::new(self.size, slice::from_raw_parts(mapped.cast(), bytes as usize));
-            SDL_UnmapGPUTransferBuffer(self.device.raw, transfer_buffer);
-            Ok(image)
-        }
-    }
-
-    fn replace_fence(&mut self, fence: *mut SDL_GPUFence) {
-        if !self.fence.is_null() {
-            // SAFETY: the fence was acquired from this device, and is forgotten next.
-            unsafe { SDL_ReleaseGPUFence(self.device.raw, self.fence) };
-        }
-        self.fence = fence;
-    }
-}
-
-impl Drop for Gpu {
-    fn drop(&mut self) {
-        self.replace_fence(ptr::null_mut());
+    pub fn read(&self) -> Result<Image> {
+        let targets = self.colors.iter().map(|color| self.device.download(color.texture, self.size));
+        Ok(Image::new(self.size, &targets.collect::<Result<Vec<_>>>()?.concat()))
     }
 }

@@ -1,20 +1,22 @@
 //! The `sdl3` peer: persistent transforms, a list of visible instances from the CPU, and one draw per mesh and pass.
 
-mod device;
+pub mod device;
 pub mod gpu;
+pub mod pipelines;
 
-use std::{iter, ptr};
+use std::iter;
 
 use anyhow::Result;
 use sdl3_sys::everything::*;
 
 use super::cull::{Cull, Draws, Prepared};
 use super::instances::Draw;
-use super::upload::{Moves, Scatter};
+use super::upload::Moves;
 use super::{Pass, Subject};
 use crate::frame::image::Image;
 use crate::frame::scene::{Frame, Scene};
 use gpu::Gpu;
+use pipelines::record_scatter;
 
 /// Every pointer belongs to the device of `gpu`.
 struct Sdl3<C> {
@@ -64,17 +66,17 @@ impl<C: Cull> Subject for Sdl3<C> {
         unsafe {
             let commands = self.gpu.begin(&frame.camera, copies)?;
             if let Moves::Scatter(scatter) = moves {
-                self.record_scatter(commands, scatter);
+                record_scatter(commands, self.scatter_pipeline, [self.gpu.upload, self.gpu.transforms], scatter);
             }
             let draw = |pass| self.record_draws(pass, &draws);
             self.gpu.record_pass(commands, Pass::PreZ, self.depth_pipeline, draw);
             self.gpu.record_pass(commands, Pass::GBuffer, self.gbuffer_pipeline, draw);
-            self.gpu.submit(commands)
+            self.gpu.device.submit(commands)
         }
     }
 
     fn wait(&mut self) -> Result<()> {
-        self.gpu.wait()
+        self.gpu.device.wait()
     }
 
     fn read(&mut self) -> Result<Image> {
@@ -95,21 +97,6 @@ impl<C> Sdl3<C> {
                     SDL_DrawGPUIndexedPrimitives(pass, index_count, instance_count, first_index, vertex_offset, first);
                 }),
             }
-        }
-    }
-
-    /// # Safety
-    /// `commands` must be recording, outside any pass.
-    unsafe fn record_scatter(&self, commands: *mut SDL_GPUCommandBuffer, scatter: Scatter) {
-        let target = SDL_GPUStorageBufferReadWriteBinding { buffer: self.gpu.transforms, ..Default::default() };
-        // SAFETY: the caller vouches for `commands`, and the bindings are those that the shader declares.
-        unsafe {
-            let pass = SDL_BeginGPUComputePass(commands, ptr::null(), 0, &target, 1);
-            SDL_BindGPUComputePipeline(pass, self.scatter_pipeline);
-            SDL_BindGPUComputeStorageBuffers(pass, 0, &self.gpu.upload, 1);
-            SDL_PushGPUComputeUniformData(commands, 0, (&raw const scatter).cast(), size_of::<Scatter>() as u32);
-            SDL_DispatchGPUCompute(pass, scatter.groups(), 1, 1);
-            SDL_EndGPUComputePass(pass);
         }
     }
 }

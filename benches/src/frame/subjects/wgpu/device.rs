@@ -1,13 +1,13 @@
 //! A wgpu device on Vulkan, and the creation of the `wgpu` peer's resources.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use bytemuck::cast_slice_mut;
 use glam::Mat4;
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::*;
 
-use crate::frame::image::Size;
+use crate::frame::image::{Size, target_bytes};
 use crate::frame::scene::{TEXTURE_SIZE, Texture};
-use crate::frame::subjects::instances::{DEPTH_STREAMS, STREAMS, Stream};
 use crate::frame::subjects::upload::GROUP_SIZE;
 
 pub const COLOR_FORMATS: [TextureFormat; 3] =
@@ -63,11 +63,51 @@ pub fn target(device: &Device, format: TextureFormat, size: Size) -> TextureView
     device.create_texture(&describe(format, size, 1, usage)).create_view(&Default::default())
 }
 
+pub fn texture_array(device: &Device, queue: &Queue, layers: &[Texture]) -> wgpu::Texture {
+    let (size, texels) = ((TEXTURE_SIZE, TEXTURE_SIZE), layers.as_flattened().as_flattened());
+    let desc = describe(TextureFormat::Rgba8UnormSrgb, size, layers.len() as u32, TextureUsages::TEXTURE_BINDING);
+    let desc = TextureDescriptor { usage: desc.usage | TextureUsages::COPY_DST, ..desc };
+    device.create_texture_with_data(queue, &desc, TextureDataOrder::LayerMajor, texels)
+}
+
+/// Lends a mapped buffer to `write`, which must not read it, and then unmaps it.
+pub fn write_staging<T>(staging: &Buffer, write: impl FnOnce(&mut [u32]) -> T) -> Result<T> {
+    let mut view = staging.get_mapped_range_mut(..)?;
+    // SAFETY: `view` gives sole access to the range, which wgpu has initialised.
+    let written = write(cast_slice_mut(unsafe { view.slice(..).as_raw_ptr().as_mut() }));
+    drop(view);
+    staging.unmap();
+    Ok(written)
+}
+
+/// Waits beneath wgpu, because `Device::poll` would also recycle the frame's resources.
+pub fn wait(device: &Device) -> Result<()> {
+    // SAFETY: the Vulkan device is only waited on, and no other thread uses its queue.
+    unsafe {
+        let device = device.as_hal::<hal::api::Vulkan>().context("wgpu is not running on Vulkan")?;
+        Ok(device.raw_device().device_wait_idle()?)
+    }
+}
+
+/// Waits for the GPU, and gives the texels of a target whose width is a multiple of 64.
+pub fn download(device: &Device, queue: &Queue, target: &TextureView) -> Result<Vec<u8>> {
+    let (source, mut encoder) = (target.texture(), device.create_command_encoder(&Default::default()));
+    let bytes = target_bytes((source.width(), source.height()));
+    let readback = buffer(device, bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+    let layout = TexelCopyBufferLayout { bytes_per_row: Some(bytes / source.height()), ..Default::default() };
+    let target = TexelCopyBufferInfo { buffer: &readback, layout };
+    encoder.copy_texture_to_buffer(source.as_image_copy(), target, source.size());
+    encoder.map_buffer_on_submit(&readback, MapMode::Read, .., drop);
+    queue.submit([encoder.finish()]);
+    device.poll(PollType::wait_indefinitely())?;
+    Ok(readback.get_mapped_range(..)?.to_vec())
+}
+
 /// A bind group, with its layout.
 pub struct Group(BindGroupLayout, pub BindGroup);
 
 impl Group {
-    fn new(device: &Device, bindings: [(BindingResource, ShaderStages, BindingType); 2]) -> Self {
+    fn new<const N: usize>(device: &Device, bindings: [(BindingResource, ShaderStages, BindingType); N]) -> Self {
         let entry = |(binding, (resource, visibility, ty))| {
             (BindGroupLayoutEntry { binding, visibility, ty, count: None }, BindGroupEntry { binding, resource })
         };
@@ -77,8 +117,8 @@ impl Group {
         Self(layout, group)
     }
 
-    /// Two storage buffers, each with its stage and whether it is read-only.
-    pub fn of_buffers(device: &Device, buffers: [(&Buffer, ShaderStages, bool); 2]) -> Self {
+    /// Storage buffers, each with its stage and whether it is read-only.
+    pub fn of_buffers<const N: usize>(device: &Device, buffers: [(&Buffer, ShaderStages, bool); N]) -> Self {
         let bindings = buffers.map(|(buffer, stage, read_only)| {
             let (ty, min_binding_size) = (BufferBindingType::Storage { read_only }, BufferSize::new(4));
             (buffer.as_entire_binding(), stage, BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size })
@@ -86,11 +126,8 @@ impl Group {
         Self::new(device, bindings)
     }
 
-    /// A texture array with these layers, and its sampler.
-    pub fn of_textures(device: &Device, queue: &Queue, layers: &[Texture]) -> Self {
-        let (size, texels) = ((TEXTURE_SIZE, TEXTURE_SIZE), layers.as_flattened().as_flattened());
-        let desc = describe(TextureFormat::Rgba8UnormSrgb, size, layers.len() as u32, TextureUsages::TEXTURE_BINDING);
-        let texture = device.create_texture_with_data(queue, &desc, TextureDataOrder::LayerMajor, texels);
+    /// A texture array, and its sampler.
+    pub fn of_textures(device: &Device, texture: &wgpu::Texture) -> Self {
         let view = texture.create_view(&Default::default());
         let sampler = device.create_sampler(&SamplerDescriptor {
             address_mode_u: AddressMode::Repeat,
@@ -125,54 +162,4 @@ pub fn shader(device: &Device, spirv: Vec<u32>) -> ShaderModule {
     };
     // SAFETY: the module comes from glslc, and every index that it reads lies within the scene's buffers.
     unsafe { device.create_shader_module_passthrough(descriptor) }
-}
-
-/// The GBuffer pipeline where there is a fragment shader, and Pre-Z's where there is none.
-pub fn pipeline(
-    device: &Device,
-    layout: &PipelineLayout,
-    vertex: Vec<u32>,
-    fragment: Option<Vec<u32>>,
-) -> RenderPipeline {
-    let is_pre_z = fragment.is_none();
-    let streams = if is_pre_z { &STREAMS[..DEPTH_STREAMS] } else { &STREAMS };
-    let inputs = Vec::from_iter((0..).zip(streams).map(|(shader_location, stream)| {
-        let (format, step_mode) = match stream {
-            Stream::Instance => (VertexFormat::Uint32, VertexStepMode::Instance),
-            Stream::Vector => (VertexFormat::Float32x3, VertexStepMode::Vertex),
-        };
-        (stream.stride().into(), step_mode, [VertexAttribute { format, offset: 0, shader_location }])
-    }));
-    let buffers = inputs.iter().map(|&(array_stride, step_mode, ref attributes)| {
-        Some(VertexBufferLayout { array_stride, step_mode, attributes })
-    });
-    let fragment = fragment.map(|spirv| shader(device, spirv));
-    let targets = COLOR_FORMATS.map(|format| Some(format.into()));
-    device.create_render_pipeline(&RenderPipelineDescriptor {
-        label: None,
-        layout: Some(layout),
-        vertex: VertexState {
-            module: &shader(device, vertex),
-            entry_point: Some("main"),
-            compilation_options: Default::default(),
-            buffers: &Vec::from_iter(buffers),
-        },
-        primitive: PrimitiveState { cull_mode: Some(Face::Back), ..Default::default() },
-        depth_stencil: Some(DepthStencilState {
-            format: DEPTH_FORMAT,
-            depth_write_enabled: Some(is_pre_z),
-            depth_compare: Some(if is_pre_z { CompareFunction::GreaterEqual } else { CompareFunction::Equal }),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: Default::default(),
-        fragment: fragment.as_ref().map(|module| FragmentState {
-            module,
-            entry_point: Some("main"),
-            compilation_options: Default::default(),
-            targets: &targets,
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
 }

@@ -3,12 +3,11 @@
 //! It uses what native wgpu offers for speed: SPIR-V passed through without added bounds checks, immediates, and one
 //! upload buffer that is mapped again each frame, where `Queue::write_buffer` would allocate a new one.
 
-mod device;
+pub mod device;
+pub mod pipelines;
 
-use std::slice;
-
-use anyhow::{Context, Result};
-use bytemuck::{bytes_of, cast_slice, cast_slice_mut};
+use anyhow::Result;
+use bytemuck::{bytes_of, cast_slice};
 use glam::Mat4;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::*;
@@ -17,9 +16,10 @@ use super::Subject;
 use super::cull::{Cull, Draws, Prepared};
 use super::instances::{Draw, Geometry};
 use super::upload::Moves;
-use crate::frame::image::{Image, Size, target_bytes};
+use crate::frame::image::{Image, Size};
 use crate::frame::scene::{Frame, Scene};
-use device::{COLOR_FORMATS, DEPTH_FORMAT, Group, buffer, layout, open_device, pipeline, shader, target};
+use device::{COLOR_FORMATS, DEPTH_FORMAT, Group, buffer, layout, open_device, target};
+use pipelines::{Scatterer, frame_pipeline};
 
 struct Wgpu<C> {
     device: Device,
@@ -39,10 +39,9 @@ struct Wgpu<C> {
     depth: TextureView,
     /// The buffers, and the textures where the scene has any.
     draw_groups: Vec<Group>,
-    scatter_group: Group,
     depth_pipeline: RenderPipeline,
     gbuffer_pipeline: RenderPipeline,
-    scatter_pipeline: ComputePipeline,
+    scatterer: Scatterer,
 }
 
 pub fn create<C: Cull>(scene: &Scene) -> Result<Box<dyn Subject>> {
@@ -62,22 +61,10 @@ pub fn create<C: Cull>(scene: &Scene) -> Result<Box<dyn Subject>> {
     let mut draw_groups = vec![Group::of_buffers(&device, read)];
     let mut gbuffer_fragment = spirv!("instanced/gbuffer.frag");
     if !scene.textures.is_empty() {
-        draw_groups.push(Group::of_textures(&device, &queue, &scene.textures));
+        draw_groups.push(Group::of_textures(&device, &device::texture_array(&device, &queue, &scene.textures)));
         gbuffer_fragment = spirv!("instanced/mapped.frag");
     }
     let draw_layout = layout(&device, &draw_groups);
-    let scatter_group = Group::of_buffers(
-        &device,
-        [(&transforms, ShaderStages::COMPUTE, false), (&upload, ShaderStages::COMPUTE, true)],
-    );
-    let scatter_pipeline = device.create_compute_pipeline(&ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&layout(&device, slice::from_ref(&scatter_group))),
-        module: &shader(&device, spirv!("instanced/scatter.comp")),
-        entry_point: Some("main"),
-        compilation_options: Default::default(),
-        cache: None,
-    });
     let draws_size = (scene.meshes.len() * size_of::<Draw>()) as u32;
 
     Ok(Box::new(Wgpu {
@@ -88,11 +75,15 @@ pub fn create<C: Cull>(scene: &Scene) -> Result<Box<dyn Subject>> {
         size: scene.size,
         colors: COLOR_FORMATS.map(|format| target(&device, format, scene.size)),
         depth: target(&device, DEPTH_FORMAT, scene.size),
-        depth_pipeline: pipeline(&device, &draw_layout, spirv!("instanced/depth.vert"), None),
-        gbuffer_pipeline: pipeline(&device, &draw_layout, spirv!("instanced/gbuffer.vert"), Some(gbuffer_fragment)),
-        scatter_pipeline,
+        depth_pipeline: frame_pipeline(&device, &draw_layout, spirv!("instanced/depth.vert"), None),
+        gbuffer_pipeline: frame_pipeline(
+            &device,
+            &draw_layout,
+            spirv!("instanced/gbuffer.vert"),
+            Some(gbuffer_fragment),
+        ),
+        scatterer: Scatterer::new(&device, &upload, &transforms),
         draw_groups,
-        scatter_group,
         staging,
         upload,
         transforms,
@@ -105,7 +96,8 @@ pub fn create<C: Cull>(scene: &Scene) -> Result<Box<dyn Subject>> {
 impl<C: Cull> Subject for Wgpu<C> {
     fn submit(&mut self, frame: &Frame) -> Result<()> {
         self.device.poll(PollType::Poll)?;
-        let Prepared { draws, moves, upload_size } = self.write_staging(frame)?;
+        let Prepared { draws, moves, upload_size } =
+            device::write_staging(&self.staging, |staging| self.culler.prepare(frame, staging))?;
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.copy_buffer_to_buffer(&self.staging, 0, &self.upload, 0, u64::from(upload_size));
@@ -126,45 +118,17 @@ impl<C: Cull> Subject for Wgpu<C> {
         Ok(())
     }
 
-    /// Waits beneath wgpu, because `Device::poll` would also recycle the frame's resources.
     fn wait(&mut self) -> Result<()> {
-        // SAFETY: the Vulkan device is only waited on, and no other thread uses its queue.
-        unsafe {
-            let device = self.device.as_hal::<hal::api::Vulkan>().context("wgpu is not running on Vulkan")?;
-            Ok(device.raw_device().device_wait_idle()?)
-        }
+        device::wait(&self.device)
     }
 
     fn read(&mut self) -> Result<Image> {
-        let bytes = target_bytes(self.size);
-        let readback =
-            buffer(&self.device, bytes * self.colors.len() as u32, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        for (index, view) in (0..).zip(&self.colors) {
-            let offset = u64::from(index * bytes);
-            let layout =
-                TexelCopyBufferLayout { offset, bytes_per_row: Some(bytes / self.size.1), rows_per_image: None };
-            let (source, target) = (view.texture(), TexelCopyBufferInfo { buffer: &readback, layout });
-            encoder.copy_texture_to_buffer(source.as_image_copy(), target, source.size());
-        }
-        encoder.map_buffer_on_submit(&readback, MapMode::Read, .., drop);
-        self.queue.submit([encoder.finish()]);
-        self.device.poll(PollType::wait_indefinitely())?;
-        Ok(Image::new(self.size, &readback.get_mapped_range(..)?))
+        let targets = self.colors.iter().map(|color| device::download(&self.device, &self.queue, color));
+        Ok(Image::new(self.size, &targets.collect::<Result<Vec<_>>>()?.concat()))
     }
 }
 
 impl<C: Cull> Wgpu<C> {
-    fn write_staging(&mut self, frame: &Frame) -> Result<Prepared> {
-        let mut view = self.staging.get_mapped_range_mut(..)?;
-        // SAFETY: `view` gives sole access to the range, which wgpu has initialised, and the culler only writes to it.
-        let bytes = unsafe { view.slice(..).as_raw_ptr().as_mut() };
-        let prepared = self.culler.prepare(frame, cast_slice_mut(bytes));
-        drop(view);
-        self.staging.unmap();
-        Ok(prepared)
-    }
-
     fn record_moves(&self, encoder: &mut CommandEncoder, moves: Moves) {
         match moves {
             Moves::None => {}
@@ -172,13 +136,7 @@ impl<C: Cull> Wgpu<C> {
                 let [source, target, size] = [source, target, size].map(u64::from);
                 encoder.copy_buffer_to_buffer(&self.staging, source, &self.transforms, target, size);
             }
-            Moves::Scatter(scatter) => {
-                let mut pass = encoder.begin_compute_pass(&Default::default());
-                pass.set_pipeline(&self.scatter_pipeline);
-                pass.set_bind_group(0, &self.scatter_group.1, &[]);
-                pass.set_immediates(0, bytes_of(&scatter));
-                pass.dispatch_workgroups(scatter.groups(), 1, 1);
-            }
+            Moves::Scatter(scatter) => self.scatterer.record(encoder, scatter),
         }
     }
 

@@ -145,7 +145,7 @@ fn create_mesh(context: ScoriaContext, mesh: &Mesh) -> Result<ScoriaMesh> {
             Attribute::PackedNormal => (Semantic::Normal, VertexFormat::Snorm8x4),
             Attribute::Uv => (Semantic::Uv0, VertexFormat::Float2),
             Attribute::PackedUv => (Semantic::Uv0, VertexFormat::Unorm16x2),
-            Attribute::Tangent => (Semantic::Tangent, VertexFormat::Float4),
+            Attribute::Tangent => (Semantic::Tangent, VertexFormat::Snorm8x4),
             Attribute::Color => (Semantic::Color, VertexFormat::Unorm8x4),
             Attribute::Joints | Attribute::Weights => continue,
         };
