@@ -29,6 +29,24 @@ fn run_some(suite: &str, case: &str, subjects: &[&str]) -> impl Fn(&str, &str) -
 }
 
 #[test]
+fn the_subjects_that_cull_in_compute_move_objects_as_scoria_does() {
+    let subjects = ["scoria", "sdl3-gpu", "floor"];
+    let value = run_some("frame", "10k-moving10", &subjects);
+    assert!(subjects.iter().all(|subject| value(subject, "cpu_ms") > 0.0));
+}
+
+#[test]
+fn every_subject_draws_the_same_busy_game_and_the_peers_merge_their_depth_draws() {
+    // Two multi-draws for each of 4 cascades, 24 lamps and Pre-Z, and one for each of 6 opaque programs in 5 layouts.
+    const MOST_OPAQUE_DRAWS: f64 = 2.0 * (4.0 + 24.0 + 1.0) + 6.0 * 5.0;
+    const MOST_TRANSPARENT_DRAWS: f64 = 40.0;
+    let value = run("game", "small");
+    assert!(["scoria", "near"].iter().all(|subject| value(subject, "gpu_mb") > 0.0));
+    assert_eq!(value("sdl3", "draw_calls"), value("wgpu", "draw_calls"));
+    assert!(value("sdl3", "draw_calls") <= MOST_OPAQUE_DRAWS + MOST_TRANSPARENT_DRAWS);
+}
+
+#[test]
 fn scoria_and_its_peer_blend_in_the_same_order() {
     let value = run("sorted", "10k");
     assert!(value("scoria", "cpu_ms") > 0.0 && value("sdl3", "cpu_ms") > 0.0);
@@ -70,6 +88,7 @@ fn the_peers_draw_varied_replaced_and_few_objects_as_scoria_does() {
     for case in ["unique", "churn", "tiny"] {
         let value = run("scale", case);
         assert!(["scoria", "sdl3", "wgpu"].iter().all(|subject| value(subject, "cpu_p99_ms") > 0.0), "{case}");
+        assert!(case == "churn" || value("floor", "cpu_p99_ms") > 0.0, "{case}");
     }
 }
 

@@ -20,7 +20,9 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
     let tools = Tools::install()?;
     let has = |word: &str| arguments.iter().any(|argument| argument == word);
     let names_another_suite =
-        ["frame", "game", "sorted", "batching", "crowd", "pipeline", "occlusion", "scale", "diagnostics"].into_iter().any(has);
+        ["frame", "game", "sorted", "batching", "crowd", "pipeline", "occlusion", "scale", "diagnostics"]
+            .into_iter()
+            .any(has);
     let needs_hosts = (has("hosts") || !names_another_suite) && !has("--help") && !has("-h");
     let environment = Environment::for_benchmarks(&tools)?;
     let mut bench = environment.command(program(&environment, "release")?);

@@ -27,18 +27,18 @@ pub struct Case {
     pub name: &'static str,
     objects: usize,
     moving_percent: usize,
-    /// The least that the faster peer's `cpu_ms` divided by Scoria's may be.
-    cpu_speedup: f64,
+    /// The least that the faster peer's `cpu_ms` divided by Scoria's may be. At rest the floor is the measure.
+    cpu_speedup: Option<f64>,
     frames: u32,
 }
 
 pub const CASES: &[Case] = &[
-    Case { name: "10k-static", objects: 10_000, moving_percent: 0, cpu_speedup: 3.0, frames: 200 },
-    Case { name: "10k-moving10", objects: 10_000, moving_percent: 10, cpu_speedup: 3.0, frames: 200 },
-    Case { name: "10k-moving100", objects: 10_000, moving_percent: 100, cpu_speedup: 2.0, frames: 200 },
-    Case { name: "100k-static", objects: 100_000, moving_percent: 0, cpu_speedup: 10.0, frames: 70 },
-    Case { name: "100k-moving10", objects: 100_000, moving_percent: 10, cpu_speedup: 4.0, frames: 70 },
-    Case { name: "100k-moving100", objects: 100_000, moving_percent: 100, cpu_speedup: 2.0, frames: 70 },
+    Case { name: "10k-static", objects: 10_000, moving_percent: 0, cpu_speedup: None, frames: 200 },
+    Case { name: "10k-moving10", objects: 10_000, moving_percent: 10, cpu_speedup: Some(3.0), frames: 200 },
+    Case { name: "10k-moving100", objects: 10_000, moving_percent: 100, cpu_speedup: Some(2.0), frames: 200 },
+    Case { name: "100k-static", objects: 100_000, moving_percent: 0, cpu_speedup: None, frames: 70 },
+    Case { name: "100k-moving10", objects: 100_000, moving_percent: 10, cpu_speedup: Some(4.0), frames: 70 },
+    Case { name: "100k-moving100", objects: 100_000, moving_percent: 100, cpu_speedup: Some(2.0), frames: 70 },
 ];
 
 /// Subjects that hold one scene, with their names.
@@ -50,8 +50,14 @@ pub fn names() -> Names {
 
 pub fn run(options: &Options) -> Result<Vec<Table>> {
     let create = |scene: &Scene| create_chosen(SUBJECTS, options, |create| create(scene));
-    let standing = |case: &Case, timings: &[(&str, Timing)]| {
-        Target { peers: PEERS, cpu_speedup: Some(case.cpu_speedup), wall_ratio: Some(1.25) }.standing(timings)
+    let standing = |case: &Case, timings: &[(&'static str, Timing)]| {
+        let peers = |wall_ratio| Target { peers: PEERS, cpu_speedup: case.cpu_speedup, wall_ratio }.standing(timings);
+        if case.moving_percent > 0 {
+            return peers(Some(1.25));
+        }
+        let rows = harness::rows(timings);
+        let in_compute = target::against(&rows, "sdl3-gpu", ("cpu", Timing::CPU_MS), 0.5);
+        target::join([peers(Some(1.1)), target::against_floor(&rows), in_compute])
     };
     Ok(vec![run_cases(options, "scoria against the faster peer", create, standing)?])
 }
@@ -71,7 +77,7 @@ pub fn run_cases<S: Subject + ?Sized>(
     options: &Options,
     heading: &'static str,
     create: impl Fn(&Scene) -> Result<Subjects<S>>,
-    standing: impl Fn(&Case, &[(&str, Timing)]) -> Option<String>,
+    standing: impl Fn(&Case, &[(&'static str, Timing)]) -> Option<String>,
 ) -> Result<Table> {
     let mut table = Timing::table(&[], heading);
     for case in CASES.iter().filter(|case| options.has_case(case.name)) {

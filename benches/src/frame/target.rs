@@ -40,6 +40,11 @@ pub fn against(rows: &[Row], other: &str, (name, metric): (&str, usize), limit: 
     Some(format!("{name} {ratio:4.2}x that of {other} (target <= {limit}x) {}", verdict(ratio <= limit)))
 }
 
+/// Scoria's `cpu_ms` against the floor's, for a scene at rest.
+pub fn against_floor(rows: &[Row]) -> Option<String> {
+    against(rows, "floor", ("cpu", Timing::CPU_MS), 1.5)
+}
+
 /// One line of those standings that there are.
 pub fn join(standings: impl IntoIterator<Item = Option<String>>) -> Option<String> {
     standings.into_iter().flatten().reduce(|line, next| format!("{line}   {next}"))

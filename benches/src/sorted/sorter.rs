@@ -8,7 +8,7 @@
 use std::arch::x86_64::*;
 use std::{array, mem};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bytemuck::{cast, cast_slice_mut};
 use glam::Vec4;
 
@@ -45,7 +45,7 @@ impl Sorter {
         let distance = |bounds| Vec4::from(bounding_sphere(&bounds)).truncate().length();
         Ok(Self {
             blocks: Blocks::new(instances::instances(scene), bounds(scene))?,
-            empty_draws: instances::empty_draws(scene),
+            empty_draws: *instances::empty_draws(scene).as_array().context("it needs the usual number of meshes")?,
             reach: bounds(scene).map(distance).fold(0.0, f32::max),
             keys: vec![0; room],
             instances: vec![0; room],

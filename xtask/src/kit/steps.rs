@@ -11,8 +11,19 @@ use crate::files;
 use crate::test::samples::{self, PICTURES};
 
 /// The suite `api` is left out, since it opens windows.
-const SUITES: [&str; 10] =
-    ["frame", "pipeline", "scale", "occlusion", "sorted", "batching", "crowd", "per-object", "hosts", "diagnostics"];
+const SUITES: [&str; 11] = [
+    "frame",
+    "game",
+    "pipeline",
+    "scale",
+    "occlusion",
+    "sorted",
+    "batching",
+    "crowd",
+    "per-object",
+    "hosts",
+    "diagnostics",
+];
 
 /// Runs in an environment, with a folder for its pictures, and returns what it printed.
 type Action = Box<dyn Fn(&Environment, &Path) -> Result<String> + Sync>;

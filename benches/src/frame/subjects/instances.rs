@@ -3,8 +3,6 @@
 //! An instance is one word that names its object and material, and its mesh too unless the scene has too many for that;
 //! `instanced/resources.glsl` unpacks it. Each mesh owns a range of the instance buffer with room for all its objects.
 
-use std::array;
-
 use bytemuck::{Pod, Zeroable};
 
 use crate::frame::scene::{MESHES, Object, Scene};
@@ -75,10 +73,14 @@ pub fn full_draws(scene: &Scene) -> Vec<Draw> {
     draws
 }
 
-/// The same with no instances yet, for a scene with the usual number of meshes.
-pub fn empty_draws(scene: &Scene) -> [Draw; MESHES] {
-    let draws = full_draws(scene);
-    array::from_fn(|mesh| Draw { instance_count: 0, ..draws[mesh] })
+/// The same with no instances yet.
+pub fn empty_draws(scene: &Scene) -> Vec<Draw> {
+    full_draws(scene).into_iter().map(|draw| Draw { instance_count: 0, ..draw }).collect()
+}
+
+/// What `cull.comp` reads of each object: its instance word and its mesh.
+pub fn culled_objects(scene: &Scene) -> Vec<[u32; 2]> {
+    instances(scene).into_iter().zip(&scene.objects).map(|(word, object)| [word, object.mesh as u32]).collect()
 }
 
 /// Each object's instance word.

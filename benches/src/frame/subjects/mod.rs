@@ -5,7 +5,7 @@
 
 mod cull;
 pub mod culler;
-mod floor;
+pub mod floor;
 pub mod instances;
 pub mod resting;
 #[macro_use]
@@ -63,12 +63,13 @@ pub fn scoria_shaders(shading: Shading) -> [Vec<u32>; 3] {
 /// Creates a subject with its own device, and loads the scene into it. Not timed.
 pub type Create = fn(&Scene) -> Result<Box<dyn Subject>>;
 
-/// The subjects that targets are set against.
+/// The subjects that most targets are set against. They cull on the CPU.
 pub const PEERS: &[&str] = &["sdl3", "wgpu"];
 
 pub const SUBJECTS: &[(&str, Create)] = &[
     ("scoria", scoria::create),
     ("sdl3", sdl3::create::<Culler>),
+    ("sdl3-gpu", sdl3::compute::create),
     ("wgpu", wgpu::create::<Culler>),
     ("floor", floor::create),
 ];

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use ash::vk;
 
 use crate::frame::image::SIZE;
+use crate::frame::scene::{TEXTURE_SIZE, Texture};
 
 pub const COLOR_FORMATS: [vk::Format; 3] =
     [vk::Format::R8G8B8A8_SRGB, vk::Format::A2B10G10R10_UNORM_PACK32, vk::Format::R8G8B8A8_UNORM];
@@ -38,7 +39,7 @@ pub struct Mapped {
     pub words: *mut [u32],
 }
 
-/// A render target, always in the general layout.
+/// A render target or a texture, always in the general layout.
 #[derive(Clone, Copy)]
 pub struct Target {
     pub image: vk::Image,
@@ -154,15 +155,49 @@ impl Device {
                 (vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC, vk::ImageAspectFlags::COLOR)
             }
         };
+        self.image(format, (EXTENT, 1), usage, aspect)
+    }
+
+    /// An array with these layers, and its sampler. Call it only while the device is idle, as it leaves it.
+    pub fn texture_array(&self, layers: &[Texture]) -> Result<vk::DescriptorImageInfo> {
+        let (extent, count) = (vk::Extent2D { width: TEXTURE_SIZE, height: TEXTURE_SIZE }, layers.len() as u32);
+        let (usage, aspect) =
+            (vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST, vk::ImageAspectFlags::COLOR);
+        let Target { image, view } = self.image(vk::Format::R8G8B8A8_SRGB, (extent, count), usage, aspect)?;
+        let staging = self.mapped_buffer(vk::BufferUsageFlags::TRANSFER_SRC, size_of_val(layers))?;
+        let all = vk::ImageSubresourceLayers::default().aspect_mask(aspect).layer_count(count);
+        let regions = [vk::BufferImageCopy::default().image_subresource(all).image_extent(extent.into())];
+        let filtering = vk::SamplerCreateInfo::default().min_filter(vk::Filter::LINEAR).mag_filter(vk::Filter::LINEAR);
+        let image_layout = vk::ImageLayout::GENERAL;
+        // SAFETY: the buffer is new and holds all layers, and the device is idle.
+        let sampler = unsafe {
+            bytemuck::cast_slice_mut(&mut *staging.words).copy_from_slice(layers.as_flattened());
+            self.submit(|commands| {
+                self.raw.cmd_copy_buffer_to_image(commands, staging.buffer, image, image_layout, &regions)
+            })?;
+            self.own(self.raw.create_sampler(&filtering, None)?, ash::Device::destroy_sampler)
+        };
+        self.wait().map(|()| vk::DescriptorImageInfo { sampler, image_view: view, image_layout })
+    }
+
+    /// The view of one that is sampled is an array.
+    fn image(
+        &self,
+        format: vk::Format,
+        (extent, layers): (vk::Extent2D, u32),
+        usage: vk::ImageUsageFlags,
+        aspect: vk::ImageAspectFlags,
+    ) -> Result<Target> {
+        let is_array = usage.contains(vk::ImageUsageFlags::SAMPLED);
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
-            .extent(EXTENT.into())
+            .extent(extent.into())
             .mip_levels(1)
-            .array_layers(1)
+            .array_layers(layers)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage);
-        let range = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
+        let range = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(layers);
         // SAFETY: the image is bound before its view is made or its layout is set, and the device is idle.
         unsafe {
             let image = self.own(self.raw.create_image(&info, None)?, ash::Device::destroy_image);
@@ -174,7 +209,7 @@ impl Device {
             )?;
             let info = vk::ImageViewCreateInfo::default()
                 .image(image)
-                .view_type(vk::ImageViewType::TYPE_2D)
+                .view_type(if is_array { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D })
                 .format(format)
                 .subresource_range(range);
             let view = self.own(self.raw.create_image_view(&info, None)?, ash::Device::destroy_image_view);

@@ -6,7 +6,7 @@
 mod device;
 mod pipelines;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ash::vk::{self, AccessFlags as Access, BufferUsageFlags as Usage, PipelineStageFlags as Stage};
 use bytemuck::{bytes_of, cast_slice};
 
@@ -14,7 +14,7 @@ use super::Subject;
 use super::instances::{self, Draw, Geometry};
 use super::upload::{self, GROUP_SIZE, Moves, WORDS_PER_MOVE};
 use crate::frame::image::{IMAGE_BYTES, Image, SIZE, TARGET_BYTES};
-use crate::frame::scene::{Camera, Frame, MESHES, Scene};
+use crate::frame::scene::{Camera, Frame, Scene};
 use device::{COLOR_FORMATS, DEPTH_FORMAT, Device, EXTENT, Mapped, Target};
 use pipelines::{Bindings, Kernel};
 
@@ -24,7 +24,9 @@ struct Floor {
     object_count: u32,
     upload: Mapped,
     transforms: vk::Buffer,
-    empty_draws: [Draw; MESHES],
+    /// Each frame starts with a copy of these in `draws`.
+    empty_draws: vk::Buffer,
+    draw_count: u32,
     draws: vk::Buffer,
     /// The visible instances, positions and normals.
     streams: [vk::Buffer; 3],
@@ -45,13 +47,15 @@ pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
     let upload = device.mapped_buffer(Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC, words.len() * WORDS_PER_MOVE * 4)?;
     let transforms = device.filled_buffer(Usage::STORAGE_BUFFER, cast_slice(&scene.transforms))?;
     let materials = device.filled_buffer(Usage::STORAGE_BUFFER, cast_slice(&scene.materials))?;
-    let instances = device.filled_buffer(Usage::STORAGE_BUFFER, &words)?;
+    let objects = device.filled_buffer(Usage::STORAGE_BUFFER, instances::culled_objects(scene).as_flattened())?;
     let visible = device.filled_buffer(Usage::STORAGE_BUFFER | Usage::VERTEX_BUFFER, &words)?;
     let draws = device.filled_buffer(Usage::STORAGE_BUFFER | Usage::INDIRECT_BUFFER, cast_slice(&empty_draws))?;
     let positions = device.filled_buffer(Usage::VERTEX_BUFFER, cast_slice(&geometry.positions))?;
     let normals = device.filled_buffer(Usage::VERTEX_BUFFER, cast_slice(&geometry.normals))?;
     let [albedo, normal, material] = COLOR_FORMATS.map(|format| device.target(format));
-    let draw_bindings = Bindings::new(&device, &[transforms, materials])?;
+    let textures = (!scene.textures.is_empty()).then(|| device.texture_array(&scene.textures)).transpose()?;
+    let draw_bindings = Bindings::new(&device, &[transforms, materials], textures)?;
+    let fragment = if textures.is_some() { spirv!("instanced/mapped.frag") } else { spirv!("instanced/gbuffer.frag") };
     Ok(Box::new(Floor {
         object_count: words.len() as u32,
         streams: [visible, positions, normals],
@@ -59,13 +63,14 @@ pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
         colors: [albedo?, normal?, material?],
         depth: device.target(DEPTH_FORMAT)?,
         scatter: Kernel::new(&device, &spirv!("instanced/scatter.comp"), &[transforms, upload.buffer])?,
-        cull: Kernel::new(&device, &spirv!("floor/cull.comp"), &[transforms, instances, draws, visible])?,
-        depth_pipeline: pipelines::graphics(&device, draw_bindings.layout, true)?,
-        gbuffer_pipeline: pipelines::graphics(&device, draw_bindings.layout, false)?,
+        cull: Kernel::new(&device, &spirv!("instanced/cull.comp"), &[transforms, objects, draws, visible])?,
+        depth_pipeline: pipelines::graphics(&device, draw_bindings.layout, None)?,
+        gbuffer_pipeline: pipelines::graphics(&device, draw_bindings.layout, Some(&fragment))?,
         draw_bindings,
         upload,
         transforms,
-        empty_draws,
+        empty_draws: device.filled_buffer(Usage::TRANSFER_SRC, cast_slice(&empty_draws))?,
+        draw_count: empty_draws.len() as u32,
         draws,
         device,
     }))
@@ -73,6 +78,7 @@ pub fn create(scene: &Scene) -> Result<Box<dyn Subject>> {
 
 impl Subject for Floor {
     fn submit(&mut self, frame: &Frame) -> Result<()> {
+        ensure!(frame.replacements.is_empty(), "its objects cannot be replaced");
         // SAFETY: the last frame was waited for, so the GPU uses neither the upload nor the command buffer.
         unsafe {
             let moves = upload::pack_moves(frame.movers, frame.transforms, &mut *self.upload.words, 0);
@@ -113,8 +119,9 @@ impl Recorder<'_> {
     /// Empties the draws and applies the moves.
     fn update(&self, moves: Moves) {
         let Self { floor, device, commands } = *self;
-        // SAFETY: the draws are as large as their buffer, and well below the 64 KiB of an inline update.
-        unsafe { device.cmd_update_buffer(commands, floor.draws, 0, cast_slice(&floor.empty_draws)) };
+        let draws = vk::BufferCopy::default().size(u64::from(floor.draw_count) * size_of::<Draw>() as u64);
+        // SAFETY: both buffers hold all the draws.
+        unsafe { device.cmd_copy_buffer(commands, floor.empty_draws, floor.draws, &[draws]) };
         match moves {
             Moves::None => {}
             Moves::Copy { source, target, size } => {
@@ -142,7 +149,7 @@ impl Recorder<'_> {
                 .load_op(vk::AttachmentLoadOp::CLEAR)
                 .store_op(vk::AttachmentStoreOp::STORE)
         };
-        self.bind(vk::PipelineBindPoint::GRAPHICS, floor.draw_bindings, bytes_of(&camera.view_projection()));
+        self.bind(vk::PipelineBindPoint::GRAPHICS, &floor.draw_bindings, bytes_of(&camera.view_projection()));
         // SAFETY: the buffers were created for these uses.
         unsafe {
             device.cmd_bind_vertex_buffers(commands, 0, &floor.streams, &[0; 3]);
@@ -182,13 +189,13 @@ impl Recorder<'_> {
         unsafe {
             device.cmd_begin_rendering(commands, &info.color_attachments(colors).depth_attachment(depth));
             device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::GRAPHICS, pipeline);
-            device.cmd_draw_indexed_indirect(commands, floor.draws, 0, MESHES as u32, size_of::<Draw>() as u32);
+            device.cmd_draw_indexed_indirect(commands, floor.draws, 0, floor.draw_count, size_of::<Draw>() as u32);
             device.cmd_end_rendering(commands);
         }
     }
 
     fn dispatch(&self, kernel: &Kernel, constants: &[u8], groups: u32) {
-        self.bind(vk::PipelineBindPoint::COMPUTE, kernel.bindings, constants);
+        self.bind(vk::PipelineBindPoint::COMPUTE, &kernel.bindings, constants);
         // SAFETY: the kernel's set and constants are bound, and it ignores invocations past its count.
         unsafe {
             self.device.cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::COMPUTE, kernel.pipeline);
@@ -196,10 +203,10 @@ impl Recorder<'_> {
         }
     }
 
-    fn bind(&self, point: vk::PipelineBindPoint, Bindings { layout, set }: Bindings, constants: &[u8]) {
-        // SAFETY: the set was made for the layout, whose push-constant range holds `constants`.
+    fn bind(&self, point: vk::PipelineBindPoint, &Bindings { layout, ref sets }: &Bindings, constants: &[u8]) {
+        // SAFETY: the sets were made for the layout, whose push-constant range holds `constants`.
         unsafe {
-            self.device.cmd_bind_descriptor_sets(self.commands, point, layout, 0, &[set], &[]);
+            self.device.cmd_bind_descriptor_sets(self.commands, point, layout, 0, sets, &[]);
             self.device.cmd_push_constants(self.commands, layout, vk::ShaderStageFlags::ALL, 0, constants);
         }
     }

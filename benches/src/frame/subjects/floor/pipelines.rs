@@ -1,4 +1,4 @@
-//! The floor's pipelines, and the one descriptor set that each reads.
+//! The floor's pipelines, and the descriptor sets that each reads.
 
 use std::slice;
 
@@ -11,41 +11,58 @@ use crate::frame::subjects::instances::{DEPTH_STREAMS, STREAMS, Stream};
 /// The least that Vulkan guarantees, and enough for a matrix or six planes.
 const PUSH_CONSTANT_BYTES: u32 = 128;
 
-/// A pipeline layout of push constants and one set, and that set filled with storage buffers.
-#[derive(Clone, Copy)]
+/// A pipeline layout of push constants and descriptor sets, and those sets.
 pub struct Bindings {
     pub layout: vk::PipelineLayout,
-    pub set: vk::DescriptorSet,
+    pub sets: Vec<vk::DescriptorSet>,
 }
 
 impl Bindings {
-    /// Binds `buffers` in order, from binding 0.
-    pub fn new(device: &Device, buffers: &[vk::Buffer]) -> Result<Self> {
-        let (kind, stages) = (vk::DescriptorType::STORAGE_BUFFER, vk::ShaderStageFlags::ALL);
-        let count = buffers.len() as u32;
-        let binding = vk::DescriptorSetLayoutBinding::default().descriptor_type(kind).descriptor_count(1);
-        let bindings = Vec::from_iter((0..count).map(|index| binding.binding(index).stage_flags(stages)));
-        let constants = [vk::PushConstantRange::default().stage_flags(stages).size(PUSH_CONSTANT_BYTES)];
-        let sizes = [vk::DescriptorPoolSize { ty: kind, descriptor_count: count }];
-        let whole = |&buffer| vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE };
+    /// Set 0 holds `buffers` in order. With `textures`, set 1 holds that image and its sampler.
+    pub fn new(device: &Device, buffers: &[vk::Buffer], textures: Option<vk::DescriptorImageInfo>) -> Result<Self> {
+        let write = |kind| vk::WriteDescriptorSet::default().descriptor_type(kind);
+        let whole = |&buffer| [vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE }];
         let buffers = Vec::from_iter(buffers.iter().map(whole));
-        let raw = &device.raw;
-        // SAFETY: the pool has room for the set, and one write may span consecutive bindings of one kind.
-        unsafe {
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            let sets =
-                [device
-                    .own(raw.create_descriptor_set_layout(&info, None)?, ash::Device::destroy_descriptor_set_layout)];
-            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&constants);
-            let layout = device.own(raw.create_pipeline_layout(&info, None)?, ash::Device::destroy_pipeline_layout);
-            let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-            let pool = device.own(raw.create_descriptor_pool(&info, None)?, ash::Device::destroy_descriptor_pool);
-            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&sets);
-            let set = raw.allocate_descriptor_sets(&info)?[0];
-            let write = vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(kind).buffer_info(&buffers);
-            raw.update_descriptor_sets(&[write], &[]);
-            Ok(Self { layout, set })
+        let storage = buffers.iter().map(|buffer| write(vk::DescriptorType::STORAGE_BUFFER).buffer_info(buffer));
+        let mut sets = vec![create_set(device, storage.collect())?];
+        if let Some(textures) = &textures {
+            let kinds = [vk::DescriptorType::SAMPLED_IMAGE, vk::DescriptorType::SAMPLER];
+            sets.push(create_set(device, kinds.map(|kind| write(kind).image_info(slice::from_ref(textures))).into())?);
         }
+        let (layouts, sets): (Vec<_>, Vec<_>) = sets.into_iter().unzip();
+        let constants =
+            [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(PUSH_CONSTANT_BYTES)];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts).push_constant_ranges(&constants);
+        // SAFETY: the set layouts belong to this device.
+        let layout = unsafe {
+            device.own(device.raw.create_pipeline_layout(&info, None)?, ash::Device::destroy_pipeline_layout)
+        };
+        Ok(Self { layout, sets })
+    }
+}
+
+/// A set with a binding for each of these writes of one descriptor, and its layout.
+fn create_set(
+    device: &Device,
+    mut writes: Vec<vk::WriteDescriptorSet>,
+) -> Result<(vk::DescriptorSetLayout, vk::DescriptorSet)> {
+    let binding = vk::DescriptorSetLayoutBinding::default().stage_flags(vk::ShaderStageFlags::ALL).descriptor_count(1);
+    let kinds = || writes.iter().map(|write| write.descriptor_type);
+    let bindings = Vec::from_iter((0..).zip(kinds()).map(|(index, kind)| binding.binding(index).descriptor_type(kind)));
+    let sizes = Vec::from_iter(kinds().map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }));
+    let raw = &device.raw;
+    // SAFETY: the pool has room for the set, and each write goes to a binding of its own kind.
+    unsafe {
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+        let layout =
+            device.own(raw.create_descriptor_set_layout(&info, None)?, ash::Device::destroy_descriptor_set_layout);
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+        let pool = device.own(raw.create_descriptor_pool(&info, None)?, ash::Device::destroy_descriptor_pool);
+        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(slice::from_ref(&layout));
+        let set = raw.allocate_descriptor_sets(&info)?[0];
+        (0..).zip(&mut writes).for_each(|(index, write)| (write.dst_set, write.dst_binding) = (set, index));
+        raw.update_descriptor_sets(&writes, &[]);
+        Ok((layout, set))
     }
 }
 
@@ -57,7 +74,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(device: &Device, code: &[u32], buffers: &[vk::Buffer]) -> Result<Self> {
-        let bindings = Bindings::new(device, buffers)?;
+        let bindings = Bindings::new(device, buffers, None)?;
         let stage = stage(device, vk::ShaderStageFlags::COMPUTE, code)?;
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(bindings.layout);
         // SAFETY: the layout holds the buffers that the shader declares.
@@ -69,15 +86,15 @@ impl Kernel {
     }
 }
 
-/// Pre-Z's pipeline, or the GBuffer's.
-pub fn graphics(device: &Device, layout: vk::PipelineLayout, is_pre_z: bool) -> Result<vk::Pipeline> {
-    let (stages, streams, formats) = if is_pre_z {
+/// The GBuffer's pipeline where there is a fragment shader, and else Pre-Z's.
+pub fn graphics(device: &Device, layout: vk::PipelineLayout, fragment: Option<&[u32]>) -> Result<vk::Pipeline> {
+    let is_pre_z = fragment.is_none();
+    let (stages, streams, formats) = if let Some(fragment) = fragment {
+        let vertex = stage(device, vk::ShaderStageFlags::VERTEX, &spirv!("instanced/gbuffer.vert"))?;
+        (vec![vertex, stage(device, vk::ShaderStageFlags::FRAGMENT, fragment)?], &STREAMS[..], &COLOR_FORMATS[..])
+    } else {
         let vertex = stage(device, vk::ShaderStageFlags::VERTEX, &spirv!("instanced/depth.vert"))?;
         (vec![vertex], &STREAMS[..DEPTH_STREAMS], &[][..])
-    } else {
-        let vertex = stage(device, vk::ShaderStageFlags::VERTEX, &spirv!("instanced/gbuffer.vert"))?;
-        let fragment = stage(device, vk::ShaderStageFlags::FRAGMENT, &spirv!("instanced/gbuffer.frag"))?;
-        (vec![vertex, fragment], &STREAMS[..], &COLOR_FORMATS[..])
     };
     let (buffers, attributes): (Vec<_>, Vec<_>) = (0..).zip(streams).map(vertex_input).unzip();
     let input = vk::PipelineVertexInputStateCreateInfo::default()

@@ -23,6 +23,8 @@ pub struct Gpu {
     staging_size: u32,
     /// The GPU's copy of `staging`. It starts with the instances.
     pub upload: *mut SDL_GPUBuffer,
+    /// What draws take their instances from: `upload`, unless the subject replaces it.
+    pub instances: *mut SDL_GPUBuffer,
     pub transforms: *mut SDL_GPUBuffer,
     materials: *mut SDL_GPUBuffer,
     textures: Option<SDL_GPUTextureSamplerBinding>,
@@ -44,11 +46,14 @@ impl Gpu {
             let (load_op, store_op) = (SDL_GPULoadOp::CLEAR, SDL_GPUStoreOp::STORE);
             Ok(SDL_GPUColorTargetInfo { texture, load_op, store_op, ..Default::default() })
         };
-        let transforms_usage = Usage::GRAPHICS_STORAGE_READ | Usage::COMPUTE_STORAGE_WRITE;
+        let upload = device.buffer(Usage::VERTEX | upload_usage, upload_size)?;
+        let transforms_usage =
+            Usage::GRAPHICS_STORAGE_READ | Usage::COMPUTE_STORAGE_READ | Usage::COMPUTE_STORAGE_WRITE;
         Ok(Self {
             staging: device.transfer_buffer(SDL_GPUTransferBufferUsage::UPLOAD, upload_size)?,
             staging_size: upload_size,
-            upload: device.buffer(Usage::VERTEX | upload_usage, upload_size)?,
+            upload,
+            instances: upload,
             transforms: device.filled_buffer(transforms_usage, cast_slice(&scene.transforms))?,
             materials: device.filled_buffer(Usage::GRAPHICS_STORAGE_READ, cast_slice(&scene.materials))?,
             textures: (!scene.textures.is_empty()).then(|| device.texture_array(&scene.textures)).transpose()?,
@@ -119,7 +124,7 @@ impl Gpu {
             ..Default::default()
         };
         let binding = |buffer| SDL_GPUBufferBinding { buffer, offset: 0 };
-        let streams = [self.upload, self.positions, self.normals].map(binding);
+        let streams = [self.instances, self.positions, self.normals].map(binding);
         // SAFETY: the caller vouches for `commands` and `pipeline`.
         unsafe {
             let pass = SDL_BeginGPURenderPass(commands, colors.as_ptr(), colors.len() as u32, &depth);

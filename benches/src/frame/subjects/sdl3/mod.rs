@@ -1,5 +1,6 @@
 //! The `sdl3` peer: persistent transforms, a list of visible instances from the CPU, and one draw per mesh and pass.
 
+pub mod compute;
 pub mod device;
 pub mod gpu;
 pub mod pipelines;
