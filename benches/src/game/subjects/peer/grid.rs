@@ -3,6 +3,7 @@
 //! An object is in the cell of its centre, so a view also visits the cells within the largest radius of its frustum.
 //! Adding, moving and removing an object take constant time. Very large objects belong in a grid of their own.
 
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 use std::array;
 use std::ops::RangeInclusive;
 
@@ -17,6 +18,7 @@ const CELL_LOAD: f32 = 12.0;
 const FEW_CELLS: usize = 4;
 /// Those below an instance's object, which hold its material. `game/resources.glsl` unpacks them.
 const MATERIAL_BITS: u32 = 12;
+const CACHE_LINE: usize = 64;
 
 /// An object as the grid holds it.
 #[derive(Clone, Copy)]
@@ -156,6 +158,18 @@ impl Grid {
         removed
     }
 
+    /// Asks the caches for a member's cell, which `prefetch_sphere` reads.
+    #[inline]
+    pub fn prefetch_cell(&self, Location(number, _): Location) {
+        prefetch(&self.cells[number as usize]);
+    }
+
+    /// Asks the caches for what `set_sphere` writes.
+    #[inline]
+    pub fn prefetch_sphere(&self, Location(number, index): Location) {
+        prefetch(&self.cells[number as usize].blocks[index as usize / LANES].spheres);
+    }
+
     #[inline]
     pub fn set_sphere(&mut self, object: usize, sphere: Vec4, locations: &mut [Location]) {
         let Location(number, index) = locations[object];
@@ -221,6 +235,14 @@ impl Grid {
     #[inline]
     fn step_of(&self, coordinate: f32) -> usize {
         (((coordinate + self.half_side) * self.cells_per_metre) as u32 as usize).min(self.columns - 1)
+    }
+}
+
+#[inline]
+fn prefetch<T>(value: &T) {
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>((&raw const *value).cast::<i8>().wrapping_add(offset)) };
     }
 }
 

@@ -12,6 +12,7 @@ use crate::game::scene::{Object, Scene};
 
 /// An object that is created with a greater radius goes in the grid of large ones.
 const LARGE_RADIUS: f32 = 8.0;
+const MOVE_BATCH: usize = 64;
 
 /// An object in view, at its level of detail.
 #[derive(Clone, Copy, Default)]
@@ -84,10 +85,17 @@ impl World {
         Ok(Self { grids, locations, extents, radii, first_group: assets.meshes.len(), lod_groups })
     }
 
+    /// Each step is taken for a batch of movers before the next, so that their misses of the cache overlap.
     pub fn move_objects(&mut self, movers: &[u32], transforms: &[Transform]) {
-        for (object, transform) in movers.iter().map(|&object| object as usize).zip(transforms) {
-            let Extent { radius, is_large } = self.extents[object];
-            self.grids[usize::from(is_large)].set_sphere(object, sphere(transform, radius), &mut self.locations);
+        for (movers, transforms) in movers.chunks(MOVE_BATCH).zip(transforms.chunks(MOVE_BATCH)) {
+            let objects = || movers.iter().map(|&object| object as usize);
+            let grid_of = |object: usize| &self.grids[usize::from(self.extents[object].is_large)];
+            objects().for_each(|object| grid_of(object).prefetch_cell(self.locations[object]));
+            objects().for_each(|object| grid_of(object).prefetch_sphere(self.locations[object]));
+            for (object, transform) in objects().zip(transforms) {
+                let Extent { radius, is_large } = self.extents[object];
+                self.grids[usize::from(is_large)].set_sphere(object, sphere(transform, radius), &mut self.locations);
+            }
         }
     }
 
