@@ -1,85 +1,119 @@
-// Frustum culling in four dispatches: test, count, scan, scatter. Visible members keep their order, so frames are
-// steady.
+// Culls for many views at once. src/plan/culls.rs lays out the table and the results.
 //
-// Members are counted in groups of 128. The rank of a member is the number of visible members before it, and is where
-// it goes in the instance list. A bucket's instances therefore run from the rank of its start to the rank of its end.
+// Each cull has a mask, with a bit for each member of each bucket, and after those a bit for each indirect command.
+// Visible objects set their bits, in any order. The rank of a bit is the number that are set before it, and says where
+// its instance or command goes. So the draws hold only what is visible, always in the same order, with no sort.
+//
+// The kernels are: groups, objects and parts, which set the bits; rank; and instances, runs and commands.
 
 #include "objects.glsl"
 #include "lod.glsl"
 
-#define NO_SIEVE 0xFFFFFFFFu
-#define CHOICE_MASK 0x1FFu
+// In the table, which counts in vectors.
+#define CULL_SIZE 9u
+// Where a membership's bucket has this bit, the rest is a count, and its member is the first of that many in `parts`.
+#define SEVERAL 0x80000000u
+// An object with more parts than this is left to cull_parts.comp.
+#define FEW_PARTS 32u
+#define NONE 0xFFFFFFFFu
 
-layout(binding = 3, std430) readonly buffer Members { uint members[]; };
-layout(binding = 4, std430) readonly buffer Buckets { Bucket buckets[]; };
-// In order: an indirect command per bucket, the instance list, the pixels of each instance where any fade, four mask
-// words per group, a count per group, and a word per object. That is 0 where it is hidden, and else its choice of LOD
-// plus 1, below its upper flags. What cull_pack.comp writes comes last.
-layout(binding = 5, std430) buffer Results { uint results[]; };
-// Holds a bit for each object slot that is in the cull's subset.
-layout(binding = 7, std430) readonly buffer Sieve { uint sieve[]; };
-
-layout(push_constant) uniform Job {
-    uint layer_mask;
-    uint rendering_layer_mask;
-    uint required_flags;
+struct Membership { uint bucket; uint member; };
+// Its members are as in `Cull::table_entry`. Those that end in `_at` are words of the results.
+struct Cull {
+    View view;
+    uvec3 selection;
+    uint mask_at;
     uint kept_bits; // Of each instance. An override material replaces the others.
     uint override_bits;
-    uint object_count;
-    uint member_count;
-    uint bucket_count;
-    uint group_count; // Covers one member past the last, so that the end of the array has a rank too.
     uint instances_at;
-    uint fades_at; // 0 where nothing fades.
-    uint masks_at;
-    uint counts_at;
-    uint visibility_at;
-    uint sieve_at;
-    uint list_at; // This and the rest are for sort.glsl and cull_pack.comp.
-    uint width;
-    uint packed_at;
-    float depth_sign;
+    uint fades_at; // This and the rest may be NONE.
+    uint sieve_at; // A bit for each object slot that is in the cull's subset.
+    uint visible_at; // A word for each slot.
+};
+// One plan's draws from one cull. Its results are a count for each range, an offset for each, and the commands.
+struct DrawList { uint mask_at; uint first_range; uint range_count; uint results_at; };
+// Positions in the draw order, and the next range of their run. Only a run's first range has a first command.
+struct Range { uint first; uint end; uint next; uint first_command; };
+
+layout(binding = 3, std430) readonly buffer Table { uvec4 table[]; };
+layout(binding = 6, std430) readonly buffer Members { uint members[]; };
+layout(binding = 7, std430) readonly buffer Buckets { Bucket buckets[]; };
+layout(binding = 8, std430) buffer Results { uint results[]; };
+layout(binding = 9, std430) readonly buffer Memberships { Membership memberships[]; };
+layout(binding = 10, std430) readonly buffer Parts { Membership parts[]; };
+// By bucket: the position of the command that draws it.
+layout(binding = 11, std430) readonly buffer Commands { uint command_positions[]; };
+
+// `CullJob` in src/plan/culls.rs.
+layout(push_constant) uniform Job {
+    uint first_cull;
+    uint cull_count;
+    uint first_list;
+    uint list_count;
+    uint most_ranges;
+    uint slot_count;
+    uint part_count;
+    uint capacity; // That of the spatial groups, or 0 where every slot is tested.
+    uint member_words; // Of a mask. The ranks of its blocks of four words follow it.
+    uint mask_words;
+    uint header_at; // The arguments of cull_objects.comp's dispatch, and its number of tasks.
+    uint tasks_at; // Each is a cull and a group.
 };
 
-shared uint mask[4];
+#define GROUPS_BINDING 12
+#include "groups.glsl"
 
-// Sets a bit for each invocation that is marked, and counts them by group. All invocations call it.
-void mark(bool marked) {
-    uint index = invocation_index(), group = index / GROUP, lane = index % GROUP;
-    if (lane < 4u) {
-        mask[lane] = 0u;
-    }
-    barrier();
-    if (marked) {
-        atomicOr(mask[lane / 32u], 1u << (lane % 32u));
-    }
-    barrier();
-    if (lane == 0u && group < group_count) {
-        uint count = 0u;
-        for (uint word = 0u; word < 4u; word++) {
-            results[masks_at + group * 4u + word] = mask[word];
-            count += bitCount(mask[word]);
+Cull load_cull(uint number) {
+    uint at = first_cull + number * CULL_SIZE;
+    mat4 to_clip = mat4(uintBitsToFloat(table[at]), uintBitsToFloat(table[at + 1u]), uintBitsToFloat(table[at + 2u]),
+                        uintBitsToFloat(table[at + 3u]));
+    View view = View(to_clip, uintBitsToFloat(table[at + 4u]), uintBitsToFloat(table[at + 5u]));
+    uvec4 a = table[at + 6u], b = table[at + 7u], c = table[at + 8u];
+    return Cull(view, a.xyz, a.w, b.x, b.y, b.z, b.w, c.x, c.y);
+}
+
+DrawList load_list(uint number) {
+    uvec4 entry = table[first_list + number];
+    return DrawList(entry.x, entry.y, entry.z, entry.w);
+}
+
+Range load_range(DrawList list, uint number) {
+    uvec4 entry = table[list.first_range + number];
+    return Range(entry.x, entry.y, entry.z, entry.w);
+}
+
+// Says whether an object is visible, and gives its choice of LOD, or NONE where it has no levels.
+bool is_visible(Cull cull, uint slot, out uint choice) {
+    Object object = objects[slot];
+    choice = NONE;
+    return is_selected(object, cull.selection)
+           && (cull.sieve_at == NONE || (results[cull.sieve_at + slot / 32u] >> slot % 32u & 1u) != 0u)
+           && is_in_frustum(cull.view, transforms[slot], bounds[object.bounds])
+           && (lods_of(object) == 0u || choose_lod(lods_of(object) - 1u, cull.view.lod_eye, transforms[slot], choice));
+}
+
+// Sets the bits of one part of a visible object, unless it is of another level.
+void mark(uint mask_at, Membership part, uint choice) {
+    if (choice == NONE || lod_pixels(choice, part.member) != 0u) {
+        atomicOr(results[mask_at + part.member / 32u], 1u << part.member % 32u);
+        uint position = command_positions[part.bucket], word = mask_at + member_words + position / 32u;
+        // Most find it set, and a read contends less than an atomic does.
+        if ((results[word] >> position % 32u & 1u) == 0u) {
+            atomicOr(results[word], 1u << position % 32u);
         }
-        results[counts_at + group] = count;
     }
 }
 
-// A bit for each kind of pixel that shows a member.
-uint pixels_of(uint index) {
-    uint member = members[index], word = member == VACANT ? 0u : results[visibility_at + (member & OBJECT_MASK)];
-    return word == 0u ? 0u : lod_pixels((word & CHOICE_MASK) - 1u, index);
-}
-
-bool is_marked(uint member) {
-    return (results[masks_at + member / 32u] >> (member % 32u) & 1u) != 0u;
-}
-
-// How many before it are marked, once the counts have been scanned.
-uint rank(uint member) {
-    uint group = member / GROUP, word = member / 32u;
-    uint before = results[counts_at + group] + bitCount(results[masks_at + word] & ((1u << (member % 32u)) - 1u));
-    for (uint earlier = group * 4u; earlier < word; earlier++) {
-        before += bitCount(results[masks_at + earlier]);
+// How many bits before this one are set, once cull_rank.comp has run.
+uint rank(uint mask_at, uint bit) {
+    uint block = bit / 128u, word = bit / 32u;
+    uint before = results[mask_at + mask_words + block] + bitCount(results[mask_at + word] & (1u << bit % 32u) - 1u);
+    for (uint earlier = block * 4u; earlier < word; earlier++) {
+        before += bitCount(results[mask_at + earlier]);
     }
     return before;
+}
+
+uint command_rank(uint mask_at, uint position) {
+    return rank(mask_at, 32u * member_words + position);
 }

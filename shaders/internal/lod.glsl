@@ -5,8 +5,8 @@
 struct Lods { vec3 center; uint level_count; vec4 sides; vec2 levels[8]; };
 
 // A byte for each member.
-layout(binding = 8, std430) readonly buffer Levels { uint member_levels[]; };
-layout(binding = 9, std430) readonly buffer AllLods { Lods lods[]; };
+layout(binding = 4, std430) readonly buffer Levels { uint member_levels[]; };
+layout(binding = 5, std430) readonly buffer AllLods { Lods lods[]; };
 
 bool reaches(float size, float screen_size, float distance) {
     precise float least = screen_size * screen_size * distance;
@@ -14,7 +14,7 @@ bool reaches(float size, float screen_size, float distance) {
 }
 
 // Says whether any level shows.
-bool choose_lod(uint group, mat3x4 rows, out uint choice) {
+bool choose_lod(uint group, vec4 lod_eye, mat3x4 rows, out uint choice) {
     precise vec4 sides = ((rows[0] * rows[0] + rows[1] * rows[1]) + rows[2] * rows[2]) * lods[group].sides;
     precise float size = max(sides.x, max(sides.y, sides.z)) * abs(lod_eye.w);
     precise vec3 away = to_world(rows, lods[group].center) - lod_eye.xyz;

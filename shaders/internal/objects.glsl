@@ -1,28 +1,26 @@
-// What every test of the scene's objects reads: their boxes, and a view.
+// What every test of the scene's objects reads: their transforms, their settings and their bounding boxes.
 
-#define GROUP 128u
+#ifndef WORKGROUP
+#define WORKGROUP 128u
+#endif
 #define VACANT 0xFFFFFFFFu
 #define OBJECT_MASK 0x3FFFFFu
 
-layout(local_size_x = GROUP) in;
+layout(local_size_x = WORKGROUP) in;
 
 struct Object { uint rendering_layers; uint flags; uint bounds; uint lods_and_layer; };
 struct Bounds { vec4 center; vec4 extents; };
 struct Bucket { uint index_count; uint first_index; uint base_vertex; uint first_member; uint member_count; };
+// What culling needs of a view block.
+struct View { mat4 relative_to_clip; vec4 origin; vec4 lod_eye; };
 
 layout(binding = 0, std430) readonly buffer Transforms { mat3x4 transforms[]; };
 layout(binding = 1, std430) readonly buffer Objects { Object objects[]; };
 layout(binding = 2, std430) readonly buffer AllBounds { Bounds bounds[]; };
-layout(binding = 6, std140) uniform View {
-    layout(offset = 128) mat4 view_projection;
-    layout(offset = 432) vec4 lod_eye;
-    vec4 view_origin;
-    mat4 relative_to_clip;
-};
 
-// Groups are dispatched in rows where they do not fit one axis.
+// Workgroups are dispatched in rows where they do not fit one axis.
 uint invocation_index() {
-    return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GROUP + gl_LocalInvocationIndex;
+    return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * WORKGROUP + gl_LocalInvocationIndex;
 }
 
 // The record of its LOD group, counted from 1; or 0.
@@ -48,13 +46,17 @@ vec3 to_world(mat3x4 rows, vec3 point) {
     return place;
 }
 
+// They are positive inside the frustum. They need not be of unit length, so an infinite far plane works.
+vec4[6] frustum_planes(View view) {
+    mat4 clip = transpose(view.relative_to_clip);
+    return vec4[](clip[3] + clip[0], clip[3] - clip[0], clip[3] + clip[1], clip[3] - clip[1], clip[2],
+                  clip[3] - clip[2]);
+}
+
 // src/plan/culler.rs makes the same test.
-bool is_in_frustum(mat3x4 rows, Bounds box) {
-    // The planes are positive inside the frustum. They need not be of unit length, so an infinite far plane works.
-    mat4 clip = transpose(relative_to_clip);
-    vec4 planes[6] = vec4[](clip[3] + clip[0], clip[3] - clip[0], clip[3] + clip[1], clip[3] - clip[1], clip[2],
-                            clip[3] - clip[2]);
-    precise vec3 translation = transpose(rows)[3] - view_origin.xyz;
+bool is_in_frustum(View view, mat3x4 rows, Bounds box) {
+    vec4 planes[6] = frustum_planes(view);
+    precise vec3 translation = transpose(rows)[3] - view.origin.xyz;
     vec4 center = vec4(box.center.xyz * mat3(rows) + translation, 1.0);
     bool outside = false;
     for (int i = 0; i < 6; i++) {

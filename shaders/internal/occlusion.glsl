@@ -4,11 +4,12 @@
 // out.
 
 #include "objects.glsl"
+#include "view_block.glsl"
 
-layout(binding = 3, std430) buffer History { uint history[]; };
+layout(binding = 4, std430) buffer History { uint history[]; };
 // In order: a bit for each slot that is late, for each that is unoccluded, for each that was early, and the pyramid.
-layout(binding = 4, std430) buffer Results { uint results[]; };
-layout(binding = 5) uniform sampler2D depth;
+layout(binding = 5, std430) buffer Results { uint results[]; };
+layout(binding = 6) uniform sampler2D depth;
 
 layout(push_constant) uniform Job {
     ivec4 viewport; // Each is a corner and a size, in pixels.

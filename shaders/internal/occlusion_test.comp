@@ -48,7 +48,7 @@ bool is_hidden(mat3x4 rows, Bounds box) {
     return nearest * 1.0001 + 2e-7 < farthest_in(level, first, last);
 }
 
-shared uint in_sight[GROUP / 32u];
+shared uint in_sight[WORKGROUP / 32u];
 
 void main() {
     uint slot = invocation_index(), lane = gl_LocalInvocationIndex, word = slot / 32u;
@@ -58,7 +58,8 @@ void main() {
     barrier();
     if (slot < object_count && is_enabled(objects[slot])) {
         Bounds box = bounds[objects[slot].bounds];
-        if (area.z * area.w > 0 && is_in_frustum(transforms[slot], box) && !is_hidden(transforms[slot], box)) {
+        mat3x4 rows = transforms[slot];
+        if (area.z * area.w > 0 && is_in_frustum(bound_view(), rows, box) && !is_hidden(rows, box)) {
             atomicOr(in_sight[lane / 32u], 1u << lane % 32u);
         }
     }

@@ -4,12 +4,12 @@
 
 void main() {
     uint item = invocation_index();
-    if (item < member_count && is_marked(item)) {
+    if (item < item_count && is_marked(item)) {
         uint place = rank(item);
         results[keys_at(1u) + place] = results[keys_at(2u) + item];
         results[items_at(1u) + place] = item;
     }
     if (item == 0u) {
-        SEEN_COUNT = rank(member_count);
+        SEEN_COUNT = rank(item_count);
     }
 }

@@ -14,10 +14,10 @@ float depth_of(mat3x4 rows, vec3 center) {
 void main() {
     uint item = invocation_index();
     bool is_seen = false;
-    if (item < member_count) {
+    if (item < item_count) {
         uint slot = instance_of(item) & OBJECT_MASK;
         Bounds box = bounds[objects[slot].bounds];
-        is_seen = is_in_frustum(transforms[slot], box);
+        is_seen = is_in_frustum(bound_view(), transforms[slot], box);
         uint bits = floatBitsToUint(depth_of(transforms[slot], box.center.xyz));
         results[keys_at(2u) + item] = bits > 0x80000000u ? ~bits : bits | 0x80000000u;
     }

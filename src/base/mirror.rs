@@ -94,10 +94,6 @@ impl<T: Pod> Mirror<T> {
         !self.touched.is_empty()
     }
 
-    pub fn has_changed(&self, index: u32) -> bool {
-        self.dirty[index as usize / 64] >> (index % 64) & 1 != 0
-    }
-
     /// For each group of 64 elements that has changes, in no order: its first element, and a bit for each change.
     pub fn changed_groups(&self) -> impl Iterator<Item = (usize, u64)> {
         self.touched.iter().map(|&word| (word as usize * 64, self.dirty[word as usize]))
@@ -122,6 +118,23 @@ impl<T: Pod> Mirror<T> {
         for word in self.touched.drain(..) {
             self.dirty[word as usize] = 0;
         }
+    }
+}
+
+impl Mirror<u32> {
+    /// As `write` for each group in turn, and faster: it marks each run of changed groups at once.
+    #[inline(always)]
+    pub fn write_groups<const N: usize>(&mut self, first: usize, groups: impl Iterator<Item = [u32; N]>) {
+        let mut changed = first..first;
+        for group in groups {
+            let place = self.items[changed.end..].first_chunk_mut().expect("the array holds them");
+            let old: [u32; N] = std::mem::replace(place, group);
+            changed.end += N;
+            if (0..N).fold(0, |difference, word| difference | (old[word] ^ group[word])) == 0 {
+                self.mark(std::mem::replace(&mut changed.start, changed.end)..changed.end - N);
+            }
+        }
+        self.mark(changed);
     }
 }
 

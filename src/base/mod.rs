@@ -1,6 +1,7 @@
 //! What every other layer shares: errors, names, handles, formats, views and small containers.
 
 mod any_case;
+mod changed_slots;
 mod error;
 mod files;
 mod format;
@@ -20,6 +21,7 @@ mod view;
 mod writes;
 
 pub use any_case::AnyCase;
+pub(crate) use changed_slots::{ChangedSlots, SlotSet};
 pub use error::{Error, Result, Status};
 pub(crate) use error::{ensure, fail};
 pub(crate) use files::{read_file, replace_file};

@@ -15,7 +15,7 @@ pub enum DepthOrder {
 ///
 /// Sorting by state, with neither priority nor depth, costs the CPU nothing per object. Any other order is exact, and
 /// batches only neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SortingCriteria {
     /// The material's queue, lowest first.
     pub queue: bool,

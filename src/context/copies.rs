@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::base::Result;
-use crate::scene::Store;
+use crate::scene::{Scene, Store};
 use crate::vulkan::QueueGuard;
 
 impl State {
@@ -12,8 +12,13 @@ impl State {
         self.collect()?;
         // Freeing an instancer removes its renderers.
         self.scene.update_order();
-        self.scene.update_rig_bounds();
-        if self.scene.transforms.is_kept || self.needs_transforms() { self.update_copies(queue) } else { Ok(()) }
+        self.scene.update_bounds();
+        if self.scene.transforms.is_kept || self.needs_transforms() {
+            self.update_copies(queue)?;
+        }
+        let Scene { groups, renderers, bounds, .. } = &mut self.scene;
+        groups.prepare(renderers.identities.slot_count(), renderers.log.length + bounds.resized.len());
+        Ok(())
     }
 
     /// Whether this submit merges renderers, or culls any on the CPU.
@@ -27,14 +32,13 @@ impl State {
     fn update_copies(&mut self, queue: &QueueGuard) -> Result<()> {
         let Self { scene, gpu, .. } = self;
         if !scene.transforms.is_kept {
-            let unlogged = scene.unlogged_transforms(&mut gpu.moves)?;
+            let unlogged = scene.unlogged_transforms(&mut gpu.logs.moves)?;
             scene.keep_transforms(&gpu.fetch(queue, &[(Store::Transforms, unlogged)])?);
         }
-        scene.follow_moves(&mut gpu.moves)?;
+        scene.follow_moves(&mut gpu.logs.moves)?;
         scene.regroup_statics(&mut |ranges| gpu.fetch(queue, ranges))?;
-        scene.build_chunks(&mut gpu.moves)?;
+        scene.build_chunks(&mut gpu.logs.moves)?;
         scene.update_order();
-        scene.update_spheres();
         Ok(())
     }
 }

@@ -114,6 +114,7 @@ impl State {
 
     fn begin_frame(&mut self, time: f64) {
         self.planner.begin_frame(time, time - self.time.replace(time).unwrap_or(time));
+        self.gpu.recycle_logs();
         self.frame_starts.push_back(self.gpu.queue.submitted);
         let is_ahead = self.frame_starts.len() as u64 == self.gpu.queue.frames_in_flight;
         self.frame_starts.pop_front_if(|_| is_ahead);

@@ -97,6 +97,6 @@ impl Context {
     /// Puts the instances that were submitted since `begin` in the scene, in place of the instancer's earlier ones.
     pub fn flush_instancer(&self, instancer: &Instancer) -> Result<()> {
         let State { scene, gpu, .. } = &mut *self.state_without_released()?;
-        scene.flush(instancer, &mut gpu.moves)
+        scene.flush(instancer, &mut gpu.logs.moves)
     }
 }

@@ -1,8 +1,6 @@
 //! What a program's textures and buffers resolve to: the material's, else the shader's default, else the global.
 
-use std::ops::Range;
-
-use super::{Bound, Inputs, Planner, Usage};
+use super::{Bound, Inputs, Planner, Span, Usage};
 use crate::base::{Format, Id, Result, ensure, fail};
 use crate::command::Global;
 use crate::scene::{Binding, MaterialData, Sampler, Texture};
@@ -21,7 +19,7 @@ impl Planner {
         program: &Program,
         heaped: u8,
         inputs: &Inputs,
-    ) -> Result<Range<usize>> {
+    ) -> Result<Span> {
         let first = self.script.bindings.len();
         if heaped != 0 {
             self.hazards.prepare_heap(&mut self.script);
@@ -58,7 +56,7 @@ impl Planner {
             }
             self.script.bindings.push(bound);
         }
-        Ok(first..self.script.bindings.len())
+        Ok(Span::new(first..self.script.bindings.len(), self.script.segments.start.bindings))
     }
 
     fn prepare_sampled(&mut self, texture: &Texture, name: Id) -> Result<()> {

@@ -129,9 +129,14 @@ fn difference(draws: [&Draw; 2], scene: &Scene) -> Option<Difference> {
         None => String::new(),
     };
     let (windings, fades) = (draws.map(|draw| draw.mirrored), draws.map(|draw| draw.call.patches.fades));
+    let hashes = [0, 1].map(|side| materials[side].shader.info().programs[draws[side].call.program].code_hash);
+    let code = || match a.shader == b.shader {
+        _ if hashes[0].is_some() && hashes[0] == hashes[1] => None,
+        true => a.shader.info().keywords.iter().find_map(keyword),
+        false => Some((BatchBreak::Shader, "shader".into(), shaders)),
+    };
     differ(BatchBreak::Queue, "queue", materials.map(|data| data.queue.to_string()))
-        .or_else(|| (a.shader != b.shader).then(|| (BatchBreak::Shader, "shader".into(), shaders)))
-        .or_else(|| a.shader.info().keywords.iter().find_map(keyword))
+        .or_else(code)
         .or_else(|| state.find_map(|((part, was), (_, is))| differ(BatchBreak::RenderState, part, [was, is])))
         .or_else(|| geometry_difference(draws, scene))
         .or_else(|| differ(BatchBreak::Mirroring, "transform", choose(windings, ["mirrored", "not mirrored"])))

@@ -28,6 +28,7 @@ impl Planner {
     pub(super) fn draw_command(&mut self, add_draws: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.begin_drawing()?;
         let counter = self.counter.take();
+        self.script.segments.open.is_fleeting |= counter.is_some();
         self.script.steps.extend(counter.map(|readback| Step::BeginCount { readback }));
         add_draws(self)?;
         self.script.steps.extend(counter.map(|readback| Step::EndCount { readback }));
@@ -59,10 +60,12 @@ impl Planner {
         page: Page,
         inputs: &mut Inputs,
     ) -> Result<Call> {
-        if self.is_warming_up {
-            return Ok(Call { material, program, patches, view: None, globals: None, page: None, bindings: 0..0 });
-        }
         let data = &inputs.scene.materials.data[material];
+        let shader = data.shader.index();
+        if self.is_warming_up {
+            let (view, globals, page, bindings) = Default::default();
+            return Ok(Call { material, shader, program, patches, view, globals, page, bindings });
+        }
         let code = &data.shader.info().programs[program];
         let view = self.views.current().filter(|_| code.interface.reads_view).map(|view| view.offset);
         ensure!(
@@ -71,11 +74,10 @@ impl Planner {
             "it reads the view, but this submit has not culled or set one yet"
         );
         let layout = &code.interface.globals;
-        let globals =
-            (layout.size > 0).then(|| self.globals.pack((data.shader.index(), program), layout, &mut self.script));
+        let globals = (layout.size > 0).then(|| self.globals.pack((shader, program), layout, &mut self.script));
         let patches = patches.of(code);
         let (globals, bindings) = (globals.transpose()?, self.bind_resources(data, code, patches.heaped, inputs)?);
         let page = (code.interface.reads_material || patches.heaped != 0).then_some(page);
-        Ok(Call { material, program, patches, view, globals, page, bindings })
+        Ok(Call { material, shader, program, patches, view, globals, page, bindings })
     }
 }

@@ -1,7 +1,5 @@
 //! What a planned draw draws.
 
-use std::ops::Range;
-
 use super::Script;
 use crate::base::instance;
 use crate::scene::{IndexType, Scene, Submesh, Topology, VertexLayout};
@@ -9,22 +7,31 @@ use crate::scene::{IndexType, Scene, Submesh, Topology, VertexLayout};
 #[derive(Clone, PartialEq)]
 pub(crate) enum Geometry {
     Single(Single),
-    /// A run of the indirect commands that one of the culls wrote.
-    Run {
-        cull: usize,
-        arena: u32,
-        index_type: IndexType,
-        buckets: Range<u32>,
-        /// The first word of its pack, which is drawn instead.
-        pack: Option<u32>,
-    },
+    Culled(Culled),
     Listed(Listed),
     /// All the commands that one of the sorts wrote.
     Sorted {
         sort: usize,
+        /// Its items.
+        count: u32,
         arena: u32,
         index_type: IndexType,
     },
+}
+
+/// One run's commands, which a cull wrote. Those that end in `_at` are words of its buffer.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Culled {
+    pub arena: u32,
+    pub index_type: IndexType,
+    pub buffer: usize,
+    pub instances_at: u32,
+    pub fades_at: u32,
+    pub commands_at: u32,
+    /// The most commands that it can have.
+    pub room: u32,
+    /// Where the device cannot take their count from here, the spare ones are empty.
+    pub count_at: Option<u32>,
 }
 
 /// Commands that the CPU wrote to the submit's lists.
@@ -78,7 +85,7 @@ impl Geometry {
         match *self {
             Self::Single(Single { source: Source::Procedural(topology, _), .. }) => (VertexLayout::default(), topology),
             Self::Single(Single { source: Source::Mesh { arena, .. }, .. })
-            | Self::Run { arena, .. }
+            | Self::Culled(Culled { arena, .. })
             | Self::Sorted { arena, .. }
             | Self::Listed(Listed { arena, .. }) => {
                 let arena = &scene.meshes.arenas[arena];
@@ -91,7 +98,7 @@ impl Geometry {
     pub fn arena(&self) -> Option<(u32, IndexType)> {
         match *self {
             Self::Single(_) => None,
-            Self::Run { arena, index_type, .. }
+            Self::Culled(Culled { arena, index_type, .. })
             | Self::Sorted { arena, index_type, .. }
             | Self::Listed(Listed { arena, index_type, .. }) => Some((arena, index_type)),
         }

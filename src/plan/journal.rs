@@ -4,10 +4,12 @@
 //! encoder and the GPU each count by stretch, so none of them need know how scopes nest. A watched script has the same
 //! steps as any other.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use super::culler::Frustum;
 use super::lists::List;
+use super::runs::Run;
 use super::{Draw, Geometry, Inputs, ListTotals, Listed, ListedCommand, Planner, ScopeStatistics, Source, Step};
 use crate::base::{Camera, Id, Result};
 use crate::command::Command;
@@ -33,9 +35,19 @@ pub(crate) struct Stretch {
     pub figures: ScopeStatistics,
 }
 
+/// Positions in the order that a step drew from a cull.
+#[derive(Clone, PartialEq)]
+pub(crate) struct CulledRange {
+    pub step: usize,
+    pub cull: usize,
+    pub positions: Range<u32>,
+    pub has_triangles: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Journal {
     pub watch: Watch,
+    pub culled: Vec<CulledRange>,
     pub stretches: Vec<Stretch>,
     /// For a capture: a copy of the submit's lists.
     pub lists: Vec<u32>,
@@ -55,7 +67,16 @@ impl Journal {
     /// Has the next submit watched, and no later one.
     pub fn begin(&mut self, watch: Watch) {
         self.stretches.clear();
+        self.culled.clear();
         (self.watch, self.lists, self.figures, self.counted) = (watch, Vec::new(), ScopeStatistics::default(), 0);
+    }
+
+    /// Notes that a step draws a run from the cull at this place in the script.
+    #[inline(never)]
+    pub(super) fn note_culled(&mut self, step: usize, cull: usize, run: &Run, scene: &Scene) {
+        let has_triangles = scene.meshes.arenas[run.form.arena].topology == Topology::Triangles;
+        let ranges = run.ranges.iter().cloned();
+        self.culled.extend(ranges.map(|positions| CulledRange { step, cull, positions, has_triangles }));
     }
 
     /// Counts those of a list that the CPU's cull has dropped, as `tally.comp` does for the GPU's.
@@ -137,8 +158,8 @@ impl Planner {
 
     /// Ends the open stretch, after the steps that have been counted.
     fn cut(&mut self, command: usize) {
+        let (now, size) = (Instant::now(), self.script.uniform_bytes());
         let (journal, lists) = (&mut self.script.journal, self.script.lists);
-        let (now, size) = (Instant::now(), self.script.uniforms.len());
         let (then, old_size, old) = journal.start.replace((now, size, lists)).expect("the journal was opened");
         let next = ScopeStatistics { name: journal.figures.name, depth: journal.figures.depth, ..Default::default() };
         let mut figures = std::mem::replace(&mut journal.figures, next);

@@ -8,7 +8,7 @@ use super::lists::{Kind, List};
 use super::renderers::Pass;
 use super::runs::Run;
 use super::sort::Seen;
-use super::{Draw, Geometry, Inputs, Listed, Page, Planner, Step};
+use super::{Geometry, Inputs, Listed, Page, Planner};
 use crate::base::{MAX_SUBMIT_BYTES, Result, ensure, instance};
 use crate::scene::{BatchingMode, Form, Scene};
 
@@ -29,8 +29,6 @@ pub(crate) struct ListTotals {
     /// The copies of materials, which are among the uniforms.
     pub material_bytes: u64,
     pub material_copies: u64,
-    /// Whether the script is not worth keeping, or holds only as long as the lists do.
-    pub are_fleeting: bool,
 }
 
 /// As `VkDrawIndexedIndirectCommand`: index count, instance count, first index, base vertex and first instance.
@@ -97,6 +95,8 @@ pub(super) struct Scratch {
     pieces: Vec<Piece>,
     /// By run: the step of its first draw, from which its later ones are copied.
     first_steps: Vec<Option<usize>>,
+    /// The same, where that draw also serves the runs that continue this one.
+    shared_steps: Vec<Option<usize>>,
 }
 
 impl Planner {
@@ -107,31 +107,37 @@ impl Planner {
         pass: &Pass,
         inputs: &mut Inputs,
     ) -> Result<()> {
-        let mut scratch = std::mem::take(&mut self.renderers.scratch);
+        let mut scratch = std::mem::take(&mut self.list_scratch);
         scratch.pieces.clear();
-        scratch.first_steps.clear();
-        scratch.first_steps.resize(runs.len(), None);
+        for steps in [&mut scratch.first_steps, &mut scratch.shared_steps] {
+            steps.clear();
+            steps.resize(runs.len(), None);
+        }
         let mut first_word = self.write_list((list, runs), pass, &mut scratch, inputs)?;
         let is_indirect = inputs.scene.batching == BatchingMode::Indirect;
-        self.script.lists.are_fleeting |= !is_indirect || scratch.pieces.len() > STEADY_RUNS;
+        self.script.segments.open.reads_lists = true;
+        self.script.segments.open.is_fleeting |= !is_indirect || scratch.pieces.len() > STEADY_RUNS;
         for &Piece { run, commands, page } in &scratch.pieces {
-            let (Form { arena, index_type, .. }, count) = (runs[run].batch.form, commands as u32);
+            let (Form { arena, index_type, mirrored, .. }, count) = (runs[run].form, commands as u32);
             let fades_after = list.items.len() as u32;
             let geometry = Geometry::Listed(Listed { arena, index_type, first_word, count, fades_after, is_indirect });
             first_word += (commands * COMMAND_WORDS) as u32;
-            match scratch.first_steps[run].map(|step| &self.script.steps[step]) {
-                Some(Step::Draw(first)) => {
-                    let mut draw = Draw { geometry, ..first.clone() };
-                    draw.call.page = page.or(draw.call.page);
-                    self.script.steps.push(Step::Draw(draw));
+            // Runs that continue one another all start from the draw of whichever came up first.
+            let head = runs[..=run].iter().rposition(|run| !run.continues).expect("the first continues none");
+            match scratch.first_steps[run].or(scratch.shared_steps[head].filter(|_| page.is_none())) {
+                Some(step) => {
+                    let material = pass.material_or(runs[run].material);
+                    let call = &mut self.script.repeat_draw(step, (material, mirrored), geometry).call;
+                    call.page = page.or(call.page);
                 }
-                _ => {
-                    self.draw_run(&runs[run], (geometry, page), pass, inputs)?;
-                    scratch.first_steps[run] = Some(self.script.steps.len() - 1);
+                None => {
+                    let step = Some(self.script.steps.len());
+                    let is_repeatable = self.draw_run(&runs[run], (geometry, page), pass, inputs)?;
+                    (scratch.first_steps[run], scratch.shared_steps[head]) = (step, step.filter(|_| is_repeatable));
                 }
             }
         }
-        self.renderers.scratch = scratch;
+        self.list_scratch = scratch;
         Ok(())
     }
 
@@ -166,7 +172,7 @@ impl Planner {
                 (list.kinds[first.item.kind as usize].run as usize, seen.split_off(..count).expect("they were seen"));
             self.script.lists.bytes +=
                 (size_of::<u32>() * (count + commands * COMMAND_WORDS * usize::from(is_indirect))) as u64;
-            if runs[run].batch.form.fades {
+            if runs[run].form.fades {
                 for (pixels, seen) in fades[room.first_instance as usize - start..].iter_mut().zip(written) {
                     *pixels = list.pixels_of(seen.item, camera, scene);
                 }

@@ -8,6 +8,7 @@ mod bindings;
 mod breaks;
 mod buffers;
 mod culler;
+mod culls;
 mod draws;
 mod figures;
 mod geometry;
@@ -23,6 +24,7 @@ mod renderers;
 mod runs;
 mod scopes;
 mod script;
+mod segments;
 mod singles;
 mod sort;
 mod sorted;
@@ -34,15 +36,17 @@ mod views;
 
 pub(crate) use breaks::Breaks;
 pub use breaks::{BatchBreak, BatchExplanation};
+pub(crate) use culls::{Cull, CullBatch, CullJob, Culling, Fill, PlacedCull, Sieve};
 pub use figures::{ScopeStatistics, UploadStatistics};
-pub(crate) use geometry::{Geometry, Listed, Single, Source};
+pub(crate) use geometry::{Culled, Geometry, Listed, Single, Source};
 pub(crate) use hazards::{Barrier, Sharing, Usage};
-pub(crate) use journal::{Journal, Watch};
+pub(crate) use journal::{CulledRange, Journal, Watch};
 pub(crate) use listed::{ListMemory, ListTotals, ListedCommand};
 pub(crate) use script::{
-    Area, Attachment, Bound, Call, Cull, Draw, Groups, OcclusionResolve, Pack, Page, Plane, Read, Region,
-    RenderingScope, Script, Sieve, Sort, Step,
+    Area, Attachment, Bound, Call, Draw, Groups, OcclusionResolve, Page, Plane, Read, Region, RenderingScope, Script,
+    Sort, Step,
 };
+pub(crate) use segments::{Segment, SegmentCopy, Span};
 pub(crate) use verdicts::Hearing;
 pub use verdicts::{RendererExplanation, Verdict};
 
@@ -74,8 +78,6 @@ pub(crate) struct Planner {
     pub temporaries: temporaries::Temporaries,
     /// The script will only be read for its pipelines, so nothing need be bound.
     pub is_warming_up: bool,
-    /// The most commands in a draw whose count the GPU gives; 0 where the device has no such draw.
-    counted_limit: usize,
     clock: Clock,
     /// The frame's time, and the time since the frame before.
     time: [f32; 2],
@@ -85,7 +87,8 @@ pub(crate) struct Planner {
     targets: targets::Targets,
     scope: Option<scopes::OpenScope>,
     views: views::Views,
-    renderers: renderers::Renderers,
+    culls: culls::Culls,
+    list_scratch: listed::Scratch,
     pre_z: pre_z::PreZ,
     buffers: buffers::BufferHazards,
     /// The readback that counts the next draw command's fragments.
@@ -104,7 +107,9 @@ struct Inputs<'a> {
 
 impl Planner {
     pub fn new(uniform_alignment: usize, counted_limit: usize) -> Self {
-        Self { script: Script::new(uniform_alignment), counted_limit, ..Self::default() }
+        let mut planner = Self { script: Script::new(uniform_alignment), ..Self::default() };
+        planner.culls.counted_limit = counted_limit as u32;
+        planner
     }
 
     pub fn begin_frame(&mut self, time: f64, delta: f64) {
@@ -122,6 +127,8 @@ impl Planner {
         lists: &mut dyn ListMemory,
     ) -> Result<()> {
         let (mut inputs, is_watched) = (Inputs { scene, stream, create, lists }, self.script.journal.is_on());
+        self.script.culling.slot_count = scene.renderers.identities.slot_count() as u32;
+        self.script.begin_segments();
         if is_watched {
             self.open_journal();
         }
@@ -139,6 +146,8 @@ impl Planner {
             _ => None,
         };
         self.hazards.hand_back(presented, &mut self.script);
+        self.culls.finish(scene, &mut self.script)?;
+        self.script.end_segments();
         if is_watched {
             self.close_journal(&mut inputs)?;
         }
@@ -221,7 +230,7 @@ impl Planner {
         }
         self.targets.clear();
         self.views.reset();
-        self.renderers.reset();
+        self.culls.reset();
         self.pre_z.finish(ran, self.clock);
         self.buffers.reset();
         self.labels.clear();

@@ -28,14 +28,15 @@ impl Planner {
         self.pre_z.resolved.push(texture.index());
         // An empty scene has no arrays on the GPU, and no culls.
         if inputs.scene.order.bucket_count() > 0 {
-            self.script.steps.push(Step::ResolveOcclusion(self.script.resolves.len()));
+            self.script.steps.push(Step::ResolveOcclusion(self.script.culling.resolves.len()));
+            self.culls.open_batch(inputs.scene, &mut self.script)?;
         }
-        self.script.resolves.push(OcclusionResolve { view, history, depth: texture.index(), viewport, area });
+        self.script.culling.resolves.push(OcclusionResolve { view, history, depth: texture.index(), viewport, area });
         Ok(())
     }
 
     fn resolve_of(&self, view: u32) -> Option<usize> {
-        self.script.resolves.iter().position(|resolve| resolve.view == view)
+        self.script.culling.resolves.iter().position(|resolve| resolve.view == view)
     }
 
     /// Gives nothing where the subset is empty.

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::holes::{Drawn, Holes};
 use super::renderers::Pass;
-use super::runs::Run;
+use super::runs::{Run, ShaderQueues};
 use super::{Clock, Plane, Planner, Sieve, Single, Source};
 use crate::base::{Id, Rect};
 use crate::command::{DrawRequest, FilteringSettings, SingleDraw};
@@ -45,7 +45,7 @@ struct Placement {
 }
 
 /// How much of its objects a pass draws.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Coverage {
     scissor: Rect,
     rendering_layer_mask: u32,
@@ -69,10 +69,27 @@ impl Coverage {
     }
 }
 
+/// What a `Placement` of renderers has beside their shader and queue: the target, viewport, view and culled view.
+type RunPlacement = (Plane, Rect, Option<u32>, u32);
+
+fn placement_of((target, viewport, view, culled_view): RunPlacement, (shader, queue): (u32, i32)) -> Placement {
+    Placement { target, viewport, view, objects: Objects::Renderers { culled_view, shader, queue } }
+}
+
+struct PendingRun {
+    placement: RunPlacement,
+    shaders: ShaderQueues,
+    coverage: Coverage,
+}
+
 #[derive(Default)]
 pub(super) struct PreZ {
     /// What Pre-Z passes have drawn since their target's clear.
     drawn: FxHashMap<Placement, SmallVec<[Coverage; 2]>>,
+    /// The runs that have yet to be entered there. Most never are, since no Equal pass draws to a shadow map.
+    runs: Vec<PendingRun>,
+    /// A target that none of the first so many of those were drawn to.
+    entered: Option<(Plane, usize)>,
     /// The layers whose renderers any Pre-Z pass has drawn to each target.
     layers: FxHashMap<Plane, u32>,
     /// The textures that still hold the depth that occlusion was resolved against.
@@ -84,6 +101,8 @@ impl PreZ {
     /// The depth that this texture held is being replaced.
     pub fn forget_depth(&mut self, texture: u32) {
         self.drawn.retain(|placement, _| placement.target.texture != texture);
+        self.runs.retain(|run| run.placement.0.texture != texture);
+        self.entered = None;
         self.layers.retain(|target, _| target.texture != texture);
         self.resolved.retain(|&other| other != texture);
         self.holes.forget_depth(texture);
@@ -92,14 +111,31 @@ impl PreZ {
     pub fn finish(&mut self, ran: bool, now: Clock) {
         self.holes.finish(ran, now);
         self.drawn.clear();
+        self.runs.clear();
+        self.entered = None;
         self.layers.clear();
         self.resolved.clear();
     }
 
-    fn note(&mut self, placement: Placement, new: Coverage) {
-        if matches!(placement.objects, Objects::Renderers { .. }) {
-            *self.layers.entry(placement.target).or_default() |= new.layers.iter().fold(0, |all, part| all | part);
+    fn note_run(&mut self, placement: RunPlacement, shaders: &ShaderQueues, coverage: Coverage) {
+        let repeats =
+            |last: &PendingRun| (last.placement, &last.shaders, last.coverage) == (placement, shaders, coverage);
+        if !self.runs.last().is_some_and(repeats) {
+            *self.layers.entry(placement.0).or_default() |= coverage.layers.iter().fold(0, |all, part| all | part);
+            self.runs.push(PendingRun { placement, shaders: shaders.clone(), coverage });
         }
+    }
+
+    fn enter_runs(&mut self, target: Plane) {
+        let first = self.entered.filter(|&(plane, _)| plane == target).map_or(0, |(_, count)| count);
+        let mut runs = std::mem::take(&mut self.runs);
+        for PendingRun { placement, shaders, coverage } in runs.extract_if(first.., |run| run.placement.0 == target) {
+            shaders.iter().for_each(|&shader| self.note(placement_of(placement, shader), coverage));
+        }
+        (self.entered, self.runs) = (Some((target, runs.len())), runs);
+    }
+
+    fn note(&mut self, placement: Placement, new: Coverage) {
         let drawn = self.drawn.entry(placement).or_default();
         match drawn.iter_mut().find(|old| old.bias == new.bias && old.includes(&new) && new.includes(old)) {
             Some(old) => old.layers.iter_mut().zip(new.layers).for_each(|(old, new)| *old |= new),
@@ -148,17 +184,18 @@ impl Planner {
     }
 
     /// The depth state of a run that `program` draws. Where that is a Pre-Z pass, the run is noted.
+    /// Also says whether all that holds for any run of the same shaders, whatever its buckets.
     pub(super) fn run_depth_state(
         &mut self,
         (run, pass): (&Run, &Pass),
         program: (&MaterialData, usize),
         state: &RenderState,
         scene: &Scene,
-    ) -> DepthState {
+    ) -> (DepthState, bool) {
         let (request, is_pre_z) = (pass.request, is_pre_z(program, state));
         let is_relevant = is_pre_z || follows_pre_z(request, state);
         let Some(target) = self.targets.depth().filter(|_| is_relevant).map(|target| target.plane) else {
-            return state.depth;
+            return (state.depth, true);
         };
         let FilteringSettings { rendering_layer_mask, shadow_casters, .. } = request.filter;
         let mask = pass.selection.layer_mask;
@@ -171,41 +208,39 @@ impl Planner {
         let can_fail = |stencil: &StencilState| [stencil.front.test, stencil.back.test] != [StencilTest::Always; 2];
         let stencil = request.state.stencil.filter(can_fail);
         let mut coverage = Coverage { rendering_layer_mask, shadow_casters, stencil, layers, ..self.coverage(state) };
-        let drawn = Drawn::Run {
-            revision: scene.order.revision,
-            buckets: run.batch.buckets.clone(),
-            arena: (run.batch.form.arena, run.batch.form.index_type),
-            layer_mask: mask,
-            rendering_layer_mask,
+        let drawn = || {
+            run.ranges.iter().map(|buckets| Drawn::Run {
+                revision: scene.order.revision,
+                buckets: buckets.clone(),
+                arena: (run.form.arena, run.form.index_type),
+                layer_mask: mask,
+                rendering_layer_mask,
+            })
         };
         let (culled_view, is_overridden) = (self.views.cameras[request.camera].identity, request.material.is_some());
-        let placement_of = |planner: &Self, material: u32| {
-            let MaterialData { shader, queue, .. } = &scene.materials.data[material];
-            planner.placement(target, Objects::Renderers { culled_view, shader: shader.index(), queue: *queue })
-        };
+        let view = self.views.current().map(|view| view.identity);
+        let placement = (target, self.targets.area().viewport, view, culled_view);
         if is_pre_z {
             coverage.bias = coverage.bias.filter(|_| !is_overridden && stencil.is_none());
-            // Under an override material, one run spans the batches of many shaders.
-            for material in run.materials(scene).take(if is_overridden { usize::MAX } else { 1 }) {
-                self.pre_z.note(placement_of(self, material), coverage);
-            }
+            self.pre_z.note_run(placement, &run.shaders, coverage);
             if discards(program) {
-                self.pre_z.holes.note(target, drawn, self.clock);
+                drawn().for_each(|drawn| self.pre_z.holes.note(target, drawn, self.clock));
             }
-            return state.depth;
+            return (state.depth, !discards(program));
         }
         // An override material with no depth pass marks surfaces, where one with a depth pass replaces them.
         let is_marker = is_overridden && self.depth_program(program.0).is_none();
         if is_marker && state.cull == CullMode::None {
-            coverage.cull_mode = scene.materials.data[run.batch.material].state(run.program).cull;
+            coverage.cull_mode = run.state.cull;
         }
-        let placement = placement_of(self, run.batch.material);
-        self.pre_z.equal_state(&placement, &coverage, state.depth).unwrap_or_else(|| {
-            let may_fill_holes = is_overridden || !self.cuts_own_holes(program);
-            let keeps_depth = is_marker && mask & self.pre_z_layers() != 0
-                || may_fill_holes && self.pre_z.holes.may_lie_in(target, &drawn, scene);
-            if keeps_depth { TEST_ONLY } else { self.targets.depth_without_pre_z() }
-        })
+        self.pre_z.enter_runs(target);
+        if let Some(depth) = self.pre_z.equal_state(&placement_of(placement, run.shaders[0]), &coverage, state.depth) {
+            return (depth, true);
+        }
+        let may_fill_holes = is_overridden || !self.cuts_own_holes(program);
+        let keeps_depth = is_marker && mask & self.pre_z_layers() != 0
+            || may_fill_holes && drawn().any(|drawn| self.pre_z.holes.may_lie_in(target, &drawn, scene));
+        (if keeps_depth { TEST_ONLY } else { self.targets.depth_without_pre_z() }, !may_fill_holes)
     }
 
     /// The same for a single draw, which has these values of its own.

@@ -1,43 +1,19 @@
 //! `draw_renderers`: which culler serves it, what draws each run, and in which state.
 
-use std::ops::{Range, RangeInclusive};
-
-use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
 
 use super::draws::Shape;
-use super::listed::{COMMAND_WORDS, Scratch};
 use super::lists::List;
 use super::pre_z::follows_pre_z;
-use super::runs::{Plan, Run};
-use super::{Cull, Geometry, Inputs, Pack, Page, Planner, Read, Sieve, Step};
-use crate::base::{MAX_CULLS, Result, ensure, instance};
+use super::runs::{Merging, Run, Runs};
+use super::{Cull, Geometry, Inputs, Page, Planner, Read, Sieve, Step};
+use crate::base::{Result, instance};
 use crate::command::{DrawRequest, FilteringSettings, ReadbackLayout, SortingCriteria, Subset};
 use crate::scene::{BatchingMode, Form, Scene, Selection};
 use crate::shader::{DepthTest, Patches, RenderState};
 
-/// A GPU skips fewer empty commands than this in about the time that a dispatch takes.
-const LEAST_PACKED: usize = 64;
-
 /// Leaves each instance as it is.
 const OWN_MATERIALS: [u32; 2] = [u32::MAX, 0];
-
-#[derive(Default)]
-pub(super) struct Renderers {
-    /// The place of each in the script.
-    culls: FxHashMap<Cull, usize>,
-    /// The first word of each cull's pack of these buckets, and by cull the words that all its packs take.
-    packs: FxHashMap<(usize, Range<u32>), u32>,
-    packed_words: Vec<u32>,
-    pub scratch: Scratch,
-}
-
-impl Renderers {
-    pub fn reset(&mut self) {
-        self.culls.clear();
-        self.packs.clear();
-        self.packed_words.clear();
-    }
-}
 
 /// A request, resolved against the scene.
 #[derive(Clone, Copy)]
@@ -58,12 +34,12 @@ impl Pass<'_> {
 
     /// The material and the program that draw a run.
     fn program_of(&self, run: &Run) -> (u32, usize) {
-        self.replacement.unwrap_or((run.batch.material, run.program))
+        self.replacement.unwrap_or((run.material, run.program))
     }
 
     fn state_of(&self, run: &Run, scene: &Scene) -> RenderState {
-        let (material, program) = self.program_of(run);
-        self.request.state.apply(scene.materials.data[material].state(program))
+        let replaced = self.replacement.map(|(material, program)| scene.materials.data[material].state(program));
+        self.request.state.apply(replaced.unwrap_or(run.state))
     }
 
     /// The same, with no sieve unless one `applies`. With none the early subset is whole, so the late one is nothing.
@@ -91,6 +67,7 @@ impl Planner {
             pass.instance_bits = [instance::OBJECT_MASK, instance::new(data.slot, 0)];
         }
         self.views.last = request.camera;
+        self.make_room_for(&self.cull_of(&pass), scene)?;
         self.draw_command(|planner| {
             let mut parts = request.parts().filter(|(queues, _)| scene.uses_queues(queues));
             parts.try_for_each(|(queues, sorting)| planner.draw_queues(queues, sorting, &pass, inputs))
@@ -107,29 +84,39 @@ impl Planner {
         let is_listed = sorting.is_culled_on_cpu(inputs.scene.batching);
         let Some(pass) = &pass.sieved_if(!is_listed) else { return Ok(()) };
         let mut plans = std::mem::take(&mut self.plans);
-        // An override material draws all alike, unless its depth state follows what Pre-Z drew of each shader.
-        let merges = pass.replacement.is_some_and(|(material, program)| {
-            !follows_pre_z(pass.request, &inputs.scene.materials.data[material].state(program))
-        });
-        let plan = plans.get((pass.request, merges), queues, &self.globals.keywords, inputs.scene, self.clock);
-        let parts = self.split_at_pre_z(pass, plan, inputs.scene);
+        let merging = self.merging(pass, inputs.scene);
+        let (number, plan) =
+            plans.get((&pass.request.tags, merging), queues, &self.globals.keywords, inputs.scene, self.clock);
+        let parts = self.split_at_pre_z(pass, &plan.runs.all, inputs.scene);
         let result = parts.iter().flatten().try_for_each(|pass| {
             // A warm-up needs every run, seen or not.
             match is_listed && !self.is_warming_up {
                 true => self.draw_list(plan.list(pass.selection, sorting, inputs.scene), pass, inputs),
-                false => plan.runs.iter().try_for_each(|run| self.draw_from_gpu(run, pass, inputs)),
+                false => self.draw_culled((number, &plan.runs), pass, inputs),
             }
         });
         self.plans = plans;
         result
     }
 
+    fn merging(&self, &Pass { request, replacement, .. }: &Pass, scene: &Scene) -> Merging {
+        let replacement = replacement.map(|(material, program)| (&scene.materials.data[material], program));
+        let state = replacement.map_or_else(RenderState::default, |(data, program)| data.state(program));
+        let writes_only_depth =
+            replacement.is_none_or(|(data, program)| data.shader.info().programs[program].writes_only_depth);
+        Merging {
+            // An Equal pass's depth state follows what Pre-Z drew of each shader.
+            ignores_materials: replacement.is_some() && !follows_pre_z(request, &state),
+            // Any shader may come to be the first of a run, so a warm-up needs them all.
+            reorders: writes_only_depth && request.state.apply(state).keeps_nearest_depth() && !self.is_warming_up,
+        }
+    }
+
     /// An Equal pass draws the layers that had Pre-Z apart from the rest, since only the rest may write depth. A pass
     /// that blends stays whole, because its order shows.
-    fn split_at_pre_z<'a>(&self, pass: &Pass<'a>, plan: &Plan, scene: &Scene) -> [Option<Pass<'a>>; 2] {
+    fn split_at_pre_z<'a>(&self, pass: &Pass<'a>, runs: &[Run], scene: &Scene) -> [Option<Pass<'a>>; 2] {
         let (mask, primed) = (pass.selection.layer_mask, self.pre_z_layers());
-        let (parts, states) =
-            ([mask & primed, mask & !primed], || plan.runs.iter().map(|run| pass.state_of(run, scene)));
+        let (parts, states) = ([mask & primed, mask & !primed], || runs.iter().map(|run| pass.state_of(run, scene)));
         let splits = !parts.contains(&0)
             && states().any(|state| follows_pre_z(pass.request, &state))
             && states().all(|state| !state.blend.is_on());
@@ -149,63 +136,63 @@ impl Planner {
         self.draw_listed((list, runs), pass, inputs)
     }
 
-    fn draw_from_gpu(&mut self, run: &Run, pass: &Pass, inputs: &mut Inputs) -> Result<()> {
+    /// Draws a plan's runs from what the GPU culls.
+    fn draw_culled(&mut self, (number, runs): (usize, &Runs), pass: &Pass, inputs: &mut Inputs) -> Result<()> {
         // A pass that can show, or leave a mark, where its object is hidden takes them all.
         let hides = |RenderState { depth, stencil, .. }| {
             matches!(depth.test, DepthTest::Nearer | DepthTest::NearerOrEqual | DepthTest::Equal) && !stencil.is_on()
         };
-        let applies = pass.sieve != Sieve::None && hides(pass.state_of(run, inputs.scene));
-        let Some(pass) = &pass.sieved_if(applies) else { return Ok(()) };
-        let (batch, cull) =
-            (&run.batch, self.add_cull(pass.request.camera, pass.selection, pass.instance_bits, pass.sieve)?);
-        let (Form { arena, index_type, .. }, bindings, scene) = (batch.form, self.script.bindings.len(), inputs.scene);
-        let (buckets, pack) = (batch.buckets.clone(), self.add_pack(cull, &batch.buckets, scene));
-        let geometry = Geometry::Run { cull, arena, index_type, buckets, pack };
-        self.draw_run(run, (geometry, None), pass, inputs).or_else(|error| {
-            // A run that the filter empties need not be drawable: a mirror is left out of its own reflection.
-            self.script.bindings.truncate(bindings);
-            let mut buckets = batch.buckets.clone().filter_map(|at| scene.candidates(at, pass.selection, 0));
-            if buckets.all(|(_, mut members)| members.next().is_none()) { Ok(()) } else { Err(error) }
-        })
+        let (scene, camera, mut lists) = (inputs.scene, &inputs.stream.cameras[pass.request.camera], [None; 2]);
+        // Whether the last step draws the run before, in a way that serves any run which continues that.
+        let mut is_repeatable = false;
+        for run in &runs.all {
+            let repeats = std::mem::take(&mut is_repeatable) && run.continues;
+            let applies = pass.sieve != Sieve::None && hides(pass.state_of(run, scene));
+            let Some(pass) = &pass.sieved_if(applies) else { continue };
+            let list = match lists[usize::from(applies)] {
+                Some(list) => list,
+                None => {
+                    let cull = self.culls.add_cull(self.cull_of(pass), camera, scene, &mut self.script)?;
+                    let list = self.culls.add_list(cull, (number, runs), scene, &mut self.script)?;
+                    *lists[usize::from(applies)].insert(list)
+                }
+            };
+            let (bindings, step) = (self.script.bindings.len(), self.script.steps.len());
+            let geometry = Geometry::Culled(self.culls.geometry(list, run, &self.script));
+            let drawn = if repeats {
+                self.script.repeat_draw(step - 1, (pass.material_or(run.material), run.form.mirrored), geometry);
+                Ok(true)
+            } else {
+                self.draw_run(run, (geometry, None), pass, inputs)
+            };
+            match drawn {
+                Ok(serves_others) => is_repeatable = serves_others,
+                Err(error) if run.positions().any(|at| scene.candidates_at(at, pass.selection).next().is_some()) => {
+                    return Err(error);
+                }
+                // A run that the filter empties need not be drawable: a mirror is left out of its own reflection.
+                Err(_) => {
+                    self.script.bindings.truncate(bindings);
+                    continue;
+                }
+            }
+            if self.script.journal.is_on() {
+                self.script.journal.note_culled(step, list.cull, run, scene);
+            }
+        }
+        Ok(())
     }
 
-    /// Gives the first word of a long run's pack, where the device can draw one and the cull's buffer has room.
-    fn add_pack(&mut self, cull: usize, buckets: &Range<u32>, scene: &Scene) -> Option<u32> {
-        if !(LEAST_PACKED..=self.counted_limit).contains(&buckets.len()) {
-            return None;
-        }
-        let Renderers { packs, packed_words, .. } = &mut self.renderers;
-        if let Some(&first) = packs.get(&(cull, buckets.clone())) {
-            return Some(first);
-        }
-        packed_words.resize(packed_words.len().max(cull + 1), 0);
-        let words = packed_words[cull]..packed_words[cull] + 1 + (buckets.len() * COMMAND_WORDS) as u32;
-        (words.end <= scene.limits.buffer_size / 16).then(|| {
-            packed_words[cull] = words.end;
-            packs.insert((cull, buckets.clone()), words.start);
-            self.script.packs.push(Pack { cull, buckets: buckets.clone(), words: words.clone() });
-            words.start
-        })
+    fn cull_of(&self, &Pass { request, selection, instance_bits, sieve, .. }: &Pass) -> Cull {
+        Cull { view: self.views.cameras[request.camera].offset, selection, instance_bits, sieve, lists_objects: false }
     }
 
-    fn add_cull(
-        &mut self,
-        camera: usize,
-        selection: Selection,
-        instance_bits: [u32; 2],
-        sieve: Sieve,
-    ) -> Result<usize> {
-        let cull = Cull { view: self.views.cameras[camera].offset, selection, instance_bits, sieve };
-        let number = *self.renderers.culls.entry(cull).or_insert_with(|| {
-            self.script.culls.push(cull);
-            self.script.culls.len() - 1
-        });
-        ensure!(
-            number < MAX_CULLS,
-            LimitExceeded,
-            "a submit culls for at most {MAX_CULLS} pairs of a view and a filter"
-        );
-        Ok(number)
+    fn make_room_for(&mut self, cull: &Cull, scene: &Scene) -> Result<()> {
+        if self.culls.is_full(cull, scene) {
+            self.close_scope();
+            self.culls.open_wave(scene, &mut self.script)?;
+        }
+        Ok(())
     }
 
     /// Reads back the word that a cull leaves for each object slot.
@@ -217,32 +204,40 @@ impl Planner {
         &Inputs { scene, stream, .. }: &Inputs,
     ) -> Result<()> {
         self.close_scope();
-        // Only chunks make the selections differ, so without them this shares the cull of a draw.
-        let selection = filter.selection(scene.statics.chunk_count == 0);
+        let (view, selection) = (self.views.cameras[camera].offset, filter.selection(false));
         let sieve = self.sieve(camera, filter.subset, stream)?.filter(|_| scene.order.bucket_count() > 0);
-        let cull = sieve.map(|sieve| self.add_cull(camera, selection, OWN_MATERIALS, sieve)).transpose()?;
+        let mut add_cull = |sieve| {
+            let cull = Cull { view, selection, instance_bits: OWN_MATERIALS, sieve, lists_objects: true };
+            self.make_room_for(&cull, scene)?;
+            self.culls.add_cull(cull, &stream.cameras[camera], scene, &mut self.script)
+        };
+        let cull = sieve.map(&mut add_cull).transpose()?;
         let slots = cull.map_or(0, |_| scene.renderers.identities.slot_count());
         let layout = ReadbackLayout { size: (slots * size_of::<u32>()) as u64, image: None };
         self.script.steps.push(Step::Read { readback, from: Read::Visible(cull), layout });
+        self.script.segments.open.is_fleeting = true;
         Ok(())
     }
 
     /// Adds one draw of a run's buckets, or of some of their members, whose materials may have been copied to a page.
+    /// Says whether a run that continues this one may repeat the draw.
     pub(super) fn draw_run(
         &mut self,
         run: &Run,
         (geometry, page): (Geometry, Option<Page>),
         pass: &Pass,
         inputs: &mut Inputs,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let (material, program) = pass.program_of(run);
         let data = &inputs.scene.materials.data[material];
         let mut state = pass.state_of(run, inputs.scene);
-        state.depth = self.run_depth_state((run, pass), (data, program), &state, inputs.scene);
+        let is_repeatable;
+        (state.depth, is_repeatable) = self.run_depth_state((run, pass), (data, program), &state, inputs.scene);
         let page = page.unwrap_or(Page::Resident(data.page));
         // An override material's textures are the same throughout.
-        let (Form { mirrored, fades, .. }, is_own) = (run.batch.form, pass.replacement.is_none());
+        let (Form { mirrored, fades, .. }, is_own) = (run.form, pass.replacement.is_none());
         let patches = Patches { heaped: if is_own { data.heaped } else { 0 }, fades };
-        self.add_draw(material, Shape { program, patches, state, mirrored, page, geometry }, inputs)
+        self.add_draw(material, Shape { program, patches, state, mirrored, page, geometry }, inputs)?;
+        Ok(is_repeatable)
     }
 }

@@ -1,61 +1,198 @@
 //! Plans: the cached list of runs for one configuration of `draw_renderers`. A run is one multi-draw.
+//!
+//! Neighbouring batches join a run where its program reads nothing that differs between them. In a pass that only
+//! writes depth the order cannot show, so a run also takes distant batches whose programs have the same code.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Clock;
 use super::lists::List;
 use crate::base::Id;
-use crate::command::{DrawRequest, PassTags, SortingCriteria};
-use crate::scene::{Batch, MaterialData, Scene, Selection};
-use crate::shader::CullMode;
+use crate::command::{PassTags, SortingCriteria};
+use crate::scene::{Batch, Form, Scene, Selection};
+use crate::shader::RenderState;
 
-/// Neighbouring batches that one program draws with the same state and bindings.
+/// Shaders by index, each with a queue.
+pub(super) type ShaderQueues = Arc<[(u32, i32)]>;
+
+/// Batches that one program draws with the same state and bindings.
 pub(super) struct Run {
-    /// The first batch, stretched over the buckets of the others.
-    pub batch: Batch,
+    /// That of its first batch.
+    pub material: u32,
     pub program: usize,
-    cull_mode: CullMode,
+    pub form: Form,
+    /// Its positions in the order.
+    pub ranges: SmallVec<[Range<u32>; 1]>,
+    /// Those of its batches.
+    pub shaders: ShaderQueues,
+    /// The number of its first range among the plan's, and its commands among the plan's.
+    pub first_range: u32,
+    pub commands: Range<u32>,
+    /// That of its program, with its material's cull mode.
+    pub state: RenderState,
+    /// Whether only its vertex layout, its index type and its winding keep it from joining the run before.
+    pub continues: bool,
 }
 
 impl Run {
-    fn new(batch: &Batch, material: &MaterialData, tags: &[Id], global_keywords: &[Id]) -> Option<Self> {
-        let shader = material.shader.info();
-        let pass = tags.iter().find_map(|&tag| shader.pass(tag))?;
-        let program = material.program(pass, global_keywords);
-        Some(Self { batch: batch.clone(), program, cull_mode: material.state(program).cull })
+    pub fn positions(&self) -> impl Iterator<Item = u32> {
+        self.ranges.iter().cloned().flatten()
     }
 
-    /// A material of each of its batches.
-    pub fn materials<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = u32> + 'a {
-        let (batches, buckets) = (&scene.order.batches, &self.batch.buckets);
-        let first = batches.partition_point(|batch| batch.buckets.start < buckets.start);
-        batches[first..].iter().take_while(|batch| batch.buckets.start < buckets.end).map(|batch| batch.material)
+    fn adjoins(&self, batch: &Batch) -> bool {
+        self.form == batch.form && self.ranges.last().is_some_and(|last| last.end == batch.buckets.start)
     }
 
-    /// Only geometry can keep two batches apart under an override material.
-    fn adjoins(&self, next: &Self) -> bool {
-        self.batch.buckets.end == next.batch.buckets.start && self.batch.form == next.batch.form
+    /// Whether the same program, state and bindings serve that material's program.
+    fn is_drawn_like(&self, material: u32, program: usize, scene: &Scene) -> bool {
+        let [a, b] = [self.material, material].map(|material| &scene.materials.data[material]);
+        let code = &a.shader.info().programs[self.program];
+        let heaped = a.heaped & code.heap_columns;
+        (&a.shader, a.queue, self.program) == (&b.shader, b.queue, program)
+            && self.state.cull == b.state(program).cull
+            && (a.page == b.page || !code.interface.reads_material && heaped == 0)
+            && code.resources.iter().all(|&resource| a.binds_like(b, resource))
     }
 
-    /// Otherwise, so can whatever the program reads.
-    fn is_drawn_like(&self, next: &Self, scene: &Scene) -> bool {
-        let [a, b] = [self, next].map(|run| &scene.materials.data[run.batch.material]);
-        let program = &a.shader.info().programs[self.program];
-        let heaped = a.heaped & program.heap_columns;
-        (&a.shader, a.queue, self.program, self.cull_mode) == (&b.shader, b.queue, next.program, next.cull_mode)
-            && (a.page == b.page || !program.interface.reads_material && heaped == 0)
-            && program.resources.iter().all(|&resource| a.binds_like(b, resource))
+    fn is_continued_by(&self, next: &Self, scene: &Scene) -> bool {
+        let [topology, next_topology] = [self, next].map(|run| scene.meshes.arenas[run.form.arena].topology);
+        (self.form.fades, topology) == (next.form.fades, next_topology)
+            && self.is_drawn_like(next.material, next.program, scene)
+    }
+}
+
+/// What a request lets its runs span.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Merging {
+    /// An override material draws all alike, so only geometry keeps two batches apart.
+    pub ignores_materials: bool,
+    /// Nothing in the request makes the order of its depth passes show.
+    pub reorders: bool,
+}
+
+/// `Range` in `cull.glsl`: two positions, the next range of their run, and the run's first command.
+type RangeEntry = [u32; 4];
+pub(super) const NONE: u32 = u32::MAX;
+
+/// All that decides a plan's runs, beside the scene.
+#[derive(PartialEq)]
+struct PlanKey {
+    tags: PassTags,
+    queues: RangeInclusive<i32>,
+    global_keywords: Vec<Id>,
+    merging: Merging,
+}
+
+#[derive(Default)]
+pub(super) struct Runs {
+    pub all: Vec<Run>,
+    /// Those of all runs, in the order of their positions; and the run of each.
+    pub ranges: Vec<RangeEntry>,
+    range_runs: Vec<u32>,
+    /// The commands of the longest.
+    pub most_commands: u32,
+}
+
+impl Runs {
+    pub fn command_count(&self) -> u32 {
+        self.all.last().map_or(0, |last| last.commands.end)
+    }
+
+    /// The run that has a position of the order.
+    pub fn number_at(&self, position: u32) -> Option<u32> {
+        let range = self.ranges.partition_point(|&[_, end, ..]| end <= position);
+        self.ranges.get(range).filter(|&&[start, ..]| start <= position).map(|_| self.range_runs[range])
+    }
+
+    #[inline(never)]
+    fn build(&mut self, key: &PlanKey, scene: &Scene) {
+        self.all.clear();
+        self.ranges.clear();
+        self.range_runs.clear();
+        // By run: its shaders, and its last range.
+        let mut tails = Vec::<(SmallVec<[(u32, i32); 1]>, usize)>::new();
+        let (mut depth_runs, mut number) = (FxHashMap::default(), 0);
+        let Merging { ignores_materials, reorders } = key.merging;
+        for batch @ &Batch { material, form, ref buckets, .. } in scene.order.batches_in(&key.queues) {
+            let data = &scene.materials.data[material];
+            let Some(pass) = key.tags.iter().find_map(|&tag| data.shader.info().pass(tag)) else { continue };
+            let program = data.program(pass, &key.global_keywords);
+            let (code, state) = (&data.shader.info().programs[program], data.state(program));
+            if !(ignores_materials || code.writes_only_depth) {
+                depth_runs.clear();
+            }
+            let own_code = code.code_hash.map(|hash| (hash, data.queue, state.cull as u32));
+            let shared_code = if ignores_materials { Some(Default::default()) } else { own_code }.filter(|_| reorders);
+            let joins =
+                |run: &Run| run.adjoins(batch) && (ignores_materials || run.is_drawn_like(material, program, scene));
+            number = match shared_code {
+                Some(code) => *depth_runs.entry((code, form)).or_insert(self.all.len()),
+                None if self.all.get(number).is_some_and(joins) => number,
+                None => self.all.len(),
+            };
+            if number == self.all.len() {
+                let (ranges, shaders, commands, continues) = Default::default();
+                let first_range = self.ranges.len() as u32;
+                self.all.push(Run {
+                    material,
+                    program,
+                    form,
+                    ranges,
+                    shaders,
+                    first_range,
+                    commands,
+                    state,
+                    continues,
+                });
+                tails.push((SmallVec::new(), self.ranges.len()));
+            }
+            let ((shaders, last_range), shader) = (&mut tails[number], (data.shader.index(), data.queue));
+            shaders.extend((shaders.last() != Some(&shader)).then_some(shader));
+            self.extend_run(number, last_range, buckets.clone());
+        }
+        self.place_runs(tails.iter().map(|(shaders, _)| &shaders[..]), scene);
+    }
+
+    fn extend_run(&mut self, number: usize, last_range: &mut usize, positions: Range<u32>) {
+        let (ranges, next) = (&mut self.all[number].ranges, self.ranges.len());
+        if let Some(last) = ranges.last_mut().filter(|last| last.end == positions.start) {
+            (last.end, self.ranges[*last_range][1]) = (positions.end, positions.end);
+            return;
+        } else if !ranges.is_empty() {
+            self.ranges[std::mem::replace(last_range, next)][2] = next as u32;
+        }
+        self.ranges.push([positions.start, positions.end, NONE, NONE]);
+        self.range_runs.push(number as u32);
+        ranges.push(positions);
+    }
+
+    /// Gives each run room for a command at each of its positions. Neighbours with the same shaders share their list.
+    fn place_runs<'a>(&mut self, shaders: impl Iterator<Item = &'a [(u32, i32)]>, scene: &Scene) {
+        let (mut end, mut shared, mut previous) = (0, ShaderQueues::default(), None::<&Run>);
+        for (run, shaders) in self.all.iter_mut().zip(shaders) {
+            run.commands = end..end + run.ranges.iter().map(|range| range.len() as u32).sum::<u32>();
+            (self.ranges[run.first_range as usize][3], end) = (end, run.commands.end);
+            let has_same_shaders = *shared == *shaders;
+            if !has_same_shaders {
+                shared = shaders.into();
+            }
+            run.shaders = shared.clone();
+            run.continues = has_same_shaders && previous.is_some_and(|previous| previous.is_continued_by(run, scene));
+            previous = Some(run);
+        }
+        self.most_commands = self.all.iter().map(|run| run.commands.len() as u32).max().unwrap_or(0);
     }
 }
 
 pub(super) struct Plan {
-    tags: PassTags,
-    queues: RangeInclusive<i32>,
-    global_keywords: Vec<Id>,
-    merges_shaders: bool,
+    key: PlanKey,
     /// The revision of the scene's order that `runs` was built from.
     revision: Option<u64>,
-    pub runs: Vec<Run>,
+    pub runs: Runs,
     lists: Vec<List>,
     used: Clock,
 }
@@ -71,28 +208,7 @@ impl Plan {
         let list = &mut self.lists[at];
         list.used = self.used;
         list.update(&self.runs, scene);
-        (list, &self.runs)
-    }
-
-    #[inline(never)]
-    fn build(&mut self, scene: &Scene) {
-        self.revision = Some(scene.order.revision);
-        self.runs.clear();
-        for batch in &scene.order.batches {
-            let material = &scene.materials.data[batch.material];
-            let run = self
-                .queues
-                .contains(&material.queue)
-                .then(|| Run::new(batch, material, &self.tags, &self.global_keywords));
-            match (self.runs.last_mut(), run.flatten()) {
-                (Some(last), Some(run))
-                    if last.adjoins(&run) && (self.merges_shaders || last.is_drawn_like(&run, scene)) =>
-                {
-                    last.batch.buckets.end = batch.buckets.end
-                }
-                (_, run) => self.runs.extend(run),
-            }
-        }
+        (list, &self.runs.all)
     }
 }
 
@@ -100,27 +216,29 @@ impl Plan {
 pub(super) struct Plans(Vec<Plan>);
 
 impl Plans {
+    /// Also gives a number that names the plan until the submit ends.
     pub fn get(
         &mut self,
-        (request, merges_shaders): (&DrawRequest, bool),
+        (tags, merging): (&PassTags, Merging),
         queues: RangeInclusive<i32>,
         global_keywords: &[Id],
         scene: &Scene,
         now: Clock,
-    ) -> &mut Plan {
-        let key @ (tags, ..) = (&request.tags, &queues, global_keywords, merges_shaders);
-        let matches = |plan: &Plan| (&plan.tags, &plan.queues, &plan.global_keywords[..], plan.merges_shaders) == key;
+    ) -> (usize, &mut Plan) {
+        let wanted = (tags, &queues, global_keywords, merging);
+        let matches =
+            |Plan { key, .. }: &Plan| (&key.tags, &key.queues, &key.global_keywords[..], key.merging) == wanted;
         let at = self.0.iter().position(matches).unwrap_or_else(|| {
-            let (tags, global_keywords, runs, lists) = (tags.clone(), global_keywords.to_vec(), vec![], vec![]);
-            self.0.push(Plan { tags, queues, global_keywords, merges_shaders, revision: None, runs, lists, used: now });
+            let key = PlanKey { tags: tags.clone(), queues, global_keywords: global_keywords.to_vec(), merging };
+            self.0.push(Plan { key, revision: None, runs: Runs::default(), lists: Vec::new(), used: now });
             self.0.len() - 1
         });
         let plan = &mut self.0[at];
         plan.used = now;
-        if plan.revision != Some(scene.order.revision) {
-            plan.build(scene);
+        if plan.revision.replace(scene.order.revision) != Some(scene.order.revision) {
+            plan.runs.build(&plan.key, scene);
         }
-        plan
+        (at, plan)
     }
 
     pub fn age(&mut self, now: Clock) {

@@ -4,7 +4,7 @@
 //! Whole clears before its first draw become its load operations, and resolves after its last become its end.
 
 use super::targets::{Attached, expect_target};
-use super::{Area, Attachment, Bound, Planner, RenderingScope, Step, Usage};
+use super::{Area, Attachment, Bound, Planner, RenderingScope, Span, Step, Usage};
 use crate::base::{Result, ensure};
 use crate::command::{Clear, Slice, Target};
 use crate::scene::{Scene, Texture};
@@ -120,7 +120,9 @@ impl Planner {
         if let Some(scope) = self.scope.take_if(|scope| fits(scope)) {
             return Ok(self.scope.insert(scope));
         }
-        self.begin_outside_scope();
+        self.close_scope();
+        self.script.end_segment_before_pass();
+        self.script.open_barriers();
         let (first_attachment, first_binding) = (self.script.attachments.len(), self.script.bindings.len());
         for &Attached { ref texture, plane, .. } in &self.targets.all {
             let format = texture.info().format;
@@ -140,9 +142,8 @@ impl Planner {
             let read_only = usage == Usage::ReadOnlyDepth;
             self.script.attachments.push(Attachment { plane, format, read_only, clear, clear_stencil, resolve: None });
         }
-        self.script
-            .steps
-            .push(Step::Begin(RenderingScope { size, attachments: first_attachment..self.script.attachments.len() }));
+        let (all, start) = (first_attachment..self.script.attachments.len(), self.script.segments.start.attachments);
+        self.script.steps.push(Step::Begin(RenderingScope { size, attachments: Span::new(all, start) }));
         Ok(self.scope.insert(OpenScope { size, first_attachment, first_binding, area: None, has_resolved: false }))
     }
 
@@ -168,6 +169,7 @@ impl Planner {
     pub(super) fn close_scope(&mut self) {
         if self.scope.take().is_some() {
             self.script.steps.push(Step::End);
+            self.script.end_segment();
         }
     }
 }

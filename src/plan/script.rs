@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use super::{Barrier, Geometry, Journal, ListTotals, Watch};
+use super::segments::Segments;
+use super::{Barrier, CullBatch, Culling, Geometry, Journal, ListTotals, PlacedCull, Span, Watch};
 use crate::base::{Format, Id, MAX_SUBMIT_BYTES, Rect, Result, ensure};
 use crate::command::{Clear, DepthOrder, ReadbackLayout};
-use crate::scene::{Sampler, Selection};
+use crate::scene::Sampler;
 use crate::shader::{Patches, RenderState};
 
 #[derive(Default)]
 pub(crate) struct Script {
-    /// These all run before the first step, but for the culls that wait for a resolve.
-    pub culls: Vec<Cull>,
-    pub packs: Vec<Pack>,
-    pub sorts: Vec<Sort>,
-    pub resolves: Vec<OcclusionResolve>,
+    pub culling: Culling,
+    pub culls: Vec<PlacedCull>,
+    /// The size of each buffer of their results.
+    pub cull_words: Vec<u64>,
     pub steps: Vec<Step>,
     pub attachments: Vec<Attachment>,
     pub barriers: Vec<Barrier>,
@@ -25,7 +25,10 @@ pub(crate) struct Script {
     /// Each temporary target that was got, in order.
     pub temporaries: Vec<Temporary>,
     pub journal: Journal,
+    pub(super) segments: Segments,
     uniform_alignment: usize,
+    /// The bytes of the uniforms that only round a segment's up.
+    padding: usize,
     /// Where the last page of material copies starts.
     page: Option<usize>,
     /// The step that barriers are being added to.
@@ -39,43 +42,6 @@ pub(crate) struct Temporary {
     pub name: Id,
     /// That of the part in use.
     pub size: (u32, u32),
-}
-
-/// One compaction of all buckets. Every draw with this camera and filter shares it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Cull {
-    /// The offset of its view in the uniforms.
-    pub view: u32,
-    pub selection: Selection,
-    /// The bits of each instance that are kept, and those that are then set. An override material replaces its slot.
-    pub instance_bits: [u32; 2],
-    pub sieve: Sieve,
-}
-
-/// A copy of one run of a cull's commands, without those that draw nothing.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Pack {
-    pub cull: usize,
-    pub buckets: Range<u32>,
-    /// The words that it takes among the cull's packs: its count, and its commands.
-    pub words: Range<u32>,
-}
-
-/// Where a cull finds a bit for each object slot that is in its subset.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Sieve {
-    None,
-    /// A history's buffer.
-    Early(u32),
-    /// These two have the place of their resolve.
-    Late(usize),
-    Unoccluded(usize),
-}
-
-impl Sieve {
-    pub fn resolve(self) -> Option<usize> {
-        if let Self::Late(resolve) | Self::Unoccluded(resolve) = self { Some(resolve) } else { None }
-    }
 }
 
 /// One test of all objects against a depth target.
@@ -107,7 +73,7 @@ pub(crate) struct Sort {
 pub(crate) enum Step {
     /// With `buffers`, every earlier use of a buffer ends before any later one.
     Barriers {
-        images: Range<usize>,
+        images: Span,
         buffers: bool,
     },
     Begin(RenderingScope),
@@ -117,7 +83,8 @@ pub(crate) enum Step {
     Clear(Rect, Clear),
     Draw(Draw),
     Dispatch(Call, Groups),
-    /// The resolve at this place, and then the culls that wait for it.
+    Cull(CullBatch),
+    /// The resolve at this place.
     ResolveOcclusion(usize),
     Blit {
         source: Region,
@@ -183,7 +150,7 @@ pub(crate) enum Read {
 pub(crate) struct RenderingScope {
     pub size: (u32, u32),
     /// The colour targets, and then the depth target if there is one.
-    pub attachments: Range<usize>,
+    pub attachments: Span,
 }
 
 /// Whatever has no clear value is loaded.
@@ -206,10 +173,11 @@ pub(crate) struct Area {
 }
 
 /// A program, and what it reads.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(crate) struct Call {
-    /// Gives the shader.
     pub material: u32,
+    /// The material's, which changes when it is reloaded.
+    pub shader: u32,
     pub program: usize,
     pub patches: Patches,
     /// Offsets in the uniforms, where the program reads these blocks.
@@ -217,7 +185,17 @@ pub(crate) struct Call {
     pub globals: Option<u32>,
     pub page: Option<Page>,
     /// One binding for each of the program's resource slots, but for the textures in the heap.
-    pub bindings: Range<usize>,
+    pub bindings: Span,
+}
+
+/// Two that differ only in which material stands for their run are encoded alike.
+impl PartialEq for Call {
+    fn eq(&self, other: &Self) -> bool {
+        let encoded = |&Self { material: _, shader, program, patches, view, globals, page, bindings }: &Self| {
+            (shader, program, patches, view, globals, page, bindings)
+        };
+        encoded(self) == encoded(other)
+    }
 }
 
 /// Where a program finds its materials.
@@ -253,15 +231,6 @@ pub(crate) enum Bound {
 }
 
 impl Script {
-    /// The result buffers are numbered: those of the culls, of the sorts, and of the resolves.
-    pub fn results_of_sort(&self, sort: usize) -> usize {
-        self.culls.len() + sort
-    }
-
-    pub fn results_of_resolve(&self, resolve: usize) -> usize {
-        self.results_of_sort(self.sorts.len()) + resolve
-    }
-
     pub(super) fn new(uniform_alignment: usize) -> Self {
         Self { uniform_alignment, ..Self::default() }
     }
@@ -291,8 +260,25 @@ impl Script {
         Ok((Page::Copied(page as u32), slot as u32, copy))
     }
 
+    /// Appends bytes that are bound as a storage buffer, for which no device needs more alignment than this.
+    pub(super) fn add_table(&mut self, bytes: &[u8]) -> Result<Range<u32>> {
+        self.add_bytes(bytes, 256).map(|offset| offset..offset + bytes.len() as u32)
+    }
+
+    /// What follows the padding does not depend on what precedes it, so it starts a new page of material copies too.
+    pub(super) fn pad_uniforms(&mut self, size: usize) {
+        self.uniforms.resize(self.uniforms.len() + size, 0);
+        self.padding += size;
+        self.page = None;
+    }
+
+    /// The size of the uniforms, without their padding.
+    pub fn uniform_bytes(&self) -> usize {
+        self.uniforms.len() - self.padding
+    }
+
     fn add_at(&mut self, offset: usize, size: usize) -> Result<(u32, &mut [u8])> {
-        let fits = offset + size <= MAX_SUBMIT_BYTES;
+        let fits = offset + size <= MAX_SUBMIT_BYTES + self.padding;
         ensure!(
             fits,
             LimitExceeded,
@@ -302,14 +288,29 @@ impl Script {
         Ok((offset as u32, &mut self.uniforms[offset..]))
     }
 
+    /// Adds a copy of the draw at an earlier step, with another material of the same bindings and other geometry.
+    pub(super) fn repeat_draw(
+        &mut self,
+        step: usize,
+        (material, mirrored): (u32, bool),
+        geometry: Geometry,
+    ) -> &mut Draw {
+        self.steps.extend_from_within(step..=step);
+        let Some(Step::Draw(draw)) = self.steps.last_mut() else { unreachable!("that step is a draw") };
+        draw.clockwise ^= draw.mirrored != mirrored;
+        (draw.call.material, draw.mirrored, draw.geometry) = (material, mirrored, geometry);
+        draw
+    }
+
     /// Makes this the place where barriers go. Those for a scope's draws thus land before the scope begins.
     pub(super) fn open_barriers(&mut self) {
         self.barrier_step = self.steps.len();
-        self.steps.push(Step::Barriers { images: self.barriers.len()..self.barriers.len(), buffers: false });
+        let images = Span::new(self.barriers.len()..self.barriers.len(), self.segments.start.barriers);
+        self.steps.push(Step::Barriers { images, buffers: false });
     }
 
     pub(super) fn add_barrier(&mut self, barrier: Barrier) {
-        self.open_step().0.end += 1;
+        self.open_step().0.length += 1;
         self.barriers.push(barrier);
     }
 
@@ -317,39 +318,19 @@ impl Script {
         *self.open_step().1 = true;
     }
 
-    fn open_step(&mut self) -> (&mut Range<usize>, &mut bool) {
+    fn open_step(&mut self) -> (&mut Span, &mut bool) {
         let Step::Barriers { images, buffers } = &mut self.steps[self.barrier_step] else {
             unreachable!("barriers were opened")
         };
         (images, buffers)
     }
 
-    /// Whether the two differ at most in their uniforms, and so would be encoded alike.
-    pub fn has_shape_of(&self, other: &Self) -> bool {
-        (&self.steps, &self.culls, &self.attachments) == (&other.steps, &other.culls, &other.attachments)
-            && (&self.barriers, &self.bindings, &self.sorts) == (&other.barriers, &other.bindings, &other.sorts)
-            && (&self.resolves, &self.packs) == (&other.resolves, &other.packs)
-    }
-
-    pub fn copy_shape_from(&mut self, other: &Self) {
-        // With room to spare, since a sorted frame has a few steps more or fewer than the last.
-        self.steps.clear();
-        self.steps.reserve(other.steps.len().next_power_of_two().max(64));
-        self.steps.extend_from_slice(&other.steps);
-        self.culls.clone_from(&other.culls);
-        self.packs.clone_from(&other.packs);
-        self.sorts.clone_from(&other.sorts);
-        self.resolves.clone_from(&other.resolves);
-        self.attachments.clone_from(&other.attachments);
-        self.barriers.clone_from(&other.barriers);
-        self.bindings.clone_from(&other.bindings);
-    }
-
     pub(super) fn clear(&mut self) {
+        self.culling.copy_from(&Culling::default());
         self.culls.clear();
-        self.packs.clear();
-        self.sorts.clear();
-        self.resolves.clear();
+        self.cull_words.clear();
+        self.segments.clear();
+        self.padding = 0;
         self.steps.clear();
         self.attachments.clear();
         self.barriers.clear();

@@ -20,7 +20,7 @@ impl Planner {
         let suits = scene.batching == BatchingMode::Indirect
             && list.group_ends.len() == 1
             && !list.has_lods
-            && (LEAST_ITEMS..=self.counted_limit).contains(&list.items.len())
+            && (LEAST_ITEMS..=self.culls.counted_limit as usize).contains(&list.items.len())
             && end * size_of::<u32>() <= MAX_SUBMIT_BYTES.min(scene.limits.buffer_size as usize);
         if !suits {
             return Ok(false);
@@ -31,11 +31,11 @@ impl Planner {
         self.script.lists.words = end;
         self.script.lists.bytes += ((end - start) * size_of::<u32>()) as u64;
 
-        let (run, sort) = (&runs[run as usize], self.script.sorts.len());
+        let (run, sort) = (&runs[run as usize], self.script.culling.sorts.len());
         let (view, instance_bits) = (self.views.cameras[pass.request.camera].offset, pass.instance_bits);
         let (first_word, count) = (start as u32, list.items.len() as u32);
-        self.script.sorts.push(Sort { view, instance_bits, first_word, count, order });
-        let geometry = Geometry::Sorted { sort, arena: run.batch.form.arena, index_type: run.batch.form.index_type };
-        self.draw_run(run, (geometry, None), pass, inputs).map(|()| true)
+        self.script.culling.sorts.push(Sort { view, instance_bits, first_word, count, order });
+        let geometry = Geometry::Sorted { sort, count, arena: run.form.arena, index_type: run.form.index_type };
+        self.draw_run(run, (geometry, None), pass, inputs).map(|_| true)
     }
 }

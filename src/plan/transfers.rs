@@ -126,6 +126,7 @@ impl Planner {
                 let layout = ReadbackLayout { size: buffer.info().size, image: None };
                 let (buffer, _) = self.use_range(&(buffer.clone(), 0), layout.size, false, scene)?;
                 self.script.steps.push(Step::Read { readback, from: Read::Buffer(buffer), layout });
+                self.script.segments.open.is_fleeting = true;
                 Ok(())
             }
             Source::Texture { ref target, mip, layer } => {
@@ -134,11 +135,10 @@ impl Planner {
                 let ((width, height), format) = (from.size, from.texture.info().format);
                 let layout =
                     ReadbackLayout { size: format.image_bytes(width, height), image: Some((width, height, format)) };
-                self.transfer(
-                    &from.texture,
-                    Usage::CopySource,
-                    Step::Read { readback, from: Read::Texture(from.region()), layout },
-                )
+                let step = Step::Read { readback, from: Read::Texture(from.region()), layout };
+                self.transfer(&from.texture, Usage::CopySource, step)?;
+                self.script.segments.open.is_fleeting = true;
+                Ok(())
             }
         }
     }

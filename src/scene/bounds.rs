@@ -1,6 +1,7 @@
 //! Object-space boxes for culling. Renderers share their mesh's entry, so a mesh update touches one box.
 
 use glam::{Vec3, Vec4};
+use rustc_hash::FxHashSet;
 
 use crate::base::{IndexPool, Mirror, Result, ensure};
 
@@ -56,21 +57,34 @@ impl Bounds {
 }
 
 #[derive(Default)]
-pub(super) struct BoundsTable {
-    pub boxes: Mirror<[Vec4; 2]>,
-    pub indices: IndexPool,
-    /// Whether a box has been set whose renderers the CPU's spheres have yet to find.
-    pub needs_search: bool,
+pub(crate) struct BoundsTable {
+    pub(super) boxes: Mirror<[Vec4; 2]>,
+    pub(super) indices: IndexPool,
+    /// The slots whose boxes have changed since the last submit. Some may repeat, or be empty by now.
+    pub resized: Vec<u32>,
+    /// The meshes whose boxes have changed, until their renderers are added to those.
+    pub(super) reshaped: FxHashSet<u32>,
 }
 
 impl BoundsTable {
-    pub fn set(&mut self, index: u32, bounds: Bounds) {
-        self.needs_search = true;
-        self.set_for_one(index, bounds);
+    /// A list that no submit empties is kept from growing for ever.
+    pub(super) fn note_resized(&mut self, slot: u32) {
+        if self.resized.len() == self.resized.capacity() {
+            self.resized.sort_unstable();
+            self.resized.dedup();
+            self.resized.reserve(self.resized.len());
+        }
+        self.resized.push(slot);
     }
 
-    /// The caller sees to the sphere of the box's one renderer.
-    pub fn set_for_one(&mut self, index: u32, bounds: Bounds) {
+    /// Changes the box of a mesh that may have renderers.
+    pub(super) fn reshape(&mut self, mesh: u32, index: u32, corners: Corners) {
+        let old = self.boxes.get(index as usize).copied();
+        self.set(index, Bounds::from_corners(corners));
+        self.reshaped.extend((old != Some(self.boxes[index as usize])).then_some(mesh));
+    }
+
+    pub(super) fn set(&mut self, index: u32, bounds: Bounds) {
         self.boxes.set(index, [bounds.center, bounds.extents].map(|part| Vec3::from(part).extend(0.0)));
     }
 }

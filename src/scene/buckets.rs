@@ -4,12 +4,14 @@
 //! both are O(1) and the others stay in place. A full stretch moves to one of twice the size. The array is repacked
 //! when the members have doubled, or most of it is waste.
 
+use std::collections::BTreeSet;
+
 use prefetch_index::prefetch_index;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::seats::{Seat, Seats};
+use super::memberships::{Membership, Memberships};
 use super::{Material, Mesh};
-use crate::base::{IndexPool, Mirror, RangeAllocator, Slots, instance};
+use crate::base::{ChangedSlots, IndexPool, Mirror, RangeAllocator, Slots, instance};
 
 const VACANT: u32 = u32::MAX;
 
@@ -48,19 +50,19 @@ pub(crate) struct Buckets {
     /// For each member, its level in its LOD group.
     pub(super) levels: Mirror<u8>,
     stretches: RangeAllocator,
-    pub(super) seats: Seats,
+    pub memberships: Memberships,
     /// Now, and when the array was last packed.
-    seat_count: usize,
+    membership_count: usize,
     packed_count: usize,
     by_key: FxHashMap<Key, u32>,
+    /// Those of each mesh's first part, as the mesh and the bucket.
+    by_mesh: BTreeSet<(u32, u32)>,
     numbers: IndexPool,
-    /// How many buckets use each material.
-    uses: Slots<u32>,
+    /// All of them, as the material and the bucket.
+    by_material: BTreeSet<(u32, u32)>,
     pub(super) changes: Changes,
-    /// Grows whenever an object joins, leaves or changes.
-    pub revision: u64,
-    /// By object slot: the revision that its last change made. Only the CPU's lists need them.
-    stamps: Option<Vec<u64>>,
+    /// The objects that have joined, left or changed.
+    pub changed_slots: ChangedSlots,
 }
 
 /// What happened since the order was last brought up to date.
@@ -88,26 +90,6 @@ impl Buckets {
         self.members.len() as u32
     }
 
-    /// Notes a change to an object that is, or was, seated.
-    #[inline]
-    pub(super) fn stamp(&mut self, object: usize) {
-        self.revision += 1;
-        if let Some(stamps) = &mut self.stamps {
-            stamps.resize(self.seats.slot_count(), 1);
-            stamps[object] = self.revision;
-        }
-    }
-
-    pub(super) fn start_stamping(&mut self) {
-        self.stamps = Some(vec![1; self.seats.slot_count()]);
-    }
-
-    /// Everything has changed since revision 0.
-    #[inline]
-    pub fn has_changed(&self, object: usize, since: u64) -> bool {
-        self.stamps.as_ref().is_none_or(|stamps| stamps[object] > since)
-    }
-
     /// Starts to fetch what joining or leaving a bucket touches first, once the bucket itself is at hand.
     #[inline]
     pub(super) fn prefetch_holes(&self, number: u32) {
@@ -115,11 +97,11 @@ impl Buckets {
         prefetch_index(holes, holes.len().saturating_sub(1));
     }
 
-    /// Starts to fetch the member at a place; or else the one that joining will write, once the holes are at hand.
+    /// Starts to fetch the member that joining will write, once the holes are at hand.
     #[inline]
-    pub(super) fn prefetch_member(&self, number: u32, place: Option<u32>) {
+    pub(super) fn prefetch_vacancy(&self, number: u32) {
         let Bucket { start, used, ref holes, .. } = self.all[number];
-        self.members.prefetch((start + place.or(holes.last().copied()).unwrap_or(used)) as usize);
+        self.members.prefetch((start + holes.last().copied().unwrap_or(used)) as usize);
     }
 
     /// The bucket for a part of a mesh. One that is new must be joined before the order is next brought up to date.
@@ -135,24 +117,42 @@ impl Buckets {
         self.members[start as usize..][..used as usize].iter().copied().filter(|&member| member != VACANT)
     }
 
+    /// The slots of a mesh's renderers.
+    pub(super) fn renderers_of(&self, mesh: u32) -> impl Iterator<Item = u32> {
+        let numbers = self.by_mesh.range((mesh, 0)..=(mesh, u32::MAX)).map(|&(_, number)| number);
+        numbers.flat_map(|number| self.members_of(number)).map(instance::object)
+    }
+
+    pub(super) fn with_material(&self, material: u32) -> impl Iterator<Item = u32> {
+        self.by_material.range((material, 0)..=(material, u32::MAX)).map(|&(_, number)| number)
+    }
+
+    /// Notes that a bucket's members are drawn in another way.
+    pub(super) fn note_members_changed(&mut self, number: u32) {
+        let Bucket { start, used, .. } = self.all[number];
+        let members = self.members[start as usize..][..used as usize].iter().filter(|&&member| member != VACANT);
+        members.for_each(|&member| self.changed_slots.note(instance::object(member)));
+    }
+
     /// The bucket of each of a renderer's parts.
     #[inline]
     pub(super) fn of(&self, object: usize) -> impl Iterator<Item = &Bucket> {
-        self.seats.of(object).map(|seat| &self.all[seat.bucket])
+        self.memberships.of(object).iter().map(|part| &self.all[part.bucket])
     }
 
-    /// Seats a renderer's part, which leaves any other bucket that it was in. Parts are first seated in order.
+    /// Puts a renderer's part in a bucket, and takes it out of any other. Its memberships must have room for the part.
     #[inline]
     pub(super) fn join(&mut self, object: usize, part: usize, number: u32, material_slot: u32) {
-        let old = self.seats.get(object, part);
-        if old.is_some_and(|seat| seat.bucket == number) {
+        let old = self.memberships.get(object, part);
+        if old.is_some_and(|old| old.bucket == number) {
             return;
         }
-        let seat = Seat { bucket: number, place: self.all[number].holes.pop().unwrap_or_else(|| self.append(number)) };
-        self.members.overwrite(self.all[number].start + seat.place, instance::new(material_slot, object as u32));
-        self.seats.set(object, part, seat);
-        self.seat_count += 1;
-        self.stamp(object);
+        let offset = self.all[number].holes.pop().unwrap_or_else(|| self.append(number));
+        let member = self.all[number].start + offset;
+        self.members.overwrite(member, instance::new(material_slot, object as u32));
+        self.memberships.set(object, part, Membership { bucket: number, member });
+        self.membership_count += 1;
+        self.changed_slots.note(object as u32);
         if let Some(old) = old {
             self.vacate(old);
         }
@@ -162,7 +162,8 @@ impl Buckets {
     fn open(&mut self, mesh: &Mesh, part: usize, material: &Material, mirrored: bool) -> u32 {
         let number = self.numbers.take();
         self.by_key.insert(key(mesh, part, material, mirrored), number);
-        *self.uses.entry(material.index()).get_or_insert(0) += 1;
+        self.by_mesh.extend((part == 0).then_some((mesh.index(), number)));
+        self.by_material.insert((material.index(), number));
         let (mesh, material, (start, capacity, used, holes)) = (mesh.clone(), material.clone(), Default::default());
         self.all.insert(number, Bucket { mesh, part, material, mirrored, start, capacity, used, holes });
         self.changes.created.push(number);
@@ -172,23 +173,22 @@ impl Buckets {
     /// Takes all of a renderer's parts out of their buckets.
     #[inline]
     pub(super) fn leave(&mut self, object: usize) {
-        self.stamp(object);
-        let (first, others) = self.seats.take(object);
-        self.vacate(first);
-        if let Some(others) = others {
-            others.into_iter().for_each(|seat| self.vacate(seat));
+        self.changed_slots.note(object as u32);
+        for part in 0..self.memberships.of(object).len() {
+            self.vacate(self.memberships.of(object)[part]);
         }
+        self.memberships.clear(object);
     }
 
     #[inline]
-    fn vacate(&mut self, seat: Seat) {
-        let bucket = &mut self.all[seat.bucket];
-        self.members.overwrite(bucket.start + seat.place, VACANT);
-        bucket.holes.push(seat.place);
-        self.seat_count -= 1;
+    fn vacate(&mut self, Membership { bucket: number, member }: Membership) {
+        let bucket = &mut self.all[number];
+        self.members.overwrite(member, VACANT);
+        bucket.holes.push(member - bucket.start);
+        self.membership_count -= 1;
         self.changes.left = true;
         if bucket.is_empty() {
-            self.changes.emptied.insert(seat.bucket);
+            self.changes.emptied.insert(number);
         }
     }
 
@@ -227,20 +227,21 @@ impl Buckets {
         self.levels.resize(self.members.len(), 0);
         let level = bucket.mesh.part(bucket.part).level;
         stretch.for_each(|index| self.levels.set(index, level));
-        for (place, &member) in (0..).zip(members) {
-            self.members.set(start + place, member);
-            self.seats.set(instance::object(member) as usize, bucket.part, Seat { bucket: number, place });
+        for (member, &word) in (start..).zip(members) {
+            self.members.set(member, word);
+            self.memberships.set(instance::object(word) as usize, bucket.part, Membership { bucket: number, member });
         }
     }
 
     /// Lays the buckets out afresh, in the given order, where that is due. Says whether it did.
     pub(super) fn repack(&mut self, order: impl Iterator<Item = u32>) -> bool {
-        if self.members.len() <= 3 * self.seat_count + 256 && self.seat_count <= 2 * self.packed_count + 256 {
+        if self.members.len() <= 3 * self.membership_count + 256 && self.membership_count <= 2 * self.packed_count + 256
+        {
             return false;
         }
         let members: Vec<_> = order.map(|number| (number, self.take_members(number))).collect();
         self.members.clear();
-        (self.stretches, self.packed_count) = (RangeAllocator::default(), self.seat_count);
+        (self.stretches, self.packed_count) = (RangeAllocator::default(), self.membership_count);
         for (number, members) in members {
             self.settle(number, (members.len() + members.len() / 8) as u32, &members);
         }
@@ -252,7 +253,8 @@ impl Buckets {
         let Some(bucket) = self.all.entry(number).take_if(|bucket| bucket.is_empty()) else { return false };
         self.stretches.free(bucket.start..bucket.start + bucket.capacity);
         self.by_key.remove(&key(&bucket.mesh, bucket.part, &bucket.material, bucket.mirrored));
-        self.uses[bucket.material.index()] -= 1;
+        self.by_mesh.remove(&(bucket.mesh.index(), number));
+        self.by_material.remove(&(bucket.material.index(), number));
         self.numbers.give(number);
         true
     }
@@ -272,7 +274,7 @@ impl Buckets {
     }
 
     pub(super) fn material_changed(&mut self, material: u32) {
-        if self.uses.get(material).is_some_and(|&uses| uses > 0) {
+        if self.with_material(material).next().is_some() {
             self.changes.rekeyed.insert(material);
         }
     }

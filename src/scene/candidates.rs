@@ -26,10 +26,10 @@ pub enum BatchingMode {
 pub(crate) struct Candidate {
     /// The object's slot, with its material's slot above it.
     pub instance: u32,
+    pub bucket: u32,
     pub priority: i32,
     /// How many renderers were created before it.
     pub birth: u64,
-    pub submesh: u32,
 }
 
 /// What a bucket draws.
@@ -38,36 +38,45 @@ pub(crate) struct Contents {
     /// Its place in the arena.
     pub submesh: Submesh,
     pub material: u32,
+    /// See `Mesh::part`.
+    pub part: u32,
     /// Where it is part of a LOD group.
     pub level: Option<u8>,
 }
 
 impl Scene {
-    /// What the bucket at a position of the order draws, and the members that `selection` admits and that have changed
-    /// since this revision of the buckets. A vacancy gives nothing.
-    pub fn candidates(
-        &self,
-        position: u32,
-        selection: Selection,
-        since: u64,
-    ) -> Option<(Contents, impl Iterator<Item = Candidate>)> {
-        let (number, submesh) = self.order.at(position)?;
+    /// The members that `selection` admits of the bucket at a position of the order. A free slot has none.
+    pub fn candidates_at(&self, position: u32, selection: Selection) -> impl Iterator<Item = Candidate> {
+        self.order.at(position).into_iter().flat_map(move |(bucket, _)| {
+            self.buckets.members_of(bucket).filter_map(move |instance| self.candidate(instance, bucket, selection))
+        })
+    }
+
+    /// The parts of one slot's renderer, if there is one and `selection` admits it.
+    pub fn candidates_of(&self, slot: usize, selection: Selection) -> impl Iterator<Item = Candidate> {
+        let parts = self.buckets.memberships.of(slot).iter();
+        parts.filter_map(move |part| self.candidate(self.buckets.members[part.member as usize], part.bucket, selection))
+    }
+
+    #[inline]
+    fn candidate(&self, instance: u32, bucket: u32, selection: Selection) -> Option<Candidate> {
+        let slot = instance::object(instance) as usize;
+        selection.admits(&self.renderers.objects[slot]).then(|| {
+            let settings = &self.renderers.settings[slot];
+            Candidate { instance, bucket, priority: settings.priority, birth: settings.birth }
+        })
+    }
+
+    /// What the bucket at a position of the order draws.
+    pub fn contents_at(&self, position: u32) -> Contents {
+        let (number, submesh) = self.order.at(position).expect("a bucket is there");
         let bucket = &self.buckets.all[number];
-        let members = self.buckets.members_of(number).filter_map(move |instance| {
-            let slot = instance::object(instance) as usize;
-            (self.buckets.has_changed(slot, since) && selection.admits(&self.renderers.objects[slot])).then(|| {
-                let settings = &self.renderers.settings[slot];
-                Candidate { instance, priority: settings.priority, birth: settings.birth, submesh: bucket.part as u32 }
-            })
-        });
         let level = bucket.mesh.is_lod_group().then(|| bucket.mesh.part(bucket.part).level);
-        Some((Contents { submesh, material: bucket.material.index(), level }, members))
+        Contents { submesh, material: bucket.material.index(), part: bucket.part as u32, level }
     }
 
     /// Whether any renderer has a material in one of these queues.
     pub fn uses_queues(&self, queues: &RangeInclusive<i32>) -> bool {
-        let (batches, queue) = (&self.order.batches, |material: u32| self.materials.data[material].queue);
-        let first = batches.partition_point(|batch| queue(batch.material) < *queues.start());
-        batches.get(first).is_some_and(|batch| queues.contains(&queue(batch.material)))
+        !self.order.batches_in(queues).is_empty()
     }
 }

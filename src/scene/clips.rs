@@ -86,7 +86,8 @@ impl Frames {
     }
 
     pub fn write(&self, bones: impl Iterator<Item = Rows>, data: &mut ObjectData) {
-        self.units.clone().step_by(BONE).zip(bones).for_each(|(address, rows)| data.write(address, &rows));
+        let bones = bones.take(self.units.len() / BONE).map(bytemuck::cast::<Rows, [u32; BONE * UNIT]>);
+        data.words.write_groups(self.units.start as usize * UNIT, bones);
     }
 }
 

@@ -9,7 +9,7 @@ use super::bounds::Corners;
 use super::meshes::MeshInfo;
 use super::objects::Object;
 use super::transforms::{Rows, to_world};
-use super::{Bounds, Mesh, Scene};
+use super::{Mesh, Scene};
 use crate::base::{Camera, IndexPool, MAX_LOD_LEVELS, Mirror, Result, Slots, ensure};
 
 /// A cross-fade takes one step for each kind of pixel in the dither pattern.
@@ -223,7 +223,7 @@ impl Scene {
     fn measure_lod_group(&mut self, mesh: u32) {
         let (group, mut corners) = (&self.lods.groups[mesh], Corners::EMPTY);
         group.levels.iter().for_each(|level| corners.include(self.meshes.data[level.index()].corners));
-        self.bounds.set(group.bounds, Bounds::from_corners(corners));
+        self.bounds.reshape(mesh, group.bounds, corners);
         let (center, extents) = corners.center_and_extents();
         let sides = (4.0 * extents * extents).extend(0.0);
         self.lods.records.set(group.record, Record { center, sides, ..self.lods.records[group.record as usize] });

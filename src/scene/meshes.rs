@@ -298,7 +298,7 @@ impl Scene {
                 data.corners = Corners::EMPTY;
             }
             data.corners.include(corners);
-            self.bounds.set(data.bounds, Bounds::from_corners(data.corners));
+            self.bounds.reshape(mesh.index(), data.bounds, data.corners);
             if let Some(skin) = &mut data.skin {
                 skin.follow_positions(vertices.start as usize, streams.positions());
                 self.rigs.reshaped.insert(mesh.index());
@@ -313,6 +313,7 @@ impl Scene {
     }
 
     pub(super) fn free_mesh(&mut self, index: u32) {
+        self.bounds.reshaped.remove(&index);
         let Some(data) = self.meshes.data.remove(index) else { return self.free_lod_group(index) };
         self.meshes.arenas.bytes_of(&data.plot).for_each(|(store, bytes)| self.writes.discard_part(store, bytes));
         self.meshes.arenas.free(data.plot);

@@ -12,12 +12,14 @@ mod clip_bounds;
 mod clips;
 mod combine;
 mod defaults;
+mod groups;
 mod heap;
 mod identities;
 mod instancer;
 mod lods;
 mod log;
 mod materials;
+mod memberships;
 mod meshes;
 mod moves;
 mod object_data;
@@ -29,7 +31,6 @@ mod renderers;
 mod rigs;
 mod roster;
 mod sampler;
-mod seats;
 mod skin;
 mod sources;
 mod spawn;
@@ -52,6 +53,7 @@ pub(crate) use materials::MaterialData;
 
 pub use candidates::BatchingMode;
 pub(crate) use candidates::{Candidate, Contents, LAST_OPAQUE_QUEUE};
+pub(crate) use groups::{GROUP_SIZE, Grouping, NODE_SIZE};
 pub(crate) use heap::Heap;
 pub(crate) use log::{MoveBlock, MoveMemory};
 pub(crate) use meshes::NewMesh;
@@ -87,6 +89,7 @@ pub(crate) struct Scene {
     pub renderers: renderers::Renderers,
     pub buckets: buckets::Buckets,
     pub order: order::Order,
+    pub groups: groups::Groups,
     pub transforms: transforms::TransformCopy,
     pub statics: statics::Statics,
     pub batching: BatchingMode,
@@ -94,7 +97,7 @@ pub(crate) struct Scene {
     records: records::Records,
     rigs: rigs::Rigs,
     instancers: Slots<instancer::Flushed>,
-    bounds: bounds::BoundsTable,
+    pub bounds: bounds::BoundsTable,
     lods: lods::Lods,
     writes: store::Writes,
 }
@@ -113,6 +116,7 @@ impl Scene {
             meshes: Default::default(),
             buckets: Default::default(),
             order: Default::default(),
+            groups: Default::default(),
             transforms: Default::default(),
             statics: Default::default(),
             batching: Default::default(),
@@ -138,11 +142,13 @@ impl Scene {
         }
     }
 
-    /// The tables that are uploaded range by range. Moves, object data, objects and members have ways of their own.
-    fn mirrors(&mut self) -> [(Store, &mut dyn Table); 7] {
+    /// The tables that are uploaded range by range. Those that change all over go through a log instead.
+    fn mirrors(&mut self) -> [(Store, &mut dyn Table); 9] {
         [
             (Store::Bounds, &mut self.bounds.boxes),
             (Store::Buckets, &mut self.order.records),
+            (Store::CommandPositions, &mut self.order.command_positions),
+            (Store::Parts, &mut self.buckets.memberships.parts),
             (Store::MaterialPages, &mut self.materials.bytes),
             (Store::TexturePages, &mut self.materials.heap.records),
             (Store::Levels, &mut self.buckets.levels),
@@ -172,6 +178,9 @@ impl Scene {
         self.data.words.mark_uploaded();
         self.renderers.objects.mark_uploaded();
         self.buckets.members.mark_uploaded();
+        self.buckets.memberships.by_slot.mark_uploaded();
+        self.bounds.resized.clear();
+        self.groups.mark_uploaded();
         self.materials.heap.arrivals.clear();
         if self.has_writes() {
             self.mirrors().into_iter().for_each(|(_, table)| table.forget_changes());

@@ -12,7 +12,7 @@
 //! vacancy of its batch. Only where there is none, or too many, is all of it laid out and sorted again.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use smallvec::SmallVec;
 
@@ -27,7 +27,7 @@ const FEW: usize = 256;
 const SPARE: usize = 4;
 
 /// What one draw's vertices and instances share.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Form {
     pub arena: u32,
     pub index_type: IndexType,
@@ -41,6 +41,7 @@ pub(crate) struct Form {
 pub(crate) struct Batch {
     /// One of its materials; the others differ from it only in their values, and in their textures in the heap.
     pub material: u32,
+    pub queue: i32,
     pub form: Form,
     /// Positions in the order. Some may be vacant.
     pub buckets: Range<u32>,
@@ -93,7 +94,7 @@ struct Stock {
 #[derive(Default)]
 pub(crate) struct Order {
     pub batches: Vec<Batch>,
-    /// Changes whenever `batches` may have, or a bucket's position.
+    /// Changes whenever `batches` may have. Otherwise a bucket moves only where its material has changed.
     pub revision: u64,
     /// Whether any batch cross-fades.
     pub fades: bool,
@@ -103,6 +104,8 @@ pub(crate) struct Order {
     positions: Slots<u32>,
     /// One for each position.
     pub(super) records: Mirror<Record>,
+    /// By bucket: the position of the command that draws it.
+    pub(super) command_positions: Mirror<u32>,
 }
 
 impl Order {
@@ -116,6 +119,15 @@ impl Order {
         let Entry { bucket, record: Record { index_count, first_index, base_vertex, .. }, .. } =
             self.entries[position as usize]?;
         Some((bucket, Submesh { first_index, index_count, base_vertex }))
+    }
+
+    pub fn position_of(&self, bucket: u32) -> Option<u32> {
+        self.positions.get(bucket).copied()
+    }
+
+    pub fn batches_in(&self, queues: &RangeInclusive<i32>) -> &[Batch] {
+        let later = &self.batches[self.batches.partition_point(|batch| batch.queue < *queues.start())..];
+        &later[..later.partition_point(|batch| batch.queue <= *queues.end())]
     }
 
     fn live_count(&self) -> usize {
@@ -159,12 +171,12 @@ impl Order {
 
     /// Starts a batch for `entry` before the one at `place`, in half of the vacancies there. Returns its first
     /// position.
-    fn open_batch(&mut self, place: usize, form: Form, entry: &Entry) -> Option<u32> {
+    fn open_batch(&mut self, place: usize, (queue, form): (i32, Form), entry: &Entry) -> Option<u32> {
         let end = self.batches.get(place).map_or(self.bucket_count(), |next| next.buckets.start);
         let vacant = self.entries[..end as usize].iter().rev().take_while(|entry| entry.is_none()).count() as u32;
         let start = (vacant > 0).then(|| end - vacant.div_ceil(2))?;
         self.batches[..place].last_mut().into_iter().for_each(|previous| previous.buckets.end = start);
-        self.batches.insert(place, Batch { material: entry.material, form, buckets: start..end, sample: start });
+        self.batches.insert(place, Batch { material: entry.material, queue, form, buckets: start..end, sample: start });
         self.revision += 1;
         Some(start)
     }
@@ -176,6 +188,7 @@ impl Order {
             let member_count = command.iter().flatten().map(|entry| entry.record.member_count).sum();
             let first = command[0].map_or_else(Record::default, |entry| Record { member_count, ..entry.record });
             self.records.set(position, first);
+            command.iter().flatten().for_each(|entry| self.command_positions.set(entry.bucket, position));
             (1..command.len() as u32).for_each(|follower| self.records.set(position + follower, Record::default()));
             position += command.len() as u32;
         }
@@ -196,12 +209,12 @@ impl Order {
     }
 
     /// A large batch gets some vacancies. With `spare` every batch does, and one that has run out of them gets more.
-    fn lay_out(&mut self, batches: Vec<(Form, Stock)>, spare: bool) {
+    fn lay_out(&mut self, batches: Vec<((i32, Form), Stock)>, spare: bool) {
         self.batches.clear();
         self.entries.clear();
         self.vacancies.clear();
         self.revision += 1;
-        for (form, Stock { mut entries, has_overflowed }) in batches {
+        for ((queue, form), Stock { mut entries, has_overflowed }) in batches {
             entries.sort_by_key(|entry| (entry.family, entry.material));
             let (start, count) = (self.bucket_count(), entries.len() as u32);
             let room = match spare {
@@ -210,7 +223,7 @@ impl Order {
                 false => 0,
             };
             let end = start + count + room;
-            self.batches.push(Batch { material: entries[0].material, form, buckets: start..end, sample: start });
+            self.batches.push(Batch { material: entries[0].material, queue, form, buckets: start..end, sample: start });
             (start..).zip(&entries).for_each(|(position, entry)| self.positions.insert(entry.bucket, position));
             self.entries.extend(entries.into_iter().map(Some));
             self.entries.resize(end as usize, None);
@@ -239,10 +252,14 @@ impl Scene {
         arrivals.retain(|bucket| !emptied.contains(bucket));
         if !rekeyed.is_empty() {
             self.statics.requeued = true;
-            self.order.revision += 1;
-            let entries = self.order.entries.iter().flatten().filter(|entry| rekeyed.contains(&entry.material));
-            arrivals.extend(entries.map(|entry| entry.bucket));
-            arrivals.iter().for_each(|&bucket| self.order.vacate(bucket));
+            // A bucket that is new is among the arrivals already.
+            let placed = arrivals.len();
+            let buckets = rekeyed.iter().flat_map(|&material| self.buckets.with_material(material));
+            arrivals.extend(buckets.filter(|&bucket| self.order.position_of(bucket).is_some()));
+            for &bucket in &arrivals[placed..] {
+                self.order.vacate(bucket);
+                self.buckets.note_members_changed(bucket);
+            }
         }
         if !(emptied.is_empty() && rekeyed.is_empty()) {
             self.order.resample();
@@ -275,11 +292,12 @@ impl Scene {
 
     fn fill_vacancy(&mut self, bucket: u32) -> Option<()> {
         let (entry, key) = (self.entry(bucket), self.key(bucket));
-        let (place, form) = (self.order.batches.binary_search_by(|batch| self.key_of(batch).cmp(&key)), key.form);
+        let place = self.order.batches.binary_search_by(|batch| self.key_of(batch).cmp(&key));
+        let kind = (key.state.0, key.form);
         drop(key);
         let position = match place {
             Ok(place) => *self.order.vacancies.range(self.order.batches[place].buckets.clone()).next()?,
-            Err(place) => self.order.open_batch(place, form, &entry)?,
+            Err(place) => self.order.open_batch(place, kind, &entry)?,
         };
         self.order.fill(position, entry);
         Some(())
@@ -287,7 +305,7 @@ impl Scene {
 
     /// Each batch that there is, or that `arrivals` start, in order.
     #[expect(clippy::mutable_key_type, reason = "resources are ordered by their indices, which never change")]
-    fn regrouped(&self, arrivals: &[u32]) -> Vec<(Form, Stock)> {
+    fn regrouped(&self, arrivals: &[u32]) -> Vec<((i32, Form), Stock)> {
         let stock = |batch: &Batch| Stock {
             entries: batch.buckets.clone().filter_map(|at| self.order.entries[at as usize]).collect(),
             has_overflowed: false,
@@ -299,7 +317,7 @@ impl Scene {
             stock.entries.push(self.entry(bucket));
             stock.has_overflowed = true;
         }
-        batches.into_iter().map(|(key, stock)| (key.form, stock)).collect()
+        batches.into_iter().map(|(key, stock)| ((key.state.0, key.form), stock)).collect()
     }
 
     fn key_of(&self, batch: &Batch) -> Key<'_> {

@@ -171,10 +171,10 @@ impl Scene {
     ) -> Result<()> {
         self.check_handles(renderers)?;
         for slot in renderers.iter().map(|Renderer(handle)| handle.index()) {
-            let (old, seating) = (self.renderers.settings[slot], self.buckets.revision);
+            let (old, seating) = (self.renderers.settings[slot], self.buckets.changed_slots.revision());
             change(self, slot);
             let new = self.renderers.settings[slot];
-            if (old, seating) != (new, self.buckets.revision) {
+            if (old, seating) != (new, self.buckets.changed_slots.revision()) {
                 [old, new].iter().for_each(|settings| self.statics.touch(slot as u32, settings));
                 self.write_object(slot);
             }
@@ -196,6 +196,7 @@ impl Scene {
     }
 
     fn seat<'a>(&mut self, slot: usize, mesh: &Mesh, material_of: impl Fn(usize) -> &'a Material) {
+        self.buckets.memberships.reserve(slot, mesh.part_count());
         for part in 0..mesh.part_count() {
             let material = material_of(part);
             let bucket = self.buckets.find_or_open(mesh, part, material, self.renderers.identities.is_mirrored(slot));
@@ -224,14 +225,19 @@ impl Scene {
         if let Some(bounds) = bounds {
             let index = *own.get_or_insert_with(|| self.bounds.indices.take());
             self.bounds.set(index, bounds);
+            self.bounds.note_resized(slot as u32);
         } else if let Some(index) = own.take() {
             self.bounds.indices.give(index);
         }
     }
 
     pub(super) fn write_object(&mut self, slot: usize) {
-        self.renderers.objects.set(slot as u32, self.object_of(slot, self.mesh_of(slot)));
-        self.buckets.stamp(slot);
+        let object = self.object_of(slot, self.mesh_of(slot));
+        if object.bounds != self.renderers.objects[slot].bounds {
+            self.bounds.note_resized(slot as u32);
+        }
+        self.renderers.objects.set(slot as u32, object);
+        self.buckets.changed_slots.note(slot as u32);
     }
 
     #[inline(always)]

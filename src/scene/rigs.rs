@@ -15,7 +15,7 @@ use super::object_data::ObjectData;
 use super::skin::Skin;
 use super::transforms::{Rows, to_matrix};
 use super::{Bounds, Mesh, Playback, Renderer, Scene, Transform};
-use crate::base::{Result, Slots, Strided, ensure, fail, instance};
+use crate::base::{Result, Slots, Strided, ensure, fail};
 
 /// The units of a pose: see `skin.inc`.
 const POSE: usize = 5;
@@ -247,9 +247,13 @@ impl Scene {
         Ok(to_matrix(rig.bone(bone, time, &self.data)) * bind_pose.copied().unwrap_or_default())
     }
 
-    /// Brings the boxes of the rigs up to date. It does nothing where nothing changed.
+    /// Brings the boxes of the rigs up to date, and finds the renderers of reshaped meshes. It does nothing where nothing
+    /// changed.
     #[inline]
-    pub fn update_rig_bounds(&mut self) {
+    pub fn update_bounds(&mut self) {
+        if !self.bounds.reshaped.is_empty() {
+            self.bounds.resized.extend(self.bounds.reshaped.drain().flat_map(|mesh| self.buckets.renderers_of(mesh)));
+        }
         if !(self.rigs.stale.is_empty() && self.rigs.reshaped.is_empty()) {
             self.measure_rigs();
         }
@@ -261,9 +265,8 @@ impl Scene {
         let Rigs { all, stale, reshaped, clip_bounds, .. } = &mut rigs;
         if !reshaped.is_empty() {
             reshaped.iter().for_each(|&mesh| clip_bounds.forget_mesh(mesh));
-            let buckets = self.buckets.all.iter().filter(|(_, bucket)| reshaped.contains(&bucket.mesh.index()));
-            let slots = buckets.flat_map(|(number, _)| self.buckets.members_of(number));
-            stale.extend(slots.map(instance::object).filter(|&slot| all.get(slot).is_some()));
+            let slots = reshaped.iter().flat_map(|&mesh| self.buckets.renderers_of(mesh));
+            stale.extend(slots.filter(|&slot| all.get(slot).is_some()));
             reshaped.clear();
         }
         for slot in stale.drain() {
@@ -286,8 +289,8 @@ impl Scene {
                     });
                 }
             }
-            self.bounds.set_for_one(rig.bounds, Bounds::from_corners(corners));
-            self.transforms.resize_box(slot);
+            self.bounds.set(rig.bounds, Bounds::from_corners(corners));
+            self.bounds.note_resized(slot);
         }
         self.rigs = rigs;
     }

@@ -4,10 +4,10 @@
 //! vertex's weights add up to exactly 1. A posed vertex is then a mean of points in the posed boxes, and so is any
 //! blend of frames or clips: the box around those boxes holds the whole animation.
 
-use glam::{Vec3, Vec4Swizzles};
+use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::bounds::Corners;
-use super::transforms::{Rows, to_world};
+use super::transforms::{Rows, to_matrix};
 use super::vertex::{JOINTS, Streams, VertexFormat, WEIGHTS};
 use crate::base::{Result, ensure};
 
@@ -66,13 +66,15 @@ impl Skin {
 
     /// The box around the mesh in one frame's pose.
     pub fn posed(&self, bones: impl Iterator<Item = Rows>) -> Corners {
-        let mut all = Corners::EMPTY;
+        let (mut least, mut most) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
         for (rows, corners) in bones.zip(&self.boxes).filter(|(_, corners)| !corners.is_empty()) {
-            let (center, extents) = corners.center_and_extents();
-            let (center, reach) = (to_world(&rows, center), Vec3::from(rows.map(|row| row.xyz().abs().dot(extents))));
-            all.include(Corners { min: center - reach, max: center + reach });
+            let (Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w }, (center, extents)) =
+                (to_matrix(rows), corners.center_and_extents());
+            let center = (x * center.x + y * center.y) + (z * center.z + w);
+            let reach = x.abs() * extents.x + y.abs() * extents.y + z.abs() * extents.z;
+            (least, most) = (least.min(center - reach), most.max(center + reach));
         }
-        all
+        Corners { min: least.xyz(), max: most.xyz() }
     }
 }
 

@@ -47,7 +47,7 @@ impl Scene {
                 self.renderers.log.prefetch_mark(slot);
             }
             rest.get(2 * AHEAD).into_iter().for_each(|&(bucket, _)| self.buckets.prefetch_holes(bucket));
-            rest.get(AHEAD).into_iter().for_each(|&(bucket, _)| self.buckets.prefetch_member(bucket, None));
+            rest.get(AHEAD).into_iter().for_each(|&(bucket, _)| self.buckets.prefetch_vacancy(bucket));
             let own = rest.split_off(..desc.mesh.part_count()).expect("all were listed");
             self.add_renderer(&desc, mirrored, own, blocks)
         });
@@ -76,7 +76,7 @@ impl Scene {
         self.renderers.identities.prefetch(slot);
         prefetch_index(&self.renderers.settings, slot);
         self.renderers.objects.prefetch(slot);
-        self.buckets.seats.prefetch(slot);
+        self.buckets.memberships.by_slot.prefetch(slot);
     }
 
     #[inline(always)]
@@ -100,6 +100,7 @@ impl Scene {
         log.mark(slot);
         write_entry(blocks, log.length, desc.transform.rows(), slot);
         log.length += 1;
+        self.buckets.memberships.reserve(slot, parts.len());
         for (part, &(bucket, material_slot)) in parts.iter().enumerate() {
             self.buckets.join(slot, part, bucket, material_slot);
         }
@@ -122,11 +123,11 @@ impl Scene {
         for (place, renderer) in renderers.iter().enumerate() {
             slot_at(place + 3 * AHEAD).into_iter().for_each(|slot| self.prefetch_slot(slot));
             if let Some(slot) = slot_at(place + 2 * AHEAD) {
-                self.buckets.all.prefetch(self.buckets.seats.first(slot).bucket);
+                self.buckets.all.prefetch(self.buckets.memberships.of(slot)[0].bucket);
             }
-            if let Some(seat) = slot_at(place + AHEAD).map(|slot| self.buckets.seats.first(slot)) {
-                self.buckets.prefetch_holes(seat.bucket);
-                self.buckets.prefetch_member(seat.bucket, Some(seat.place));
+            if let Some(first) = slot_at(place + AHEAD).map(|slot| self.buckets.memberships.of(slot)[0]) {
+                self.buckets.prefetch_holes(first.bucket);
+                self.buckets.members.prefetch(first.member as usize);
             }
             self.remove_renderer(renderer);
         }

@@ -66,6 +66,10 @@ pub(crate) struct Statics {
 }
 
 impl Statics {
+    pub(super) fn is_on(&self) -> bool {
+        self.chunk_size.is_some()
+    }
+
     /// Notes a change to a slot that has, or had, these settings.
     #[inline]
     pub(super) fn touch(&mut self, slot: u32, settings: &Settings) {

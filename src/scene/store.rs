@@ -19,6 +19,10 @@ pub(crate) enum Store {
     Levels,
     Lods,
     Buckets,
+    /// Each object's parts: by slot, and those of objects that have several. Then the command of each bucket.
+    Memberships,
+    Parts,
+    CommandPositions,
     MaterialPages,
     /// Beside each material page, the places of its materials' textures in the heap.
     TexturePages,
@@ -34,9 +38,12 @@ pub(crate) enum Store {
         location: u32,
     },
     Buffer(u32),
-    /// The indirect commands and instances of a submit's nth cull. Its sorts are counted after its culls, and its
-    /// resolves of occlusion after those. Only the GPU writes it.
+    /// Only the GPU writes the rest. See `shaders/internal/groups.glsl`.
+    Groups,
+    /// The results of a wave of culls, of a submit's nth sort, and of its nth resolve of occlusion.
     CullResults(usize),
+    SortResults(usize),
+    OcclusionResults(usize),
 }
 
 /// What one range of a store is to hold.

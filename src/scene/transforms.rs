@@ -1,15 +1,18 @@
-//! The CPU's copy of the transforms, with a sphere around each renderer, for culling and sorting on the CPU.
+//! The CPU's copy of the transforms, for culling and sorting on the CPU and for static batching.
 //!
-//! There is none until a submit needs it. From then on each submit brings it up to date from the log of moves and
-//! from the changes that wait to be uploaded, so the calls that make those changes never touch it.
+//! There is none until a submit needs it. From then on each submit brings it up to date from the log of moves, so the
+//! calls that move renderers never touch it.
 
 use std::ops::Range;
 
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use prefetch_index::prefetch_index;
 
-use super::objects::Object;
 use super::{MoveMemory, Scene};
-use crate::base::Result;
+use crate::base::{ChangedSlots, Result};
+
+/// The blocks of the log that a fetch from memory is given.
+const AHEAD: usize = 4;
 
 /// The three rows of an object-to-world matrix.
 pub(crate) type Rows = [Vec4; 3];
@@ -19,27 +22,15 @@ pub(crate) type Rows = [Vec4; 3];
 pub(crate) struct TransformCopy {
     pub is_kept: bool,
     pub rows: Vec<Rows>,
-    /// In world space: the centre of its box, and a radius that reaches past every corner, with room for rounding.
-    pub spheres: Vec<Vec4>,
-    /// Changes whenever a sphere may have.
-    pub revision: u64,
-    /// Slots whose spheres are out of date.
-    stale: Vec<u32>,
+    /// The objects that have moved or changed size.
+    pub changed_slots: ChangedSlots,
 }
 
 impl TransformCopy {
-    pub(super) fn resize_box(&mut self, slot: u32) {
-        self.stale.extend(self.is_kept.then_some(slot));
-    }
-
-    /// Says whether that changed anything.
-    pub(super) fn set(&mut self, slot: usize, rows: Rows) -> bool {
-        if self.rows.len() <= slot {
-            self.rows.resize(slot + 1, [Vec4::NAN; 3]);
-        }
-        let changes = std::mem::replace(&mut self.rows[slot], rows) != rows;
-        self.stale.extend(changes.then_some(slot as u32));
-        changes
+    pub(super) fn set(&mut self, slot: usize, rows: Rows) {
+        self.rows.resize(self.rows.len().max(slot + 1), [Vec4::NAN; 3]);
+        self.rows[slot] = rows;
+        self.changed_slots.note(slot as u32);
     }
 }
 
@@ -77,43 +68,39 @@ impl Scene {
 
     pub fn keep_transforms(&mut self, uploaded: &[u8]) {
         self.transforms.is_kept = true;
-        self.buckets.start_stamping();
-        for (slot, rows) in uploaded.chunks_exact(size_of::<Rows>()).enumerate() {
-            self.transforms.set(slot, bytemuck::pod_read_unaligned(rows));
-        }
+        self.transforms.rows.extend(uploaded.chunks_exact(size_of::<Rows>()).map(bytemuck::pod_read_unaligned::<Rows>));
     }
 
     /// Applies the log to the copy. After a rejected submit it is applied again, which changes nothing.
     pub fn follow_moves(&mut self, memory: &mut impl MoveMemory) -> Result<()> {
-        let length = self.renderers.log.length;
-        if length > 0 {
-            let blocks = memory.blocks(length.div_ceil(4), length.div_ceil(4))?;
-            for (rows, &slot) in blocks.iter().flat_map(|block| block.rows.iter().zip(&block.slots)).take(length) {
-                if self.transforms.set(slot as usize, *rows) {
+        let (length, slot_count) = (self.renderers.log.length, self.renderers.identities.slot_count());
+        let TransformCopy { rows: all, changed_slots, .. } = &mut self.transforms;
+        all.resize(slot_count, [Vec4::NAN; 3]);
+        changed_slots.reserve(slot_count);
+        self.buckets.changed_slots.reserve(slot_count);
+        self.bounds.resized.iter().for_each(|&slot| changed_slots.note(slot));
+        let blocks: &[_] = if length > 0 { memory.blocks(length.div_ceil(4), length.div_ceil(4))? } else { &[] };
+        for (number, block) in blocks.iter().enumerate() {
+            prefetch_index(blocks, number + 4 * AHEAD);
+            for &slot in blocks.get(number + AHEAD).iter().flat_map(|later| &later.slots) {
+                prefetch_index(all.as_flattened(), 3 * slot as usize);
+                prefetch_index(all.as_flattened(), 3 * slot as usize + 2);
+            }
+            for (&rows, &slot) in block.rows.iter().zip(&block.slots).take(length - 4 * number) {
+                if self.statics.is_on() && all[slot as usize] != rows {
                     self.statics.touch(slot, &self.renderers.settings[slot as usize]);
                 }
+                all[slot as usize] = rows;
+                changed_slots.note(slot);
             }
         }
         Ok(())
     }
 
-    /// Follows the changes of transforms, of boxes, and of which box a renderer has.
-    pub fn update_spheres(&mut self) {
-        let (TransformCopy { rows, spheres, revision, stale, .. }, boxes) = (&mut self.transforms, &self.bounds.boxes);
-        let objects = &mut self.renderers.objects;
-        for (offset, bytes) in objects.changes() {
-            let first = (offset as usize / size_of::<Object>()) as u32;
-            stale.extend(first..first + (bytes.len() / size_of::<Object>()) as u32);
-        }
-        if std::mem::take(&mut self.bounds.needs_search) && boxes.is_dirty() {
-            let resized = (0..).zip(objects.iter()).filter(|(_, object)| boxes.has_changed(object.bounds));
-            stale.extend(resized.map(|(slot, _)| slot));
-        }
-        *revision += u64::from(!stale.is_empty());
-        spheres.resize(rows.len(), Vec4::ZERO);
-        for slot in stale.drain(..).map(|slot| slot as usize) {
-            spheres[slot] = sphere(&rows[slot], boxes[objects[slot].bounds as usize]);
-        }
+    /// In world space: the centre of a renderer's box, and a radius that reaches past every corner and any rounding.
+    #[inline]
+    pub fn sphere_of(&self, slot: usize) -> Vec4 {
+        sphere(&self.transforms.rows[slot], self.box_of(slot))
     }
 
     /// A renderer's centre and extents, in object space.

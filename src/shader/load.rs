@@ -1,9 +1,11 @@
 //! Turns a shader description into a checked shader, and picks the variant for a draw.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use spirv::ExecutionModel;
 
+use super::code_hash::hash_code;
 use super::contract::{Interface, PageLayout, ResourceSlot, Stage};
 use super::layout::Field;
 use super::{
@@ -72,6 +74,21 @@ pub(crate) struct Program {
     pub resources: Vec<usize>,
     /// A bit for the column of each of those that has one.
     pub heap_columns: u8,
+    /// Whether it only keeps the nearest depth, so that the order of its draws cannot show.
+    pub writes_only_depth: bool,
+    /// Where it also reads no material and no resource. Programs with equal hashes can draw each other's objects.
+    pub code_hash: Option<u64>,
+}
+
+fn code_hash(stages: &[Stage], interface: &Interface, state: &RenderState) -> Option<u64> {
+    if interface.reads_material || !interface.resources.is_empty() {
+        return None;
+    }
+    let mut hasher = DefaultHasher::new();
+    stages.iter().try_for_each(|stage| hash_code(&stage.words, &mut hasher))?;
+    interface.globals.fields.iter().for_each(|field| (field.name, field.offset).hash(&mut hasher));
+    (state.depth.test as u32, state.bias.steps.to_bits(), state.bias.slope.to_bits()).hash(&mut hasher);
+    Some(hasher.finish())
 }
 
 impl Shader {
@@ -196,11 +213,14 @@ impl ShaderInfo {
         let stages = code.into_iter().filter_map(|(bytes, stage, name)| {
             Some(interface.add_stage(bytes?, stage, &mut self.page, support).map_err(|error| error.within(name)))
         });
-        let stages = stages.collect::<Result<_>>()?;
+        let stages: Vec<_> = stages.collect::<Result<_>>()?;
         expect_within(&interface, &support.limits)?;
         let changed =
             (0..).zip(interface.outputs).filter(|&(_, channels)| u32::from(channels) & state.blend.color_mask != 0);
         let color_outputs = changed.map(|(slot, _)| 1 << slot).sum();
+        let has_outputs = interface.outputs != [0; _] || interface.workgroup.is_some();
+        let writes_only_depth = !has_outputs && state.keeps_nearest_depth();
+        let code_hash = writes_only_depth.then(|| code_hash(&stages, &interface, state)).flatten();
         self.programs.push(Program {
             pass,
             keywords,
@@ -209,6 +229,8 @@ impl ShaderInfo {
             color_outputs,
             resources: vec![],
             heap_columns: 0,
+            writes_only_depth,
+            code_hash,
         });
         Ok(())
     }

@@ -2,6 +2,7 @@
 //! and per-object layouts.
 
 mod bundle;
+mod code_hash;
 mod constants;
 mod contract;
 mod desc;

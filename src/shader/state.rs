@@ -287,6 +287,12 @@ impl Default for RenderState {
 }
 
 impl RenderState {
+    /// Whether all that it does to the depth target is to keep the nearest depth.
+    pub(crate) fn keeps_nearest_depth(&self) -> bool {
+        matches!(self.depth, DepthState { test: DepthTest::Nearer | DepthTest::NearerOrEqual, write: true })
+            && !self.stencil.is_on()
+    }
+
     /// Each part's name, and its value in words.
     pub(crate) fn described(&self) -> [(&'static str, String); 9] {
         let Self { depth, stencil, blend: BlendState { color, alpha, color_mask }, cull, bias } = self;

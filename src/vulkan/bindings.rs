@@ -51,7 +51,7 @@ impl Gpu {
         let offsets = [call.view.unwrap_or(view), call.globals.unwrap_or(globals)];
         if changes(&mut bound.frame, (offsets, own_transform)) {
             bound.dynamic_binds += 1;
-            let whole = frame.key.uniforms_size.min(device.adapter.limits.buffer_size.into());
+            let whole = frame.uniforms_size.min(device.adapter.limits.buffer_size.into());
             let [view, globals, own] =
                 [VIEW_BYTES as u64, range, whole].map(|range| Descriptor::uniform(frame.uniforms, range));
             let [transforms, links, data] =
@@ -74,8 +74,8 @@ impl Gpu {
             bind(1, self.descriptors.get(device, &self.pipelines.material_set, &contents)?, &[offset; 2]);
         }
         let is_new_layout = changes(&mut bound.layout, *layout.raw);
-        if !call.bindings.is_empty() {
-            let set = self.resource_set(layout, &frame.script.bindings[call.bindings.clone()])?;
+        if call.bindings.length > 0 {
+            let set = self.resource_set(layout, &frame.script.bindings[call.bindings.range()])?;
             if changes(&mut bound.resources, set) || is_new_layout {
                 bind(2, set, &[]);
             }

@@ -1,4 +1,4 @@
-//! The built-in compute shaders, which are in `shaders/internal/`, and the two that apply a log.
+//! The built-in compute shaders, which are in `shaders/internal/`.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,19 +7,31 @@ use bytemuck::Pod;
 use smallvec::SmallVec;
 
 use super::convert::Access;
-use super::culls::CullJob;
-use super::descriptors::{Descriptor, SetLayout};
+use super::descriptors::{Descriptor, Descriptors, SetLayout};
 use super::object::Owned;
-use super::ranges::SCATTERED;
 use super::recorder::Recorder;
-use super::recordings::Key;
-use super::{Compiler, Gpu};
+use super::{Compiler, Gpu, culls, groups, sorts};
 use crate::base::Result;
-use crate::scene::Store;
 use crate::shader::built_in;
 
 /// The invocations in a workgroup.
-pub(super) const GROUP: u32 = 128;
+pub(super) const WORKGROUP: u32 = 128;
+/// Every device has room for this many bytes of push constants.
+const JOB_BYTES: u32 = 128;
+
+pub(super) const WRITING: Access = (S::COMPUTE_SHADER, A::SHADER_WRITE);
+/// What follows a kernel may take its arguments from that one's results.
+pub(super) const NEXT_KERNEL: Access = (
+    S::from_raw(S::COMPUTE_SHADER.as_raw() | S::DRAW_INDIRECT.as_raw()),
+    A::from_raw(A::SHADER_READ.as_raw() | A::SHADER_WRITE.as_raw() | A::INDIRECT_COMMAND_READ.as_raw()),
+);
+/// What reads the results of culls and sorts.
+pub(super) const DRAWING: Access = (
+    S::from_raw(S::DRAW_INDIRECT.as_raw() | S::VERTEX_INPUT.as_raw() | S::COPY.as_raw()),
+    A::from_raw(A::INDIRECT_COMMAND_READ.as_raw() | A::VERTEX_ATTRIBUTE_READ.as_raw() | A::TRANSFER_READ.as_raw()),
+);
+/// Every submit writes the same results, so what came before must have written and drawn them.
+pub(super) const EARLIER_USES: Access = (S::from_raw(DRAWING.0.as_raw() | WRITING.0.as_raw()), WRITING.1);
 
 /// Pipelines that share a layout. Each is compiled when it is first bound, since a host may never need it.
 pub(crate) struct Kernels {
@@ -33,10 +45,10 @@ impl Kernels {
     pub(super) fn new(compiler: &Arc<Compiler>, bindings: &[Type], code: &[&'static [u8]]) -> Result<Arc<Self>> {
         let (device, stage) = (&compiler.device, vk::ShaderStageFlags::COMPUTE);
         let set = SetLayout::new(device, stage, (0..).zip(bindings.iter().copied()).collect())?;
-        let constants = vk::PushConstantRange::default().stage_flags(stage).size(size_of::<CullJob>() as u32);
+        let constants = vk::PushConstantRange::default().stage_flags(stage).size(JOB_BYTES);
         let (sets, ranges) = ([*set.raw], [constants]);
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
-        // SAFETY: the constants fit the 128 bytes that every device has.
+        // SAFETY: the set layout is live, and the constants fit.
         let layout = Owned::new(device, |api| unsafe { api.create_pipeline_layout(&info, None) })?;
         let pipelines = code.iter().map(|&code| (code, OnceLock::new())).collect();
         Ok(Arc::new(Self { compiler: compiler.clone(), set, layout, pipelines }))
@@ -63,29 +75,55 @@ impl Kernels {
         Ok(())
     }
 
-    pub(super) fn bind_set(&self, recorder: &Recorder, set: vk::DescriptorSet, offsets: &[u32]) {
+    pub(super) fn bind_set(
+        &self,
+        recorder: &Recorder,
+        descriptors: &mut Descriptors,
+        contents: impl IntoIterator<Item = Descriptor>,
+        offsets: &[u32],
+    ) -> Result<()> {
+        let set = descriptors.get(recorder.device, &self.set, &SmallVec::<[_; 16]>::from_iter(contents))?;
         let point = vk::PipelineBindPoint::COMPUTE;
-        // SAFETY: the set has this layout's one set layout, and there is an offset for each of its uniforms.
+        // SAFETY: the set has this layout's one set layout, and there is an offset for each of its dynamic buffers.
         unsafe { recorder.api().cmd_bind_descriptor_sets(recorder.commands, point, *self.layout, 0, &[set], offsets) }
+        Ok(())
     }
 
-    /// Runs the bound kernel, in rows of groups where they do not fit one axis.
-    pub(super) fn dispatch(&self, recorder: &Recorder, job: &impl Pod, groups: u32) {
-        let (rows, commands) = (groups.div_ceil(recorder.device.adapter.groups_per_axis), recorder.commands);
-        let stage = vk::ShaderStageFlags::COMPUTE;
-        // SAFETY: the pipeline and its set are bound, and each shader ignores the groups that it does not need.
-        unsafe {
-            recorder.api().cmd_push_constants(commands, *self.layout, stage, 0, bytemuck::bytes_of(job));
-            recorder.api().cmd_dispatch(commands, groups.div_ceil(rows), rows, 1);
-        }
+    pub(super) fn push_job(&self, recorder: &Recorder, job: &impl Pod) {
+        let (stage, bytes) = (vk::ShaderStageFlags::COMPUTE, bytemuck::bytes_of(job));
+        // SAFETY: every job fits the layout's range.
+        unsafe { recorder.api().cmd_push_constants(recorder.commands, *self.layout, stage, 0, bytes) }
+    }
+
+    /// Runs the bound kernel, in rows of workgroups where they do not fit one axis.
+    pub(super) fn dispatch(&self, recorder: &Recorder, job: &impl Pod, workgroups: u32) {
+        let rows = workgroups.div_ceil(recorder.device.adapter.groups_per_axis);
+        self.push_job(recorder, job);
+        Self::dispatch_rows(recorder, workgroups.div_ceil(rows), rows);
+    }
+
+    pub(super) fn dispatch_rows(recorder: &Recorder, workgroups: u32, rows: u32) {
+        // SAFETY: the pipeline and its set are bound, and each shader ignores the workgroups that it does not need.
+        unsafe { recorder.api().cmd_dispatch(recorder.commands, workgroups, rows, 1) }
+    }
+
+    pub(super) fn dispatch_indirect(recorder: &Recorder, arguments: vk::Buffer, offset: u64) {
+        // SAFETY: the pipeline and its set are bound, and whoever writes the arguments keeps them within the limits.
+        unsafe { recorder.api().cmd_dispatch_indirect(recorder.commands, arguments, offset) }
     }
 }
 
+/// This many storage buffers, but for a dynamic buffer at the place where the kernels have their views.
+pub(super) fn with_views<const COUNT: usize>(views: Type) -> [Type; COUNT] {
+    std::array::from_fn(|binding| if binding == 3 { views } else { Type::STORAGE_BUFFER })
+}
+
 pub(super) struct Compute {
-    moves: Arc<Kernels>,
-    ranges: Arc<Kernels>,
-    /// In the order of `culls::Kernel`.
+    pub moves: Arc<Kernels>,
+    pub ranges: Arc<Kernels>,
+    pub groups: Arc<Kernels>,
     pub cull: Arc<Kernels>,
+    pub sort: Arc<Kernels>,
     /// A level of the pyramid, and then the test.
     pub occlusion: Arc<Kernels>,
     /// Made when a submit is first to be watched.
@@ -95,30 +133,19 @@ pub(super) struct Compute {
 impl Compute {
     pub fn new(compiler: &Arc<Compiler>) -> Result<Self> {
         let (storage, uniform) = (Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER_DYNAMIC);
-        let cull: [&[u8]; 11] = [
-            built_in!("cull_test.comp"),
-            built_in!("cull_count.comp"),
-            built_in!("cull_scan.comp"),
-            built_in!("cull_scatter.comp"),
-            built_in!("cull_mark.comp"),
-            built_in!("cull_pack.comp"),
-            built_in!("sort_test.comp"),
-            built_in!("sort_gather.comp"),
-            built_in!("sort_merge.comp"),
-            built_in!("sort_divide.comp"),
-            built_in!("sort_draw.comp"),
-        ];
         Ok(Self {
             moves: Kernels::new(compiler, &[storage; 2], &[built_in!("apply_moves.comp")])?,
-            ranges: Kernels::new(compiler, &[storage; 4], &[built_in!("copy_ranges.comp")])?,
+            ranges: Kernels::new(compiler, &[storage; 5], &[built_in!("copy_ranges.comp")])?,
+            groups: Kernels::new(compiler, &[storage; 5], &groups::KERNELS)?,
             cull: Kernels::new(
                 compiler,
-                &[storage, storage, storage, storage, storage, storage, uniform, storage, storage, storage],
-                &cull,
+                &with_views::<{ culls::BUFFERS }>(Type::STORAGE_BUFFER_DYNAMIC),
+                &culls::KERNELS,
             )?,
+            sort: Kernels::new(compiler, &with_views::<6>(uniform), &sorts::KERNELS)?,
             occlusion: Kernels::new(
                 compiler,
-                &[storage, storage, storage, storage, storage, Type::COMBINED_IMAGE_SAMPLER, uniform],
+                &[storage, storage, storage, uniform, storage, storage, Type::COMBINED_IMAGE_SAMPLER],
                 &[built_in!("occlusion_reduce.comp"), built_in!("occlusion_test.comp")],
             )?,
             tally: None,
@@ -126,37 +153,10 @@ impl Compute {
     }
 }
 
-pub(super) const WRITING: Access = (S::COMPUTE_SHADER, A::SHADER_WRITE);
-
 impl Gpu {
     /// All that a submit may need.
     pub fn kernels(&self) -> Vec<Arc<Kernels>> {
-        let Compute { moves, ranges, cull, occlusion, tally } = &self.compute;
-        [moves, ranges, cull, occlusion, &self.mips.kernel].into_iter().chain(tally).cloned().collect()
-    }
-
-    /// Applies a submit's logs: that of the moves, and that of the changed ranges.
-    pub(super) fn record_logs(&mut self, recorder: &mut Recorder, key: &Key) -> Result<()> {
-        key.moves
-            .map_or(Ok(()), |log| self.record_log(recorder, &self.compute.moves.clone(), &[Store::Transforms], log))?;
-        key.ranges.map_or(Ok(()), |log| self.record_log(recorder, &self.compute.ranges.clone(), &SCATTERED, log))
-    }
-
-    fn record_log(
-        &mut self,
-        recorder: &mut Recorder,
-        kernel: &Kernels,
-        stores: &[Store],
-        log: Descriptor,
-    ) -> Result<()> {
-        let buffers = stores.iter().map(|&store| self.stores.descriptor(store, &self.device)).chain([log]);
-        let set = self.descriptors.get(&self.device, &kernel.set, &buffers.collect::<SmallVec<[_; 4]>>())?;
-        recorder.memory_barrier((S::ALL_COMMANDS, WRITING.1), WRITING);
-        kernel.bind(recorder, 0)?;
-        kernel.bind_set(recorder, set, &[]);
-        // SAFETY: the log starts with its number of groups, which is below 65,535 for the longest log.
-        unsafe { recorder.api().cmd_dispatch_indirect(recorder.commands, log.buffer(), 0) }
-        recorder.memory_barrier(WRITING, (S::COMPUTE_SHADER | S::VERTEX_SHADER | S::FRAGMENT_SHADER, A::SHADER_READ));
-        Ok(())
+        let Compute { moves, ranges, groups, cull, sort, occlusion, tally } = &self.compute;
+        [moves, ranges, groups, cull, sort, occlusion, &self.mips.kernel].into_iter().chain(tally).cloned().collect()
     }
 }

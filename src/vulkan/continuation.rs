@@ -39,7 +39,7 @@ impl Gpu {
         let scope = suspend_scope(recorder, done);
         // SAFETY: the buffer is being recorded, and nothing is open in it.
         unsafe { recorder.api().end_command_buffer(recorder.commands) }?;
-        recorder.commands = self.recordings.begin_buffer(recorder.device, frame.recording)?;
+        recorder.commands = self.recordings.begin_buffer(recorder.device, frame.place)?;
         state.forget_bindings();
         state.area.into_iter().for_each(|area| set_area(recorder, area));
         scope.map_or(Ok(()), |scope| self.resume_scope(recorder, frame.script, scope))
@@ -54,7 +54,7 @@ impl Gpu {
     ) -> Result<()> {
         let loaded = |target: &Attachment| Attachment { clear: None, clear_stencil: None, ..*target };
         let targets: SmallVec<[_; MAX_COLOR_TARGETS + 1]> =
-            script.attachments[scope.attachments.clone()].iter().map(loaded).collect();
+            script.attachments[scope.attachments.range()].iter().map(loaded).collect();
         self.begin_scope(recorder, scope.size, &targets)
     }
 }

@@ -10,11 +10,12 @@ use super::Device;
 use super::buffer::Buffer;
 use super::convert::image_state;
 use super::object::Owned;
+use super::recordings::{Name, Recordings};
 use crate::base::Result;
 use crate::plan::Usage;
 
 const SETS_PER_POOL: u32 = 256;
-/// A set that this many recordings in a row have not used is freed.
+/// A set that this many recordings in a row have not used is freed, unless one of them still binds it.
 const PATIENCE: u64 = 256;
 
 /// A buffer and its range, or an image view and its sampler.
@@ -62,12 +63,14 @@ struct Set {
     used: u64,
 }
 
+type Users = BTreeMap<(u64, vk::DescriptorSet), Arc<[Descriptor]>>;
+
 #[derive(Default)]
 pub(super) struct Descriptors {
     /// Keyed by the layout, and then a descriptor for each of its bindings.
     sets: FxHashMap<Arc<[Descriptor]>, Set>,
     /// The same keys, under each buffer or view that a set names and then the set.
-    users: BTreeMap<(u64, vk::DescriptorSet), Arc<[Descriptor]>>,
+    users: Users,
     key: Vec<Descriptor>,
     /// Each with whether it has refused a set since one was last freed from it.
     pools: Vec<(Owned<vk::DescriptorPool>, bool)>,
@@ -78,6 +81,8 @@ pub(super) struct Descriptors {
     /// The number of the current recording, and of the one at the last sweep for unused sets.
     now: u64,
     swept: u64,
+    /// The sets that were given out since this was last cleared.
+    pub used: Vec<vk::DescriptorSet>,
 }
 
 impl Descriptors {
@@ -92,6 +97,7 @@ impl Descriptors {
         self.key.extend_from_slice(descriptors);
         if let Some(set) = self.sets.get_mut(&self.key[..]) {
             set.used = self.now;
+            self.used.push(set.raw);
             return Ok(set.raw);
         }
         let (raw, pool) = self.allocate(device, layout)?;
@@ -103,7 +109,8 @@ impl Descriptors {
                 .sampler(Handle::from_raw(second));
             let usage = if ty == Type::STORAGE_IMAGE { Usage::Storage } else { Usage::Sampled };
             let image = [image.image_layout(image_state(usage).1)];
-            let is_buffer = matches!(ty, Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER);
+            let is_buffer =
+                matches!(ty, Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER | Type::STORAGE_BUFFER_DYNAMIC);
             let write = if is_buffer { write.buffer_info(&buffer) } else { write.image_info(&image) };
             // SAFETY: the set is new, and the caller gives a live object of the right kind for each binding.
             unsafe { device.api().update_descriptor_sets(&[write], &[]) }
@@ -111,6 +118,9 @@ impl Descriptors {
         let key = Arc::<[_]>::from(&self.key[..]);
         self.users.extend(descriptors.iter().map(|descriptor| ((descriptor.0, raw), key.clone())));
         self.sets.insert(key, Set { raw, pool, used: self.now });
+        // Dropping it in a steady frame then allocates nothing.
+        self.dropped.reserve(self.sets.len());
+        self.used.push(raw);
         Ok(raw)
     }
 
@@ -142,43 +152,43 @@ impl Descriptors {
         self.now += 1;
     }
 
-    /// Says whether it dropped a set, which a recording may still name.
-    pub fn collect(&mut self, device: &Device, completed: u64, submitted: u64) -> bool {
-        let before = self.dropped.len();
+    /// Drops the sets that name what was destroyed, with the commands that bind them; and those long out of use.
+    pub fn collect(&mut self, device: &Device, recordings: &mut Recordings, completed: u64, submitted: u64) {
         while let Some(handle) = self.destroyed.pop() {
             let range = (handle, Handle::from_raw(0))..=(handle, Handle::from_raw(u64::MAX));
             while let Some(key) = self.users.range(range.clone()).next().map(|(_, key)| key.clone()) {
-                self.drop_set(&key, submitted);
+                let set = self.sets.remove(&key).expect("every key in use has a set");
+                recordings.forget(Name::set(set.raw));
+                forget_users(&mut self.users, &key, &set);
+                self.dropped.push_back((submitted, set));
             }
         }
         if self.swept + PATIENCE < self.now {
             self.swept = self.now;
-            let unused = self.sets.iter().filter(|(_, set)| set.used + PATIENCE < self.now);
-            Vec::from_iter(unused.map(|(key, _)| key.clone())).iter().for_each(|key| self.drop_set(key, submitted));
+            let is_unused = |set: &Set| set.used + PATIENCE < self.now && !recordings.names(Name::set(set.raw));
+            for (key, set) in self.sets.extract_if(|_, set| is_unused(set)) {
+                forget_users(&mut self.users, &key, &set);
+                self.dropped.push_back((submitted, set));
+            }
         }
-        let dropped_any = self.dropped.len() > before;
         while let Some((_, set)) = self.dropped.pop_front_if(|(value, _)| *value <= completed) {
             let (pool, full) = &mut self.pools[set.pool];
             *full = false;
             // SAFETY: the set is this pool's, and the last submit that used it has finished. This call cannot fail.
             let _ = unsafe { device.api().free_descriptor_sets(**pool, &[set.raw]) };
         }
-        dropped_any
     }
+}
 
-    fn drop_set(&mut self, key: &[Descriptor], submitted: u64) {
-        let set = self.sets.remove(key).expect("every key in use has a set");
-        for descriptor in &key[1..] {
-            self.users.remove(&(descriptor.0, set.raw));
-        }
-        self.dropped.push_back((submitted, set));
-    }
+fn forget_users(users: &mut Users, key: &[Descriptor], set: &Set) {
+    key[1..].iter().for_each(|descriptor| _ = users.remove(&(descriptor.0, set.raw)));
 }
 
 fn create_pool(device: &Arc<Device>) -> Result<Owned<vk::DescriptorPool>> {
     let per_set = [
         (Type::UNIFORM_BUFFER_DYNAMIC, 2),
         (Type::STORAGE_BUFFER, 2),
+        (Type::STORAGE_BUFFER_DYNAMIC, 1),
         (Type::COMBINED_IMAGE_SAMPLER, 6),
         (Type::SAMPLED_IMAGE, 2),
         (Type::SAMPLER, 2),

@@ -1,30 +1,39 @@
-//! Encodes a frame: its staged uniforms and lists, then the logs, then the culls, then the script's steps.
+//! Encodes a segment of a script. The first has the staged uniforms and lists, the logs and the first culls.
 
-use ash::vk;
+use ash::vk::{self, AccessFlags2 as A, PipelineStageFlags2 as S};
 use smallvec::SmallVec;
 
 use super::Gpu;
 use super::buffer::{Upload, record_staged_uploads};
 use super::continuation::{MAX_DYNAMIC_BINDS, expect_countable};
+use super::descriptors::Descriptor;
 use super::draws::DrawState;
 use super::recorder::Recorder;
-use super::recordings::Key;
+use super::recordings::{Place, SubmitBuffers};
 use super::scopes::{clear_part, set_area};
 use crate::base::Result;
 use crate::command::ReadbackLayout;
-use crate::plan::{Barrier, Read, Region, RenderingScope, Script, Step};
+use crate::plan::{Barrier, Read, Region, RenderingScope, Script, Segment, Step};
 use crate::scene::{Scene, Store};
+use crate::shader::VIEW_BYTES;
 
 /// What is being encoded.
 pub(super) struct Frame<'a> {
     pub scene: &'a Scene,
     pub script: &'a Script,
-    pub key: Key,
+    pub buffers: SubmitBuffers,
     pub uniforms: vk::Buffer,
+    pub uniforms_size: u64,
     /// Where the uniforms are staged.
     pub uniforms_upload: Option<Upload>,
-    /// Its place among the recordings.
-    pub recording: usize,
+    pub place: Place,
+}
+
+impl Frame<'_> {
+    /// A dynamic offset picks the view.
+    pub fn view_block(&self) -> Descriptor {
+        Descriptor::uniform(self.uniforms, VIEW_BYTES as u64)
+    }
 }
 
 /// Stores `value`, and says whether that changed anything.
@@ -33,22 +42,25 @@ pub(super) fn changes<T: PartialEq + Copy>(state: &mut Option<T>, value: T) -> b
 }
 
 impl Gpu {
-    pub(super) fn encode(&mut self, recorder: &mut Recorder, frame: &Frame) -> Result<()> {
-        self.descriptors.begin_recording();
+    pub(super) fn encode(&mut self, recorder: &mut Recorder, frame: &Frame, segment: &Segment) -> Result<()> {
         let mut lap = frame.script.journal.is_on().then(|| self.begin_probing(recorder, frame)).transpose()?;
-        record_staged_uploads(recorder, &[frame.uniforms_upload, frame.key.lists_upload]);
-        self.record_logs(recorder, &frame.key)?;
-        self.record_culls(recorder, frame, None)?;
+        if segment.traits.is_first {
+            record_staged_uploads(recorder, &[frame.uniforms_upload, frame.buffers.lists_upload]);
+            self.record_logs(recorder, &frame.buffers.logs)?;
+            self.record_groups(recorder, &frame.buffers.logs, frame.script.culling.slot_count)?;
+            self.record_culls(recorder, frame, &frame.script.culling.first_batch)?;
+            self.record_sorts(recorder, frame)?;
+        }
         // While fragments are being counted: the binds that came before.
         let (mut state, mut before_count) = (DrawState::new(), None);
-        for (at, step) in frame.script.steps.iter().enumerate() {
+        for (at, step) in segment.steps.iter().enumerate() {
             if let Some(lap) = &mut lap {
                 self.probe(recorder, frame, at, lap)?;
             }
             if let Some(before) = before_count {
                 expect_countable(state.dynamic_binds() - before)?;
             } else if state.dynamic_binds() >= MAX_DYNAMIC_BINDS {
-                self.continue_after(recorder, frame, &mut state, &frame.script.steps[..at])?;
+                self.continue_after(recorder, frame, &mut state, &segment.steps[..at])?;
             }
             match step {
                 Step::BeginCount { .. } => before_count = Some(state.dynamic_binds()),
@@ -57,8 +69,10 @@ impl Gpu {
             }
             self.record_step(recorder, frame, &mut state, step)?;
         }
-        self.readbacks.record_host_barrier(recorder);
-        lap.map_or(Ok(()), |mut lap| self.probe(recorder, frame, frame.script.steps.len(), &mut lap))
+        if segment.steps.iter().any(|step| matches!(step, Step::Read { .. })) {
+            recorder.memory_barrier((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::HOST, A::HOST_READ));
+        }
+        lap.map_or(Ok(()), |mut lap| self.probe(recorder, frame, segment.steps.len(), &mut lap))
     }
 
     fn record_step(
@@ -72,10 +86,10 @@ impl Gpu {
         let image = |region: Region| &images[region.plane.texture];
         match *step {
             Step::Barriers { ref images, buffers } => {
-                self.record_barriers(recorder, &script.barriers[images.clone()], buffers)
+                self.record_barriers(recorder, &script.barriers[images.range()], buffers)
             }
             Step::Begin(RenderingScope { size, ref attachments }) => {
-                let attachments = &script.attachments[attachments.clone()];
+                let attachments = &script.attachments[attachments.range()];
                 state.targets = self.target_formats(attachments);
                 self.begin_scope(recorder, size, attachments)?;
             }
@@ -86,6 +100,10 @@ impl Gpu {
             Step::Clear(part, clear) => clear_part(recorder, &state.targets, part, clear),
             Step::Draw(ref draw) => self.record_draw(recorder, frame, state, draw)?,
             Step::Dispatch(ref call, groups) => self.record_dispatch(recorder, frame, state, (call, groups))?,
+            Step::Cull(ref batch) => {
+                state.forget_compute();
+                self.record_culls(recorder, frame, batch)?;
+            }
             Step::ResolveOcclusion(place) => {
                 state.forget_compute();
                 self.record_resolve(recorder, frame, place)?;
@@ -121,7 +139,6 @@ impl Gpu {
     fn record_barriers(&self, recorder: &mut Recorder, barriers: &[Barrier], buffers: bool) {
         const AT_ONCE: usize = 16;
         if buffers {
-            use vk::{AccessFlags2 as A, PipelineStageFlags2 as S};
             let (writers, readers) = (S::COMPUTE_SHADER | S::ALL_TRANSFER, S::ALL_GRAPHICS);
             recorder.memory_barrier(
                 (writers | readers, A::SHADER_WRITE | A::TRANSFER_WRITE),
@@ -151,14 +168,10 @@ impl Gpu {
                 copy_buffer(recorder, source, landing(vk::Format::UNDEFINED)?, whole);
             }
             Read::Visible(cull) => {
-                let (landing, src_offset) = (landing(vk::Format::UNDEFINED)?, frame.key.job.visibility_offset());
-                if let Some(results) = cull.map(|cull| self.stores.raw(Store::CullResults(cull))) {
-                    copy_buffer(
-                        recorder,
-                        results,
-                        landing,
-                        vk::BufferCopy { src_offset, dst_offset: 0, size: layout.size },
-                    );
+                let landing = landing(vk::Format::UNDEFINED)?;
+                if let Some(cull) = cull.map(|cull| &frame.script.culls[cull]) {
+                    let region = vk::BufferCopy::default().src_offset(4 * u64::from(cull.visible_at)).size(layout.size);
+                    copy_buffer(recorder, self.stores.raw(Store::CullResults(cull.buffer)), landing, region);
                 }
             }
             Read::Texture(region) => {

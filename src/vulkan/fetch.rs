@@ -21,8 +21,9 @@ impl Gpu {
         }
         let mut landing = Buffer::new(&self.device, "Scene readback", size, MemoryUse::Transfer)?;
         landing.prepare_landing(size as usize)?;
-        let at = self.begin_recording(None, None)?;
-        self.record(at, |gpu, recorder| {
+        let at = self.recordings.finished(&self.queue, |_| true);
+        let place = self.recordings.make_room(at, self.queue.submitted);
+        self.record(place, |gpu, recorder| {
             recorder.memory_barrier((S::ALL_COMMANDS, A::MEMORY_WRITE), (S::ALL_TRANSFER, A::TRANSFER_READ));
             let mut dst_offset = 0;
             for &(store, Range { start, end }) in ranges {
@@ -37,8 +38,8 @@ impl Gpu {
             recorder.memory_barrier((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::HOST, A::HOST_READ));
             Ok(())
         })?;
-        self.queue.submit(queue, self.recordings.all[at].buffers(), &Stream::default())?;
-        self.recordings.all[at].used = self.queue.submitted;
+        self.queue.submit(queue, self.recordings.all[at].buffers([place.1].into_iter()), &Stream::default())?;
+        self.recordings.all[at].mark_submitted(self.queue.submitted);
         let bytes = self.device.wait(self.queue.submitted).and_then(|()| Ok(landing.fetch(size as usize)?.to_vec()));
         self.retire([Retired::Buffer(landing)]);
         bytes

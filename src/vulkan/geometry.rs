@@ -1,17 +1,21 @@
 //! The vertex, instance and index streams of a draw, and the draw call itself.
 
-use std::ops::Range;
-
 use ash::vk;
 
 use super::Gpu;
 use super::compiler::{FADE_BINDING, INSTANCE_BINDING};
-use super::culls::CullJob;
 use super::encode::{Frame, changes};
 use super::pipelines::Fixed;
 use super::recorder::Recorder;
-use crate::plan::{Geometry, Listed, ListedCommand, Single, Source};
+use super::sorts::SortJob;
+use crate::plan::{Culled, Geometry, Listed, ListedCommand, Single, Source};
 use crate::scene::{IndexType, Semantic, Store, Submesh, VERTEX_DEFAULTS, VertexLayout};
+
+const STRIDE: u32 = size_of::<ListedCommand>() as u32;
+
+fn bytes(words: u32) -> u64 {
+    4 * u64::from(words)
+}
 
 /// What the command buffer has bound.
 #[derive(Default)]
@@ -22,6 +26,8 @@ pub(super) struct Streams {
     words: [Option<(vk::Buffer, u64)>; 2],
     /// The arena, and its index that counts as the first.
     indices: Option<(u32, IndexType, u32)>,
+    /// Whether the driver may still limit indirect draws by a count that it has read.
+    count_lingers: bool,
 }
 
 impl Gpu {
@@ -39,41 +45,48 @@ impl Gpu {
                 bind_words(recorder, bound, INSTANCE_BINDING, (frame.uniforms, single.instance.into()));
                 self.draw_single(recorder, bound, single, layout);
             }
-            Geometry::Run { cull, arena, index_type, ref buckets, pack } => {
-                let results = self.stores.raw(Store::CullResults(cull));
-                bind_words(recorder, bound, INSTANCE_BINDING, (results, frame.key.job.instances_offset()));
+            Geometry::Culled(Culled {
+                arena,
+                index_type,
+                buffer,
+                instances_at,
+                fades_at,
+                commands_at,
+                room,
+                count_at,
+            }) => {
+                let results = self.stores.raw(Store::CullResults(buffer));
+                bind_words(recorder, bound, INSTANCE_BINDING, (results, bytes(instances_at)));
                 if patches.fades {
-                    bind_words(recorder, bound, FADE_BINDING, (results, frame.key.job.fades_offset()));
+                    bind_words(recorder, bound, FADE_BINDING, (results, bytes(fades_at)));
                 }
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
-                match pack.map(|first_word| frame.key.job.pack_offset(first_word)) {
-                    Some(count) => {
-                        recorder.statistics.indirect_commands += buckets.len() as u64;
-                        self.draw_counted(recorder, results, [count + 4, count], buckets.len() as u32);
+                match count_at {
+                    Some(count_at) => {
+                        recorder.statistics.indirect_commands += u64::from(room);
+                        self.draw_counted(recorder, bound, results, [commands_at, count_at], room);
                     }
-                    None => self.draw_commands(recorder, (results, 0), buckets.clone()),
+                    None => self.draw_commands(recorder, bound, (results, bytes(commands_at)), room),
                 }
             }
-            Geometry::Sorted { sort, arena, index_type } => {
-                let results = self.stores.raw(Store::CullResults(frame.script.results_of_sort(sort)));
-                let (job, most) = (CullJob::sorting(&frame.script.sorts[sort]), frame.script.sorts[sort].count);
-                bind_words(recorder, bound, INSTANCE_BINDING, (results, job.instances_offset()));
+            Geometry::Sorted { sort, count, arena, index_type } => {
+                let (results, job) = (self.stores.raw(Store::SortResults(sort)), SortJob::laid_out(count));
+                bind_words(recorder, bound, INSTANCE_BINDING, (results, bytes(job.instances_at)));
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
-                self.draw_counted(recorder, results, [0, job.visibility_offset()], most);
+                self.draw_counted(recorder, bound, results, [0, job.totals_at], count);
             }
             Geometry::Listed(Listed { arena, index_type, first_word, count, fades_after, is_indirect }) => {
                 let offset = first_word as usize * size_of::<u32>();
-                bind_words(recorder, bound, INSTANCE_BINDING, (frame.key.lists.buffer(), 0));
+                bind_words(recorder, bound, INSTANCE_BINDING, (frame.buffers.lists.buffer(), 0));
                 if patches.fades {
-                    bind_words(recorder, bound, FADE_BINDING, (frame.key.lists.buffer(), 4 * u64::from(fades_after)));
+                    bind_words(recorder, bound, FADE_BINDING, (frame.buffers.lists.buffer(), bytes(fades_after)));
                 }
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
                 match is_indirect {
-                    true => self.draw_commands(recorder, (frame.key.lists.buffer(), offset as u64), 0..count),
+                    true => self.draw_commands(recorder, bound, (frame.buffers.lists.buffer(), offset as u64), count),
                     false => {
-                        let bytes =
-                            &self.lists.buffer().bytes()[offset..][..count as usize * size_of::<ListedCommand>()];
-                        draw_each(recorder, bytemuck::cast_slice(bytes));
+                        let commands = &self.lists.buffer().bytes()[offset..][..(count * STRIDE) as usize];
+                        draw_each(recorder, bytemuck::cast_slice(commands));
                     }
                 }
             }
@@ -88,7 +101,7 @@ impl Gpu {
             (Source::Mesh { submesh: Submesh { index_count: 0, .. }, .. }, _) => {}
             (Source::Mesh { arena, index_type, submesh }, Some(arguments)) => {
                 self.bind_arena(recorder, bound, layout, (arena, index_type), submesh);
-                self.draw_commands(recorder, arguments, 0..1);
+                self.draw_commands(recorder, bound, arguments, 1);
             }
             (Source::Mesh { arena, index_type, submesh: Submesh { first_index, index_count, base_vertex } }, None) => {
                 self.bind_arena(recorder, bound, layout, (arena, index_type), Submesh::default());
@@ -107,6 +120,9 @@ impl Gpu {
             }
             (Source::Procedural(_, count), _) => {
                 self.bind_vertices(recorder, bound, layout, None);
+                if arguments.is_some() {
+                    self.lift_count(recorder, bound);
+                }
                 recorder.statistics.draw_calls += 1;
                 // SAFETY: the pipeline and everything that it reads are bound, and any arguments lie in their buffer.
                 unsafe {
@@ -119,34 +135,48 @@ impl Gpu {
         }
     }
 
-    /// Draws some of the indexed commands that lie one after another from this place on.
-    fn draw_commands(&self, recorder: &mut Recorder, (buffer, offset): (vk::Buffer, u64), commands: Range<u32>) {
-        let (most, stride) = (self.device.adapter.draws_per_call, size_of::<vk::DrawIndexedIndirectCommand>() as u32);
-        for first in commands.clone().step_by(most as usize) {
-            let (offset, count) = (offset + u64::from(first * stride), most.min(commands.end - first));
+    /// Draws this many indexed commands, which lie one after another from this place on.
+    fn draw_commands(
+        &self,
+        recorder: &mut Recorder,
+        bound: &mut Streams,
+        (buffer, offset): (vk::Buffer, u64),
+        count: u32,
+    ) {
+        self.lift_count(recorder, bound);
+        let most = self.device.adapter.draws_per_call;
+        for first in (0..count).step_by(most as usize) {
+            let (offset, count) = (offset + u64::from(first * STRIDE), most.min(count - first));
             recorder.statistics.draw_calls += 1;
             recorder.statistics.indirect_commands += u64::from(count);
             // SAFETY: the pipeline and everything that it reads are bound, and the commands lie in their buffer.
-            unsafe { recorder.api().cmd_draw_indexed_indirect(recorder.commands, buffer, offset, count, stride) }
+            unsafe { recorder.api().cmd_draw_indexed_indirect(recorder.commands, buffer, offset, count, STRIDE) }
         }
     }
 
-    /// Draws the commands at the first offset, as many as the word at the second says.
-    fn draw_counted(&self, recorder: &mut Recorder, buffer: vk::Buffer, [first, count]: [u64; 2], most: u32) {
+    /// Draws the commands at the first of these words, as many as the second holds.
+    fn draw_counted(
+        &self,
+        recorder: &mut Recorder,
+        bound: &mut Streams,
+        buffer: vk::Buffer,
+        words: [u32; 2],
+        most: u32,
+    ) {
         recorder.statistics.draw_calls += 1;
-        let (commands, stride) = (recorder.commands, size_of::<ListedCommand>() as u32);
+        bound.count_lingers = self.device.adapter.keeps_draw_count;
+        let (commands, [first, count]) = (recorder.commands, words.map(bytes));
         // SAFETY: everything is bound, and the planner leaves the count to the GPU only where one draw can take all.
-        let draw = |counts, count, most| unsafe {
-            recorder.api().cmd_draw_indexed_indirect_count(commands, buffer, first, counts, count, most, stride)
-        };
-        draw(buffer, count, most);
-        if self.device.adapter.keeps_draw_count {
-            // This draws nothing, and leaves the driver a count that limits no draw: the bits of the default white.
-            draw(
-                self.stores.raw(Store::VertexDefaults),
-                size_of_val(&VERTEX_DEFAULTS[..Semantic::Color as usize]) as u64,
-                0,
-            );
+        unsafe { recorder.api().cmd_draw_indexed_indirect_count(commands, buffer, first, buffer, count, most, STRIDE) }
+    }
+
+    /// Draws nothing, and leaves the driver a count that limits no draw: the bits of the default white.
+    fn lift_count(&self, recorder: &Recorder, bound: &mut Streams) {
+        if std::mem::take(&mut bound.count_lingers) {
+            let (buffer, commands) = (self.stores.raw(Store::VertexDefaults), recorder.commands);
+            let white = size_of_val(&VERTEX_DEFAULTS[..Semantic::Color as usize]) as u64;
+            // SAFETY: all is bound for the draw that follows, and no command is read.
+            unsafe { recorder.api().cmd_draw_indirect_count(commands, buffer, 0, buffer, white, 0, STRIDE) }
         }
     }
 

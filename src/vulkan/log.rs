@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 
 use super::Device;
-use super::compute::GROUP;
+use super::compute::WORKGROUP;
 use super::descriptors::Descriptor;
 use super::mapped::Mapped;
 use super::memory::MemoryUse;
@@ -35,7 +35,7 @@ impl Log {
     /// Shows the GPU this many entries in this many bytes, unless there are none.
     pub(super) fn seal(&mut self, count: usize, size: usize, device: &Device) -> Result<Option<Descriptor>> {
         if count > 0 {
-            let header = [(count as u32).div_ceil(GROUP), 1, 1, count as u32];
+            let header = [(count as u32).div_ceil(WORKGROUP), 1, 1, count as u32];
             self.0.buffer().bytes()[..size_of_val(&header)].copy_from_slice(bytemuck::bytes_of(&header));
         }
         Ok(self.0.seal(if count > 0 { HEADER + size } else { 0 })?.map(|buffer| Descriptor::storage(buffer, device)))

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
 
-use super::compute::{GROUP, Kernels};
+use super::compute::{Kernels, WORKGROUP};
 use super::convert::image_state;
 use super::descriptors::{Descriptor, Descriptors};
 use super::image::Image;
@@ -74,7 +74,7 @@ impl MipGenerator {
         let (scratch, kernel) = (&*self.scratch.insert(scratch), &self.kernel);
         let contents = [Descriptor::image(scratch.shader_view(), vk::Sampler::null())];
         kernel.bind(recorder, 0)?;
-        kernel.bind_set(recorder, descriptors.get(recorder.device, &kernel.set, &contents)?, &[]);
+        kernel.bind_set(recorder, descriptors, contents, &[])?;
 
         // The last use of the scratch image, in this submit or an earlier one, copied a tile from it.
         let spent = (image_state(Usage::CopySource).0, vk::ImageLayout::UNDEFINED);
@@ -95,7 +95,7 @@ impl MipGenerator {
                     filtered_column: FILTERED_COLUMN,
                 };
                 recorder.image_barriers(&[scratch.barrier(Usage::CopyDestination, Usage::Storage)]);
-                kernel.dispatch(recorder, &job, (tile.width * tile.height).div_ceil(GROUP));
+                kernel.dispatch(recorder, &job, (tile.width * tile.height).div_ceil(WORKGROUP));
 
                 let filtered = scratch.area(0, 0, Rect { x: FILTERED_COLUMN as i32, y: 0, ..tile });
                 recorder.image_barriers(&[scratch.barrier(Usage::Storage, Usage::CopySource)]);

@@ -18,11 +18,13 @@ mod failures;
 mod features;
 mod fetch;
 mod geometry;
+mod groups;
 mod heap;
 mod image;
 mod instance;
 mod loader;
 mod log;
+mod logs;
 mod mapped;
 mod memory;
 mod mips;
@@ -36,7 +38,6 @@ mod probes;
 mod profiler;
 mod queue;
 mod queue_lock;
-mod ranges;
 mod readbacks;
 mod recorder;
 mod recordings;
@@ -45,6 +46,7 @@ mod scopes;
 mod select;
 mod shared;
 mod snapshots;
+mod sorts;
 mod statistics;
 mod stores;
 mod submit;
@@ -95,8 +97,7 @@ pub(crate) struct Gpu {
     pub device: Arc<Device>,
     pub queue: queue::Queue,
     pub textures: textures::Textures,
-    pub moves: log::Log,
-    ranges: ranges::Ranges,
+    pub logs: logs::Logs,
     pub lists: mapped::Mapped,
     pub readbacks: readbacks::Readbacks,
     recordings: recordings::Recordings,
@@ -110,8 +111,6 @@ pub(crate) struct Gpu {
     mips: mips::MipGenerator,
     /// While submits are watched.
     profiler: Option<Box<profiler::Profiler>>,
-    /// The most culls and sorts in one submit since the last trim.
-    most_culls: usize,
     retired: VecDeque<(u64, Retired)>,
 }
 
@@ -125,8 +124,7 @@ impl Gpu {
             readbacks: Default::default(),
             recordings: recordings::Recordings::new(device)?,
             pool: pool::BufferPool::new(device, "Transfers", MemoryUse::Transfer),
-            moves: log::Log::new(device, "Move log"),
-            ranges: ranges::Ranges::new(device),
+            logs: logs::Logs::new(device),
             lists: mapped::Mapped::new(device, "Draw lists", MemoryUse::Shared),
             stores: stores::Stores::new(device)?,
             samplers: Default::default(),
@@ -136,7 +134,6 @@ impl Gpu {
             compute: compute::Compute::new(compiler)?,
             mips: mips::MipGenerator::new(compiler)?,
             profiler: None,
-            most_culls: 0,
             retired: VecDeque::new(),
         })
     }
@@ -161,9 +158,9 @@ impl Gpu {
             _ => None,
         };
         self.retire(retired);
-        if kind != Kind::Readback {
+        if matches!(kind, Kind::Texture | Kind::Buffer | Kind::Shader) {
             // The index may come back as another resource.
-            self.recordings.invalidate();
+            self.recordings.forget(recordings::Name::resource(kind, index));
         }
     }
 
@@ -175,13 +172,19 @@ impl Gpu {
         !self.retired.is_empty()
     }
 
+    /// A frame starts with this, so that its moves take turns among as many buffers as its recordings do.
+    pub fn recycle_logs(&mut self) {
+        let (recyclable, submitted) = (self.queue.recyclable(), self.queue.submitted);
+        for pool in self.logs.pools() {
+            pool.collect(recyclable, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
+        }
+    }
+
     /// Recycles or destroys whatever the GPU has finished with.
     pub fn collect(&mut self) -> Result<()> {
         let (completed, submitted) = (self.device.poll(self.queue.submitted)?, self.queue.submitted);
-        let logs = [&mut self.moves, &mut self.ranges.log].map(|log| (&mut log.0.pool, self.queue.recyclable()));
-        for (pool, value) in [(&mut self.pool, completed)].into_iter().chain(logs) {
-            pool.collect(value, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
-        }
+        self.pool.collect(completed, |idle| self.retired.push_back((submitted, Retired::Buffer(idle))));
+        self.recycle_logs();
         self.lists.pool.collect(self.queue.recyclable(), |idle| {
             self.retired.push_back((submitted, Retired::Buffer(idle)));
             self.recordings.invalidate();
@@ -194,9 +197,7 @@ impl Gpu {
             }
         }
         // A recording reaches the other pooled buffers only through descriptor sets.
-        if self.descriptors.collect(&self.device, completed, submitted) {
-            self.recordings.invalidate();
-        }
+        self.descriptors.collect(&self.device, &mut self.recordings, completed, submitted);
         Ok(())
     }
 }

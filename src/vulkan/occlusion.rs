@@ -3,15 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Gpu;
-use super::compute::{GROUP, WRITING};
-use super::culls::{CullJob, DRAWING, NEXT_STAGE};
+use super::compute::{EARLIER_USES, NEXT_KERNEL, WORKGROUP};
 use super::descriptors::Descriptor;
 use super::encode::Frame;
 use super::recorder::Recorder;
 use crate::base::{Rect, Result};
-use crate::plan::{OcclusionResolve, Script};
+use crate::plan::{Culling, OcclusionResolve};
 use crate::scene::{Filter, Sampler, Store, Wrap};
-use crate::shader::VIEW_BYTES;
 
 /// The push constants.
 #[repr(C)]
@@ -24,16 +22,6 @@ struct Job {
     level: u32,
 }
 
-/// The buffer of the resolve at this place.
-pub(super) fn results_of(script: &Script, resolve: usize) -> Store {
-    Store::CullResults(script.results_of_resolve(resolve))
-}
-
-/// The words of a bit for each object slot.
-pub(super) fn mask_words(job: &CullJob) -> u32 {
-    job.object_count.div_ceil(32)
-}
-
 /// The cells of each level of the pyramid. A test reads up to four across, so the last level is the first that small.
 fn levels(area: Rect) -> impl Iterator<Item = u32> {
     let first = (!area.is_empty()).then(|| [area.width, area.height].map(|side| side.div_ceil(4)));
@@ -41,42 +29,32 @@ fn levels(area: Rect) -> impl Iterator<Item = u32> {
     std::iter::successors(first, halve).map(|[width, height]| width * height)
 }
 
-pub(super) fn results_size(resolve: &OcclusionResolve, job: &CullJob) -> u64 {
-    4 * u64::from(3 * mask_words(job) + levels(resolve.area).sum::<u32>())
+pub(super) fn results_size(resolve: &OcclusionResolve, culling: &Culling) -> u64 {
+    4 * u64::from(3 * culling.sieve_words() + levels(resolve.area).sum::<u32>())
 }
 
 impl Gpu {
     pub(super) fn record_resolve(&mut self, recorder: &mut Recorder, frame: &Frame, place: usize) -> Result<()> {
-        let OcclusionResolve { view, history, depth, viewport, area } = frame.script.resolves[place];
-        let stores =
-            [Store::Transforms, Store::Objects, Store::Bounds, Store::Buffer(history), results_of(frame.script, place)];
-        let [transforms, objects, bounds, history, results] =
-            stores.map(|store| self.stores.descriptor(store, &self.device));
+        let (culling, kernels) = (&frame.script.culling, &self.compute.occlusion);
+        let OcclusionResolve { view, history, depth, viewport, area } = culling.resolves[place];
+        let [history, results] = [Store::Buffer(history), Store::OcclusionResults(place)]
+            .map(|store| self.stores.descriptor(store, &self.device));
         let sampler = self.samplers.get(&self.device, Sampler::new(Filter::Nearest, Wrap::Clamp))?;
         let depth = Descriptor::image(self.textures.images[depth].shader_view(), sampler);
-        let contents = [
-            transforms,
-            objects,
-            bounds,
-            history,
-            results,
-            depth,
-            Descriptor::uniform(frame.uniforms, VIEW_BYTES as u64),
-        ];
-        let kernels = &self.compute.occlusion;
-        kernels.bind_set(recorder, self.descriptors.get(&self.device, &kernels.set, &contents)?, &[view]);
+        let contents =
+            self.stores.objects(&self.device).into_iter().chain([frame.view_block(), history, results, depth]);
+        kernels.bind_set(recorder, &mut self.descriptors, contents, &[view])?;
 
         let [viewport, corner_and_size] =
             [viewport, area].map(|Rect { x, y, width, height }| [x, y, width as i32, height as i32]);
-        let (object_count, mask_words) = (frame.key.job.object_count, mask_words(&frame.key.job));
+        let (object_count, mask_words) = (culling.slot_count, culling.sieve_words());
         let job = Job { viewport, area: corner_and_size, object_count, mask_words, level: 0 };
         let reductions = (0..).zip(levels(area)).map(|(level, cells)| (0, Job { level, ..job }, cells));
         for (kernel, job, threads) in reductions.chain([(1, job, object_count)]) {
-            // The last submit may have drawn or copied from this buffer, as that of a cull.
-            recorder.memory_barrier((WRITING.0 | DRAWING.0, WRITING.1), NEXT_STAGE);
+            recorder.memory_barrier(EARLIER_USES, NEXT_KERNEL);
             kernels.bind(recorder, kernel)?;
-            kernels.dispatch(recorder, &job, threads.div_ceil(GROUP));
+            kernels.dispatch(recorder, &job, threads.div_ceil(WORKGROUP));
         }
-        self.record_culls(recorder, frame, Some(place))
+        Ok(())
     }
 }

@@ -1,14 +1,12 @@
 //! Reads back what the GPU made of a captured submit.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::culls::CullJob;
-use super::occlusion::{mask_words, results_of};
+use super::sorts::SortJob;
 use super::{Gpu, Output, QueueGuard};
 use crate::base::Result;
-use crate::plan::{Geometry, ListedCommand, ScopeStatistics, Script};
-use crate::scene::{Rows, Scene, Store, TextureInfo};
+use crate::plan::{CullBatch, Culled, Geometry, ListedCommand, ScopeStatistics, Script};
+use crate::scene::{GROUP_SIZE, Rows, Store, TextureInfo};
 
 pub(crate) struct Outcome {
     /// The figures of each stretch.
@@ -18,52 +16,61 @@ pub(crate) struct Outcome {
     pub transforms: Vec<Rows>,
     /// By resolve: a bit for each slot.
     pub unoccluded: Vec<Arc<[u32]>>,
-    /// The results of each cull, and then of each sort.
-    results: Vec<(CullJob, Vec<u32>)>,
+    /// The buffers of the culls, and of the sorts.
+    culls: Vec<Vec<u32>>,
+    sorts: Vec<Vec<u32>>,
 }
 
 impl Outcome {
     /// The commands that a draw of renderers ran, and the instances that those count in.
     pub fn drawn<'a>(&'a self, geometry: &Geometry, script: &'a Script) -> (&'a [ListedCommand], &'a [u32]) {
-        let word = |offset: u64| offset as usize / size_of::<u32>();
-        let part = |number: usize, commands: Range<u32>| {
-            let (job, words) = &self.results[number];
-            (
-                &words.as_chunks().0[commands.start as usize..commands.end as usize],
-                &words[word(job.instances_offset())..],
-            )
-        };
-        match *geometry {
-            Geometry::Single(_) => (&[], &[]),
-            Geometry::Listed(ref listed) => (listed.commands(&script.journal.lists), &script.journal.lists),
-            Geometry::Run { cull, ref buckets, .. } => part(cull, buckets.clone()),
-            Geometry::Sorted { sort, .. } => {
-                let (job, words) = &self.results[script.results_of_sort(sort)];
-                part(script.results_of_sort(sort), 0..words[word(job.visibility_offset())])
+        let (words, commands_at, count, instances_at) = match *geometry {
+            Geometry::Single(_) => return (&[], &[]),
+            Geometry::Listed(ref listed) => return (listed.commands(&script.journal.lists), &script.journal.lists),
+            Geometry::Culled(Culled { buffer, instances_at, commands_at, room, count_at, .. }) => {
+                let words = &self.culls[buffer];
+                (words, commands_at, count_at.map_or(room, |at| words[at as usize]), instances_at)
             }
+            Geometry::Sorted { sort, count, .. } => {
+                let (words, job) = (&self.sorts[sort], SortJob::laid_out(count));
+                (words, 0, words[job.totals_at as usize], job.instances_at)
+            }
+        };
+        (&words[commands_at as usize..].as_chunks().0[..count as usize], &words[instances_at as usize..])
+    }
+
+    /// How many objects a batch tested against its culls' frustums. The spatial groups count as full.
+    pub fn objects_tested(&self, CullBatch { buffer, job, .. }: &CullBatch) -> u64 {
+        match job.capacity {
+            0 => u64::from(job.slot_count) * u64::from(job.cull_count),
+            _ => u64::from(self.culls[*buffer][job.header_at as usize + 3]) * u64::from(GROUP_SIZE),
         }
     }
 }
 
 impl Gpu {
     /// Waits for the submit that the queue has just taken.
-    pub fn outcome(&mut self, queue: &QueueGuard, scene: &Scene, script: &Script, has_draws: bool) -> Result<Outcome> {
+    pub fn outcome(&mut self, queue: &QueueGuard, script: &Script, has_draws: bool) -> Result<Outcome> {
         self.device.wait(self.queue.submitted)?;
         let stretches = self.profiler().last_stretches()?;
         let outputs = std::mem::take(&mut self.profiler().snapshots.outputs);
-        let mut words = |store, range| {
-            self.fetch(queue, &[(store, range)]).map(|bytes| bytemuck::pod_collect_to_vec::<u8, u32>(&bytes))
+        let mut fetch = |store, words: std::ops::Range<u64>| {
+            let bytes = self.fetch(queue, &[(store, 4 * words.start..4 * words.end)])?;
+            Ok(bytemuck::pod_collect_to_vec::<u8, u32>(&bytes))
         };
 
-        let (job, slots) = (CullJob::new(scene)?, scene.renderers.identities.slot_count() * usize::from(has_draws));
-        let transforms = words(Store::Transforms, 0..(slots * size_of::<Rows>()) as u64)?;
-        let jobs = script.culls.iter().map(|_| job).chain(script.sorts.iter().map(CullJob::sorting)).enumerate();
-        let results = jobs.map(|(at, job)| Ok((job, words(Store::CullResults(at), 0..job.visibility_offset() + 4)?)));
-        let results = results.collect::<Result<_>>()?;
-        let mask = 4 * u64::from(mask_words(&job));
-        let unoccluded = (0..script.resolves.len()).map(|at| Ok(words(results_of(script, at), mask..2 * mask)?.into()));
-        let (unoccluded, transforms) = (unoccluded.collect::<Result<_>>()?, bytemuck::pod_collect_to_vec(&transforms));
-        Ok(Outcome { stretches, outputs, transforms, unoccluded, results })
+        let (culling, mask) = (&script.culling, u64::from(script.culling.sieve_words()));
+        let slots = u64::from(culling.slot_count) * u64::from(has_draws);
+        let transforms =
+            bytemuck::pod_collect_to_vec(&fetch(Store::Transforms, 0..slots * size_of::<Rows>() as u64 / 4)?);
+        let culls = script.cull_words.iter().enumerate().map(|(at, &words)| fetch(Store::CullResults(at), 0..words));
+        let culls = culls.collect::<Result<_>>()?;
+        let sizes = culling.sorts.iter().map(|sort| u64::from(SortJob::laid_out(sort.count).totals_at) + 1);
+        let sorts =
+            sizes.enumerate().map(|(at, words)| fetch(Store::SortResults(at), 0..words)).collect::<Result<_>>()?;
+        let unoccluded =
+            (0..culling.resolves.len()).map(|at| fetch(Store::OcclusionResults(at), mask..2 * mask).map(Arc::from));
+        Ok(Outcome { stretches, outputs, transforms, unoccluded: unoccluded.collect::<Result<_>>()?, culls, sorts })
     }
 
     pub fn texture_info(&self, texture: u32) -> &TextureInfo {

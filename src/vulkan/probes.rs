@@ -115,9 +115,9 @@ impl Gpu {
     pub(super) fn begin_probing(&mut self, recorder: &Recorder, frame: &Frame) -> Result<Lap> {
         let (stretches, profiler) = (frame.script.journal.stretches.len() as u32, self.profiler());
         profiler.harvest()?;
-        if profiler.probes.get(frame.recording as u32).is_none_or(|probes| probes.capacity < stretches) {
+        if profiler.probes.get(frame.place.0 as u32).is_none_or(|probes| probes.capacity < stretches) {
             let new = Probes::new(recorder.device, profiler.ticks, stretches)?;
-            let old = profiler.probes.entry(frame.recording as u32).replace(new);
+            let old = profiler.probes.entry(frame.place.0 as u32).replace(new);
             self.retire(old.into_iter().flat_map(Probes::retired));
         }
         if let Watch::Steps { images } = frame.script.journal.watch {
@@ -133,7 +133,7 @@ impl Gpu {
     }
 
     fn probes(&mut self, frame: &Frame) -> &mut Probes {
-        &mut self.profiler().probes[frame.recording as u32]
+        &mut self.profiler().probes[frame.place.0 as u32]
     }
 
     fn begin_stretch(&mut self, recorder: &Recorder, frame: &Frame) -> Lap {

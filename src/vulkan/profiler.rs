@@ -180,9 +180,9 @@ impl Gpu {
     fn uploads(&self, scene: &Scene) -> ScopeStatistics {
         let mut figures = ScopeStatistics::default();
         figures.transforms.add(scene.renderers.log.size() as u64, scene.renderers.log.length as u64);
-        let [object_data, objects, members] = self.ranges.logged;
-        (figures.object_data, figures.renderers) = (object_data, objects);
-        figures.renderers.add(members.bytes, members.ranges);
+        let [object_data, renderers @ ..] = self.logs.ranges;
+        figures.object_data = object_data;
+        renderers.iter().for_each(|logged| figures.renderers.add(logged.bytes, logged.ranges));
         for (store, _, regions) in self.stores.copies() {
             let kind = match store {
                 Store::Links | Store::ObjectData => &mut figures.object_data,

@@ -14,11 +14,13 @@ pub(crate) struct Queue {
     /// The timeline value of the last submit.
     pub submitted: u64,
     pub frames_in_flight: u64,
+    /// Kept for its memory.
+    buffers: Vec<vk::CommandBufferSubmitInfo<'static>>,
 }
 
 impl Queue {
     pub(super) fn new(device: &Arc<Device>, frames_in_flight: u32) -> Self {
-        Self { device: device.clone(), submitted: 0, frames_in_flight: frames_in_flight.into() }
+        Self { device: device.clone(), submitted: 0, frames_in_flight: frames_in_flight.into(), buffers: Vec::new() }
     }
 
     /// The last timeline value whose recordings and move logs are used again. It stays as far behind as the GPU is
@@ -34,16 +36,15 @@ impl Queue {
         buffers: impl Iterator<Item = vk::CommandBuffer>,
         stream: &Stream,
     ) -> Result<()> {
-        let buffers: SmallVec<[_; 16]> =
-            buffers.map(|commands| vk::CommandBufferSubmitInfo::default().command_buffer(commands)).collect();
+        self.buffers.clear();
+        self.buffers.extend(buffers.map(|commands| vk::CommandBufferSubmitInfo::default().command_buffer(commands)));
         let timeline = (self.device.timeline().as_raw(), self.submitted + 1);
         let waits: SmallVec<[_; 2]> = stream.waits.0.iter().map(semaphore_info).collect();
         let signals: SmallVec<[_; 2]> = stream.signals.0.iter().chain([&timeline]).map(semaphore_info).collect();
         let submit = vk::SubmitInfo2::default().wait_semaphore_infos(&waits).signal_semaphore_infos(&signals);
+        let submit = submit.command_buffer_infos(&self.buffers);
         // SAFETY: the buffers are recorded and not pending, the semaphores are this device's, and the queue is locked.
-        self.device.loss.note(unsafe {
-            self.device.api().queue_submit2(queue.raw(), &[submit.command_buffer_infos(&buffers)], vk::Fence::null())
-        })?;
+        self.device.loss.note(unsafe { self.device.api().queue_submit2(queue.raw(), &[submit], vk::Fence::null()) })?;
         self.submitted += 1;
         Ok(())
     }

@@ -100,14 +100,6 @@ impl Readbacks {
         !self.recorded.is_empty()
     }
 
-    /// Makes this submit's copies visible to the host.
-    pub(super) fn record_host_barrier(&self, recorder: &mut Recorder) {
-        use vk::{AccessFlags2 as A, PipelineStageFlags2 as S};
-        if self.has_work() {
-            recorder.memory_barrier((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::HOST, A::HOST_READ));
-        }
-    }
-
     pub(super) fn finish(&mut self, ran: bool, pool: &mut BufferPool, value: u64) {
         while let Some(readback) = self.recorded.pop() {
             self.entries[readback].value = value;

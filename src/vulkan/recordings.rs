@@ -1,78 +1,170 @@
 //! Vulkan command buffers, kept so that they can be submitted again.
 //!
-//! Most frames differ from an earlier one only in their views, globals and moves, and a recording reads all of those
-//! from buffers. So where a finished recording has the same key and the same script, nothing is encoded. Recordings
-//! name GPU objects, and are all invalidated when one of those goes away.
+//! Most frames differ from an earlier one only in their views, globals and moves, which are read from buffers. A
+//! recording is one buffer of uniforms, with the segments that were encoded for it. A submit takes the finished recording
+//! that has most of its segments, and encodes only the others. A segment is dropped when something that it names goes.
 
 use std::sync::Arc;
 
-use ash::vk;
+use ash::vk::{self, Handle};
 
 use super::buffer::{Buffer, Upload};
-use super::culls::CullJob;
 use super::descriptors::Descriptor;
+use super::logs::SealedLogs;
 use super::object::Owned;
 use super::queue::Queue;
 use super::{Device, Statistics};
-use crate::base::Result;
-use crate::plan::Script;
+use crate::base::{Kind, Result};
+use crate::plan::{Script, Segment, SegmentCopy};
 
 /// The context holds back a host that is further ahead, as one that never begins a frame may be.
 pub(crate) const MAX_SUBMITS_IN_FLIGHT: u64 = 32;
-/// A submit takes up to two, so one of these has always finished.
+/// One of these has always finished.
 const MAX_RECORDINGS: usize = 2 * MAX_SUBMITS_IN_FLIGHT as usize;
-/// A recording that this many submits have not used is overwritten before another is allocated.
+/// What this many submits have not used is overwritten before more is allocated.
 const PATIENCE: u64 = 32;
-/// A longer script is not worth its memory.
+/// A longer segment is not worth its memory.
 const MAX_STEPS: usize = 1 << 16;
+/// In bytes. Above this, memory counts for more than encoding.
+const LARGE_UNIFORMS: u64 = 1 << 20;
 
-/// All that encoding reads beside the script, and that can change without invalidating.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Key {
-    pub job: CullJob,
-    pub uniforms_size: u64,
+/// The buffers of one submit that encoding reads beside the script. They come from pools, and so vary.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct SubmitBuffers {
     /// Null where there are none.
     pub lists: Descriptor,
     /// Where the lists are staged.
     pub lists_upload: Option<Upload>,
-    /// The log, where anything moved.
-    pub moves: Option<Descriptor>,
-    /// The log of changed ranges, where there is one.
-    pub ranges: Option<Descriptor>,
+    pub logs: SealedLogs,
+}
+
+impl SubmitBuffers {
+    fn read_by(self, segment: &Segment) -> Self {
+        let lists = if segment.traits.reads_lists { self.lists } else { Descriptor::default() };
+        Self { lists, ..if segment.traits.is_first { self } else { Self::default() } }
+    }
+}
+
+/// Something that may go while a command buffer still names it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Name {
+    Resource(u32, u32),
+    DescriptorSet(u64),
+}
+
+impl Name {
+    pub fn resource(kind: Kind, index: u32) -> Self {
+        Self::Resource(kind as u32, index)
+    }
+
+    pub fn set(set: vk::DescriptorSet) -> Self {
+        Self::DescriptorSet(set.as_raw())
+    }
+}
+
+/// The commands of one segment, or of a submit's uploads.
+#[derive(Default)]
+pub(super) struct Encoded {
+    /// The first `length` hold its commands. That is one, but for a very long segment.
+    buffers: Vec<vk::CommandBuffer>,
+    length: usize,
+    /// The timeline value of its last submit, and whether it is part of the one that is being prepared.
+    used: u64,
+    is_taken: bool,
+    pub statistics: Statistics,
+    /// While it can be submitted again.
+    reads: Option<SubmitBuffers>,
+    segment: SegmentCopy,
+    /// Sorted.
+    names: Vec<Name>,
+}
+
+impl Encoded {
+    fn holds(&self, segment: &Segment, buffers: SubmitBuffers) -> bool {
+        self.reads == Some(buffers.read_by(segment)) && self.segment.get() == *segment
+    }
+
+    fn names(&self, name: Name) -> bool {
+        self.reads.is_some() && self.names.binary_search(&name).is_ok()
+    }
+
+    /// A segment that is not kept is copied all the same the first time, so that the memory for a later one is taken
+    /// with the rest of it, and not in a steady frame.
+    pub fn keep(&mut self, segment: Segment, buffers: SubmitBuffers, sets: &[vk::DescriptorSet]) {
+        let is_kept = !segment.traits.is_fleeting;
+        if segment.steps.len() <= MAX_STEPS && (is_kept || self.names.capacity() == 0) {
+            self.reads = is_kept.then_some(buffers.read_by(&segment));
+            self.segment.set(segment);
+            self.names.clear();
+            self.names.reserve((sets.len() + segment.steps.len()).max(64));
+            self.names.extend(sets.iter().copied().map(Name::set));
+            segment.for_each_resource(|kind, index| self.names.push(Name::resource(kind, index)));
+            self.names.sort_unstable();
+            self.names.dedup();
+        }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Recording {
-    /// The first `length` hold its commands. That is one, but for a very long frame.
-    buffers: Vec<vk::CommandBuffer>,
-    length: usize,
     /// The timeline value of its last submit.
     pub used: u64,
     pub uniforms: Option<Buffer>,
-    pub statistics: Statistics,
-    /// While it can be submitted again.
-    key: Option<Key>,
-    script: Script,
+    pub encoded: Vec<Encoded>,
+    /// For each segment of the submit: the place of its commands, once it has them.
+    pub sequence: Vec<Option<usize>>,
 }
 
 impl Recording {
-    pub fn buffers(&self) -> impl Iterator<Item = vk::CommandBuffer> {
-        self.buffers[..self.length].iter().copied()
+    /// Twice the size serves too, or uniforms that vary round a power of two would take two recordings.
+    pub fn has_room(&self, uniforms_size: u64) -> bool {
+        self.uniforms.as_ref().is_some_and(|uniforms| [uniforms_size, 2 * uniforms_size].contains(&uniforms.size))
     }
 
-    pub fn last(&self) -> vk::CommandBuffer {
-        self.buffers[self.length - 1]
+    /// Fills `sequence`. Gives the steps that it has found, and whether it has all that could have been kept.
+    fn find(&mut self, script: &Script, buffers: SubmitBuffers) -> (usize, bool) {
+        let (mut steps, mut is_whole, mut next) = (0, true, 0);
+        self.sequence.clear();
+        self.encoded.iter_mut().for_each(|encoded| encoded.is_taken = false);
+        for segment in (0..script.segment_count()).map(|number| script.segment(number)) {
+            // They mostly come in the order in which they were first encoded.
+            let mut places = (next..self.encoded.len()).chain(0..next).filter(|_| !segment.traits.is_fleeting);
+            let found = places.find(|&at| !self.encoded[at].is_taken && self.encoded[at].holds(&segment, buffers));
+            if let Some(at) = found {
+                (self.encoded[at].is_taken, steps, next) = (true, steps + segment.steps.len(), at + 1);
+            }
+            // A recording has one set of probes, so a watched script must not join another there.
+            is_whole &= found.is_some() || segment.traits.is_fleeting && !segment.traits.is_watched;
+            self.sequence.push(found);
+        }
+        (steps, is_whole)
     }
 
-    /// With no key it cannot be submitted again. Its first script is copied all the same, so that the memory for a
-    /// later one is taken with the rest of it, and not in a steady frame.
-    pub fn keep(&mut self, key: Option<Key>, script: &Script) {
-        if script.steps.len() <= MAX_STEPS && (key.is_some() || self.script.steps.is_empty()) {
-            self.key = key;
-            self.script.copy_shape_from(script);
+    pub fn buffers(&self, places: impl Iterator<Item = usize>) -> impl Iterator<Item = vk::CommandBuffer> {
+        places.flat_map(|at| &self.encoded[at].buffers[..self.encoded[at].length]).copied()
+    }
+
+    /// Gives up what drew the same lists to the same targets as `segment`. Its order has passed, and keeping each one
+    /// that a moving camera meets would take ever more memory.
+    pub fn supersede(&mut self, segment: &Segment, buffers: SubmitBuffers) {
+        for old in self.encoded.iter_mut().filter(|old| !old.is_taken && old.reads == Some(buffers.read_by(segment))) {
+            old.reads.take_if(|_| old.segment.get().attachments == segment.attachments);
         }
     }
+
+    /// The queue has taken its submit.
+    pub fn mark_submitted(&mut self, value: u64) {
+        self.used = value;
+        self.encoded.iter_mut().filter(|encoded| encoded.is_taken).for_each(|encoded| encoded.used = value);
+    }
+
+    fn invalidate(&mut self) {
+        self.encoded.iter_mut().for_each(|encoded| encoded.reads = None);
+    }
 }
+
+/// Where commands are being recorded: a recording, and a place among what it has encoded.
+pub(super) type Place = (usize, usize);
 
 pub(super) struct Recordings {
     pool: Owned<vk::CommandPool>,
@@ -89,79 +181,98 @@ impl Recordings {
     }
 
     pub fn invalidate(&mut self) {
-        self.all.iter_mut().for_each(|recording| recording.key = None);
+        self.all.iter_mut().for_each(Recording::invalidate);
     }
 
-    /// Empties the recordings that have long been idle, and returns their uniforms.
+    pub fn names(&self, name: Name) -> bool {
+        self.all.iter().flat_map(|recording| &recording.encoded).any(|encoded| encoded.names(name))
+    }
+
+    /// Drops the segments that name something which is going.
+    pub fn forget(&mut self, name: Name) {
+        let all = self.all.iter_mut().flat_map(|recording| &mut recording.encoded);
+        all.filter(|encoded| encoded.names(name)).for_each(|encoded| encoded.reads = None);
+    }
+
+    /// Empties what has long been idle, and returns the uniforms of such recordings.
     pub fn trim(&mut self, submitted: u64) -> impl Iterator<Item = Buffer> {
-        self.all.iter_mut().filter(move |old| old.used + 8 * PATIENCE < submitted).filter_map(|old| {
-            (old.key, old.script) = Default::default();
-            old.uniforms.take()
+        let is_idle = move |used| used + 8 * PATIENCE < submitted;
+        self.all.iter_mut().filter_map(move |recording| {
+            for old in recording.encoded.iter_mut().filter(|old| is_idle(old.used)) {
+                (old.reads, old.segment, old.names) = Default::default();
+            }
+            recording.uniforms.take_if(|_| is_idle(recording.used))
         })
     }
 
-    pub fn find(&self, key: Key, script: &Script, recyclable: u64) -> Option<usize> {
-        let fits = |old: &Recording| old.used <= recyclable && old.key == Some(key) && old.script.has_shape_of(script);
-        self.all.iter().position(fits)
-    }
-
-    /// Gives up the recordings whose uniforms have this size, unless they have `script`'s shape. A frame that keeps
-    /// changing would otherwise hold such a buffer for each of its last shapes.
-    pub fn give_up_size(&mut self, size: u64, script: &Script) {
-        let has_size = |old: &Recording| old.key.is_some_and(|key| key.uniforms_size == size);
-        self.all
-            .iter_mut()
-            .filter(|old| has_size(old) && !old.script.has_shape_of(script))
-            .for_each(|old| old.key = None);
-    }
-
-    /// Gives up the recordings that drew the same lists to the same targets as `script`. Their order has passed, and
-    /// keeping each one that a moving camera meets would take ever more memory.
-    pub fn supersede(&mut self, key: Key, script: &Script) {
-        let is_alike = |old: &&mut Recording| old.key == Some(key) && old.script.attachments == script.attachments;
-        self.all.iter_mut().filter(is_alike).for_each(|old| old.key = None);
-    }
-
-    /// Starts recording over one that the GPU has finished with, other than `taken`, or else into a new one. It avoids
-    /// those in recent use with uniforms of another size, since replacing a buffer invalidates every recording.
-    pub fn begin(
-        &mut self,
-        device: &Device,
-        queue: &Queue,
-        uniforms: Option<u64>,
-        taken: Option<usize>,
-    ) -> Result<usize> {
-        let others = || (0..self.all.len()).filter(|&at| Some(at) != taken);
+    /// A finished recording for this script, with its `sequence` filled. It has no uniforms of another size, unless
+    /// all of it is free to be overwritten.
+    pub fn choose(&mut self, script: &Script, buffers: SubmitBuffers, uniforms_size: u64, queue: &Queue) -> usize {
+        let has_size = |old: &Recording| old.has_room(uniforms_size);
+        let (recyclable, mut best) = (queue.recyclable(), None);
+        for (at, old) in self.all.iter_mut().enumerate().filter(|(_, old)| old.used <= recyclable && has_size(old)) {
+            match old.find(script, buffers) {
+                (_, true) => return at,
+                (steps, _) if steps > 0 => best = best.max(Some((steps, std::cmp::Reverse(at)))),
+                _ => {}
+            }
+        }
+        if let Some((_, std::cmp::Reverse(at))) = best {
+            return at;
+        }
+        // It avoids those in recent use, which probably serve another submit of the frame.
         let is_spare = |old: &Recording| {
-            let suits = old.key.is_none() && old.uniforms.as_ref().is_none_or(|old| Some(old.size) == uniforms);
-            old.used <= queue.recyclable() && (suits || old.used + PATIENCE < queue.submitted)
+            let is_empty = old.encoded.iter().all(|old| old.reads.is_none() || old.segment.get().steps.is_empty());
+            let suits = (is_empty || uniforms_size > LARGE_UNIFORMS) && (has_size(old) || old.uniforms.is_none());
+            suits || old.used + PATIENCE < queue.submitted
         };
-        let at = match others().find(|&at| is_spare(&self.all[at])) {
+        let at = self.finished(queue, is_spare);
+        self.all[at].invalidate();
+        self.all[at].find(script, buffers);
+        at
+    }
+
+    /// One that the GPU has finished with and that `suits`, or else a new one.
+    pub fn finished(&mut self, queue: &Queue, suits: impl Fn(&Recording) -> bool) -> usize {
+        let at = match self.all.iter().position(|old| old.used <= queue.recyclable() && suits(old)) {
             Some(at) => at,
             None if self.all.len() < MAX_RECORDINGS => {
                 self.all.push(Recording::default());
                 self.all.len() - 1
             }
-            None => others().min_by_key(|&at| self.all[at].used).expect("there are many"),
+            None => (0..self.all.len()).min_by_key(|&at| self.all[at].used).expect("there are many"),
         };
-        (self.all[at].key, self.all[at].length) = (None, 0);
-        self.begin_buffer(device, at).map(|_| at)
+        self.all[at].encoded.iter_mut().for_each(|encoded| encoded.is_taken = false);
+        at
     }
 
-    /// Starts a recording's next command buffer.
-    pub fn begin_buffer(&mut self, device: &Device, at: usize) -> Result<vk::CommandBuffer> {
-        let recording = &mut self.all[at];
-        if recording.length == recording.buffers.len() {
+    /// Makes room in a finished recording for more commands, over some that are of no use any more.
+    pub fn make_room(&mut self, recording: usize, submitted: u64) -> Place {
+        let all = &mut self.all[recording].encoded;
+        let is_spare = |old: &Encoded| !old.is_taken && (old.reads.is_none() || old.used + PATIENCE < submitted);
+        let at = all.iter().position(is_spare).unwrap_or_else(|| {
+            all.push(Encoded::default());
+            all.len() - 1
+        });
+        (all[at].reads, all[at].length, all[at].is_taken) = (None, 0, true);
+        (recording, at)
+    }
+
+    /// Starts the next command buffer of these commands.
+    pub fn begin_buffer(&mut self, device: &Device, (recording, at): Place) -> Result<vk::CommandBuffer> {
+        let encoded = &mut self.all[recording].encoded[at];
+        if encoded.length == encoded.buffers.len() {
             let info = vk::CommandBufferAllocateInfo::default().command_pool(*self.pool).command_buffer_count(1);
             // SAFETY: the pool is used under the context's lock.
-            recording.buffers.extend(unsafe { device.api().allocate_command_buffers(&info) }?);
+            encoded.buffers.extend(unsafe { device.api().allocate_command_buffers(&info) }?);
         }
-        recording.length += 1;
+        let commands = encoded.buffers[encoded.length];
+        encoded.length += 1;
         // SAFETY: the buffer is not pending. The reset also ends a recording that a failed submit left unfinished.
         unsafe {
-            device.api().reset_command_buffer(recording.last(), vk::CommandBufferResetFlags::empty())?;
-            device.api().begin_command_buffer(recording.last(), &vk::CommandBufferBeginInfo::default())?;
+            device.api().reset_command_buffer(commands, vk::CommandBufferResetFlags::empty())?;
+            device.api().begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
         }
-        Ok(recording.last())
+        Ok(commands)
     }
 }

@@ -14,7 +14,7 @@ use crate::base::{
 use crate::shader::ShaderSupport;
 
 /// The most storage buffers that a kernel binds: a cull's, and the readings that its tally adds to.
-const CULL_BUFFERS: u32 = 10;
+const CULL_BUFFERS: u32 = super::culls::BUFFERS as u32;
 /// The greatest index that a draw may have without `fullDrawIndexUint32`.
 const LEAST_INDEX_LIMIT: u32 = (1 << 24) - 1;
 

@@ -91,11 +91,11 @@ impl Gpu {
             let attached = |open: &[Attachment]| open.iter().map(|&target| (target.plane, Some(target))).collect();
             let planes: Vec<(Plane, Option<Attachment>)> = match *step {
                 Step::Barriers { ref images, .. } => {
-                    usages.extend(script.barriers[images.clone()].iter().map(|barrier| (barrier.texture, barrier.to)));
+                    usages.extend(script.barriers[images.range()].iter().map(|barrier| (barrier.texture, barrier.to)));
                     continue;
                 }
                 Step::Begin(ref scope) => {
-                    (begin, open) = (at, &script.attachments[scope.attachments.clone()]);
+                    (begin, open) = (at, &script.attachments[scope.attachments.range()]);
                     attached(open)
                 }
                 Step::Clear(..) | Step::Draw(_) | Step::EndCount { .. } => attached(open),
@@ -105,7 +105,7 @@ impl Gpu {
                 Step::GenerateMips(texture) => vec![(Plane { texture, mip: 1, layer: 0 }, None)],
                 Step::Dispatch(ref call, _) => {
                     let stored = |&bound| if let Bound::StorageTexture(texture) = bound { Some(texture) } else { None };
-                    script.bindings[call.bindings.clone()].iter().filter_map(stored).map(first).collect()
+                    script.bindings[call.bindings.range()].iter().filter_map(stored).map(first).collect()
                 }
                 _ => continue,
             };

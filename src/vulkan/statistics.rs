@@ -42,3 +42,20 @@ pub struct Statistics {
     /// The submit's number, by which its profile is found. Numbers start from 1, and grow.
     pub submit: u64,
 }
+
+impl Statistics {
+    /// With the counts that encoding makes of another command buffer added.
+    pub(super) fn plus(self, other: &Self) -> Self {
+        Self {
+            draw_calls: self.draw_calls + other.draw_calls,
+            batches: self.batches + other.batches,
+            indirect_commands: self.indirect_commands + other.indirect_commands,
+            set_pass_calls: self.set_pass_calls + other.set_pass_calls,
+            render_passes: self.render_passes + other.render_passes,
+            barriers: self.barriers + other.barriers,
+            upload_bytes: self.upload_bytes + other.upload_bytes,
+            dispatches: self.dispatches + other.dispatches,
+            ..self
+        }
+    }
+}

@@ -30,17 +30,19 @@ pub(super) struct Stores {
     /// Each copy call: its destination, its source, and where its regions end.
     copies: Vec<(Store, vk::Buffer, usize)>,
     regions: Vec<vk::BufferCopy>,
+    /// The stores that hold results of one submit, each with the most bytes that one has needed since the last trim.
+    results: FxHashMap<Store, u64>,
 }
 
 impl Stores {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let (buffers, outgrown, blank, staging, copies, regions) = Default::default();
-        let mut stores = Self { buffers, outgrown, blank, staging, copies, regions };
+        let (buffers, outgrown, blank, staging, copies, regions, results) = Default::default();
+        let mut stores = Self { buffers, outgrown, blank, staging, copies, regions, results };
         // Every draw binds these.
         stores.create(device, Store::Transforms, SMALLEST)?;
         stores.create(device, Store::ObjectData, SMALLEST_OBJECT_DATA)?;
         // Every cull, or the log of ranges, binds these.
-        for store in [Store::Lods, Store::Objects, Store::Members] {
+        for store in [Store::Lods, Store::Objects, Store::Members, Store::Memberships, Store::Parts, Store::Groups] {
             stores.create(device, store, SMALLEST)?;
         }
         Ok(stores)
@@ -66,6 +68,11 @@ impl Stores {
 
     pub fn descriptor(&self, store: Store, device: &Device) -> Descriptor {
         Descriptor::storage(&self.buffers[&store], device)
+    }
+
+    /// The bindings of `objects.glsl`.
+    pub fn objects(&self, device: &Device) -> [Descriptor; 3] {
+        [Store::Transforms, Store::Objects, Store::Bounds].map(|store| self.descriptor(store, device))
     }
 
     /// Copies the scene's changes to staging memory, and makes room for them. Returns their bytes.
@@ -112,6 +119,24 @@ impl Stores {
             self.resize(device, store, size)?;
         }
         Ok(())
+    }
+
+    pub fn reserve_results(&mut self, device: &Arc<Device>, store: Store, size: u64) -> Result<()> {
+        self.reserve(device, store, size)?;
+        let most = self.results.entry(store).or_default();
+        *most = size.max(SMALLEST).max(*most);
+        Ok(())
+    }
+
+    /// Lets go of the stores of results that have lately been far too large. A submit that needs one makes it again.
+    pub fn trim_results(&mut self, mut let_go: impl FnMut(Buffer)) {
+        self.results.retain(|store, most| {
+            let is_kept = self.buffers[store].size < 4 * std::mem::take(most);
+            if !is_kept {
+                self.buffers.remove(store).into_iter().for_each(&mut let_go);
+            }
+            is_kept
+        });
     }
 
     /// Halves a store, at least, where only this much of it is in use. With no memory for that it stays as it is.

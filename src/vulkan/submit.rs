@@ -1,26 +1,24 @@
-//! One submit: a command buffer of uploads, where there are any, and then the frame's.
+//! One submit: a command buffer of uploads, where there are any, and then those of the script's segments.
 //!
 //! Nothing counts as done until the queue has taken them, so a failed submit can simply be tried again.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::buffer::Buffer;
-use super::culls::CullJob;
 use super::descriptors::Descriptor;
 use super::encode::Frame;
 use super::memory::MemoryUse;
 use super::recorder::Recorder;
-use super::recordings::Key;
+use super::recordings::{Place, SubmitBuffers};
+use super::sorts::SortJob;
 use super::{Gpu, QueueGuard, Retired, Statistics, occlusion};
 use crate::base::{Result, UNIFORM_RANGE};
 use crate::command::Stream;
 use crate::plan::Script;
-use crate::scene::{MoveBlock, Rows, Scene, Store};
+use crate::scene::{Rows, Scene, Store};
 
 /// In submits.
 const TRIM_INTERVAL: u64 = 32;
-/// In bytes. Above this, memory counts for more than encoding.
-const LARGE_UNIFORMS: u64 = 1 << 20;
 
 impl Gpu {
     pub fn submit(
@@ -36,11 +34,9 @@ impl Gpu {
             self.finish_transfers(ran);
         }
         if ran {
-            self.moves.0.finish(self.queue.submitted);
-            self.ranges.log.0.finish(self.queue.submitted);
+            self.logs.finish(self.queue.submitted);
             self.lists.finish(self.queue.submitted);
             scene.mark_uploaded(|staging| self.retire([Retired::Other { _object: Box::new(staging) }]));
-            self.most_culls = self.most_culls.max(script.culls.len() + script.sorts.len() + script.resolves.len());
             if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
                 self.trim();
             }
@@ -51,12 +47,11 @@ impl Gpu {
     /// Lets go of what only an earlier, busier submit needed.
     #[cold]
     fn trim(&mut self) {
-        let mut unused = std::mem::take(&mut self.most_culls)..;
-        while let Some(results) = unused.next().and_then(|cull| self.stores.remove(Store::CullResults(cull))) {
-            self.retire([Retired::Buffer(results)]);
-            self.recordings.invalidate();
-        }
         let submitted = self.queue.submitted;
+        self.stores.trim_results(|results| {
+            self.retired.push_back((submitted, Retired::Buffer(results)));
+            self.recordings.invalidate();
+        });
         self.retired.extend(self.recordings.trim(submitted).map(|uniforms| (submitted, Retired::Buffer(uniforms))));
     }
 
@@ -75,140 +70,142 @@ impl Gpu {
     }
 
     fn run(&mut self, queue: &QueueGuard, scene: &mut Scene, script: &Script, stream: &Stream) -> Result<Statistics> {
-        let ((key, staged), pipelines) = (self.stage(scene, script)?, self.pipelines.count());
-        let frame = match self.recordings.find(key, script, self.queue.recyclable()) {
-            Some(frame) => frame,
-            None => self.record_frame(scene, script, key)?,
-        };
+        let ((buffers, staged), pipelines) = (self.stage(scene, script)?, self.pipelines.count());
+        // Room past the last block, because the globals are always bound with their greatest range.
+        let uniforms_size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
+        let at = self.recordings.choose(script, buffers, uniforms_size, &self.queue);
+        if self.recordings.all[at].sequence.contains(&None) {
+            self.record_segments(at, (scene, script), buffers, uniforms_size)?;
+        }
         let has_uploads = self.stores.has_work() || self.textures.has_work();
-        let uploads = has_uploads.then(|| self.record_uploads(frame)).transpose()?;
+        let uploads = has_uploads.then(|| self.record_uploads(at)).transpose()?;
         if script.journal.is_on() {
             self.profiler().harvest()?;
         }
 
-        let recordings = &mut self.recordings.all;
-        let uniforms = recordings[frame].uniforms.as_mut().expect("a frame's recording has uniforms");
-        uniforms.write(&script.uniforms)?;
-        self.queue.submit(queue, uploads.into_iter().chain([frame]).flat_map(|at| recordings[at].buffers()), stream)?;
-        uploads.into_iter().chain([frame]).for_each(|at| recordings[at].used = self.queue.submitted);
+        let recording = &mut self.recordings.all[at];
+        recording.uniforms.as_mut().expect("its segments were encoded for some").write(&script.uniforms)?;
+        let places = uploads.into_iter().chain(recording.sequence.iter().flatten().copied());
+        self.queue.submit(queue, recording.buffers(places.clone()), stream)?;
+        let counts = places.fold(Statistics::default(), |sum, place| sum.plus(&recording.encoded[place].statistics));
+        let upload_barriers = uploads.map_or(0, |place| recording.encoded[place].statistics.barriers);
+        recording.mark_submitted(self.queue.submitted);
 
-        let (recording, submit) = (frame, stream.number + 1);
-        let (frame, uploads) =
-            (recordings[frame].statistics, uploads.map(|at| recordings[at].statistics).unwrap_or_default());
+        let submit = stream.number + 1;
         if script.journal.is_on() {
-            self.file_profile(scene, script, recording, submit, uploads.barriers);
+            self.file_profile(scene, script, at, submit, upload_barriers);
         }
         Ok(Statistics {
             submit,
-            barriers: frame.barriers + uploads.barriers,
-            upload_bytes: staged + uploads.upload_bytes + script.lists.material_bytes,
-            uniform_bytes: script.uniforms.len() as u64 - script.lists.material_bytes + script.lists.bytes,
-            indirect_commands: frame.indirect_commands - script.lists.empty_commands,
+            upload_bytes: staged + counts.upload_bytes + script.lists.material_bytes,
+            uniform_bytes: script.uniform_bytes() as u64 - script.lists.material_bytes + script.lists.bytes,
+            indirect_commands: counts.indirect_commands - script.lists.empty_commands,
             static_chunks: scene.statics.chunk_count,
             static_bytes: scene.statics.bytes(),
             object_data_bytes: self.stores.size(Store::ObjectData),
             memory_bytes: self.device.memory_bytes.load(Relaxed),
             compiled_pipelines: (self.pipelines.count() - pipelines) as u64,
-            ..frame
+            ..counts
         })
     }
 
     /// Puts the scene's changes where the GPU can read them, and makes room for them. Also returns their bytes.
-    fn stage(&mut self, scene: &mut Scene, script: &Script) -> Result<(Key, u64)> {
-        let job = CullJob::new(scene)?;
+    fn stage(&mut self, scene: &mut Scene, script: &Script) -> Result<(SubmitBuffers, u64)> {
         self.update_heap(&scene.materials.heap)?;
         if scene.renderers.objects.is_dirty() {
-            self.stores.reserve(
-                &self.device,
-                Store::Transforms,
-                (scene.renderers.objects.len() * size_of::<Rows>()) as u64,
-            )?;
+            let size = scene.renderers.objects.len() * size_of::<Rows>();
+            self.stores.reserve(&self.device, Store::Transforms, size as u64)?;
         }
-        let (ranges, logged) = (self.stage_ranges(scene)?, self.ranges.logged.iter().map(|log| log.bytes).sum::<u64>());
+        let logs = self.logs.seal(scene, script, &mut self.stores, &mut self.pool)?;
         if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
             scene.meshes.arenas.extents().for_each(|(store, used)| self.stores.shrink(&self.device, store, used));
         }
+        self.reserve_results(script)?;
         let has_writes = scene.has_writes() || self.stores.has_work();
         let staged = if has_writes { self.stores.stage(&self.device, &mut self.pool, scene)? } else { 0 };
         if self.stores.has_grown() {
             self.recordings.invalidate();
         }
-        let log = &mut scene.renderers.log;
-        log.compact(&mut self.moves)?;
-        // Room past the last block, because the globals are always bound with their greatest range.
-        let uniforms_size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
         let list_bytes = script.lists.words * size_of::<u32>();
         let lists = self.lists.seal(list_bytes)?;
         let lists_upload = lists.and_then(|buffer| buffer.upload(list_bytes as u64));
         let lists = lists.map(|buffer| Descriptor::storage(buffer, &self.device)).unwrap_or_default();
-        let moves = self.moves.seal(log.length, log.length.div_ceil(4) * size_of::<MoveBlock>(), &self.device)?;
-        Ok((Key { job, uniforms_size, lists, lists_upload, moves, ranges }, staged + logged + log.size() as u64))
+        let logged = self.logs.ranges.iter().map(|log| log.bytes).sum::<u64>() + scene.renderers.log.size() as u64;
+        Ok((SubmitBuffers { lists, lists_upload, logs }, staged + logged))
     }
 
+    fn reserve_results(&mut self, Script { cull_words, culling, .. }: &Script) -> Result<()> {
+        let culls = (0..).map(Store::CullResults).zip(cull_words.iter().map(|words| 4 * words));
+        let sorts =
+            (0..).map(Store::SortResults).zip(culling.sorts.iter().map(|sort| SortJob::laid_out(sort.count).size()));
+        let sizes = culling.resolves.iter().map(|resolve| occlusion::results_size(resolve, culling));
+        let mut all = culls.chain(sorts).chain((0..).map(Store::OcclusionResults).zip(sizes));
+        all.try_for_each(|(store, size)| self.stores.reserve_results(&self.device, store, size))
+    }
+
+    /// Encodes those that the recording lacks.
     #[inline(never)]
-    fn record_frame(&mut self, scene: &Scene, script: &Script, key: Key) -> Result<usize> {
-        let culls = key.job.sizes_with_packs(script, &scene.limits)?;
-        let sorts = script.sorts.iter().map(|sort| CullJob::sorting(sort).results_size());
-        let resolves = script.resolves.iter().map(|resolve| occlusion::results_size(resolve, &key.job));
-        for (number, size) in culls.into_iter().chain(sorts).chain(resolves).enumerate() {
-            self.stores.reserve(&self.device, Store::CullResults(number), size)?;
-        }
-        if self.stores.has_grown() {
-            self.recordings.invalidate();
-        }
-        if script.lists.words > 0 {
-            self.recordings.supersede(key, script);
-        }
-        if key.uniforms_size > LARGE_UNIFORMS {
-            self.recordings.give_up_size(key.uniforms_size, script);
+    fn record_segments(
+        &mut self,
+        at: usize,
+        (scene, script): (&Scene, &Script),
+        buffers: SubmitBuffers,
+        uniforms_size: u64,
+    ) -> Result<()> {
+        if !self.recordings.all[at].has_room(uniforms_size) {
+            let new = Buffer::new(&self.device, "Uniforms", uniforms_size, MemoryUse::Upload)?;
+            let old = self.recordings.all[at].uniforms.replace(new);
+            self.retire(old.map(Retired::Buffer));
         }
         self.textures.name_temporaries(&self.device, script)?;
-        let at = self.begin_recording(Some(key.uniforms_size), None)?;
+        self.descriptors.begin_recording();
         let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made");
+        let uniforms_size = uniforms.size;
         // The recording serves for any uniforms that fit this size.
-        let (uniforms, uniforms_upload) = (uniforms.raw, uniforms.upload(key.uniforms_size - u64::from(UNIFORM_RANGE)));
-        let frame = Frame { scene, script, key, uniforms, uniforms_upload, recording: at };
-        self.record(at, |gpu, recorder| gpu.encode(recorder, &frame))?;
-        // A readback lands in a buffer of its own.
-        let is_fleeting = self.readbacks.has_work() || script.lists.are_fleeting;
-        self.recordings.all[at].keep((!is_fleeting).then_some(key), script);
-        Ok(at)
+        let (uniforms, uniforms_upload) = (uniforms.raw, uniforms.upload(uniforms_size - u64::from(UNIFORM_RANGE)));
+        for number in 0..script.segment_count() {
+            if self.recordings.all[at].sequence[number].is_some() {
+                continue;
+            }
+            let segment = script.segment(number);
+            if segment.traits.reads_lists && !segment.attachments.is_empty() {
+                self.recordings.all[at].supersede(&segment, buffers);
+            }
+            let place = self.recordings.make_room(at, self.queue.submitted);
+            let frame = Frame { scene, script, buffers, uniforms, uniforms_size, uniforms_upload, place };
+            self.descriptors.used.clear();
+            self.record(place, |gpu, recorder| gpu.encode(recorder, &frame, &segment))?;
+            let recording = &mut self.recordings.all[at];
+            recording.encoded[place.1].keep(segment, buffers, &self.descriptors.used);
+            recording.sequence[number] = Some(place.1);
+        }
+        Ok(())
     }
 
     #[inline(never)]
-    fn record_uploads(&mut self, frame: usize) -> Result<usize> {
-        let at = self.begin_recording(None, Some(frame))?;
-        self.record(at, |gpu, recorder| {
+    fn record_uploads(&mut self, recording: usize) -> Result<usize> {
+        let place = self.recordings.make_room(recording, self.queue.submitted);
+        self.descriptors.used.clear();
+        self.record(place, |gpu, recorder| {
             gpu.textures.record_uploads(recorder, &mut gpu.mips, &mut gpu.descriptors)?;
             if gpu.stores.has_work() {
                 gpu.stores.record(recorder);
             }
             Ok(())
         })?;
-        Ok(at)
-    }
-
-    /// Starts a recording other than `taken`, with uniforms of this size.
-    pub(super) fn begin_recording(&mut self, size: Option<u64>, taken: Option<usize>) -> Result<usize> {
-        let at = self.recordings.begin(&self.device, &self.queue, size, taken)?;
-        let uniforms = &mut self.recordings.all[at].uniforms;
-        if uniforms.as_ref().map(|uniforms| uniforms.size) != size {
-            let new = size.map(|size| Buffer::new(&self.device, "Uniforms", size, MemoryUse::Upload)).transpose()?;
-            let old = std::mem::replace(uniforms, new);
-            self.retire(old.map(Retired::Buffer));
-        }
-        Ok(at)
+        Ok(place.1)
     }
 
     pub(super) fn record(
         &mut self,
-        at: usize,
+        place: Place,
         record: impl FnOnce(&mut Self, &mut Recorder) -> Result<()>,
     ) -> Result<()> {
-        let (device, commands) = (self.device.clone(), self.recordings.all[at].last());
+        let device = self.device.clone();
+        let commands = self.recordings.begin_buffer(&device, place)?;
         let mut recorder = Recorder { device: &device, commands, statistics: Statistics::default() };
         record(self, &mut recorder)?;
-        self.recordings.all[at].statistics = recorder.statistics;
+        self.recordings.all[place.0].encoded[place.1].statistics = recorder.statistics;
         // SAFETY: the buffer is being recorded, and every scope and query in it has ended.
         Ok(unsafe { device.api().end_command_buffer(recorder.commands) }?)
     }

@@ -16,7 +16,7 @@ impl Gpu {
         for step in &script.steps {
             let (&Call { material, program, .. }, fixed) = match step {
                 Step::Begin(scope) => {
-                    targets = self.target_formats(&script.attachments[scope.attachments.clone()]);
+                    targets = self.target_formats(&script.attachments[scope.attachments.range()]);
                     continue;
                 }
                 Step::Draw(draw) => (&draw.call, Some(Fixed::new(draw, targets, scene))),

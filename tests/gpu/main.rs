@@ -52,6 +52,7 @@ mod skinning;
 mod slices;
 mod sorting;
 mod sorting_on_gpu;
+mod spatial_groups;
 mod spawning;
 mod standard_shader;
 mod static_batching;

@@ -77,7 +77,7 @@ fn a_host_may_leave_off_large_points_dynamic_indexing_and_full_indices() {
 }
 
 #[test]
-fn only_lavapipe_gets_an_empty_draw_after_a_counted_one() {
+fn only_lavapipe_gets_an_empty_draw_between_a_counted_one_and_another_indirect_one() {
     thread_local! {
         static DRIVER: Cell<vk::DriverId> = Cell::default();
         static DRAWS: Cell<u32> = Cell::default();
@@ -89,16 +89,22 @@ fn only_lavapipe_gets_an_empty_draw_after_a_counted_one() {
         DRAWS.set(DRAWS.get() + 1);
     }
     let host = Host::new();
-    let stand_ins =
-        [(c"vkGetPhysicalDeviceProperties2", properties as _), (c"vkCmdDrawIndexedIndirectCount", draw as _)];
-    for (driver, draws) in [(vk::DriverId::MESA_LLVMPIPE, 2), (vk::DriverId::MESA_RADV, 1)] {
+    let stand_ins = [(c"vkGetPhysicalDeviceProperties2", properties as _), (c"vkCmdDrawIndirectCount", draw as _)];
+    for (driver, draws) in [(vk::DriverId::MESA_LLVMPIPE, 1), (vk::DriverId::MESA_RADV, 0)] {
         DRIVER.set(driver);
         let gpu = adopt(&host.with_stand_ins(&stand_ins));
         if !gpu.has_draw_count_or_skips() {
             return;
         }
         let material = gpu.material(Pass::paint());
-        (0..1000).for_each(|_| _ = gpu.add(&gpu.quad_with(&[]), &material, place(9, 0, 8.0)));
+        gpu.tile(0, &material);
+        gpu.row(1);
+        assert_eq!(DRAWS.take(), 0, "{driver:?}");
+
+        // The CPU writes the commands of an exact order, and so knows their count.
+        let sorted = gpu.paint(&gpu.shader(&[Pass::paint()]), 1.0);
+        gpu.set_material_queue(&sorted, 3000).unwrap();
+        gpu.tile(0, &sorted);
         gpu.row(1);
         assert_eq!(DRAWS.take(), draws, "{driver:?}");
     }

@@ -1,5 +1,5 @@
-//! Frames that submit an earlier frame's Vulkan commands again. A frame with a readback never does, so these read
-//! their targets in a submit of their own.
+//! Frames that submit an earlier frame's Vulkan commands again. A readback is encoded afresh, so those that count on
+//! encoding nothing read their targets in a submit of their own.
 
 use scoria::*;
 
@@ -107,7 +107,8 @@ fn views_that_nothing_draws_do_not_overflow_a_reused_frame() -> Result<()> {
 #[test]
 fn the_memory_of_one_frame_with_many_cameras_comes_back() {
     let gpu = Gpu::new();
-    gpu.tile(0, &gpu.paint(&gpu.shader(&[Pass::paint()]), 1.0));
+    let material = gpu.paint(&gpu.shader(&[Pass::paint()]), 1.0);
+    (0..1024).for_each(|column| _ = gpu.tile(column, &material));
     let memory_after = |frames, cameras| {
         for _ in 0..frames {
             gpu.canvas(1, 1);
@@ -159,4 +160,47 @@ fn submits_of_two_sizes_are_reused_again_after_a_release() {
         let reused: Vec<_> = (0..60).map(submit).collect();
         assert_eq!(reused[50..], [true; 10], "released after {release_after}");
     }
+}
+
+/// Two render passes. The first draws 200 tiles one by one, and the second draws `last` over its whole target.
+fn send_two_passes(gpu: &Gpu, targets: &[Texture; 2], [tile, last]: [&Material; 2]) -> u64 {
+    gpu.record(|cmd| cmd.set_view(Some(&Camera::grid(200, 1).view())).set_targets(&[(&targets[0]).into()], None));
+    for column in 0..200 {
+        gpu.record(|cmd| cmd.draw_mesh(&gpu.quad, 0, &DrawDesc::new(tile, MAIN, place(column, 0, 8.0))));
+    }
+    gpu.record(|cmd| cmd.set_targets(&[(&targets[1]).into()], None).draw_fullscreen(last, MAIN));
+    send_reuses(gpu);
+    gpu.statistics().vulkan_calls
+}
+
+fn two_targets(gpu: &Gpu) -> ([Texture; 2], Material) {
+    let mut pass = Pass::paint();
+    pass.state.depth = DepthState::OFF;
+    (["first", "second"].map(|name| gpu.target(name, 200, 1, Format::R32f)), gpu.paint(&gpu.shader(&[pass]), 5.0))
+}
+
+#[test]
+fn a_change_that_concerns_one_pass_encodes_no_other() -> Result<()> {
+    let gpu = Gpu::new();
+    let ((targets, tile), last) = (two_targets(&gpu), gpu.material(Pass::show_keyword()));
+    let calls = [(); 4].map(|()| send_two_passes(&gpu, &targets, [&tile, &last]));
+    assert!(calls[0] > 200 && calls[3] == 1, "{calls:?}");
+
+    gpu.set_keyword(&last, "_A", true)?;
+    let after_keyword = send_two_passes(&gpu, &targets, [&tile, &last]);
+    let readback = gpu.request_texture_readback(&targets[1], 0, 0)?;
+    let with_readback = send_two_passes(&gpu, &targets, [&tile, &last]);
+    assert!((2..60).contains(&after_keyword) && (2..60).contains(&with_readback), "{after_keyword}, {with_readback}");
+    assert_eq!([gpu.image(&readback).reds(), gpu.finish(&targets[0]).reds()], [[2.0; 200], [5.0; 200]]);
+    Ok(())
+}
+
+#[test]
+fn releasing_what_no_recording_names_discards_none() {
+    let gpu = Gpu::new();
+    let ((targets, tile), last) = (two_targets(&gpu), gpu.material(Pass::show_keyword()));
+    let unused = (gpu.material(Pass::paint()), gpu.quad_with(&[]), gpu.numbers(1, &[1.0]), gpu.words("unused", &[1]));
+    let calls = [(); 4].map(|()| send_two_passes(&gpu, &targets, [&tile, &last]));
+    drop(unused);
+    assert_eq!([calls[3], send_two_passes(&gpu, &targets, [&tile, &last])], [1, 1]);
 }

@@ -37,7 +37,8 @@ pub const QUIET: Case = Case {
     frames: 50,
 };
 
-pub const VIEWS: Case = Case { name: "views", scene: SceneCounts { lamps: 600, ..QUIET.scene }, frames: 11, ..QUIET };
+/// As in `QUIET`, its frames outlast the staging buffers that loading leaves in their pool.
+pub const VIEWS: Case = Case { name: "views", scene: SceneCounts { lamps: 600, ..QUIET.scene }, frames: 31, ..QUIET };
 
 const WORLD: Case = Case {
     name: "world",

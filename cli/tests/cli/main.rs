@@ -11,6 +11,7 @@ mod records;
 mod support;
 
 mod cut_outs;
+mod depth_passes;
 mod descriptions;
 mod diagnosis;
 mod drawing;

@@ -10,7 +10,9 @@ use super::{FrameCapture, State, tables};
 use crate::base::{Format, Id, Result};
 use crate::capture::{self, Event, EventKind, Table};
 use crate::command::{Command, DrawRequest};
-use crate::plan::{Area, Breaks, Call, Draw, Geometry, Groups, Hearing, Read, ScopeStatistics, Script, Step};
+use crate::plan::{
+    Area, Breaks, Call, CullBatch, Draw, Geometry, Groups, Hearing, Read, ScopeStatistics, Script, Step,
+};
 use crate::vulkan::{Outcome, Output, QueueGuard, Statistics};
 
 pub(super) struct Writer<'a> {
@@ -38,7 +40,7 @@ pub(super) fn describe(
     counts: &Statistics,
 ) -> Result<()> {
     let has_draws = !state.stream.requests.is_empty();
-    let mut outcome = state.gpu.outcome(queue, &state.scene, &state.planner.script, has_draws)?;
+    let mut outcome = state.gpu.outcome(queue, &state.planner.script, has_draws)?;
     capture.rosters.extend(has_draws.then(|| state.scene.roster(&outcome.transforms)));
     let mut whole = Vec::new();
     state.gpu.profiler().read(Some(counts.submit), &mut whole)?;
@@ -87,11 +89,10 @@ impl<'a> Writer<'a> {
                         self.push(event);
                     }
                 }
-                None if number == 0 && !(script.culls.is_empty() && script.sorts.is_empty()) => {
-                    let details = Table::default().with("culls", script.culls.len() as u64);
-                    let (details, statistics) =
-                        (details.with("sorts", script.sorts.len() as u64), tables::time(&figures));
-                    self.push(Event { details, statistics, ..event(EventKind::Cull, "Cull") });
+                None if number == 0 && !(script.culling.first_batch.is_empty() && script.culling.sorts.is_empty()) => {
+                    let mut event = self.cull(&script.culling.first_batch);
+                    event.details.set("sorts", script.culling.sorts.len() as u64);
+                    self.push(Event { statistics: tables::time(&figures), ..event });
                 }
                 None if std::mem::take(&mut is_drawing) => self.close(),
                 None => {}
@@ -123,7 +124,7 @@ impl<'a> Writer<'a> {
 
     fn open_draw(&mut self, request: &DrawRequest) {
         let FrameCapture { contents, draws, rosters, .. } = &mut *self.capture;
-        let resolve = self.script.resolves.iter().position(|resolve| {
+        let resolve = self.script.culling.resolves.iter().position(|resolve| {
             self.state.stream.history_of(request.camera).is_some_and(|history| history.seen.index() == resolve.history)
         });
         let unoccluded = resolve.map(|resolve| self.outcome.unoccluded[resolve].clone());
@@ -144,13 +145,13 @@ impl<'a> Writer<'a> {
         Some(match *step {
             Step::Barriers { ref images, buffers } => {
                 let named =
-                    self.script.barriers[images.clone()].iter().map(|barrier| (self.name(barrier.texture), barrier));
+                    self.script.barriers[images.range()].iter().map(|barrier| (self.name(barrier.texture), barrier));
                 let barriers = Vec::from_iter(named.map(|(name, barrier)| tables::barrier(name, barrier)));
                 self.barriers.extend(barriers.into_iter().chain(buffers.then(tables::buffer_barrier)));
                 return None;
             }
             Step::Begin(ref scope) => {
-                let targets = self.script.attachments[scope.attachments.clone()].iter();
+                let targets = self.script.attachments[scope.attachments.range()].iter();
                 event(EventKind::RenderPass, Vec::from_iter(targets.map(|at| self.name(at.plane.texture))).join(", "))
             }
             Step::End if self.outputs.peek().is_some_and(|next| std::ptr::eq(&self.script.steps[next.step], step)) => {
@@ -172,8 +173,9 @@ impl<'a> Writer<'a> {
                 };
                 Event { details, ..self.call(EventKind::Dispatch, call, Some(0)) }
             }
+            Step::Cull(ref batch) => return (!batch.is_empty()).then(|| self.cull(batch)),
             Step::ResolveOcclusion(place) => {
-                let details = details.with("depth", self.name(self.script.resolves[place].depth));
+                let details = details.with("depth", self.name(self.script.culling.resolves[place].depth));
                 Event { details, ..event(EventKind::Cull, "Resolve occlusion") }
             }
             Step::Blit { source, destination, flip } => {
@@ -211,14 +213,24 @@ impl<'a> Writer<'a> {
         })
     }
 
+    fn cull(&self, batch: &CullBatch) -> Event {
+        let details = Table::default().with("culls", batch.job.cull_count);
+        Event {
+            details: details.with("objects_tested", self.outcome.objects_tested(batch)),
+            ..event(EventKind::Cull, "Cull")
+        }
+    }
+
     fn draw(&mut self, draw: &'a Draw, command: usize) -> Event {
         let FrameCapture { batches, draws, rosters, .. } = &mut *self.capture;
         let (batch, mut call) = (batches.len() as u32, draw.call.clone());
         if let Some(((arena, _), (hearing, _, roster))) = draw.geometry.arena().zip(draws.last_mut()) {
             let drawn = self.outcome.drawn(&draw.geometry, self.script);
             hearing.add_batch(batch, arena, drawn);
-            // A run is planned with its first material, whose renderers may all be culled.
-            call.material = hearing.first_material(&rosters[*roster], arena, drawn).unwrap_or(call.material);
+            // A run is planned with its first material, whose renderers may all be culled. Its program is that one's.
+            let has_program = |&material: &u32| self.state.scene.materials.data[material].shader.index() == call.shader;
+            let first = hearing.first_material(&rosters[*roster], arena, drawn);
+            call.material = first.filter(has_program).unwrap_or(call.material);
         }
         let explanation = self.breaks.next(batch, (draw, command, call.material), &self.state.scene);
         let batch_break = Some(tables::batch_break(&explanation));

@@ -163,7 +163,7 @@ pub(super) fn values(writer @ Writer { state, script, .. }: &Writer, call: &Call
         table.set(shader.resources[at].name.name(), data.given(at).map_or("the global one", |binding| binding.name()));
     }
     for ((_, at), bound) in
-        shader.bound_slots(program, call.patches.heaped).zip(&script.bindings[call.bindings.clone()])
+        shader.bound_slots(program, call.patches.heaped).zip(&script.bindings[call.bindings.range()])
     {
         if let Bound::Texture(texture, _) | Bound::StorageTexture(texture) = *bound {
             table.set(shader.resources[at].name.name(), writer.name(texture));

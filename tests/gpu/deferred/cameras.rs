@@ -96,10 +96,9 @@ fn neither_changing_the_asset_nor_dropping_the_pipeline_leaks() -> Result<()> {
             studio.reds();
         }
         studio.pipeline = DeferredPipeline::new(&studio.gpu, &plain())?;
-        studio.gpu.settled_memory()
+        // An idle recording keeps its uniforms for 256 submits.
+        (0..6).try_fold(0, |_, _| studio.gpu.settled_memory())
     };
-    // The second cycle still adds a recording, whose uniforms outlast the settling.
-    cycle(1)?;
     let (first, later) = (cycle(1)?, cycle(5)?);
     assert!(later <= first, "{first} bytes became {later}");
     Ok(())
