@@ -1104,13 +1104,13 @@ typedef struct ScoriaStatistics {
     uint64_t draw_calls;
     // Runs of meshes and materials drawn with one state, and single draws.
     uint64_t batches;
-    // The indirect commands in those batches: one for each submesh, material and winding in use, and spare ones
-    // where there are 256 or more of those. A draw that is sorted exactly has one for each stretch of equal submeshes.
-    // Those of a sort on the GPU are not known.
+    // The indirect commands that those batches have room for: one for each submesh, material and winding in use, and
+    // spare ones where there are 256 or more of those. The GPU runs only the commands with something in view. A draw
+    // that the CPU sorts has one for each run of equal submeshes, and those of a sort on the GPU are not known.
     uint64_t indirect_commands;
     // Changes of graphics pipeline.
     uint64_t set_pass_calls;
-    // Stretches of rendering to one set of targets, after merging.
+    // Render passes, after neighbouring uses of the same targets have been merged.
     uint64_t render_passes;
     // Pipeline barrier calls.
     uint64_t barriers;
@@ -1403,9 +1403,9 @@ typedef struct ScoriaVertexAttribute {
     size_t stride;
 } ScoriaVertexAttribute;
 
-// A stretch of a mesh's indices that is drawn with one material.
+// A range of a mesh's indices that is drawn with one material.
 typedef struct ScoriaSubmesh {
-    // Where the stretch starts.
+    // Where the range starts.
     uint32_t first_index;
     // Three for each triangle, and two for each line.
     uint32_t index_count;

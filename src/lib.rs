@@ -43,20 +43,24 @@ mod command;
 mod context;
 #[cfg(feature = "deferred")]
 pub mod deferred;
+mod diagnostics;
 pub mod ffi;
 mod plan;
 mod scene;
 mod shader;
 mod vulkan;
 
-pub use base::{AnyCase, ClipSpace, Error, Format, Id, Limits, Rect, Result, Status, Strided, View, Winding};
+pub use base::{
+    AnyCase, ClipSpace, Error, Format, Id, Limits, Rect, Result, ScopeStatistics, Statistics, Status, Strided,
+    UploadStatistics, View, Winding,
+};
 pub use command::{
     BackBuffer, Clear, CommandBuffer, CullingResults, DepthOrder, DrawDesc, DrawingSettings, FilteringSettings,
     OcclusionHistory, Readback, ReadbackLayout, RenderStateBlock, Slice, SortingCriteria, Subset, Target,
     TemporaryDesc, TemporarySize,
 };
 pub use context::{Context, ContextDesc, FrameCapture, Window, WindowDesc};
-pub use plan::{BatchBreak, BatchExplanation, RendererExplanation, ScopeStatistics, UploadStatistics, Verdict};
+pub use diagnostics::{BatchBreak, BatchExplanation, RendererExplanation, Verdict};
 pub use scene::{
     AnimationClip, AnimationClipDesc, BatchingMode, Bounds, Buffer, Filter, IndexType, Indices, InstanceValues,
     Instancer, InstancerDesc, LodGroupDesc, LodLevel, Material, Mesh, MeshDesc, ObjectBlock, ObjectUpload, Playback,
@@ -69,7 +73,5 @@ pub use shader::{
     RenderState, Shader, ShaderDesc, StencilFace, StencilOp, StencilState, StencilTest, TextureKind, Value, ValueType,
     VariantDesc,
 };
-pub use vulkan::{
-    DeviceFit, DeviceInfo, Diagnostics, NativeWindow, Statistics, VulkanDevice, VulkanFeatures, VulkanImage,
-};
+pub use vulkan::{DeviceFit, DeviceInfo, Diagnostics, NativeWindow, VulkanDevice, VulkanFeatures, VulkanImage};
 pub use {ash, glam, raw_window_handle};

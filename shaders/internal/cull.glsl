@@ -1,4 +1,4 @@
-// Culls for many views at once. src/plan/culls.rs lays out the table and the results.
+// Culls for many views at once. src/plan/renderers/culls.rs lays out the table and the results.
 //
 // Each cull has a mask, with a bit for each member of each bucket, and after those a bit for each indirect command.
 // Visible objects set their bits, in any order. The rank of a bit is the number that are set before it, and says where
@@ -27,7 +27,7 @@ struct Cull {
     uint override_bits;
     uint instances_at;
     uint fades_at; // This and the rest may be NONE.
-    uint sieve_at; // A bit for each object slot that is in the cull's subset.
+    uint visibility_at; // A bit for each object slot that is in the cull's subset.
     uint visible_at; // A word for each slot.
 };
 // One plan's draws from one cull. Its results are a count for each range, an offset for each, and the commands.
@@ -44,7 +44,7 @@ layout(binding = 10, std430) readonly buffer Parts { Membership parts[]; };
 // By bucket: the position of the command that draws it.
 layout(binding = 11, std430) readonly buffer Commands { uint command_positions[]; };
 
-// `CullJob` in src/plan/culls.rs.
+// `CullJob` in src/plan/renderers/culls.rs.
 layout(push_constant) uniform Job {
     uint first_cull;
     uint cull_count;
@@ -87,7 +87,7 @@ bool is_visible(Cull cull, uint slot, out uint choice) {
     Object object = objects[slot];
     choice = NONE;
     return is_selected(object, cull.selection)
-           && (cull.sieve_at == NONE || (results[cull.sieve_at + slot / 32u] >> slot % 32u & 1u) != 0u)
+           && (cull.visibility_at == NONE || (results[cull.visibility_at + slot / 32u] >> slot % 32u & 1u) != 0u)
            && is_in_frustum(cull.view, transforms[slot], bounds[object.bounds])
            && (lods_of(object) == 0u || choose_lod(lods_of(object) - 1u, cull.view.lod_eye, transforms[slot], choice));
 }

@@ -26,7 +26,7 @@ void main() {
     for (uint index = gl_WorkGroupID.x; index < task_count; index += gl_NumWorkGroups.x) {
         uint task = has_groups ? results[tasks_at + index] : index;
         uint entry = task / cull_count * GROUP_SIZE + gl_LocalInvocationIndex;
-        uint slot = !has_groups ? entry : entry < entry_count ? ENTRY(entry) : VACANT;
+        uint slot = !has_groups ? entry : entry < entry_count ? ENTRY(entry) : FREE;
         Cull cull = load_cull(task % cull_count);
         if (slot < slot_count) {
             test(cull, slot);

@@ -1,5 +1,6 @@
 #version 450
-// Finds each object's cell, and its rank there. Until they are placed, those take the room of the loose entries and links.
+// Finds each object's cell, and its rank there. Until they are placed, those take the room of the loose entries and
+// links.
 #include "regroup.glsl"
 
 // The share of the sample that lies below a coordinate.

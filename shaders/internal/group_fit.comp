@@ -22,7 +22,7 @@ void main() {
     uint group = gl_GlobalInvocationID.x, lane = gl_LocalInvocationIndex;
     Box box = Box(vec3(UNBOUNDED), vec3(-UNBOUNDED));
     if (group < group_count) {
-        for (uint entry = group * GROUP_SIZE; entry < (group + 1u) * GROUP_SIZE && ENTRY(entry) != VACANT; entry++) {
+        for (uint entry = group * GROUP_SIZE; entry < (group + 1u) * GROUP_SIZE && ENTRY(entry) != FREE; entry++) {
             box = joined(box, world_box(ENTRY(entry)));
         }
         vec3 size = box.most - box.least;

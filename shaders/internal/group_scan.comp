@@ -1,5 +1,5 @@
 #version 450
-// Replaces each cell's count with its first entry, and fills up the last group with vacant entries.
+// Replaces each cell's count with its first entry, and fills up the last group with free entries.
 #include "regroup.glsl"
 #include "scan.glsl"
 
@@ -17,7 +17,7 @@ void main() {
     }
     if (gl_LocalInvocationIndex == WORKGROUP - 1u) {
         for (; before % GROUP_SIZE != 0u; before++) {
-            ENTRY(before) = VACANT;
+            ENTRY(before) = FREE;
         }
         entry_count = before;
         group_count = before / GROUP_SIZE;

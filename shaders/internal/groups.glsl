@@ -1,9 +1,10 @@
 // Spatial groups: the objects in the order of a space-filling curve, with a bounding box round each 64 of them and
 // another round each 16 groups. The includer defines GROUPS_BINDING and `capacity`, the object slots that there is room
-// for. `Grouping::words` in src/scene/groups.rs gives the buffer's size.
+// for. `Grouping::words` in src/scene/renderers/spatial_groups.rs gives the buffer's size.
 //
 // An object that leaves its group's box becomes loose: it is appended to the entries, and every cull tests it. Its old
-// entry stays, since testing an object twice is harmless. So the groups decide only what a cull costs, never its result.
+// entry stays, since testing an object twice is harmless. So the groups decide only what a cull costs, never its
+// result.
 
 #define GROUP_SIZE 64u
 #define NODE_GROUPS 16u

@@ -1,4 +1,5 @@
-// The choice of a level of detail. src/scene/lods.rs makes the same, to the bit, and says what the numbers mean.
+// The choice of a level of detail. src/scene/geometry/lods.rs makes the same, to the bit, and says what the numbers
+// mean.
 
 #define STEPS 32u
 

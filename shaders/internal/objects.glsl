@@ -3,7 +3,7 @@
 #ifndef WORKGROUP
 #define WORKGROUP 128u
 #endif
-#define VACANT 0xFFFFFFFFu
+#define FREE 0xFFFFFFFFu
 #define OBJECT_MASK 0x3FFFFFu
 
 layout(local_size_x = WORKGROUP) in;
@@ -39,7 +39,7 @@ bool is_selected(Object object, uvec3 selection) {
            && (object.flags & selection.z) == selection.z;
 }
 
-// The sums are those of src/scene/transforms.rs, to the bit.
+// The sums are those of src/scene/renderers/transform_copy.rs, to the bit.
 vec3 to_world(mat3x4 rows, vec3 point) {
     mat4x3 axes = transpose(rows);
     precise vec3 place = (axes[0] * point.x + axes[1] * point.y) + (axes[2] * point.z + axes[3]);
@@ -53,7 +53,7 @@ vec4[6] frustum_planes(View view) {
                   clip[3] - clip[2]);
 }
 
-// src/plan/culler.rs makes the same test.
+// src/plan/renderers/cpu_culler.rs makes the same test.
 bool is_in_frustum(View view, mat3x4 rows, Bounds box) {
     vec4 planes[6] = frustum_planes(view);
     precise vec3 translation = transpose(rows)[3] - view.origin.xyz;

@@ -9,7 +9,7 @@
 layout(binding = 4, std430) readonly buffer Lists { uint lists[]; };
 layout(binding = 5, std430) buffer Results { uint results[]; };
 
-// `SortJob` in src/vulkan/sorts.rs.
+// `SortJob` in src/vulkan/culler/sorts.rs.
 layout(push_constant) uniform Job {
     uint kept_bits; // Of each instance. An override material replaces the others.
     uint override_bits;
@@ -73,7 +73,7 @@ uvec3 geometry_of(uint item) {
     return uvec3(lists[at], lists[at + 1u], lists[at + 2u]);
 }
 
-// The keys, and after them their items, while each stretch of this many is in order. Two arrays take turns.
+// The keys, and after them their items, while each run of this many is in order. Two arrays take turns.
 uint keys_at(uint sorted) {
     return totals_at + 2u + 2u * item_count * (uint(findLSB(sorted)) % 2u);
 }

@@ -3,7 +3,7 @@
 // finds by binary search where its part of the output starts in both ranges, and merges that part key by key.
 #include "sort.glsl"
 
-// `MERGED_KEYS` in src/vulkan/sorts.rs.
+// `MERGED_KEYS` in src/vulkan/culler/sorts.rs.
 #define MERGED_KEYS 16u
 
 void main() {

@@ -2,7 +2,7 @@
 // Marks the items in view, and gives each a key that grows with its place in the order.
 #include "sort.glsl"
 
-// The sums are those of src/plan/culler.rs, to the bit, so that both sorts give one order.
+// The sums are those of src/plan/renderers/cpu_culler.rs, to the bit, so that both sorts give one order.
 float depth_of(mat3x4 rows, vec3 center) {
     mat4 clip = transpose(relative_to_clip);
     precise vec4 plane = (clip[3].xyz == vec3(0.0) ? -clip[2] : clip[3]) * depth_sign;

@@ -10,9 +10,9 @@ layout(binding = 6, std430) readonly buffer Members { uint members[]; };
 layout(binding = 7, std430) readonly buffer Buckets { Bucket buckets[]; };
 layout(binding = 8, std430) readonly buffer Results { uint results[]; };
 // A resolve's results, as in occlusion.glsl.
-layout(binding = 9, std430) readonly buffer Sieve { uint sieve[]; };
+layout(binding = 9, std430) readonly buffer VisibilityMask { uint visibility[]; };
 
-// `Reading` in src/vulkan/probes.rs.
+// `Reading` in src/diagnostics/probes.rs.
 struct Reading { uint times[4]; uint triangles[2]; uint objects[4]; };
 layout(binding = 10, std430) buffer Readings { Reading readings[]; };
 
@@ -28,21 +28,21 @@ layout(push_constant) uniform Job {
     uint mask_words;
     uint results_at; // The cull's mask, or the sort's count of commands.
     uint has_triangles;
-    uint stretch;
+    uint timing;
 };
 
 uint own[4] = uint[](0u, 0u, 0u, 0u);
 shared uint sums[4];
 
-bool is_in_sieve(uint start, uint slot) {
-    return (sieve[start + slot / 32u] >> slot % 32u & 1u) != 0u;
+bool is_in_visibility(uint start, uint slot) {
+    return (visibility[start + slot / 32u] >> slot % 32u & 1u) != 0u;
 }
 
 void count_object(uint slot, bool is_too_small) {
     if (!is_in_frustum(bound_view(), transforms[slot], bounds[objects[slot].bounds])) {
         own[FRUSTUM_CULLED]++;
-    } else if (kind != LATE || is_too_small || !is_in_sieve(2u * mask_words, slot)) {
-        bool is_occluded = (kind == LATE || kind == UNOCCLUDED) && !is_in_sieve(mask_words, slot);
+    } else if (kind != LATE || is_too_small || !is_in_visibility(2u * mask_words, slot)) {
+        bool is_occluded = (kind == LATE || kind == UNOCCLUDED) && !is_in_visibility(mask_words, slot);
         own[is_occluded ? OCCLUDED : IN_SIGHT]++;
     }
 }
@@ -62,8 +62,8 @@ void count_drawn(uint instances, uint index_count) {
     own[IN_SIGHT] += kind == EARLY ? instances : 0u;
     if (instances * has_triangles != 0u) {
         umulExtended(index_count / 3u, instances, high, low);
-        uaddCarry(atomicAdd(readings[stretch].triangles[0], low), low, carry);
-        atomicAdd(readings[stretch].triangles[1], high + carry);
+        uaddCarry(atomicAdd(readings[timing].triangles[0], low), low, carry);
+        atomicAdd(readings[timing].triangles[1], high + carry);
     }
 }
 
@@ -86,7 +86,7 @@ void main() {
         uint end = range.first_member + range.member_count, drawn = 0u;
         for (uint member = range.first_member + start; member < end; member += stride) {
             drawn += results[results_at + member / 32u] >> member % 32u & 1u;
-            if (kind != EARLY && members[member] != VACANT) {
+            if (kind != EARLY && members[member] != FREE) {
                 count_member(members[member] & OBJECT_MASK, member);
             }
         }
@@ -99,6 +99,6 @@ void main() {
     }
     barrier();
     if (lane < 4u && sums[lane] != 0u) {
-        atomicAdd(readings[stretch].objects[lane], sums[lane]);
+        atomicAdd(readings[timing].objects[lane], sums[lane]);
     }
 }

@@ -60,27 +60,27 @@ impl fmt::Display for Kind {
     }
 }
 
-/// From the top: 6 bits of kind, 12 of seat, 22 of generation and 24 of index. Zero is null.
+/// From the top: 6 bits of kind, 12 of context index, 22 of generation and 24 of index. Zero is null.
 ///
-/// An owner's number is its seat, and then 20 bits that flip the top of each generation. Those tell the handles of a
-/// context from those of the ones that had its seat before.
+/// An owner's number is its context index, and then 20 bits that flip the top of each generation. Those tell the
+/// handles of a context from those of the ones that had its context index before.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Handle(pub u64);
 
 impl Handle {
-    pub const SEATS: u32 = 1 << 12;
+    pub const CONTEXTS: u32 = 1 << 12;
     pub const GENERATIONS: u32 = 1 << 22;
     pub const INDICES: u32 = 1 << 24;
 
-    /// The number of the owner that has a seat after so many others. Their count is reversed, so that it meets the
-    /// generations, which count from the other end, as late as possible.
-    pub fn owner_number(seat: u32, earlier: u32) -> u32 {
-        seat << 20 | earlier.reverse_bits() >> 12
+    /// The number of the owner that has a context index after so many others. Their count is reversed, so that it meets
+    /// the generations, which count from the other end, as late as possible.
+    pub fn owner_number(context_index: u32, earlier: u32) -> u32 {
+        context_index << 20 | earlier.reverse_bits() >> 12
     }
 
-    /// The seat in an owner's number.
-    pub fn seat_of(owner: u32) -> u32 {
+    /// The context index in an owner's number.
+    pub fn context_index_of(owner: u32) -> u32 {
         owner >> 20
     }
 
@@ -99,8 +99,8 @@ impl Handle {
     }
 
     /// Its context's place among those that exist.
-    pub fn seat(self) -> u32 {
-        (self.0 >> 46) as u32 % Self::SEATS
+    pub fn context_index(self) -> u32 {
+        (self.0 >> 46) as u32 % Self::CONTEXTS
     }
 
     /// As its owner counts it.
@@ -122,7 +122,11 @@ impl Handle {
     /// Checks everything but whether the handle is still live.
     pub fn expect(self, kind: Kind, owner: u32) -> Result<()> {
         self.expect_kind(kind)?;
-        ensure!(self.seat() == Self::seat_of(owner), InvalidHandle, "the {kind} belongs to another context");
+        ensure!(
+            self.context_index() == Self::context_index_of(owner),
+            InvalidHandle,
+            "the {kind} belongs to another context"
+        );
         Ok(())
     }
 
@@ -202,13 +206,13 @@ mod tests {
     }
 
     #[test]
-    fn the_owners_of_a_seat_share_no_handle_while_their_number_times_the_generations_fits() {
+    fn the_owners_of_a_context_index_share_no_handle_while_their_number_times_the_generations_fits() {
         for owners in [2, 1 << 10, 1 << 20] {
             let mut is_taken = vec![false; Handle::GENERATIONS as usize];
             for owner in (0..owners).map(|earlier| Handle::owner_number(7, earlier)) {
                 for generation in 0..Handle::GENERATIONS / owners {
                     let handle = Handle::new(Kind::Mesh, owner, generation, 0);
-                    assert_eq!((handle.seat(), handle.generation(owner)), (7, generation));
+                    assert_eq!((handle.context_index(), handle.generation(owner)), (7, generation));
                     assert!(!std::mem::replace(&mut is_taken[handle.generation(0) as usize], true));
                 }
             }

@@ -21,7 +21,7 @@ pub(crate) const MAX_LOD_LEVELS: usize = 8;
 pub(crate) const MAX_BINDLESS_TEXTURES: u32 = 1 << 16;
 pub(crate) const MAX_PASS_TAGS: usize = 16;
 pub(crate) const MAX_COMMANDS: usize = 1 << 20;
-/// Each takes four dispatches, and a buffer in proportion to the scene.
+/// It keeps the rows of a batch's dispatches, and the table of a submit's culls, within what every device allows.
 pub(crate) const MAX_CULLS: usize = 4096;
 pub(crate) const MAX_SEMAPHORES: usize = 1024;
 /// The bytes of views, globals, per-draw values and buffer updates in one submit.

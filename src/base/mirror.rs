@@ -8,15 +8,20 @@ use prefetch_index::prefetch_index;
 /// Finding and clearing the changes costs as much as there are changes, whatever the array's size.
 pub(crate) struct Mirror<T> {
     items: Vec<T>,
-    /// A bit per element.
-    dirty: Vec<u64>,
-    /// The words of `dirty` that are not zero.
+    dirty: DirtyBits,
+}
+
+/// A bit for each element of an array.
+#[derive(Default)]
+struct DirtyBits {
+    words: Vec<u64>,
+    /// The indices of the words that are not zero.
     touched: Vec<u32>,
 }
 
 impl<T> Default for Mirror<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), dirty: Vec::new(), touched: Vec::new() }
+        Self { items: Vec::new(), dirty: DirtyBits::default() }
     }
 }
 
@@ -56,20 +61,20 @@ impl<T: Pod> Mirror<T> {
     #[inline]
     pub fn prefetch(&self, index: usize) {
         prefetch_index(&self.items, index);
-        prefetch_index(&self.dirty, index / 64);
+        prefetch_index(&self.dirty.words, index / 64);
     }
 
     #[inline(never)]
     pub fn resize(&mut self, length: usize, fill: T) {
         let old = self.items.len();
         self.items.resize(length, fill);
-        self.dirty.resize(self.dirty.len().max(length.div_ceil(64)), 0);
+        self.dirty.words.resize(self.dirty.words.len().max(length.div_ceil(64)), 0);
         self.mark(old..length);
     }
 
     pub fn clear(&mut self) {
         self.items.clear();
-        self.mark_uploaded();
+        self.table().mark_uploaded();
     }
 
     #[inline(always)]
@@ -83,40 +88,55 @@ impl<T: Pod> Mirror<T> {
 
     #[inline(always)]
     fn mark_bits(&mut self, word: usize, bits: u64) {
-        let old = self.dirty[word];
-        self.dirty[word] = old | bits;
+        let old = self.dirty.words[word];
+        self.dirty.words[word] = old | bits;
         if old == 0 {
-            self.touched.push(word as u32);
+            self.dirty.touched.push(word as u32);
         }
     }
 
+    #[inline]
+    pub fn table(&mut self) -> Table<'_> {
+        Table { bytes: bytemuck::cast_slice(&self.items), element_size: size_of::<T>(), dirty: &mut self.dirty }
+    }
+}
+
+/// A mirror of any type, as uploading sees it.
+pub(crate) struct Table<'a> {
+    pub bytes: &'a [u8],
+    pub element_size: usize,
+    dirty: &'a mut DirtyBits,
+}
+
+impl Table<'_> {
+    #[inline]
     pub fn is_dirty(&self) -> bool {
-        !self.touched.is_empty()
+        !self.dirty.touched.is_empty()
     }
 
     /// For each group of 64 elements that has changes, in no order: its first element, and a bit for each change.
     pub fn changed_groups(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.touched.iter().map(|&word| (word as usize * 64, self.dirty[word as usize]))
+        self.dirty.touched.iter().map(|&word| (word as usize * 64, self.dirty.words[word as usize]))
     }
 
     /// Each maximal run of changed elements, in order, as its byte offset and its bytes.
     pub fn changes(&mut self) -> impl Iterator<Item = (u64, &[u8])> {
-        self.touched.sort_unstable();
-        let Self { items, dirty, touched } = &*self;
-        let mut runs =
-            touched.iter().flat_map(|&word| runs_of_ones(dirty[word as usize], word as usize * 64)).peekable();
+        self.dirty.touched.sort_unstable();
+        let (bytes, size) = (self.bytes, self.element_size);
+        let mut runs = self.changed_groups().flat_map(|(base, bits)| runs_of_ones(bits, base)).peekable();
         std::iter::from_fn(move || {
-            let (start, mut end) = runs.next().filter(|run| run.0 < items.len())?;
+            let (start, mut end) = runs.next().filter(|run| run.0 * size < bytes.len())?;
             while let Some((_, further)) = runs.next_if(|next| next.0 == end) {
                 end = further;
             }
-            Some(((start * size_of::<T>()) as u64, bytemuck::cast_slice(&items[start..end.min(items.len())])))
+            Some(((start * size) as u64, &bytes[start * size..bytes.len().min(end * size)]))
         })
     }
 
+    #[inline]
     pub fn mark_uploaded(&mut self) {
-        for word in self.touched.drain(..) {
-            self.dirty[word as usize] = 0;
+        for word in self.dirty.touched.drain(..) {
+            self.dirty.words[word as usize] = 0;
         }
     }
 }
@@ -162,14 +182,15 @@ mod tests {
 
     #[test]
     fn only_changed_elements_upload_and_neighbours_merge() {
+        let changes = |mut table: Table| Vec::from_iter(table.changes().map(|(at, bytes)| (at, bytes.len())));
         let mut mirror = Mirror::<u16>::default();
         mirror.resize(300, 0);
-        assert_eq!(mirror.changes().map(|(at, bytes)| (at, bytes.len())).collect::<Vec<_>>(), [(0, 600)]);
-        mirror.mark_uploaded();
+        assert_eq!(changes(mirror.table()), [(0, 600)]);
+        mirror.table().mark_uploaded();
         for (index, value) in [(299, 1), (200, 1), (64, 1), (63, 1), (7, 0), (201, 1)] {
             mirror.set(index, value);
         }
         mirror.resize(201, 0);
-        assert_eq!(mirror.changes().map(|(at, bytes)| (at, bytes.len())).collect::<Vec<_>>(), [(126, 4), (400, 2)]);
+        assert_eq!(changes(mirror.table()), [(126, 4), (400, 2)]);
     }
 }

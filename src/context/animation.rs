@@ -4,7 +4,7 @@ use glam::Mat4;
 
 use super::{Context, State};
 use crate::base::{Result, Strided};
-use crate::scene::{AnimationClip, AnimationClipDesc, Playback, Renderer, Transform};
+use crate::scene::{AnimationClip, AnimationClipDesc, Playback, Renderer, Scene, Transform};
 
 impl Context {
     /// Poses skinned renderers, in place of any clip. Each takes as many of the matrices, in order. A matrix takes
@@ -19,7 +19,8 @@ impl Context {
 
     /// Bakes a clip.
     pub fn create_clip(&self, desc: &AnimationClipDesc) -> Result<AnimationClip> {
-        self.state_for_creating()?.scene.create_clip(desc)
+        let Scene { clips, data, owner, .. } = &mut self.state_for_creating()?.scene;
+        clips.create(desc, data, owner).map_err(|error| error.within(format_args!("clip {:?}", desc.name)))
     }
 
     /// Has each skinned renderer play what is at its place in the list. From then on it costs the CPU nothing.

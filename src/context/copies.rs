@@ -30,14 +30,14 @@ impl State {
 
     #[inline(never)]
     fn update_copies(&mut self, queue: &QueueGuard) -> Result<()> {
-        let Self { scene, gpu, .. } = self;
+        let Self { scene, statics, gpu, .. } = self;
         if !scene.transforms.is_kept {
-            let unlogged = scene.unlogged_transforms(&mut gpu.logs.moves)?;
+            let unlogged = scene.unlogged_transforms(&mut gpu.uploader.moves)?;
             scene.keep_transforms(&gpu.fetch(queue, &[(Store::Transforms, unlogged)])?);
         }
-        scene.follow_moves(&mut gpu.logs.moves)?;
-        scene.regroup_statics(&mut |ranges| gpu.fetch(queue, ranges))?;
-        scene.build_chunks(&mut gpu.logs.moves)?;
+        scene.follow_moves(&mut gpu.uploader.moves)?;
+        statics.regroup(scene, &mut |ranges| gpu.fetch(queue, ranges))?;
+        statics.build_chunks(scene, &mut gpu.uploader.moves)?;
         scene.update_order();
         Ok(())
     }

@@ -4,10 +4,10 @@ use std::sync::MutexGuard;
 
 use super::resources::create_texture;
 use super::{Context, State};
-use crate::base::{Result, View, ensure, lock};
+use crate::base::{Result, Statistics, View, ensure, lock};
 use crate::command::{CommandBuffer, CullingResults, DrawingSettings, FilteringSettings};
 use crate::scene::TextureDesc;
-use crate::vulkan::{MAX_SUBMITS_IN_FLIGHT, QueueGuard, Statistics};
+use crate::vulkan::{MAX_SUBMITS_IN_FLIGHT, QueueGuard};
 
 impl Context {
     /// Starts a frame: sets the time that shaders see, in seconds, and ages the pools. It waits while the host is
@@ -100,7 +100,7 @@ impl Context {
         state.free_released();
         state.scene.update_order();
         state.free_released();
-        if state.gpu.has_retired() { state.gpu.collect() } else { Ok(()) }
+        if state.gpu.resources.has_retired() { state.gpu.collect() } else { Ok(()) }
     }
 }
 
@@ -129,15 +129,19 @@ impl State {
 
     /// Whether or not this succeeds, `finish` must follow.
     pub(super) fn send(&mut self, queue: &QueueGuard) -> Result<Statistics> {
-        self.plan(queue).and_then(|()| self.gpu.submit(queue, &mut self.scene, &self.planner.script, &self.stream))
+        self.plan(queue)?;
+        let Self { scene, statics, planner, gpu, profiler, stream, .. } = self;
+        let statistics = gpu.submit(queue, (scene, &planner.passes.script, stream), profiler)?;
+        Ok(Statistics { static_chunks: statics.chunk_count, static_bytes: statics.bytes(scene), ..statistics })
     }
 
     /// Whether or not this succeeds, `finish` must follow.
     pub(super) fn plan(&mut self, queue: &QueueGuard) -> Result<()> {
         self.update_scene(queue)?;
         let Self { scene, planner, gpu, stream, .. } = self;
-        let mut create = |desc: &TextureDesc| create_texture(&mut gpu.textures, &gpu.device, &scene.owner, desc);
-        planner.plan(scene, stream, &mut create, &mut gpu.lists)
+        let mut create =
+            |desc: &TextureDesc| create_texture(&mut gpu.resources.textures, &gpu.device, &scene.owner, desc);
+        planner.plan(scene, stream, &mut create, &mut gpu.resources.lists)
     }
 
     pub(super) fn finish(&mut self, ran: bool) {

@@ -90,17 +90,18 @@ impl Context {
         texture.expect_owner(&self.owner)?;
         ensure!(texture.info().samples == 1, InvalidArgument, "{texture:?} is multisampled; share what it resolves to");
         let mut state = self.state()?;
-        let sharing = state.planner.hazards.sharing(texture.index());
-        let mut image = state.gpu.describe(texture, sharing);
+        let sharing = state.planner.passes.hazards.sharing(texture.index());
+        let mut image = state.gpu.resources.textures.describe(texture, sharing);
         if let Some(layouts) = layouts {
             ensure!(sharing.is_some(), InvalidArgument, "{texture:?} is neither imported nor exported");
             (image.entry_layout, image.exit_layout) = layouts;
         }
         state
             .planner
+            .passes
             .hazards
             .share(texture, image.sharing().map_err(|error| error.within(format_args!("{texture:?}")))?);
-        state.scene.export(texture);
+        state.scene.materials.export(texture);
         Ok(image)
     }
 
@@ -131,9 +132,9 @@ impl State {
     /// As for [`Context::import_texture`].
     pub(super) unsafe fn import(&mut self, name: &str, image: &VulkanImage) -> Result<Texture> {
         // SAFETY: the caller's promise.
-        let imported = unsafe { self.gpu.import(&self.scene, name, image) };
+        let imported = unsafe { self.gpu.resources.textures.import(&self.gpu.device, &self.scene, name, image) };
         let (texture, sharing) = imported.map_err(|error| error.within(format_args!("texture {name:?}")))?;
-        self.planner.hazards.share(&texture, sharing);
+        self.planner.passes.hazards.share(&texture, sharing);
         Ok(texture)
     }
 }

@@ -54,17 +54,17 @@ impl Context {
     pub fn create_material(&self, shader: &Shader, name: &str) -> Result<Material> {
         let mut state = self.state_for_creating()?;
         state.provide_defaults(shader.info())?;
-        state.scene.create_material(shader, name)
+        state.scene.materials.create(shader, name)
     }
 
     /// A member of the material struct.
     pub fn material_value(&self, material: &Material, name: impl Into<Id>) -> Result<Value> {
-        self.state()?.scene.material_value(material, name.into())
+        self.state()?.scene.materials.value(material, name.into())
     }
 
     /// Sets a member of the material struct. The value must have the member's type.
     pub fn set_value(&self, material: &Material, name: impl Into<Id>, value: impl Into<Value>) -> Result<()> {
-        self.state()?.scene.set_material_value(material, name.into(), &value.into())
+        self.state()?.scene.materials.set_value(material, name.into(), &value.into())
     }
 
     /// Sets a texture. Without a sampler it is filtered, and repeats unless it is a target.
@@ -76,32 +76,32 @@ impl Context {
         sampler: Option<Sampler>,
     ) -> Result<()> {
         let binding = Binding::texture(texture, sampler)?;
-        self.state()?.scene.set_material_binding(material, name.into(), Some(binding))
+        self.state()?.scene.materials.set_binding(material, name.into(), Some(binding))
     }
 
     /// Sets a buffer.
     pub fn set_buffer(&self, material: &Material, name: impl Into<Id>, buffer: &Buffer) -> Result<()> {
-        self.state()?.scene.set_material_binding(material, name.into(), Some(Binding::Buffer(buffer.clone())))
+        self.state()?.scene.materials.set_binding(material, name.into(), Some(Binding::Buffer(buffer.clone())))
     }
 
     /// Removes a texture or buffer, so that the shader's default, or else the global, is used.
     pub fn unset_material_property(&self, material: &Material, name: impl Into<Id>) -> Result<()> {
-        self.state()?.scene.set_material_binding(material, name.into(), None)
+        self.state()?.scene.materials.set_binding(material, name.into(), None)
     }
 
     /// Enables or disables one of the shader's keywords.
     pub fn set_keyword(&self, material: &Material, keyword: impl Into<Id>, enabled: bool) -> Result<()> {
-        self.state()?.scene.set_material_keyword(material, keyword.into(), enabled)
+        self.state()?.scene.materials.set_keyword(material, keyword.into(), enabled)
     }
 
     /// Sets the render queue. Lower queues draw first.
     pub fn set_material_queue(&self, material: &Material, queue: i32) -> Result<()> {
-        self.state()?.scene.set_material_queue(material, queue)
+        self.state()?.scene.materials.set_queue(material, queue)
     }
 
     /// Replaces the cull mode of every pass, or with `None` stops doing so.
     pub fn set_cull_mode(&self, material: &Material, mode: Option<CullMode>) -> Result<()> {
-        self.state()?.scene.set_material_cull(material, mode)
+        self.state()?.scene.materials.set_cull(material, mode)
     }
 }
 
@@ -109,6 +109,8 @@ impl State {
     /// Makes the default textures that a shader's materials will need.
     fn provide_defaults(&mut self, shader: &ShaderInfo) -> Result<()> {
         let Self { scene: Scene { materials, owner, .. }, gpu, .. } = self;
-        materials.default_textures.provide(shader, |desc| create_texture(&mut gpu.textures, &gpu.device, owner, desc))
+        materials
+            .default_textures
+            .provide(shader, |desc| create_texture(&mut gpu.resources.textures, &gpu.device, owner, desc))
     }
 }

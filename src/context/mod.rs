@@ -28,8 +28,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::base::{Format, Kind, Limits, Owner, Result, ensure, fail};
 use crate::command::Stream;
+use crate::diagnostics::Profiler;
 use crate::plan::Planner;
-use crate::scene::Scene;
+use crate::scene::{Instancers, Scene, StaticBatcher};
 use crate::shader::Shader;
 use crate::vulkan::{Compiler, Device, Diagnostics, Gpu};
 
@@ -66,8 +67,12 @@ pub struct Context {
 
 struct State {
     scene: Scene,
+    instancers: Instancers,
+    statics: StaticBatcher,
     planner: Planner,
     gpu: Gpu,
+    /// It is dropped after `gpu`, which waits for the submits that use its buffers.
+    profiler: Profiler,
     /// The commands being submitted. Between submits it is empty, and keeps its memory.
     stream: Stream,
     standard_shader: Option<Shader>,
@@ -93,8 +98,11 @@ impl Context {
         scene.materials.heap.forbids_aliasing = device.adapter.is_moltenvk;
         let state = State {
             scene,
+            instancers: Instancers::default(),
+            statics: StaticBatcher::default(),
             planner: Planner::new(device.adapter.uniform_alignment, device.adapter.counted_limit()),
             gpu: Gpu::new(&compiler, frames)?,
+            profiler: Profiler::new(&device),
             stream: Stream::default(),
             standard_shader: None,
             frame_starts: VecDeque::with_capacity(frames as usize),
@@ -156,8 +164,9 @@ impl State {
             self.scene.free(kind, index);
             self.gpu.free(kind, index);
             match kind {
-                Kind::Texture => self.planner.hazards.forget(index),
-                Kind::BackBuffer => drop(self.planner.temporaries.back_buffers.remove(index)),
+                Kind::Instancer => self.instancers.free(index, &mut self.scene),
+                Kind::Texture => self.planner.passes.hazards.forget(index),
+                Kind::BackBuffer => drop(self.planner.passes.temporaries.back_buffers.remove(index)),
                 _ => {}
             }
         });

@@ -91,12 +91,12 @@ impl Context {
 
     /// Creates an instancer with no instances. When it is dropped, they leave the scene.
     pub fn create_instancer(&self, desc: &InstancerDesc) -> Result<Instancer> {
-        self.state_for_creating()?.scene.create_instancer(desc)
+        Instancer::create(&self.state_for_creating()?.scene, desc)
     }
 
     /// Puts the instances that were submitted since `begin` in the scene, in place of the instancer's earlier ones.
     pub fn flush_instancer(&self, instancer: &Instancer) -> Result<()> {
-        let State { scene, gpu, .. } = &mut *self.state_without_released()?;
-        scene.flush(instancer, &mut gpu.logs.moves)
+        let State { scene, instancers, gpu, .. } = &mut *self.state_without_released()?;
+        instancers.flush(instancer, scene, &mut gpu.uploader.moves)
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Context;
 use crate::base::{Result, read_file, replace_file};
 use crate::command::CommandBuffer;
+use crate::vulkan::Resources;
 
 impl Context {
     /// Compiles every pipeline that some commands could need, for all variants of the passes that they use, and runs
@@ -27,18 +28,20 @@ impl Context {
                 None => self.take_commands(state),
             }
             state.planner.is_warming_up = true;
-            let jobs =
-                state.plan(&queue).and_then(|()| state.gpu.missing_pipelines(&state.scene, &state.planner.script));
+            let jobs = state.plan(&queue).and_then(|()| {
+                let Resources { pipelines, textures, .. } = &mut state.gpu.resources;
+                pipelines.missing(&state.scene, &state.planner.passes.script, textures)
+            });
             state.planner.is_warming_up = false;
             state.finish(false);
             jobs?
         };
         for job in &jobs {
             let pipeline = job.run(&self.compiler)?;
-            self.state()?.gpu.pipelines.insert(job, pipeline);
+            self.state()?.gpu.resources.pipelines.insert(job, pipeline);
         }
-        let kernels = self.state()?.gpu.kernels();
-        kernels.iter().try_for_each(|kernels| kernels.warm_up())?;
+        let (kernels, tally) = self.state().map(|state| (state.gpu.kernels(), state.profiler.tally.clone()))?;
+        kernels.iter().chain(&tally).try_for_each(|kernels| kernels.warm_up())?;
         Ok(jobs.len() as u32)
     }
 

@@ -3,15 +3,18 @@
 use std::time::Instant;
 
 use super::{Context, State};
-use crate::base::{Result, ensure};
-use crate::plan::{ScopeStatistics, Watch};
-use crate::vulkan::{QueueGuard, Statistics};
+use crate::base::{Result, ScopeStatistics, Statistics, ensure};
+use crate::plan::Watch;
+use crate::vulkan::QueueGuard;
 
 impl Context {
     /// Has later submits measured for `profile`, or stops that and forgets them. It is off at first.
     pub fn set_profiling(&self, enabled: bool) -> Result<()> {
         let state = &mut *self.state()?;
-        state.gpu.set_watched(enabled || state.capturing.is_some()).map(|()| state.is_profiling = enabled)
+        state
+            .profiler
+            .set_on(enabled || state.capturing.is_some(), &mut state.gpu, &self.compiler)
+            .map(|()| state.is_profiling = enabled)
     }
 
     /// Replaces `rows` with the figures of a whole submit, and then of each of its scopes in the order in which they
@@ -22,7 +25,7 @@ impl Context {
         let mut state = self.state()?;
         ensure!(state.is_profiling, InvalidArgument, "profiling is off; turn it on before the submits to measure");
         rows.clear();
-        state.gpu.profiler().read(submit, rows)
+        state.profiler.read(submit, rows)
     }
 }
 
@@ -31,7 +34,7 @@ impl State {
     #[inline(never)]
     pub(super) fn submit_profiled(&mut self, queue: &QueueGuard) -> Result<Statistics> {
         let start = Instant::now();
-        self.planner.script.journal.begin(Watch::Scopes);
-        self.submit(queue).inspect(|_| self.gpu.profiler().set_time(start.elapsed()))
+        self.planner.passes.script.journal.begin(Watch::Scopes);
+        self.submit(queue).inspect(|_| self.profiler.set_time(start.elapsed()))
     }
 }

@@ -80,7 +80,7 @@ impl Context {
             out.len()
         );
         self.device.wait(value)?;
-        self.state()?.gpu.readbacks.read(&self.device, readback.index(), out)
+        self.state()?.gpu.resources.readbacks.read(&self.device, readback.index(), out)
     }
 
     /// A submitted readback's data. It waits unless the data is ready.
@@ -92,7 +92,7 @@ impl Context {
     fn readback_status(&self, readback: &Readback) -> Result<(ReadbackLayout, u64)> {
         readback.expect_owner(&self.owner)?;
         let state = self.state()?;
-        match state.gpu.readbacks.status(readback.index()) {
+        match state.gpu.resources.readbacks.status(readback.index()) {
             Some(status) => Ok(status),
             None if readback.info().submit == lock(&self.stream).number => {
                 fail!(InvalidArgument, "{readback:?} has not been submitted yet")

@@ -21,7 +21,7 @@ impl Context {
         descs: impl ExactSizeIterator<Item = RendererDesc<'a>> + Clone,
     ) -> Result<Vec<Renderer>> {
         let State { scene, gpu, .. } = &mut *self.state()?;
-        scene.create_renderers(descs, &mut gpu.logs.moves)
+        scene.create_renderers(descs, &mut gpu.uploader.moves)
     }
 
     /// Removes renderers from the scene.
@@ -41,7 +41,7 @@ impl Context {
         transforms: impl Into<Strided<'a, T>>,
     ) -> Result<()> {
         let State { scene, gpu, .. } = &mut *self.state()?;
-        scene.set_transforms(renderers.into(), transforms.into(), &mut gpu.logs.moves)
+        scene.set_transforms(renderers.into(), transforms.into(), &mut gpu.uploader.moves)
     }
 
     /// Shows or hides renderers.

@@ -43,7 +43,7 @@ impl Context {
         drop(self.state_for_creating()?);
         let made = new_texture(&self.device, &self.owner, desc);
         let (texture, image) = made.map_err(|error| error.within(format_args!("texture {:?}", desc.name)))?;
-        self.state()?.gpu.textures.add(&texture, image);
+        self.state()?.gpu.resources.textures.add(&texture, image);
         Ok(texture)
     }
 
@@ -52,8 +52,8 @@ impl Context {
         texture.expect_owner(&self.owner)?;
         texture.info().check_data(data).map_err(|error| error.within(format_args!("{texture:?}")))?;
         let (data, mut state) = (TextureData::new(&self.device, data)?, self.state()?);
-        state.gpu.textures.replace(texture, Some(data));
-        state.planner.hazards.restart(texture.index());
+        state.gpu.resources.textures.replace(texture, Some(data));
+        state.planner.passes.hazards.restart(texture.index());
         Ok(())
     }
 
@@ -71,7 +71,7 @@ impl Context {
     fn describe_texture<T>(&self, target: &Target, property: &str, read: impl FnOnce(&TextureInfo) -> T) -> Result<T> {
         let is_lasting = !matches!(target, Target::Temporary(_));
         ensure!(is_lasting, InvalidArgument, "{target:?} has no {property} before the submit");
-        Ok(read(self.state()?.planner.temporaries.resolve(target, &self.owner)?.info()))
+        Ok(read(self.state()?.planner.passes.temporaries.resolve(target, &self.owner)?.info()))
     }
 
     /// The bytes of a texture's texels, in all its mips, layers and samples. The driver may take somewhat more.
@@ -83,7 +83,7 @@ impl Context {
     pub fn create_buffer(&self, name: &str, size: u64, data: &[u8]) -> Result<Buffer> {
         let mut state = self.state_for_creating()?;
         let buffer = state.scene.create_buffer(name, size, data)?;
-        state.gpu.create_buffer(&buffer, data.len() as u64).map(|()| buffer)
+        state.gpu.resources.stores.create_buffer(&buffer, data.len() as u64).map(|()| buffer)
     }
 
     /// Replaces a buffer's bytes from `offset` on.

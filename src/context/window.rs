@@ -32,13 +32,13 @@ pub struct WindowDesc<'a> {
 pub struct Window {
     back_buffer: BackBuffer,
     /// Apart from the presenter, since on Windows a driver may wait for the thread that tells of a resize.
-    wishes: Mutex<Wishes>,
+    requested: Mutex<RequestedSettings>,
     /// Until the window is closed.
     presenter: Mutex<Option<Presenter>>,
 }
 
 #[derive(Clone, Copy)]
-struct Wishes {
+struct RequestedSettings {
     size: Option<(u32, u32)>,
     vsync: bool,
 }
@@ -57,12 +57,12 @@ struct Presenter {
 impl Window {
     /// Tells of a new size, in pixels. Wayland needs that; elsewhere only a side of 0 matters, which means minimised.
     pub fn resize(&self, width: u32, height: u32) {
-        lock(&self.wishes).size = Some((width, height));
+        lock(&self.requested).size = Some((width, height));
     }
 
     /// Sets whether presenting waits for the display. Without vsync it may tear, where the window system allows that.
     pub fn set_vsync(&self, vsync: bool) {
-        lock(&self.wishes).vsync = vsync;
+        lock(&self.requested).vsync = vsync;
     }
 
     /// Lets go of the host's window, though other threads may still refer to this one.
@@ -90,7 +90,7 @@ impl Window {
     fn with<T>(&self, context: &Context, call: impl FnOnce(&mut Presenter) -> Result<T>) -> Result<T> {
         let result = self.presenter(context).and_then(|mut presenter| {
             let Some(presenter) = &mut *presenter else { fail!(InvalidHandle, "it has been destroyed") };
-            Wishes { size: presenter.surface.given_size, vsync: presenter.vsync } = *lock(&self.wishes);
+            RequestedSettings { size: presenter.surface.given_size, vsync: presenter.vsync } = *lock(&self.requested);
             call(presenter)
         });
         result.map_err(|error| error.within(format_args!("window {:?}", self.back_buffer.info().name)))
@@ -109,7 +109,11 @@ impl Context {
         let surface = surface.map_err(|error| error.within(format_args!("window {name:?}")))?;
         let presenter = Presenter { swapchain: None, images: Vec::new(), surface, vsync, size: None };
         let back_buffer = BackBuffer::new(&self.owner, BackBufferInfo { name: name.into() });
-        Ok(Window { back_buffer, wishes: Mutex::new(Wishes { size, vsync }), presenter: Mutex::new(Some(presenter)) })
+        Ok(Window {
+            back_buffer,
+            requested: Mutex::new(RequestedSettings { size, vsync }),
+            presenter: Mutex::new(Some(presenter)),
+        })
     }
 
     /// Fits the window's back buffer to its present size, and gives it with its width and height. Call it every frame,
@@ -120,12 +124,13 @@ impl Context {
         window.with(self, |presenter| {
             let (size @ (width, height), index) = (presenter.surface.size()?, window.back_buffer.index());
             let state = &mut *self.state()?;
-            if state.planner.temporaries.back_buffers.get(index).is_none_or(|old| old.info().mip_size(0) != size) {
+            if state.planner.passes.temporaries.back_buffers.get(index).is_none_or(|old| old.info().mip_size(0) != size)
+            {
                 let (name, format) = (&window.back_buffer.info().name, presenter.surface.back_buffer_format);
                 let desc = TextureDesc { name, format, width, height, target: true, ..TextureDesc::default() };
                 state.collect()?;
-                let texture = create_texture(&mut state.gpu.textures, &self.device, &self.owner, &desc)?;
-                state.planner.temporaries.back_buffers.insert(index, texture);
+                let texture = create_texture(&mut state.gpu.resources.textures, &self.device, &self.owner, &desc)?;
+                state.planner.passes.temporaries.back_buffers.insert(index, texture);
             }
             presenter.size = Some(size);
             Ok((window.target(), width, height))

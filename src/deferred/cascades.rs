@@ -1,8 +1,8 @@
 //! Fits the sun's shadow cascades to a camera's frustum.
 //!
-//! Each cascade covers a slice of the frustum with a grid of texels that is anchored in the world, so shadows stay still
-//! as the camera moves. A grid covers the slice's bounding sphere, so they stay still as it turns. Its texels have one
-//! of a few sizes, and it is kept while it fits, so they stay still under jitter and small zooms too.
+//! Each cascade covers a slice of the frustum with a grid of texels that is anchored in the world, so shadows stay
+//! still as the camera moves. A grid covers the slice's bounding sphere, so they stay still as it turns. Its texels
+//! have one of a few sizes, and it is kept while it fits, so they stay still under jitter and small zooms too.
 //!
 //! The slices of a parallel or a telephoto projection can be slender, and their spheres mostly empty. Such a slice gets
 //! a long, narrow grid of as many texels, which lies along it.

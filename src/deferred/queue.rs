@@ -117,7 +117,8 @@ impl PassQueue {
         match self.passes[place + 1..].iter().find(|pass| pass.draws_to(name)) {
             Some(Queued { name: writer, event, offset, .. }) => refuse!(
                 InvalidArgument,
-                "it reads {name:?} before pass {writer:?} draws it; use {event:?} with an offset above {offset}, or later"
+                "it reads {name:?} before pass {writer:?} draws it; \
+                 use {event:?} with an offset above {offset}, or later"
             ),
             None => refuse!(InvalidArgument, "it reads {name:?}, but no earlier pass draws to that"),
         }

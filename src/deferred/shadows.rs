@@ -46,8 +46,8 @@ impl<'a> ShadowAtlas<'a> {
         self.cascades.len()
     }
 
-    /// For each cascade: the planes that give the UV and depth of a position from `origin`; and then a texel's side, the
-    /// texels in a depth of 1, its width and its height.
+    /// For each cascade: the planes that give the UV and depth of a position from `origin`; and then a texel's side,
+    /// the texels in a depth of 1, its width and its height.
     pub fn relative_rows(&self, origin: DVec3) -> [[Vec4; 4]; 4] {
         let mut rows = [[Vec4::ZERO; 4]; 4];
         for (rows, cascade @ Cascade { grid, depth_range, .. }) in rows.iter_mut().zip(self.cascades) {
@@ -57,8 +57,8 @@ impl<'a> ShadowAtlas<'a> {
         rows
     }
 
-    /// For each cascade: the same planes in the world, the offset from a surface and a texel's side in UV, which bundles
-    /// of 0.1 read; and then its part of the atlas.
+    /// For each cascade: the same planes in the world, the offset from a surface and a texel's side in UV, which
+    /// bundles of 0.1 read; and then its part of the atlas.
     pub fn world_rows(&self) -> [[Vec4; 5]; 4] {
         let (mut rows, width, height) = ([[Vec4::ZERO; 5]; 4], self.width as f32, self.height as f32);
         for ((rows, cascade), tile) in rows.iter_mut().zip(self.cascades).zip(&self.tiles) {

@@ -9,7 +9,7 @@ use super::guard::guard;
 use super::handles::*;
 use super::host::Resource;
 use crate::base::{Handle, Id, Result, Status, c_string, fail};
-use crate::plan::{BatchBreak, Verdict};
+use crate::diagnostics::{BatchBreak, Verdict};
 use crate::scene::Renderer;
 
 thread_local! {

@@ -25,7 +25,8 @@ macro_rules! descriptor_fields {
 }
 pub(super) use descriptor_fields;
 
-/// Checks the host's descriptor, and returns its size. It may be less aligned than `T`, which may have gained a pointer.
+/// Checks the host's descriptor, and returns its size. It may be less aligned than `T`, which may have gained a
+/// pointer.
 unsafe fn checked_size<T: Descriptor>(pointer: *const T, what: &str) -> Result<usize> {
     let (size, known) = (input(pointer.cast::<u32>(), what)? as usize, size_of::<T>());
     let is_possible = (known..=MAX_STRUCT_SIZE).contains(&size) || T::FIELD_OFFSETS.contains(&size);

@@ -8,9 +8,8 @@ use super::args::{checked, returning, write_sized};
 use super::descriptor::{descriptor, descriptor_fields, initialise, write_descriptor};
 use super::guard::guard;
 use super::handles::*;
-use crate::base::{ClipSpace, Handle, Result, Status, View, Winding, lock};
+use crate::base::{ClipSpace, Handle, Result, Statistics, Status, View, Winding, lock};
 use crate::command::CullingResults;
-use crate::vulkan::Statistics;
 
 /// A camera, or a light that casts shadows.
 #[repr(C)]

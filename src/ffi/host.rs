@@ -12,19 +12,20 @@ use super::deferred::ScoriaDeferredPipeline;
 use super::feature_chain::FeatureChain;
 use super::guard::guard;
 use super::handles::*;
-use crate::base::{Handle, HandleTable, Id, Kind, Result, Slots, Status, c_string, ensure, fail, lock, unpoisoned};
+use crate::base::{
+    Handle, HandleTable, Id, Kind, Result, Slots, Statistics, Status, c_string, ensure, fail, lock, unpoisoned,
+};
 use crate::command::{CommandBuffer, OcclusionHistory, Readback, Target};
 use crate::context::Context;
 use crate::scene::{AnimationClip, Buffer, Instancer, Material, Mesh, Texture};
 use crate::shader::Shader;
-use crate::vulkan::Statistics;
 
 type Capture = Arc<crate::context::FrameCapture>;
 type Window = Arc<crate::context::Window>;
 #[cfg(feature = "deferred")]
 type DeferredPipeline = Arc<Mutex<crate::deferred::DeferredPipeline>>;
 
-/// By seat.
+/// By context index.
 static HOSTS: LazyLock<RwLock<Slots<Arc<Host>>>> = LazyLock::new(RwLock::default);
 
 pub(super) struct Host {
@@ -124,7 +125,7 @@ impl ScoriaContext {
             command_buffers: RwLock::new(HandleTable::new(Kind::CommandBuffer, owner)),
             pool: Mutex::default(),
         };
-        unpoisoned(HOSTS.write()).insert(handle.seat(), Arc::new(host));
+        unpoisoned(HOSTS.write()).insert(handle.context_index(), Arc::new(host));
         Self { id: handle.0 }
     }
 
@@ -140,7 +141,7 @@ impl ScoriaContext {
         super::deferred::expect_outside_callbacks()?;
         let host = self.host()?;
         host.context.device.queue.close();
-        let removed = unpoisoned(HOSTS.write()).remove(host.handle.seat()).is_some();
+        let removed = unpoisoned(HOSTS.write()).remove(host.handle.context_index()).is_some();
         ensure!(removed, InvalidHandle, "the context handle is stale: its context was destroyed");
         while Arc::strong_count(&host) > 1 {
             std::thread::sleep(Duration::from_micros(100));
@@ -154,7 +155,7 @@ impl Host {
     #[inline]
     pub fn of(handle: Handle, kind: Kind) -> Result<Arc<Self>> {
         handle.expect_kind(kind)?;
-        let Some(host) = unpoisoned(HOSTS.read()).get(handle.seat()).cloned() else {
+        let Some(host) = unpoisoned(HOSTS.read()).get(handle.context_index()).cloned() else {
             fail!(InvalidHandle, "the {kind} handle is stale: its context was destroyed");
         };
         Ok(host)

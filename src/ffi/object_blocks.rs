@@ -209,7 +209,8 @@ pub unsafe extern "C" fn scoria_object_blocks_set(
 ) -> Status {
     blocks_of((blocks, count, stride), |host, blocks| {
         with_type!(property_type, T => {
-            host.context.set_object_values(blocks, property.key(), strided::<T>(values.cast(), count, value_stride, "values")?)
+            let values = strided::<T>(values.cast(), count, value_stride, "values")?;
+            host.context.set_object_values(blocks, property.key(), values)
         })
     })
 }

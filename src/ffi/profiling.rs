@@ -5,8 +5,7 @@ use std::cell::Cell;
 use super::args::{named_output, returning_in, write_sized};
 use super::guard::guard;
 use super::handles::*;
-use crate::base::{Status, ensure, span};
-use crate::plan::ScopeStatistics;
+use crate::base::{ScopeStatistics, Status, ensure, span};
 
 thread_local! {
     /// Kept for its memory.

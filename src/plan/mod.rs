@@ -4,54 +4,25 @@
 //! operations and derives barriers. It never reorders draws. What it changes that outlives the submit (globals and
 //! image states) is undone by `finish` unless the script ran.
 
-mod bindings;
-mod breaks;
-mod buffers;
-mod culler;
-mod culls;
 mod draws;
-mod figures;
-mod geometry;
-mod globals;
-mod hazards;
-mod holes;
-mod journal;
-mod listed;
-mod lists;
-mod occlusion;
-mod pre_z;
+mod passes;
 mod renderers;
-mod runs;
-mod scopes;
 mod script;
-mod segments;
-mod singles;
-mod sort;
-mod sorted;
-mod targets;
-mod temporaries;
-mod transfers;
-mod verdicts;
-mod views;
 
-pub(crate) use breaks::Breaks;
-pub use breaks::{BatchBreak, BatchExplanation};
-pub(crate) use culls::{Cull, CullBatch, CullJob, Culling, Fill, PlacedCull, Sieve};
-pub use figures::{ScopeStatistics, UploadStatistics};
-pub(crate) use geometry::{Culled, Geometry, Listed, Single, Source};
-pub(crate) use hazards::{Barrier, Sharing, Usage};
-pub(crate) use journal::{CulledRange, Journal, Watch};
-pub(crate) use listed::{ListMemory, ListTotals, ListedCommand};
-pub(crate) use script::{
-    Area, Attachment, Bound, Call, Draw, Groups, OcclusionResolve, Page, Plane, Read, Region, RenderingScope, Script,
-    Sort, Step,
+pub(crate) use passes::{Barrier, Sharing, Usage};
+pub(crate) use renderers::{
+    Cull, CullBatch, CullJob, Culling, Fill, Frustum, ListMemory, ListedCommand, PlacedCull, VisibilityMask,
 };
-pub(crate) use segments::{Segment, SegmentCopy, Span};
-pub(crate) use verdicts::Hearing;
-pub use verdicts::{RendererExplanation, Verdict};
+pub(crate) use script::{
+    Area, Attachment, Bound, Call, Culled, CulledRange, Draw, Geometry, Listed, OcclusionResolve, Page, Plane, Read,
+    Region, RenderPass, Script, Segment, SegmentCopy, Single, Step, VertexSource, Watch, Workgroups,
+};
 
+use self::draws::{Draws, Globals, Views};
+use self::passes::{Passes, set_camera_size};
+use self::renderers::RendererCuller;
 use crate::base::{Error, Id, Result, SplitTime, Status, ensure, fail};
-use crate::command::{Command, Stream};
+use crate::command::{self, Command, Stream};
 use crate::scene::{Scene, Texture, TextureDesc};
 
 /// Makes the textures that planning turns out to need.
@@ -59,7 +30,7 @@ pub(crate) type CreateTexture<'a> = &'a mut dyn FnMut(&TextureDesc) -> Result<Te
 
 /// When something pooled was last used.
 #[derive(Clone, Copy, Default)]
-struct Clock {
+pub(crate) struct Clock {
     frame: u64,
     submit: u64,
 }
@@ -73,32 +44,18 @@ impl Clock {
 
 #[derive(Default)]
 pub(crate) struct Planner {
-    pub script: Script,
-    pub hazards: hazards::Hazards,
-    pub temporaries: temporaries::Temporaries,
+    pub passes: Passes,
     /// The script will only be read for its pipelines, so nothing need be bound.
     pub is_warming_up: bool,
-    clock: Clock,
-    /// The frame's time, and the time since the frame before.
-    time: [f32; 2],
-    split_time: SplitTime,
-    plans: runs::Plans,
-    globals: globals::Globals,
-    targets: targets::Targets,
-    scope: Option<scopes::OpenScope>,
-    views: views::Views,
-    culls: culls::Culls,
-    list_scratch: listed::Scratch,
-    pre_z: pre_z::PreZ,
-    buffers: buffers::BufferHazards,
-    /// The readback that counts the next draw command's fragments.
-    counter: Option<u32>,
+    globals: Globals,
+    views: Views,
+    renderers: RendererCuller,
     /// The profiling scopes that are open, outermost first.
     labels: Vec<Id>,
 }
 
 /// What planning reads, beside the planner's own state.
-struct Inputs<'a> {
+pub(crate) struct Inputs<'a> {
     scene: &'a Scene,
     stream: &'a Stream,
     create: CreateTexture<'a>,
@@ -107,18 +64,19 @@ struct Inputs<'a> {
 
 impl Planner {
     pub fn new(uniform_alignment: usize, counted_limit: usize) -> Self {
-        let mut planner = Self { script: Script::new(uniform_alignment), ..Self::default() };
-        planner.culls.counted_limit = counted_limit as u32;
+        let mut planner = Self::default();
+        planner.passes.script = Script::new(uniform_alignment);
+        planner.renderers.culls.counted_limit = counted_limit as u32;
         planner
     }
 
     pub fn begin_frame(&mut self, time: f64, delta: f64) {
-        self.clock.frame += 1;
-        (self.time, self.split_time) = ([time as f32, delta as f32], SplitTime::new(time));
-        self.temporaries.age(self.clock);
+        (self.views.time, self.views.split_time) = ([time as f32, delta as f32], SplitTime::new(time));
+        self.passes.clock.frame += 1;
+        self.passes.temporaries.age(self.passes.clock);
     }
 
-    /// Fills `script`. Whether or not this succeeds, `finish` must follow.
+    /// Fills the script. Whether or not this succeeds, `finish` must follow.
     pub fn plan(
         &mut self,
         scene: &Scene,
@@ -126,32 +84,28 @@ impl Planner {
         create: CreateTexture,
         lists: &mut dyn ListMemory,
     ) -> Result<()> {
-        let (mut inputs, is_watched) = (Inputs { scene, stream, create, lists }, self.script.journal.is_on());
-        self.script.culling.slot_count = scene.renderers.identities.slot_count() as u32;
-        self.script.begin_segments();
+        let (mut inputs, is_watched) = (Inputs { scene, stream, create, lists }, self.passes.script.journal.is_on());
+        self.passes.script.culling.slot_count = scene.renderers.identities.slot_count() as u32;
+        self.passes.script.begin_segments();
         if is_watched {
-            self.open_journal();
+            self.passes.script.open_journal();
         }
         for (index, command) in stream.list.commands.iter().enumerate() {
             self.apply(command, &mut inputs).map_err(|error| self.locate(error, stream, index))?;
             if is_watched {
-                self.note(index, &mut inputs)?;
+                self.passes.script.note_command(index, &self.labels, &mut inputs)?;
             }
         }
-        self.close_scope();
-        self.buffers.end_script(&mut self.script);
         // To the host, a present is no submit.
-        let presented = match &stream.list.commands[..] {
+        self.passes.end_script(match &stream.list.commands[..] {
             [Command::Present(_, image)] => Some(image.index()),
             _ => None,
-        };
-        self.hazards.hand_back(presented, &mut self.script);
-        self.culls.finish(scene, &mut self.script)?;
-        self.script.end_segments();
+        })?;
+        self.renderers.culls.finish(scene, &mut self.passes.script)?;
+        self.passes.script.end_segments();
         if is_watched {
-            self.close_journal(&mut inputs)?;
+            self.passes.script.close_journal(&mut inputs)?;
         }
-        ensure!(self.counter.is_none(), InvalidCommand, "a fragment count was requested, but no draw follows it");
         self.labels.last().map_or(Ok(()), |name| fail!(InvalidCommand, "scope {name:?} does not end in this submit"))
     }
 
@@ -166,75 +120,81 @@ impl Planner {
     }
 
     fn apply(&mut self, command: &Command, inputs: &mut Inputs) -> Result<()> {
+        let Self { passes, globals, views, renderers, labels, is_warming_up } = self;
         let (scene, stream) = (inputs.scene, inputs.stream);
+        let draws = &mut Draws { scene, stream, passes, globals, views, is_warming_up: *is_warming_up };
+        let Draws { passes, globals, views, .. } = draws;
         match command {
-            Command::GetTemporary(name, desc) => self.get_temporary(*name, desc, inputs),
-            Command::ReleaseTemporary(target) => self.release_temporary(target),
-            Command::SetCameraSize(width, height) => self.set_camera_size(*width, *height, scene),
+            Command::GetTemporary(name, desc) => passes.get_temporary(*name, desc, globals, inputs),
+            Command::ReleaseTemporary(target) => passes.release_temporary(target),
+            Command::SetCameraSize(width, height) => set_camera_size(globals, *width, *height, scene),
             Command::SetTargets { colors, depth, read_only } => {
-                self.set_targets(colors, depth.as_ref(), *read_only, scene)
+                passes.set_targets(colors, depth.as_ref(), *read_only, scene)
             }
-            Command::SetViewport(viewport) => self.set_viewport(*viewport, scene),
-            Command::SetScissor(scissor) => self.set_scissor(*scissor),
-            Command::Clear(clear) => self.clear(clear),
-            Command::Resolve(source, destination) => self.resolve(source, destination, scene),
-            &Command::SetViewMatrices(view, projection) => self.set_view_matrices(view, projection),
-            Command::SetView(view) => self.set_view(view.as_ref()),
-            Command::SetGlobal(name, global) => self.globals.set(*name, global.as_ref(), &scene.owner),
+            Command::SetViewport(viewport) => passes.targets.set_viewport(*viewport, scene),
+            Command::SetScissor(scissor) => passes.targets.set_scissor(*scissor),
+            Command::Clear(clear) => passes.clear(clear),
+            Command::Resolve(source, destination) => passes.resolve(source, destination, scene),
+            &Command::SetViewMatrices(view, projection) => {
+                views.set_view_matrices(view, projection, &mut passes.script)
+            }
+            Command::SetView(view) => views.set_view(view.as_ref(), &mut passes.script),
+            Command::SetGlobal(name, global) => globals.set(*name, global.as_ref(), &scene.owner),
             Command::SetKeyword(keyword, enabled) => {
-                self.globals.set_keyword(*keyword, *enabled);
+                globals.set_keyword(*keyword, *enabled);
                 Ok(())
             }
-            Command::Cull(camera) => self.add_camera(&stream.cameras[*camera]),
-            Command::ResolveOcclusion(camera) => self.resolve_occlusion(*camera, inputs),
-            Command::DrawRenderers(request) => self.draw_renderers(&stream.requests[*request], inputs),
-            Command::Draw(draw) => self.draw_single(draw, inputs),
-            Command::DrawFullscreen { material, pass_tag } => self.draw_fullscreen(material, *pass_tag, inputs),
-            Command::Dispatch { material, pass_tag, groups } => self.dispatch(material, *pass_tag, groups, inputs),
-            Command::Blit { source, destination, flip } => self.blit(source, destination, *flip, scene),
+            Command::Cull(camera) => views.add_camera(&stream.cameras[*camera], &mut passes.script),
+            Command::ResolveOcclusion(camera) => draws.resolve_occlusion(*camera, &mut renderers.culls),
+            Command::DrawRenderers(request) => renderers.draw(&stream.requests[*request], draws, inputs.lists),
+            Command::Draw(draw) => draws.draw_single(draw),
+            Command::DrawFullscreen { material, pass_tag } => draws.draw_fullscreen(material, *pass_tag),
+            Command::Dispatch { material, pass_tag, groups } => draws.dispatch(material, *pass_tag, groups),
+            Command::Blit { source, destination, flip } => passes.blit(source, destination, *flip, scene),
             Command::BlitWith { source, destination, material, pass_tag } => {
-                self.blit_with((source, destination), material, *pass_tag, inputs)
+                draws.blit_with((source, destination), material, *pass_tag)
             }
             Command::CopyTexture { source, area, destination, at } => {
-                self.copy_texture((source, *area), (destination, *at), scene)
+                passes.copy_texture((source, *area), (destination, *at), scene)
             }
-            Command::GenerateMips(target) => self.generate_mips(target, scene),
+            Command::GenerateMips(target) => passes.generate_mips(target, scene),
             Command::UpdateBuffer { destination, size, data } => {
-                self.update_buffer(destination, *size, &stream.list.bytes[data.clone()], scene)
+                passes.update_buffer(destination, *size, &stream.list.bytes[data.clone()], scene)
             }
-            Command::CopyBuffer { source, destination, size } => self.copy_buffer(source, destination, *size, scene),
+            Command::CopyBuffer { source, destination, size } => passes.copy_buffer(source, destination, *size, scene),
             Command::BeginScope(name) => {
-                self.labels.push(*name);
-                self.script.steps.push(Step::BeginLabel(*name));
+                labels.push(*name);
+                passes.script.steps.push(Step::BeginLabel(*name));
                 Ok(())
             }
             Command::EndScope => {
-                ensure!(self.labels.pop().is_some(), InvalidCommand, "no scope has begun in this submit");
-                self.script.steps.push(Step::EndLabel);
+                ensure!(labels.pop().is_some(), InvalidCommand, "no scope has begun in this submit");
+                passes.script.steps.push(Step::EndLabel);
                 Ok(())
             }
-            Command::Readback(readback, source) => self.readback(readback, source, inputs),
-            Command::Present(back_buffer, image) => self.present(back_buffer, image, scene),
+            Command::Readback(readback, source) => match (readback.index(), source) {
+                (readback, command::Source::VisibleRenderers { camera, filter }) => {
+                    renderers.read_visible(readback, *camera, filter, draws)
+                }
+                (readback, command::Source::FragmentCount) => passes.count_fragments(readback),
+                (readback, command::Source::Buffer(buffer)) => passes.read_buffer(readback, buffer, scene),
+                (readback, command::Source::Texture { target, mip, layer }) => {
+                    passes.read_texture(readback, target, (*mip, *layer), scene)
+                }
+            },
+            Command::Present(back_buffer, image) => passes.present(back_buffer, image, scene),
         }
     }
 
     /// Ends the submit. Unless the script `ran`, it leaves no trace.
     pub fn finish(&mut self, ran: bool) {
-        self.hazards.finish(if ran { &[] } else { &self.script.barriers });
+        self.passes.finish(ran);
         self.globals.finish(ran);
-        self.temporaries.finish(ran);
         if ran {
-            self.clock.submit += 1;
-            self.temporaries.age(self.clock);
-            self.plans.age(self.clock);
+            self.renderers.plans.age(self.passes.clock);
         }
-        self.targets.clear();
+        self.renderers.culls.reset();
         self.views.reset();
-        self.culls.reset();
-        self.pre_z.finish(ran, self.clock);
-        self.buffers.reset();
         self.labels.clear();
-        (self.scope, self.counter) = (None, None);
-        self.script.clear();
     }
 }

@@ -1,6 +1,7 @@
 //! Buffers that shaders read by name.
 
-use super::{Scene, Store};
+use super::Scene;
+use super::store::Store;
 use crate::base::{Result, ensure, resource};
 
 resource! {

@@ -2,114 +2,84 @@
 //!
 //! Every change is checked in full before any of it is applied. Changes pile up until a submit succeeds.
 
-mod arenas;
-mod binding;
-mod bounds;
-mod buckets;
+mod animation;
+mod batching;
 mod buffer;
-mod candidates;
-mod clip_bounds;
-mod clips;
-mod combine;
-mod defaults;
-mod groups;
-mod heap;
-mod identities;
-mod instancer;
-mod lods;
-mod log;
+mod geometry;
 mod materials;
-mod memberships;
-mod meshes;
-mod moves;
 mod object_data;
-mod objects;
-mod order;
-mod records;
-mod reload;
 mod renderers;
-mod rigs;
-mod roster;
 mod sampler;
-mod skin;
-mod sources;
-mod spawn;
-mod statics;
+mod static_batching;
 mod store;
 mod texture;
-mod transform;
-mod transforms;
-mod vertex;
 
-pub(crate) use binding::Binding;
-pub use bounds::Bounds;
+pub(crate) use animation::check_bone_count;
+pub use animation::{AnimationClip, AnimationClipDesc, Playback, SkinDesc};
+pub use batching::BatchingMode;
+pub(crate) use batching::{Batch, BucketContents, Candidate, GeometryKey, LAST_OPAQUE_QUEUE};
 pub use buffer::Buffer;
-pub(crate) use clips::check_bone_count;
-pub use clips::{AnimationClip, AnimationClipDesc, Playback};
-pub use instancer::{InstanceValues, Instancer, InstancerDesc};
-pub use lods::{LodGroupDesc, LodLevel};
+pub use geometry::{
+    Bounds, IndexType, Indices, LodGroupDesc, LodLevel, Mesh, MeshDesc, Semantic, Submesh, Topology, VertexAttribute,
+    VertexFormat,
+};
+pub(crate) use geometry::{JOINTS, LodRecord, NewMesh, VERTEX_DEFAULTS, VertexLayout};
 pub use materials::Material;
-pub(crate) use materials::MaterialData;
-
-pub use candidates::BatchingMode;
-pub(crate) use candidates::{Candidate, Contents, LAST_OPAQUE_QUEUE};
-pub(crate) use groups::{GROUP_SIZE, Grouping, NODE_SIZE};
-pub(crate) use heap::Heap;
-pub(crate) use log::{MoveBlock, MoveMemory};
-pub(crate) use meshes::NewMesh;
-pub use meshes::{IndexType, Indices, Mesh, MeshDesc, Submesh, Topology};
-pub use object_data::ObjectUpload;
-pub use objects::ShadowCasting;
-pub(crate) use objects::{Selection, visible_renderer};
-pub(crate) use order::{Batch, Form};
-pub use records::ObjectBlock;
-pub use renderers::{Renderer, RendererDesc};
-pub(crate) use roster::{Member, Roster, Seat};
+pub(crate) use materials::{Binding, Heap, MaterialData};
+pub use object_data::{ObjectBlock, ObjectUpload};
+pub(crate) use renderers::{
+    GROUP_SIZE, Grouping, Identities, Instancers, MoveBlock, MoveMemory, NODE_SIZE, Object, Renderers, Rows, Selection,
+    Settings, check_transform, relative_to, to_world, visible_renderer,
+};
+pub use renderers::{InstanceValues, Instancer, InstancerDesc, Renderer, RendererDesc, ShadowCasting, Transform};
 pub use sampler::{Filter, Sampler, Wrap};
-pub use skin::SkinDesc;
-use store::Table;
-pub(crate) use store::{Store, Upload};
+pub(crate) use static_batching::StaticBatcher;
+pub(crate) use store::Store;
 pub(crate) use texture::TextureInfo;
 pub use texture::{Texture, TextureDesc};
-pub use transform::Transform;
-pub(crate) use transform::check_transform;
-pub(crate) use transforms::{Rows, relative_to, to_world};
-pub(crate) use vertex::{JOINTS, VERTEX_DEFAULTS, VertexLayout};
-pub use vertex::{Semantic, VertexAttribute, VertexFormat};
 
 use std::sync::Arc;
 
-use crate::base::{Kind, Limits, Owner, Result, Slots, Staging};
+use self::animation::{Clips, Rigs};
+use self::batching::{Buckets, Order};
+use self::geometry::{BoundsTable, Lods, Meshes};
+use self::materials::Materials;
+use self::object_data::{ObjectData, Records};
+use self::renderers::{SpatialGroups, TransformCopy};
+use self::static_batching::StaticChanges;
+use self::store::Writes;
+use crate::base::{Kind, Limits, Owner, Result, Staging, Table};
+use crate::shader::Shader;
 
 pub(crate) struct Scene {
     pub owner: Arc<Owner>,
     pub limits: Limits,
-    pub meshes: meshes::Meshes,
-    pub materials: materials::Materials,
-    pub renderers: renderers::Renderers,
-    pub buckets: buckets::Buckets,
-    pub order: order::Order,
-    pub groups: groups::Groups,
-    pub transforms: transforms::TransformCopy,
-    pub statics: statics::Statics,
+    pub meshes: Meshes,
+    pub materials: Materials,
+    pub renderers: Renderers,
+    pub buckets: Buckets,
+    pub order: Order,
+    pub groups: SpatialGroups,
+    pub transforms: TransformCopy,
+    pub statics: StaticChanges,
     pub batching: BatchingMode,
-    pub data: object_data::ObjectData,
-    records: records::Records,
-    rigs: rigs::Rigs,
-    instancers: Slots<instancer::Flushed>,
-    pub bounds: bounds::BoundsTable,
-    lods: lods::Lods,
-    writes: store::Writes,
+    pub data: ObjectData,
+    records: Records,
+    rigs: Rigs,
+    pub clips: Clips,
+    pub bounds: BoundsTable,
+    pub lods: Lods,
+    pub writes: Writes,
 }
 
 impl Scene {
     pub fn new(owner: Arc<Owner>, limits: Limits) -> Self {
-        let mut writes = store::Writes::default();
+        let mut writes = Writes::default();
         writes.add(Store::VertexDefaults, 0, bytemuck::bytes_of(&VERTEX_DEFAULTS).to_vec());
         Self {
-            renderers: renderers::Renderers::new(owner.number),
-            data: object_data::ObjectData::new(&limits),
-            materials: materials::Materials::new(limits.bindless_textures),
+            renderers: Renderers::new(owner.number),
+            data: ObjectData::new(&limits),
+            materials: Materials::new(owner.clone(), limits),
             owner,
             limits,
             writes,
@@ -122,7 +92,7 @@ impl Scene {
             batching: Default::default(),
             records: Default::default(),
             rigs: Default::default(),
-            instancers: Default::default(),
+            clips: Default::default(),
             bounds: Default::default(),
             lods: Default::default(),
         }
@@ -135,55 +105,71 @@ impl Scene {
             Kind::Material => self.materials.free(index),
             Kind::Shader => self.materials.free_shader(index),
             Kind::Texture => drop(self.materials.heap.exported.remove(&index)),
-            Kind::AnimationClip => self.free_clip(index),
-            Kind::Instancer => self.free_instancer(index),
+            Kind::AnimationClip => {
+                self.clips.free(index, &mut self.data);
+                self.rigs.clip_bounds.forget_clip(index);
+            }
             Kind::Buffer => self.writes.discard(Store::Buffer(index)),
             _ => {}
         }
     }
 
-    /// The tables that are uploaded range by range. Those that change all over go through a log instead.
-    fn mirrors(&mut self) -> [(Store, &mut dyn Table); 9] {
-        [
-            (Store::Bounds, &mut self.bounds.boxes),
-            (Store::Buckets, &mut self.order.records),
-            (Store::CommandPositions, &mut self.order.command_positions),
-            (Store::Parts, &mut self.buckets.memberships.parts),
-            (Store::MaterialPages, &mut self.materials.bytes),
-            (Store::TexturePages, &mut self.materials.heap.records),
-            (Store::Levels, &mut self.buckets.levels),
-            (Store::Lods, &mut self.lods.records),
-            (Store::Links, &mut self.data.links),
-        ]
+    pub fn set_batching_mode(&mut self, mode: BatchingMode) {
+        self.batching = mode;
+        self.materials.follow_batching_mode(mode);
     }
 
-    /// Whether `for_each_write` has anything.
+    pub fn reload_shader(&mut self, origin: &Shader, version: Shader) -> Result<()> {
+        self.materials.reload(origin, version).map(|new_slots| self.buckets.materials_moved(&new_slots))
+    }
+
+    /// Brings the order up to date with the buckets and the materials. It does nothing where nothing changed.
     #[inline]
-    pub fn has_writes(&mut self) -> bool {
-        self.mirrors().iter().any(|(_, table)| table.has_changes()) || !self.writes.is_empty()
+    pub fn update_order(&mut self) {
+        if !(self.buckets.changes.is_empty() && self.materials.rekeyed.is_empty()) {
+            self.statics.requeued |= self.order.update(&mut self.buckets, &mut self.materials, &self.meshes);
+        }
     }
 
-    /// Hands `write` each changed range of those tables, and of meshes, textures and buffers, as its store, its byte
-    /// offset and its bytes. One store's ranges come together, and never overlap.
-    pub fn for_each_write(&mut self, mut write: impl FnMut(Store, u64, Upload) -> Result<()>) -> Result<()> {
-        for (store, table) in self.mirrors() {
-            table.for_each_change(&mut |offset, bytes| write(store, offset, Upload::Bytes(bytes)))?;
+    /// Brings the bounding boxes of the rigs up to date, and finds the renderers of reshaped meshes.
+    #[inline]
+    pub fn update_bounds(&mut self) {
+        if !self.bounds.reshaped.is_empty() {
+            self.bounds.resized.extend(self.bounds.reshaped.drain().flat_map(|mesh| self.buckets.renderers_of(mesh)));
         }
-        self.writes.iter_mut().try_for_each(|(store, offset, upload)| write(store, offset, upload))
+        if self.rigs.has_changes() {
+            self.rigs.measure((&self.meshes, &self.buckets), &self.data, &mut self.bounds);
+        }
+    }
+
+    /// Every array that has a copy on the CPU.
+    #[inline]
+    pub fn tables(&mut self) -> [(Store, Table<'_>); 13] {
+        [
+            (Store::ObjectData, self.data.words.table()),
+            (Store::Links, self.data.links.table()),
+            (Store::Objects, self.renderers.objects.table()),
+            (Store::Bounds, self.bounds.boxes.table()),
+            (Store::Members, self.buckets.members.table()),
+            (Store::Levels, self.buckets.levels.table()),
+            (Store::Memberships, self.buckets.memberships.by_slot.table()),
+            (Store::Parts, self.buckets.memberships.parts.table()),
+            (Store::Buckets, self.order.records.table()),
+            (Store::CommandPositions, self.order.command_positions.table()),
+            (Store::MaterialPages, self.materials.bytes.table()),
+            (Store::TexturePages, self.materials.heap.records.table()),
+            (Store::Lods, self.lods.records.table()),
+        ]
     }
 
     /// The writes and moves have reached the queue. `retire` gets the memory that the GPU has yet to copy from.
     pub fn mark_uploaded(&mut self, retire: impl FnMut(Box<dyn Staging>)) {
+        self.tables().iter_mut().for_each(|(_, table)| table.mark_uploaded());
         self.renderers.log.restart();
-        self.data.words.mark_uploaded();
-        self.renderers.objects.mark_uploaded();
-        self.buckets.members.mark_uploaded();
-        self.buckets.memberships.by_slot.mark_uploaded();
         self.bounds.resized.clear();
         self.groups.mark_uploaded();
         self.materials.heap.arrivals.clear();
-        if self.has_writes() {
-            self.mirrors().into_iter().for_each(|(_, table)| table.forget_changes());
+        if !self.writes.is_empty() {
             self.writes.drain().for_each(retire);
         }
     }

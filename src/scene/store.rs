@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use bytemuck::Pod;
 use rustc_hash::FxHashMap;
 
-use crate::base::{Mirror, Patch, PendingWrites, Result, Staging};
+use crate::base::{Patch, PendingWrites, Staging};
 
 /// One linear array on the GPU. It grows to hold whatever is written to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +23,7 @@ pub(crate) enum Store {
     Parts,
     CommandPositions,
     MaterialPages,
-    /// Beside each material page, the places of its materials' textures in the heap.
+    /// Beside each material page, the indices of its materials' textures in the heap.
     TexturePages,
     Links,
     /// Per-object records, poses and bone matrices.
@@ -46,15 +45,8 @@ pub(crate) enum Store {
     OcclusionResults(usize),
 }
 
-/// What one range of a store is to hold.
-pub(crate) enum Upload<'a> {
-    Bytes(&'a [u8]),
-    /// The first so many bytes of that memory.
-    Staged(&'a mut dyn Staging, usize),
-}
-
 #[derive(Default)]
-pub(super) struct Writes(FxHashMap<Store, PendingWrites>);
+pub(crate) struct Writes(FxHashMap<Store, PendingWrites>);
 
 impl Writes {
     pub fn add(&mut self, store: Store, offset: u64, patch: impl Into<Patch>) {
@@ -75,12 +67,9 @@ impl Writes {
         self.0.get(&store).map_or(0, |patches| patches.overlay(offset, copy))
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Store, u64, Upload<'_>)> {
-        let all = self.0.iter_mut().flat_map(|(&store, all)| all.iter_mut().map(move |(at, patch)| (store, at, patch)));
-        all.map(|(store, offset, patch)| match patch {
-            Patch::Owned(bytes) => (store, offset, Upload::Bytes(bytes)),
-            Patch::Staged(memory, length) => (store, offset, Upload::Staged(&mut **memory, *length)),
-        })
+    /// One store's patches come together, in order, and never overlap.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Store, u64, &mut Patch)> {
+        self.0.iter_mut().flat_map(|(&store, all)| all.iter_mut().map(move |(offset, patch)| (store, offset, patch)))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -90,26 +79,5 @@ impl Writes {
     /// Drops all, and gives the memory that the GPU has yet to copy from.
     pub fn drain(&mut self) -> impl Iterator<Item = Box<dyn Staging>> {
         self.0.drain().flat_map(|(_, patches)| patches.into_staging())
-    }
-}
-
-/// A mirror of any type.
-pub(super) trait Table {
-    fn has_changes(&self) -> bool;
-    fn for_each_change(&mut self, write: &mut dyn FnMut(u64, &[u8]) -> Result<()>) -> Result<()>;
-    fn forget_changes(&mut self);
-}
-
-impl<T: Pod> Table for Mirror<T> {
-    fn has_changes(&self) -> bool {
-        self.is_dirty()
-    }
-
-    fn for_each_change(&mut self, write: &mut dyn FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
-        self.changes().try_for_each(|(offset, bytes)| write(offset, bytes))
-    }
-
-    fn forget_changes(&mut self) {
-        self.mark_uploaded();
     }
 }

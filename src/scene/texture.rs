@@ -1,6 +1,6 @@
 //! Textures and render targets: their shapes, and the layout of their data.
 
-use super::{Filter, Sampler, Wrap};
+use super::sampler::{Filter, Sampler, Wrap};
 use crate::base::{Format, FormatSupport, Limits, Result, ensure, resource};
 use crate::shader::TextureKind;
 
@@ -193,7 +193,8 @@ impl TextureInfo {
         ensure!(
             given == needed,
             InvalidArgument,
-            "{given} bytes were given, but {width}×{height} {format:?} with {layers} layers and {given_mips} mips takes {needed}"
+            "{given} bytes were given, but {width}×{height} {format:?} with {layers} layers \
+             and {given_mips} mips takes {needed}"
         );
         Ok(())
     }

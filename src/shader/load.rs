@@ -9,7 +9,7 @@ use super::code_hash::hash_code;
 use super::contract::{Interface, PageLayout, ResourceSlot, Stage};
 use super::layout::Field;
 use super::{
-    DefaultTexture, DepthTest, HEAPED_TEXTURES, MaterialDefault, PassDesc, Patches, RenderState, ResourceKind,
+    BINDLESS_COLUMNS, DefaultTexture, DepthTest, MaterialDefault, PassDesc, Patches, RenderState, ResourceKind,
     ShaderDesc, ShaderSupport, ValueType, VariantDesc,
 };
 use crate::base::{Id, Limits, Result, ensure, fail, resource};
@@ -108,7 +108,7 @@ impl ShaderDesc<'_> {
         let shader = ShaderInfo::load(self, &ShaderSupport::of_any_device())?;
         // A context patches a module only when a draw needs that, which is a late time to fail.
         for (place, program) in shader.programs.iter().enumerate().filter(|(_, it)| it.interface.workgroup.is_none()) {
-            shader.patched(place, Patches { heaped: program.heap_columns, fades: true })?;
+            shader.patched(place, Patches { bindless: program.heap_columns, fades: true })?;
         }
         let ShaderInfo { page, resources, .. } = shader;
         let members = page.iter().flat_map(|page| &page.material.fields).map(|field| (field.name, Some(field.ty)));
@@ -162,7 +162,7 @@ impl ShaderInfo {
             .filter(|(at, _)| draws().any(|program| program.resources.contains(at)))
             .collect();
         textures.sort_by_key(|(_, resource)| resource.default.is_none());
-        (0..HEAPED_TEXTURES as u8).zip(textures).for_each(|(column, (_, texture))| texture.heap_column = Some(column));
+        (0..BINDLESS_COLUMNS as u8).zip(textures).for_each(|(column, (_, texture))| texture.heap_column = Some(column));
         for program in self.programs.iter_mut().filter(|program| program.interface.workgroup.is_none()) {
             let columns = program.resources.iter().filter_map(|&at| self.resources[at].heap_column);
             program.heap_columns = columns.fold(0, |bits, column| bits | 1 << column);
@@ -294,10 +294,14 @@ impl ShaderInfo {
         self.passes.iter().find(|pass| pass.tag == tag)
     }
 
-    /// Those of a program's slots whose columns are not `heaped`, each with its place among the resources.
-    pub fn bound_slots<'a>(&self, program: &'a Program, heaped: u8) -> impl Iterator<Item = (&'a ResourceSlot, usize)> {
+    /// Those of a program's slots whose columns are not `bindless`, each with its place among the resources.
+    pub fn bound_slots<'a>(
+        &self,
+        program: &'a Program,
+        bindless: u8,
+    ) -> impl Iterator<Item = (&'a ResourceSlot, usize)> {
         let slots = program.interface.resources.iter().zip(program.resources.iter().copied());
-        slots.filter(move |&(_, at)| !self.resources[at].is_among(heaped))
+        slots.filter(move |&(_, at)| !self.resources[at].is_among(bindless))
     }
 
     pub fn state_of(&self, program: usize) -> &RenderState {

@@ -28,7 +28,7 @@ pub(crate) use layout::BlockLayout;
 pub use load::Shader;
 pub(crate) use load::{Pass, Program, Resource, ShaderInfo};
 pub use object_layout::{Color, ObjectLayout, ObjectProperty, PropertyDesc, PropertyKey, PropertyType, PropertyValue};
-pub(crate) use patch::{FADE_LOCATION, HEAPED_TEXTURES, Patches, without_names};
+pub(crate) use patch::{BINDLESS_COLUMNS, FADE_LOCATION, Patches, without_names};
 pub(crate) use standard::load_standard;
 pub use state::*;
 pub(crate) use support::ShaderSupport;

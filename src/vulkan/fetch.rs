@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use ash::vk::{self, AccessFlags2 as A, PipelineStageFlags2 as S};
 
-use super::buffer::Buffer;
-use super::memory::MemoryUse;
-use super::{Gpu, QueueGuard, Retired};
+use super::Gpu;
+use super::device::QueueGuard;
+use super::memory::{Buffer, MemoryUse};
+use super::resources::Retired;
 use crate::base::Result;
 use crate::command::Stream;
 use crate::scene::Store;
@@ -19,29 +20,24 @@ impl Gpu {
         if size == 0 {
             return Ok(Vec::new());
         }
-        let mut landing = Buffer::new(&self.device, "Scene readback", size, MemoryUse::Transfer)?;
-        landing.prepare_landing(size as usize)?;
+        let mut readback = Buffer::new(&self.device, "Scene readback", size, MemoryUse::Transfer)?;
+        readback.prepare_download(size as usize)?;
         let at = self.recordings.finished(&self.queue, |_| true);
-        let place = self.recordings.make_room(at, self.queue.submitted);
-        self.record(place, |gpu, recorder| {
-            recorder.memory_barrier((S::ALL_COMMANDS, A::MEMORY_WRITE), (S::ALL_TRANSFER, A::TRANSFER_READ));
-            let mut dst_offset = 0;
-            for &(store, Range { start, end }) in ranges {
-                let region =
-                    vk::BufferCopy { src_offset: start, dst_offset, size: end.min(gpu.stores.size(store)) - start };
-                // SAFETY: the region lies in both buffers, which live until the wait below has ended.
-                unsafe {
-                    recorder.api().cmd_copy_buffer(recorder.commands, gpu.stores.raw(store), landing.raw, &[region])
-                }
-                dst_offset += end - start;
-            }
-            recorder.memory_barrier((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::HOST, A::HOST_READ));
-            Ok(())
-        })?;
-        self.queue.submit(queue, self.recordings.all[at].buffers([place.1].into_iter()), &Stream::default())?;
+        let (index, mut recorder) = self.recordings.begin_commands(at, self.queue.submitted)?;
+        recorder.memory_barrier((S::ALL_COMMANDS, A::MEMORY_WRITE), (S::ALL_TRANSFER, A::TRANSFER_READ));
+        let (stores, mut dst_offset) = (&self.resources.stores, 0);
+        for &(store, Range { start, end }) in ranges {
+            let region = vk::BufferCopy { src_offset: start, dst_offset, size: end.min(stores.size(store)) - start };
+            // SAFETY: the region lies in both buffers, which live until the wait below has ended.
+            unsafe { recorder.copy_buffer(stores.raw(store), readback.raw, &[region]) }
+            dst_offset += end - start;
+        }
+        recorder.memory_barrier((S::ALL_TRANSFER, A::TRANSFER_WRITE), (S::HOST, A::HOST_READ));
+        recorder.end_buffer()?;
+        self.queue.submit(queue, self.recordings.all[at].buffers([index].into_iter()), &Stream::default())?;
         self.recordings.all[at].mark_submitted(self.queue.submitted);
-        let bytes = self.device.wait(self.queue.submitted).and_then(|()| Ok(landing.fetch(size as usize)?.to_vec()));
-        self.retire([Retired::Buffer(landing)]);
+        let bytes = self.device.wait(self.queue.submitted).and_then(|()| Ok(readback.fetch(size as usize)?.to_vec()));
+        self.resources.retire([Retired::Buffer(readback)]);
         bytes
     }
 }

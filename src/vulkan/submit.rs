@@ -4,209 +4,168 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::buffer::Buffer;
-use super::descriptors::Descriptor;
-use super::encode::Frame;
-use super::memory::MemoryUse;
-use super::recorder::Recorder;
-use super::recordings::{Place, SubmitBuffers};
-use super::sorts::SortJob;
-use super::{Gpu, QueueGuard, Retired, Statistics, occlusion};
-use crate::base::{Result, UNIFORM_RANGE};
+use super::Gpu;
+use super::culler::reserve_results;
+use super::device::QueueGuard;
+use super::encoder::{Encoder, Frame, SubmitBuffers};
+use super::memory::{Buffer, MemoryUse};
+use super::pipelines::Descriptor;
+use super::resources::Retired;
+use crate::base::{Result, Statistics, UNIFORM_RANGE};
 use crate::command::Stream;
 use crate::plan::Script;
-use crate::scene::{Rows, Scene, Store};
+use crate::scene::{Scene, Store};
 
 /// In submits.
 const TRIM_INTERVAL: u64 = 32;
 
+/// Follows a submit that is profiled or captured.
+pub(crate) trait Observer {
+    /// Precedes all commands of the script, which is one segment.
+    fn begin_encoding(&mut self, encoder: &mut Encoder) -> Result<()>;
+    /// Precedes each step, and follows the last with the number of steps.
+    fn reach_step(&mut self, encoder: &mut Encoder, step: usize) -> Result<()>;
+    /// A recording is about to go to the queue, and may have been there before.
+    fn before_submit(&mut self) -> Result<()>;
+    /// The queue has taken the submit, and the uploader still knows what was in it.
+    fn after_submit(&mut self, gpu: &Gpu, submitted: (&Scene, &Script), report: SubmitReport);
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SubmitReport {
+    pub number: u64,
+    pub recording: u32,
+    pub upload_barriers: u64,
+}
+
 impl Gpu {
+    /// The observer hears of the submit where its script is watched.
     pub fn submit(
         &mut self,
         queue: &QueueGuard,
-        scene: &mut Scene,
-        script: &Script,
-        stream: &Stream,
+        (scene, script, stream): (&mut Scene, &Script, &Stream),
+        observer: &mut dyn Observer,
     ) -> Result<Statistics> {
-        let result = self.run(queue, scene, script, stream);
-        let ran = result.is_ok();
-        if !ran || self.stores.has_work() || self.textures.has_work() || self.readbacks.has_work() {
-            self.finish_transfers(ran);
-        }
+        let result = self.run(queue, (scene, script, stream), script.journal.is_on().then_some(observer));
+        let (ran, submitted, resources) = (result.is_ok(), self.queue.submitted, &mut self.resources);
+        resources.readbacks.finish(ran, &mut resources.pool, submitted);
+        self.uploader.finish(ran, resources, submitted);
         if ran {
-            self.logs.finish(self.queue.submitted);
-            self.lists.finish(self.queue.submitted);
-            scene.mark_uploaded(|staging| self.retire([Retired::Other { _object: Box::new(staging) }]));
-            if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
-                self.trim();
-            }
+            resources.lists.finish(submitted);
+            scene.mark_uploaded(|staging| resources.retire([Retired::other(staging)]));
+        }
+        let trims = ran && submitted.is_multiple_of(TRIM_INTERVAL);
+        if !ran || trims && resources.trim_results() {
+            self.recordings.invalidate();
+        }
+        if trims {
+            resources.retire(self.recordings.trim(submitted).map(Retired::Buffer));
         }
         result
     }
 
-    /// Lets go of what only an earlier, busier submit needed.
-    #[cold]
-    fn trim(&mut self) {
-        let submitted = self.queue.submitted;
-        self.stores.trim_results(|results| {
-            self.retired.push_back((submitted, Retired::Buffer(results)));
-            self.recordings.invalidate();
-        });
-        self.retired.extend(self.recordings.trim(submitted).map(|uniforms| (submitted, Retired::Buffer(uniforms))));
-    }
-
-    #[inline(never)]
-    fn finish_transfers(&mut self, ran: bool) {
-        let value = self.queue.submitted;
-        self.readbacks.finish(ran, &mut self.pool, value);
-        let unused = self.stores.finish(ran, &mut self.pool, value);
-        self.retired.extend(unused.map(|buffer| (value, Retired::Buffer(buffer))));
-        if ran {
-            let staging = self.textures.mark_uploaded();
-            self.retire(staging.map(|buffer| Retired::Other { _object: Box::new(buffer) }));
-        } else {
-            self.recordings.invalidate();
-        }
-    }
-
-    fn run(&mut self, queue: &QueueGuard, scene: &mut Scene, script: &Script, stream: &Stream) -> Result<Statistics> {
-        let ((buffers, staged), pipelines) = (self.stage(scene, script)?, self.pipelines.count());
+    fn run(
+        &mut self,
+        queue: &QueueGuard,
+        (scene, script, stream): (&mut Scene, &Script, &Stream),
+        mut observer: Option<&mut (dyn Observer + '_)>,
+    ) -> Result<Statistics> {
+        let (buffers, pipelines) = (self.stage(scene, script)?, self.resources.pipelines.count());
         // Room past the last block, because the globals are always bound with their greatest range.
         let uniforms_size = (script.uniforms.len() as u64 + u64::from(UNIFORM_RANGE)).next_power_of_two();
         let at = self.recordings.choose(script, buffers, uniforms_size, &self.queue);
         if self.recordings.all[at].sequence.contains(&None) {
-            self.record_segments(at, (scene, script), buffers, uniforms_size)?;
+            self.encode_segments(at, (scene, script), (buffers, uniforms_size), observer.as_deref_mut())?;
         }
-        let has_uploads = self.stores.has_work() || self.textures.has_work();
-        let uploads = has_uploads.then(|| self.record_uploads(at)).transpose()?;
-        if script.journal.is_on() {
-            self.profiler().harvest()?;
+        let mut uploads = None;
+        if self.uploader.has_copies(&self.resources) {
+            let (index, mut recorder) = self.recordings.begin_commands(at, self.queue.submitted)?;
+            self.resources.descriptors.used.clear();
+            self.uploader.record_copies(&mut recorder, &mut self.resources).and_then(|()| recorder.end_buffer())?;
+            uploads = Some(index);
         }
+        observer.iter_mut().try_for_each(|observer| observer.before_submit())?;
 
         let recording = &mut self.recordings.all[at];
         recording.uniforms.as_mut().expect("its segments were encoded for some").write(&script.uniforms)?;
-        let places = uploads.into_iter().chain(recording.sequence.iter().flatten().copied());
-        self.queue.submit(queue, recording.buffers(places.clone()), stream)?;
-        let counts = places.fold(Statistics::default(), |sum, place| sum.plus(&recording.encoded[place].statistics));
-        let upload_barriers = uploads.map_or(0, |place| recording.encoded[place].statistics.barriers);
+        let indices = uploads.into_iter().chain(recording.sequence.iter().flatten().copied());
+        self.queue.submit(queue, recording.buffers(indices.clone()), stream)?;
+        let counts_of = |index: usize| &recording.encoded[index].commands.statistics;
+        let counts = indices.fold(Statistics::default(), |sum, index| sum.plus(counts_of(index)));
+        let upload_barriers = uploads.map_or(0, |index| counts_of(index).barriers);
         recording.mark_submitted(self.queue.submitted);
 
-        let submit = stream.number + 1;
-        if script.journal.is_on() {
-            self.file_profile(scene, script, at, submit, upload_barriers);
-        }
+        let report = SubmitReport { number: stream.number + 1, recording: at as u32, upload_barriers };
+        observer.into_iter().for_each(|observer| observer.after_submit(self, (scene, script), report));
+        let staged = self.uploader.totals().map(|(_, total)| total.bytes).sum::<u64>();
         Ok(Statistics {
-            submit,
-            upload_bytes: staged + counts.upload_bytes + script.lists.material_bytes,
+            submit: report.number,
+            upload_bytes: staged
+                + scene.renderers.log.size() as u64
+                + counts.upload_bytes
+                + script.lists.material_bytes,
             uniform_bytes: script.uniform_bytes() as u64 - script.lists.material_bytes + script.lists.bytes,
             indirect_commands: counts.indirect_commands - script.lists.empty_commands,
-            static_chunks: scene.statics.chunk_count,
-            static_bytes: scene.statics.bytes(),
-            object_data_bytes: self.stores.size(Store::ObjectData),
+            object_data_bytes: self.resources.stores.size(Store::ObjectData),
             memory_bytes: self.device.memory_bytes.load(Relaxed),
-            compiled_pipelines: (self.pipelines.count() - pipelines) as u64,
+            compiled_pipelines: (self.resources.pipelines.count() - pipelines) as u64,
             ..counts
         })
     }
 
-    /// Puts the scene's changes where the GPU can read them, and makes room for them. Also returns their bytes.
-    fn stage(&mut self, scene: &mut Scene, script: &Script) -> Result<(SubmitBuffers, u64)> {
-        self.update_heap(&scene.materials.heap)?;
-        if scene.renderers.objects.is_dirty() {
-            let size = scene.renderers.objects.len() * size_of::<Rows>();
-            self.stores.reserve(&self.device, Store::Transforms, size as u64)?;
-        }
-        let logs = self.logs.seal(scene, script, &mut self.stores, &mut self.pool)?;
+    /// Puts what the submit reads where the GPU can read it, and makes room for what it writes.
+    fn stage(&mut self, scene: &mut Scene, script: &Script) -> Result<SubmitBuffers> {
+        let resources = &mut self.resources;
+        resources.update_heap(&self.device, &scene.materials.heap)?;
         if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
-            scene.meshes.arenas.extents().for_each(|(store, used)| self.stores.shrink(&self.device, store, used));
+            scene.meshes.arenas.extents().for_each(|(store, used)| resources.stores.shrink(store, used));
         }
-        self.reserve_results(script)?;
-        let has_writes = scene.has_writes() || self.stores.has_work();
-        let staged = if has_writes { self.stores.stage(&self.device, &mut self.pool, scene)? } else { 0 };
-        if self.stores.has_grown() {
+        reserve_results(&mut resources.stores, script)?;
+        let logs = self.uploader.stage(scene, script, resources)?;
+        if resources.stores.has_grown() {
             self.recordings.invalidate();
         }
         let list_bytes = script.lists.words * size_of::<u32>();
-        let lists = self.lists.seal(list_bytes)?;
+        let lists = resources.lists.seal(list_bytes)?;
         let lists_upload = lists.and_then(|buffer| buffer.upload(list_bytes as u64));
-        let lists = lists.map(|buffer| Descriptor::storage(buffer, &self.device)).unwrap_or_default();
-        let logged = self.logs.ranges.iter().map(|log| log.bytes).sum::<u64>() + scene.renderers.log.size() as u64;
-        Ok((SubmitBuffers { lists, lists_upload, logs }, staged + logged))
+        Ok(SubmitBuffers { lists: lists.map(Descriptor::storage).unwrap_or_default(), lists_upload, logs })
     }
 
-    fn reserve_results(&mut self, Script { cull_words, culling, .. }: &Script) -> Result<()> {
-        let culls = (0..).map(Store::CullResults).zip(cull_words.iter().map(|words| 4 * words));
-        let sorts =
-            (0..).map(Store::SortResults).zip(culling.sorts.iter().map(|sort| SortJob::laid_out(sort.count).size()));
-        let sizes = culling.resolves.iter().map(|resolve| occlusion::results_size(resolve, culling));
-        let mut all = culls.chain(sorts).chain((0..).map(Store::OcclusionResults).zip(sizes));
-        all.try_for_each(|(store, size)| self.stores.reserve_results(&self.device, store, size))
-    }
-
-    /// Encodes those that the recording lacks.
+    /// Encodes the segments that a recording lacks.
     #[inline(never)]
-    fn record_segments(
+    fn encode_segments(
         &mut self,
         at: usize,
         (scene, script): (&Scene, &Script),
-        buffers: SubmitBuffers,
-        uniforms_size: u64,
+        (buffers, uniforms_size): (SubmitBuffers, u64),
+        mut observer: Option<&mut (dyn Observer + '_)>,
     ) -> Result<()> {
-        if !self.recordings.all[at].has_room(uniforms_size) {
-            let new = Buffer::new(&self.device, "Uniforms", uniforms_size, MemoryUse::Upload)?;
-            let old = self.recordings.all[at].uniforms.replace(new);
-            self.retire(old.map(Retired::Buffer));
+        let Self { device, queue, resources, uploader, recordings, culler } = self;
+        if !recordings.all[at].has_room(uniforms_size) {
+            let new = Buffer::new(device, "Uniforms", uniforms_size, MemoryUse::Upload)?;
+            resources.retire(recordings.all[at].uniforms.replace(new).map(Retired::Buffer));
         }
-        self.textures.name_temporaries(&self.device, script)?;
-        self.descriptors.begin_recording();
-        let uniforms = self.recordings.all[at].uniforms.as_ref().expect("it was just made");
-        let uniforms_size = uniforms.size;
+        resources.textures.name_temporaries(device, script)?;
+        resources.descriptors.begin_recording();
+        let buffer @ &Buffer { raw: uniforms, size: uniforms_size, .. } =
+            recordings.all[at].uniforms.as_ref().expect("it was just made");
         // The recording serves for any uniforms that fit this size.
-        let (uniforms, uniforms_upload) = (uniforms.raw, uniforms.upload(uniforms_size - u64::from(UNIFORM_RANGE)));
+        let uniforms_upload = buffer.upload(uniforms_size - u64::from(UNIFORM_RANGE));
+        let frame = &Frame { scene, script, buffers, uniforms, uniforms_size, uniforms_upload, recording: at as u32 };
         for number in 0..script.segment_count() {
-            if self.recordings.all[at].sequence[number].is_some() {
+            if recordings.all[at].sequence[number].is_some() {
                 continue;
             }
             let segment = script.segment(number);
             if segment.traits.reads_lists && !segment.attachments.is_empty() {
-                self.recordings.all[at].supersede(&segment, buffers);
+                recordings.all[at].supersede(&segment, buffers);
             }
-            let place = self.recordings.make_room(at, self.queue.submitted);
-            let frame = Frame { scene, script, buffers, uniforms, uniforms_size, uniforms_upload, place };
-            self.descriptors.used.clear();
-            self.record(place, |gpu, recorder| gpu.encode(recorder, &frame, &segment))?;
-            let recording = &mut self.recordings.all[at];
-            recording.encoded[place.1].keep(segment, buffers, &self.descriptors.used);
-            recording.sequence[number] = Some(place.1);
+            resources.descriptors.used.clear();
+            let (index, recorder) = recordings.begin_commands(at, queue.submitted)?;
+            Encoder::new(recorder, resources, frame).encode(&segment, (uploader, culler), observer.as_deref_mut())?;
+            recordings.all[at].encoded[index].keep(segment, buffers, &resources.descriptors.used);
+            recordings.all[at].sequence[number] = Some(index);
         }
         Ok(())
-    }
-
-    #[inline(never)]
-    fn record_uploads(&mut self, recording: usize) -> Result<usize> {
-        let place = self.recordings.make_room(recording, self.queue.submitted);
-        self.descriptors.used.clear();
-        self.record(place, |gpu, recorder| {
-            gpu.textures.record_uploads(recorder, &mut gpu.mips, &mut gpu.descriptors)?;
-            if gpu.stores.has_work() {
-                gpu.stores.record(recorder);
-            }
-            Ok(())
-        })?;
-        Ok(place.1)
-    }
-
-    pub(super) fn record(
-        &mut self,
-        place: Place,
-        record: impl FnOnce(&mut Self, &mut Recorder) -> Result<()>,
-    ) -> Result<()> {
-        let device = self.device.clone();
-        let commands = self.recordings.begin_buffer(&device, place)?;
-        let mut recorder = Recorder { device: &device, commands, statistics: Statistics::default() };
-        record(self, &mut recorder)?;
-        self.recordings.all[place.0].encoded[place.1].statistics = recorder.statistics;
-        // SAFETY: the buffer is being recorded, and every scope and query in it has ended.
-        Ok(unsafe { device.api().end_command_buffer(recorder.commands) }?)
     }
 }

@@ -1,6 +1,7 @@
 // Skinning, for vertex shaders in GLSL and in HLSL. Include scoria_skin.glsl or scoria_skin.hlsl, not this file.
 //
-// Live bones are a clip of one frame, so both forms take one path. src/scene/rigs.rs writes a pose as five vectors:
+// Live bones are a clip of one frame, so both forms take one path. src/scene/animation/poses.rs writes a pose as five
+// vectors:
 //   0 and 1  the track that plays
 //   2        the inverse of the fade's length, or 0
 //   3 and 4  the track that fades out

@@ -1,4 +1,5 @@
-//! Writes down one submit as events, stretch by stretch. Each stretch of a captured script has at most one step.
+//! Writes down one submit as events, one timing segment after another. Each timing segment of a captured script has at
+//! most one step.
 
 use std::cell::RefCell;
 use std::iter::Peekable;
@@ -7,13 +8,12 @@ use std::vec::IntoIter;
 use rustc_hash::FxHashMap;
 
 use super::{FrameCapture, State, tables};
-use crate::base::{Format, Id, Result};
+use crate::base::{Format, Id, Result, ScopeStatistics, Statistics};
 use crate::capture::{self, Event, EventKind, Table};
 use crate::command::{Command, DrawRequest};
-use crate::plan::{
-    Area, Breaks, Call, CullBatch, Draw, Geometry, Groups, Hearing, Read, ScopeStatistics, Script, Step,
-};
-use crate::vulkan::{Outcome, Output, QueueGuard, Statistics};
+use crate::diagnostics::{Breaks, DrawTrace, Outcome, Output, SceneSnapshot};
+use crate::plan::{Area, Call, CullBatch, Draw, Geometry, Read, Script, Step, Workgroups};
+use crate::vulkan::QueueGuard;
 
 pub(super) struct Writer<'a> {
     capture: &'a mut FrameCapture,
@@ -40,19 +40,20 @@ pub(super) fn describe(
     counts: &Statistics,
 ) -> Result<()> {
     let has_draws = !state.stream.requests.is_empty();
-    let mut outcome = state.gpu.outcome(queue, &state.planner.script, has_draws)?;
-    capture.rosters.extend(has_draws.then(|| state.scene.roster(&outcome.transforms)));
+    let mut outcome =
+        Outcome::read(&mut state.gpu, &mut state.profiler, queue, &state.planner.passes.script, has_draws)?;
+    capture.scenes.extend(has_draws.then(|| SceneSnapshot::new(&state.scene, &state.statics, &outcome.transforms)));
     let mut whole = Vec::new();
-    state.gpu.profiler().read(Some(counts.submit), &mut whole)?;
+    state.profiler.read(Some(counts.submit), &mut whole)?;
 
     let (outputs, submit) =
         (std::mem::take(&mut outcome.outputs).into_iter().peekable(), capture.contents.frame.events.len());
     let (state, (groups, temporaries, namesakes, barriers, area, breaks)) = (&*state, Default::default());
-    let script = &state.planner.script;
+    let script = &state.planner.passes.script;
     let mut writer =
         Writer { capture, state, script, outcome, outputs, groups, temporaries, namesakes, barriers, area, breaks };
     writer.open(event(EventKind::Submit, format!("Submit {}", counts.submit)));
-    writer.write_stretches()?;
+    writer.write_timings()?;
     writer.close();
     capture.contents.frame.events[submit].details = tables::submit(&whole[0], counts, state.scene.batching);
     Ok(())
@@ -63,26 +64,26 @@ fn event(kind: EventKind, name: impl Into<String>) -> Event {
 }
 
 impl<'a> Writer<'a> {
-    fn write_stretches(&mut self) -> Result<()> {
+    fn write_timings(&mut self) -> Result<()> {
         let (script, stream) = (self.script, &self.state.stream);
         let (mut start, mut temporaries, mut is_drawing) = (0, script.temporaries.iter().peekable(), false);
-        for (number, stretch) in script.journal.stretches.iter().enumerate() {
-            let (figures, at) = (self.outcome.stretches[number], std::mem::replace(&mut start, stretch.end));
+        for (number, timing) in script.journal.timings.iter().enumerate() {
+            let (figures, at) = (self.outcome.timings[number], std::mem::replace(&mut start, timing.end));
             while let Some(temporary) = temporaries.next_if(|temporary| temporary.step <= at) {
                 self.temporaries.insert(temporary.texture, temporary.name);
             }
-            if let Some(&Command::DrawRenderers(request)) = stream.list.commands.get(stretch.command)
+            if let Some(&Command::DrawRenderers(request)) = stream.list.commands.get(timing.command)
                 && !std::mem::replace(&mut is_drawing, true)
             {
                 self.open_draw(&stream.requests[request]);
             }
             self.groups.last_mut().expect("the submit is one").1.add(&figures);
-            match script.steps[at..stretch.end].first() {
+            match script.steps[at..timing.end].first() {
                 Some(step) => {
-                    if let Some(mut event) = self.step(step, stretch.command) {
+                    if let Some(mut event) = self.step(step, timing.command) {
                         // A later command, or the submit's end, is what ends rendering.
                         if *step != Step::End {
-                            event.details.set("command", stream.describe(stretch.command));
+                            event.details.set("command", stream.describe(timing.command));
                         }
                         let statistics = tables::step(&figures, step);
                         let event = Event { statistics, targets: self.targets(at)?, ..event };
@@ -123,16 +124,16 @@ impl<'a> Writer<'a> {
     }
 
     fn open_draw(&mut self, request: &DrawRequest) {
-        let FrameCapture { contents, draws, rosters, .. } = &mut *self.capture;
+        let FrameCapture { contents, draws, scenes, .. } = &mut *self.capture;
         let resolve = self.script.culling.resolves.iter().position(|resolve| {
             self.state.stream.history_of(request.camera).is_some_and(|history| history.seen.index() == resolve.history)
         });
         let unoccluded = resolve.map(|resolve| self.outcome.unoccluded[resolve].clone());
         let details = tables::request(request).with("draw", draws.len() as u64);
         draws.push((
-            Hearing::new(request, &self.state.stream, unoccluded),
+            DrawTrace::new(request, &self.state.stream, unoccluded),
             contents.frame.events.len(),
-            rosters.len() - 1,
+            scenes.len() - 1,
         ));
         let name = Vec::from_iter(request.tags.iter().map(|tag| tag.name())).join(", ");
         self.open(Event { details, ..event(EventKind::DrawRenderers, name) });
@@ -168,8 +169,8 @@ impl<'a> Writer<'a> {
             Step::Draw(ref draw) => self.draw(draw, command),
             Step::Dispatch(ref call, groups) => {
                 let details = match groups {
-                    Groups::Direct(counts) => details.with("workgroups", &counts.map(|count| count as f32)[..]),
-                    Groups::Indirect(..) => details.with("workgroups", "from a buffer"),
+                    Workgroups::Direct(counts) => details.with("workgroups", &counts.map(|count| count as f32)[..]),
+                    Workgroups::Indirect(..) => details.with("workgroups", "from a buffer"),
                 };
                 Event { details, ..self.call(EventKind::Dispatch, call, Some(0)) }
             }
@@ -222,14 +223,14 @@ impl<'a> Writer<'a> {
     }
 
     fn draw(&mut self, draw: &'a Draw, command: usize) -> Event {
-        let FrameCapture { batches, draws, rosters, .. } = &mut *self.capture;
+        let FrameCapture { batches, draws, scenes, .. } = &mut *self.capture;
         let (batch, mut call) = (batches.len() as u32, draw.call.clone());
-        if let Some(((arena, _), (hearing, _, roster))) = draw.geometry.arena().zip(draws.last_mut()) {
+        if let Some(((arena, _), (trace, _, scene))) = draw.geometry.arena().zip(draws.last_mut()) {
             let drawn = self.outcome.drawn(&draw.geometry, self.script);
-            hearing.add_batch(batch, arena, drawn);
+            trace.add_batch(batch, arena, drawn);
             // A run is planned with its first material, whose renderers may all be culled. Its program is that one's.
             let has_program = |&material: &u32| self.state.scene.materials.data[material].shader.index() == call.shader;
-            let first = hearing.first_material(&rosters[*roster], arena, drawn);
+            let first = trace.first_material(&scenes[*scene], arena, drawn);
             call.material = first.filter(has_program).unwrap_or(call.material);
         }
         let explanation = self.breaks.next(batch, (draw, command, call.material), &self.state.scene);
@@ -251,7 +252,7 @@ impl<'a> Writer<'a> {
     fn targets(&mut self, step: usize) -> Result<Vec<capture::Target>> {
         let mut targets = Vec::new();
         while let Some(mut output) = self.outputs.next_if(|output| output.step == step) {
-            let info = self.state.gpu.texture_info(output.plane.texture);
+            let info = self.state.gpu.resources.textures.info(output.plane.texture);
             let resolve = output.attachment.and_then(|target| target.resolve).map(|plane| self.name(plane.texture));
             let mut target = tables::target(self.name(output.plane.texture), &output, info, resolve);
             if let Some([texels, stencil]) = output.take_texels()? {
@@ -270,7 +271,8 @@ impl<'a> Writer<'a> {
         if let Some(temporary) = self.temporaries.get(&texture) {
             return temporary.name().into();
         }
-        let (name, mut namesakes) = (&self.state.gpu.texture_info(texture).name, self.namesakes.borrow_mut());
+        let (name, mut namesakes) =
+            (&self.state.gpu.resources.textures.info(texture).name, self.namesakes.borrow_mut());
         let alike = namesakes.entry(name).or_default();
         let place = alike.iter().position(|&other| other == texture).unwrap_or_else(|| {
             alike.push(texture);

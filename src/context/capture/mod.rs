@@ -10,20 +10,21 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::{Context, State};
-use crate::base::{Id, Result, ensure, fail};
+use crate::base::{Id, Result, Statistics, ensure, fail};
 use crate::capture::{Capture, Event, EventKind, Table};
-use crate::plan::{BatchExplanation, Hearing, RendererExplanation, Watch};
-use crate::scene::{Renderer, Roster};
-use crate::vulkan::{QueueGuard, Statistics};
+use crate::diagnostics::{BatchExplanation, DrawTrace, RendererExplanation, SceneSnapshot};
+use crate::plan::Watch;
+use crate::scene::Renderer;
+use crate::vulkan::QueueGuard;
 
 /// All that some submits did. It does not change with the scene, and outlives its context.
 #[derive(Default)]
 pub struct FrameCapture {
     contents: Capture,
     batches: Vec<BatchExplanation>,
-    /// Each `draw_renderers`, with the places of its event and of its submit's roster.
-    draws: Vec<(Hearing, usize, usize)>,
-    rosters: Vec<Roster>,
+    /// Each `draw_renderers`, with the places of its event and of its submit's scene.
+    draws: Vec<(DrawTrace, usize, usize)>,
+    scenes: Vec<SceneSnapshot>,
 }
 
 /// A capture that has begun. Its first failure ends it, and waits for the host.
@@ -39,9 +40,9 @@ impl Context {
     /// A captured submit draws what any other does, but then waits for the GPU. So it must not depend on a semaphore
     /// that the host has yet to signal.
     pub fn begin_capture(&self, images: bool) -> Result<()> {
-        let mut state = self.state()?;
+        let state = &mut *self.state()?;
         ensure!(state.capturing.is_none(), InvalidArgument, "a capture has begun already; end that first");
-        state.gpu.set_watched(true)?;
+        state.profiler.set_on(true, &mut state.gpu, &self.compiler)?;
         let mut capture = FrameCapture::default();
         capture.contents.frame.device = self.device_name().into();
         state.capturing = Some(Box::new(Capturing { images, capture: Ok(capture) }));
@@ -53,7 +54,7 @@ impl Context {
     pub fn end_capture(&self) -> Result<FrameCapture> {
         let state = &mut *self.state()?;
         let Some(capturing) = state.capturing.take() else { fail!(InvalidArgument, "no capture has begun") };
-        state.gpu.set_watched(state.is_profiling)?;
+        state.profiler.set_on(state.is_profiling, &mut state.gpu, &self.compiler)?;
         capturing.capture.map_err(|error| error.within("capturing"))
     }
 }
@@ -63,9 +64,9 @@ impl State {
     #[cold]
     pub(super) fn submit_captured(&mut self, queue: &QueueGuard) -> Result<Statistics> {
         let (start, mut capturing) = (Instant::now(), self.capturing.take().expect("a capture has begun"));
-        self.gpu.end_snapshots();
-        self.planner.script.journal.begin(Watch::Steps { images: capturing.images });
-        let result = self.send(queue).inspect(|_| self.gpu.profiler().set_time(start.elapsed()));
+        self.profiler.end_snapshots(&mut self.gpu);
+        self.planner.passes.script.journal.begin(Watch::Steps { images: capturing.images });
+        let result = self.send(queue).inspect(|_| self.profiler.set_time(start.elapsed()));
         capturing.capture = capturing.capture.and_then(|mut capture| {
             match &result {
                 Ok(statistics) => events::describe(&mut capture, self, queue, statistics)?,
@@ -78,7 +79,7 @@ impl State {
             }
             Ok(capture)
         });
-        self.gpu.end_snapshots();
+        self.profiler.end_snapshots(&mut self.gpu);
         self.finish(result.is_ok());
         self.capturing = Some(capturing);
         result
@@ -117,10 +118,10 @@ impl FrameCapture {
         let groups = |event| std::iter::successors(Some(&events[event]), |event: &&Event| Some(&events[event.parent?]));
         let is_named = |event: &Event| event.kind == EventKind::Scope && Some(event.name.as_str()) == name;
         let draws = self.draws.iter().filter(|&&(_, event, _)| name.is_none() || groups(event).any(is_named));
-        let Some((hearing, _, roster)) = draws.clone().nth(draw as usize) else {
+        let Some((trace, _, scene)) = draws.clone().nth(draw as usize) else {
             let place = name.map_or("the capture".into(), |name| format!("scope {name:?}"));
             fail!(InvalidArgument, "{place} has {} calls of draw_renderers, so none is number {draw}", draws.count());
         };
-        hearing.explain(&self.rosters[*roster], renderer, submesh)
+        trace.explain(&self.scenes[*scene], renderer, submesh)
     }
 }

@@ -1,16 +1,13 @@
 //! The parts of an event, in the words of the capture's format.
 
 use super::events::Writer;
-use crate::base::{Format, Rect};
+use crate::base::{Format, Rect, ScopeStatistics, Statistics, UploadStatistics};
 use crate::capture::{self, Table};
 use crate::command::{Clear, DrawRequest, SortingCriteria};
-use crate::plan::{
-    Area, Barrier, BatchExplanation, Bound, Call, Draw, Geometry, Page, Region, ScopeStatistics, Step,
-    UploadStatistics, Usage,
-};
+use crate::diagnostics::{BatchExplanation, Output};
+use crate::plan::{Area, Barrier, Bound, Call, Draw, Geometry, Page, Region, Step, Usage};
 use crate::scene::{BatchingMode, Scene, TextureInfo};
 use crate::shader::{BlockLayout, Value};
-use crate::vulkan::{Output, Statistics};
 
 /// The name of an enum's variant, in snake case.
 fn word(variant: impl std::fmt::Debug) -> String {
@@ -163,7 +160,7 @@ pub(super) fn values(writer @ Writer { state, script, .. }: &Writer, call: &Call
         table.set(shader.resources[at].name.name(), data.given(at).map_or("the global one", |binding| binding.name()));
     }
     for ((_, at), bound) in
-        shader.bound_slots(program, call.patches.heaped).zip(&script.bindings[call.bindings.range()])
+        shader.bound_slots(program, call.patches.bindless).zip(&script.bindings[call.bindings.range()])
     {
         if let Bound::Texture(texture, _) | Bound::StorageTexture(texture) = *bound {
             table.set(shader.resources[at].name.name(), writer.name(texture));

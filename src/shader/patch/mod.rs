@@ -16,12 +16,12 @@ use crate::base::Result;
 /// The vertex input that says which pixels an instance shows in.
 pub(crate) const FADE_LOCATION: u32 = 14;
 /// The textures of one shader that can be in the heap. Each has a column in its materials' records.
-pub(crate) const HEAPED_TEXTURES: usize = 8;
+pub(crate) const BINDLESS_COLUMNS: usize = 8;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Patches {
     /// A bit for each column whose texture is read from the heap.
-    pub heaped: u8,
+    pub bindless: u8,
     /// Whether pixels are left out, for a cross-fade between levels of detail.
     pub fades: bool,
 }
@@ -29,20 +29,20 @@ pub(crate) struct Patches {
 impl Patches {
     /// Without the columns that a program does not read.
     pub fn of(self, program: &Program) -> Self {
-        Self { heaped: self.heaped & program.heap_columns, ..self }
+        Self { bindless: self.bindless & program.heap_columns, ..self }
     }
 
     /// A bit for each vertex input that they read.
     pub fn inputs(self) -> u32 {
-        u32::from(self.heaped != 0) << INSTANCE_LOCATION | u32::from(self.fades) << FADE_LOCATION
+        u32::from(self.bindless != 0) << INSTANCE_LOCATION | u32::from(self.fades) << FADE_LOCATION
     }
 }
 
 impl ShaderInfo {
     /// The stages of a program that draws, with these patches.
-    pub fn patched(&self, program: usize, Patches { heaped, fades }: Patches) -> Result<Cow<'_, [Stage]>> {
+    pub fn patched(&self, program: usize, Patches { bindless, fades }: Patches) -> Result<Cow<'_, [Stage]>> {
         let program = &self.programs[program];
-        if heaped == 0 && !fades {
+        if bindless == 0 && !fades {
             return Ok(Cow::Borrowed(&program.stages));
         }
         let mut stages = program.stages.clone();
@@ -50,7 +50,7 @@ impl ShaderInfo {
             stages.push(Stage { words: bytemuck::pod_collect_to_vec(built_in!("empty.frag")), entry: c"main".into() });
         }
         let slots = program.interface.resources.iter().zip(program.resources.iter().map(|&at| &self.resources[at]));
-        let columns: Vec<_> = (slots.filter(|(_, resource)| resource.is_among(heaped)))
+        let columns: Vec<_> = (slots.filter(|(_, resource)| resource.is_among(bindless)))
             .filter_map(|(slot, resource)| Some((slot.binding, resource.heap_column?)))
             .collect();
 

@@ -27,7 +27,7 @@ const MAX_BYTES: u64 = 48 << 20;
 const XZ: Package = Package { what: "xz", debian: "xz-utils", is_present: || is_installed("xz") };
 
 /// Each test program holds its own copy of the library, and a dictionary that spans several stores it about once.
-const COMPRESSOR: &str = "--use-compress-program=xz --lzma2=preset=3,dict=128MiB";
+const COMPRESSOR: &str = "--use-compress-program=xz --lzma2=preset=4,dict=128MiB";
 
 /// Writes the archive, and prints its path.
 pub fn run() -> Result<()> {

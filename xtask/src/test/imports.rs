@@ -10,8 +10,8 @@ use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 use crate::files;
 
-const LAYERS: [&str; 10] =
-    ["base", "capture", "shader", "scene", "command", "plan", "vulkan", "context", "deferred", "ffi"];
+const LAYERS: [&str; 11] =
+    ["base", "capture", "shader", "scene", "command", "plan", "vulkan", "diagnostics", "context", "deferred", "ffi"];
 
 /// The first layer that may use [`DEVICE_WORDS`].
 const FIRST_DEVICE_LAYER: &str = "vulkan";

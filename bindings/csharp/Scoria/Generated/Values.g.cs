@@ -1495,9 +1495,9 @@ public unsafe partial struct Statistics
     public ulong Batches;
 
     /// <summary>
-    /// The indirect commands in those batches: one for each submesh, material and winding in use, and spare ones
-    /// where there are 256 or more of those. A draw that is sorted exactly has one for each stretch of equal submeshes.
-    /// Those of a sort on the GPU are not known.
+    /// The indirect commands that those batches have room for: one for each submesh, material and winding in use, and
+    /// spare ones where there are 256 or more of those. The GPU runs only the commands with something in view. A draw
+    /// that the CPU sorts has one for each run of equal submeshes, and those of a sort on the GPU are not known.
     /// </summary>
     public ulong IndirectCommands;
 
@@ -1507,7 +1507,7 @@ public unsafe partial struct Statistics
     public ulong SetPassCalls;
 
     /// <summary>
-    /// Stretches of rendering to one set of targets, after merging.
+    /// Render passes, after neighbouring uses of the same targets have been merged.
     /// </summary>
     public ulong RenderPasses;
 
@@ -1674,12 +1674,12 @@ public unsafe partial struct Rect
 }
 
 /// <summary>
-/// A stretch of a mesh's indices that is drawn with one material.
+/// A range of a mesh's indices that is drawn with one material.
 /// </summary>
 public unsafe partial struct SubMeshDescriptor
 {
     /// <summary>
-    /// Where the stretch starts.
+    /// Where the range starts.
     /// </summary>
     public uint FirstIndex;
 
