@@ -305,7 +305,7 @@ typedef struct ScoriaPipelineAsset {
     // Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is
     // no.
     ScoriaBool occlusion_culling;
-    // What each render sets on the context.
+    // That of each render's submit. The context's own stays as it is.
     ScoriaBatchingMode batching_mode;
     // Four targets, the default, or three.
     ScoriaGbufferLayout gbuffer_layout;

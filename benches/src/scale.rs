@@ -18,7 +18,7 @@ use crate::{Names, Options, heap};
 
 const MILLION: usize = 1_000_000;
 /// The most host memory that Scoria may hold for each of a million objects.
-const MOST_BYTES: f64 = 256.0;
+const MOST_BYTES: f64 = 128.0;
 
 const AT_REST: [(&str, Create); 4] = [
     ("scoria", create_scoria),
@@ -64,7 +64,7 @@ const HUGE: Case = Case {
 
 const CASES: [Case; 6] = [
     HUGE,
-    Case { name: "1m-moving10", change: Change::Move(MILLION / 10), cpu_speedup: Some(4.0), ..HUGE },
+    Case { name: "1m-moving10", change: Change::Move(MILLION / 10), cpu_speedup: Some(6.0), ..HUGE },
     Case { name: "1m-moving100", change: Change::Move(MILLION), cpu_speedup: Some(2.0), ..HUGE },
     Case { name: "unique", objects: 50_000, assets: [10_000, 4_000, 1_000], frames: 50, ..HUGE },
     Case {

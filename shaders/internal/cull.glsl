@@ -18,7 +18,7 @@
 #define NONE 0xFFFFFFFFu
 
 struct Membership { uint bucket; uint member; };
-// Its members are as in `Cull::table_entry`. Those that end in `_at` are words of the results.
+// Its members are as `Culls::add_cull` writes them. Those that end in `_at` are words of the results.
 struct Cull {
     View view;
     uvec3 selection;

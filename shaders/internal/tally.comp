@@ -34,15 +34,15 @@ layout(push_constant) uniform Job {
 uint own[4] = uint[](0u, 0u, 0u, 0u);
 shared uint sums[4];
 
-bool is_in_visibility(uint start, uint slot) {
+bool is_in_mask(uint start, uint slot) {
     return (visibility[start + slot / 32u] >> slot % 32u & 1u) != 0u;
 }
 
 void count_object(uint slot, bool is_too_small) {
     if (!is_in_frustum(bound_view(), transforms[slot], bounds[objects[slot].bounds])) {
         own[FRUSTUM_CULLED]++;
-    } else if (kind != LATE || is_too_small || !is_in_visibility(2u * mask_words, slot)) {
-        bool is_occluded = (kind == LATE || kind == UNOCCLUDED) && !is_in_visibility(mask_words, slot);
+    } else if (kind != LATE || is_too_small || !is_in_mask(2u * mask_words, slot)) {
+        bool is_occluded = (kind == LATE || kind == UNOCCLUDED) && !is_in_mask(mask_words, slot);
         own[is_occluded ? OCCLUDED : IN_SIGHT]++;
     }
 }

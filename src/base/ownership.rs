@@ -88,7 +88,7 @@ impl<T> Drop for CountedResource<T> {
     }
 }
 
-/// Declares a public, cheaply cloned resource type over a lease. `$info` has a `name` field.
+/// Declares a public, cheaply cloned resource type over a `CountedResource`. `$info` has a `name` field.
 macro_rules! resource {
     ($(#[$doc:meta])* $name:ident($info:ty)) => {
         $(#[$doc])*

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::list::List;
 use super::{Command, CommandBuffer, DrawRequest, DrawingSettings, FilteringSettings, OcclusionHistory};
 use crate::base::{Camera, Handle, Kind, MAX_COMMANDS, MAX_SEMAPHORES, MAX_SUBMIT_BYTES, Result, View, ensure};
-use crate::scene::Selection;
+use crate::scene::{BatchingMode, Selection};
 
 /// The renderers that one view sees. They are found during the submit, and they last until it ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,8 @@ pub(crate) struct Stream {
     pub requests: Vec<DrawRequest>,
     /// Then no draw uses static chunks, whose rounding differs, so that all passes agree in depth.
     pub sorts_opaque_queues: bool,
+    /// It replaces the context's for this submit.
+    pub batching_mode: Option<BatchingMode>,
     pub waits: Semaphores,
     pub signals: Semaphores,
     /// For each executed buffer: its commands, and its name's place in `names`.
@@ -167,7 +169,7 @@ impl Stream {
         self.culling_masks.clear();
         self.histories.clear();
         self.requests.clear();
-        self.sorts_opaque_queues = false;
+        (self.sorts_opaque_queues, self.batching_mode) = (false, None);
         self.waits.0.clear();
         self.signals.0.clear();
         self.buffers.clear();

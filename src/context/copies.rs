@@ -8,6 +8,10 @@ use crate::vulkan::QueueGuard;
 impl State {
     #[inline]
     pub(super) fn update_scene(&mut self, queue: &QueueGuard) -> Result<()> {
+        // A change of mode may sort the whole order again, so a present between two frames makes none.
+        if self.planner.is_warming_up || !self.stream.requests.is_empty() {
+            self.scene.set_batching_mode(self.stream.batching_mode.unwrap_or(self.batching_mode));
+        }
         self.scene.update_order();
         self.collect()?;
         // Freeing an instancer removes its renderers.

@@ -5,7 +5,7 @@ use std::sync::MutexGuard;
 use super::resources::create_texture;
 use super::{Context, State};
 use crate::base::{Result, Statistics, View, ensure, lock};
-use crate::command::{CommandBuffer, CullingResults, DrawingSettings, FilteringSettings};
+use crate::command::{Command, CommandBuffer, CullingResults, DrawingSettings, FilteringSettings};
 use crate::scene::TextureDesc;
 use crate::vulkan::{MAX_SUBMITS_IN_FLIGHT, QueueGuard};
 
@@ -28,6 +28,12 @@ impl Context {
     /// have, so that each object casts the shadow of the shape that is seen.
     pub fn cull_shadows(&self, view: &View, camera: CullingResults) -> Result<CullingResults> {
         lock(&self.stream).cull_shadows(self.owner.number, view, camera)
+    }
+
+    /// Makes these results' view that of later full-screen draws again, as drawing them does.
+    pub fn use_view_of(&self, results: CullingResults) -> Result<()> {
+        let mut stream = lock(&self.stream);
+        stream.camera_of(self.owner.number, results).and_then(|camera| stream.push(Command::Cull(camera)))
     }
 
     /// Leaves all other layers out of the later draws and visible lists of these results, whatever their filters say.
@@ -63,6 +69,11 @@ impl Context {
             (true, _) => state.submit_captured(&queue),
         }?;
         Ok(Statistics { vulkan_calls: self.device.call_count() - calls, ..statistics })
+    }
+
+    /// The number that the next submit will have. Every submit, warm-up of the given commands and discard raises it.
+    pub fn next_submit(&self) -> u64 {
+        lock(&self.stream).number + 1
     }
 
     /// Drops the commands given since the last submit, as a rejected submit does. The scene's changes stay.

@@ -30,7 +30,7 @@ use crate::base::{Format, Kind, Limits, Owner, Result, ensure, fail};
 use crate::command::Stream;
 use crate::diagnostics::Profiler;
 use crate::plan::Planner;
-use crate::scene::{Instancers, Scene, StaticBatcher};
+use crate::scene::{BatchingMode, Instancers, Scene, StaticBatcher};
 use crate::shader::Shader;
 use crate::vulkan::{Compiler, Device, Diagnostics, Gpu};
 
@@ -75,6 +75,8 @@ struct State {
     profiler: Profiler,
     /// The commands being submitted. Between submits it is empty, and keeps its memory.
     stream: Stream,
+    /// The host's. The scene has that of the last submit which drew renderers.
+    batching_mode: BatchingMode,
     standard_shader: Option<Shader>,
     /// The timeline value at the start of each recent frame.
     frame_starts: VecDeque<u64>,
@@ -104,6 +106,7 @@ impl Context {
             gpu: Gpu::new(&compiler, frames)?,
             profiler: Profiler::new(&device),
             stream: Stream::default(),
+            batching_mode: BatchingMode::default(),
             standard_shader: None,
             frame_starts: VecDeque::with_capacity(frames as usize),
             time: None,

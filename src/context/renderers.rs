@@ -1,7 +1,7 @@
 //! Renderers. Each change takes a list, as a slice or a `Strided`, and applies to all of it or to none.
 
 use super::{Context, State};
-use crate::base::{Result, Strided};
+use crate::base::{Result, Strided, lock};
 use crate::scene::{BatchingMode, Bounds, Material, Mesh, Renderer, RendererDesc, ShadowCasting, Transform};
 
 impl Context {
@@ -105,7 +105,15 @@ impl Context {
 
     /// Chooses how renderers become draw calls, from the next submit on.
     pub fn set_batching_mode(&self, mode: BatchingMode) -> Result<()> {
-        self.state().map(|mut state| state.scene.set_batching_mode(mode))
+        let state = &mut *self.state()?;
+        state.batching_mode = mode;
+        state.scene.set_batching_mode(mode);
+        Ok(())
+    }
+
+    /// The same, for the next submit alone.
+    pub fn override_batching_mode(&self, mode: BatchingMode) {
+        lock(&self.stream).batching_mode = Some(mode);
     }
 
     /// Turns static batching on, with chunks from a grid whose cells have this side in world units, or off.

@@ -49,7 +49,7 @@ pub struct PipelineAsset {
     pub pre_z: bool,
     /// Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z.
     pub occlusion_culling: bool,
-    /// What each render sets on the context.
+    /// That of each render's submit. The context's own stays as it is.
     pub batching_mode: BatchingMode,
     /// Four targets, or three.
     pub gbuffer_layout: GbufferLayout,

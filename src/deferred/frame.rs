@@ -6,7 +6,7 @@ use super::RenderPassEvent::{self, *};
 use super::exposure::LightRange;
 use super::feature::shadow_map;
 use super::frustum::Frustum;
-use super::pipeline::{Feature, Shared};
+use super::pipeline::{Feature, Shared, expect_whole_frame};
 use super::post::Grade;
 use super::queue::Queued;
 use super::shadows::ShadowAtlas;
@@ -222,7 +222,9 @@ impl Frame<'_> {
         if pass.clear != Clear::default() {
             self.cmd.clear(pass.clear);
         }
+        let submit = self.pass.context.next_submit();
         feature.execute(pass.key, self)?;
+        expect_whole_frame(self.pass.context, submit)?;
         if let Some(copy) = copy {
             self.cmd.release_temporary(&copy).set_global_texture(camera_color(), color, None);
         }
@@ -230,11 +232,10 @@ impl Frame<'_> {
         self.restore_view()
     }
 
-    /// A cull that nothing draws costs nothing, and makes its view current.
     fn restore_view(&mut self) -> Result<()> {
         self.cmd.set_view(self.kept_view.as_ref());
         self.flush()?;
-        self.pass.context.cull(&self.pass.camera.view).map(drop)
+        self.pass.context.use_view_of(self.pass.results)
     }
 
     fn target(&self, name: Id) -> Target {

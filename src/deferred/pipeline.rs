@@ -153,11 +153,11 @@ impl DeferredPipeline {
     }
 
     fn record(&mut self, context: &Context, cameras: &[Camera]) -> Result<()> {
-        let unfinished = Unfinished(context);
+        let (unfinished, submit) = (Unfinished(context), context.next_submit());
         Camera::expect_count(cameras.len())?;
         // The sky's passes need some view, and take none of a camera's.
-        let first = context.cull(&View::default())?;
-        self.shared.lighting.bind(self.cmd.reset().set_view(None), &self.shared.screen);
+        self.shared.lighting.bind(self.cmd.reset().set_view(Some(&View::default())), &self.shared.screen);
+        self.cmd.set_view(None);
         self.order.clear();
         self.order.extend(cameras.iter().map(|camera| camera.order).zip(0..));
         self.order.sort_unstable();
@@ -166,11 +166,10 @@ impl DeferredPipeline {
             let recorded = self.record_camera(context, &cameras[index], index);
             recorded.map_err(|error| error.within(format_args!("camera {index}")))?;
         }
-        // With no history this does nothing, but it finds stale results.
-        require!(context.resolve_occlusion(first).is_ok(), "something submitted or discarded a part of the frame");
+        expect_whole_frame(context, submit)?;
         Lighting::unbind(&mut self.cmd);
         context.execute(&self.cmd)?;
-        context.set_batching_mode(self.shared.asset.batching_mode)?;
+        context.override_batching_mode(self.shared.asset.batching_mode);
         std::mem::forget(unfinished);
         Ok(())
     }
@@ -214,6 +213,12 @@ impl Drop for Unfinished<'_> {
     fn drop(&mut self) {
         self.0.discard();
     }
+}
+
+/// `submit` is the number that the next submit had when the frame began.
+pub(super) fn expect_whole_frame(context: &Context, submit: u64) -> Result<()> {
+    require!(context.next_submit() == submit, "something submitted or discarded a part of the frame");
+    Ok(())
 }
 
 fn expect_new_name(name: &str, features: &[Feature]) -> Result<()> {

@@ -21,7 +21,7 @@ pub(crate) use script::{
 use self::draws::{Draws, Globals, Views};
 use self::passes::{Passes, set_camera_size};
 use self::renderers::RendererCuller;
-use crate::base::{Error, Id, Result, SplitTime, Status, ensure, fail};
+use crate::base::{Error, Result, SplitTime, Status, ensure, fail};
 use crate::command::{self, Command, Stream};
 use crate::scene::{Scene, Texture, TextureDesc};
 
@@ -50,8 +50,6 @@ pub(crate) struct Planner {
     globals: Globals,
     views: Views,
     renderers: RendererCuller,
-    /// The profiling scopes that are open, outermost first.
-    labels: Vec<Id>,
 }
 
 /// What planning reads, beside the planner's own state.
@@ -93,7 +91,7 @@ impl Planner {
         for (index, command) in stream.list.commands.iter().enumerate() {
             self.apply(command, &mut inputs).map_err(|error| self.locate(error, stream, index))?;
             if is_watched {
-                self.passes.script.note_command(index, &self.labels, &mut inputs)?;
+                self.passes.script.note_command(index, &mut inputs)?;
             }
         }
         // To the host, a present is no submit.
@@ -106,21 +104,22 @@ impl Planner {
         if is_watched {
             self.passes.script.close_journal(&mut inputs)?;
         }
-        self.labels.last().map_or(Ok(()), |name| fail!(InvalidCommand, "scope {name:?} does not end in this submit"))
+        let unended = self.passes.script.labels.last();
+        unended.map_or(Ok(()), |name| fail!(InvalidCommand, "scope {name:?} does not end in this submit"))
     }
 
     /// Names the command at fault.
     #[cold]
     fn locate(&self, error: Error, stream: &Stream, index: usize) -> Error {
         let mut error = error.within(stream.describe(index));
-        if let Some(name) = self.labels.last() {
+        if let Some(name) = self.passes.script.labels.last() {
             error = error.within(format_args!("scope {name:?}"));
         }
         if error.status() == Status::InvalidArgument { error.with_status(Status::InvalidCommand) } else { error }
     }
 
     fn apply(&mut self, command: &Command, inputs: &mut Inputs) -> Result<()> {
-        let Self { passes, globals, views, renderers, labels, is_warming_up } = self;
+        let Self { passes, globals, views, renderers, is_warming_up } = self;
         let (scene, stream) = (inputs.scene, inputs.stream);
         let draws = &mut Draws { scene, stream, passes, globals, views, is_warming_up: *is_warming_up };
         let Draws { passes, globals, views, .. } = draws;
@@ -144,7 +143,7 @@ impl Planner {
                 globals.set_keyword(*keyword, *enabled);
                 Ok(())
             }
-            Command::Cull(camera) => views.add_camera(&stream.cameras[*camera], &mut passes.script),
+            Command::Cull(camera) => views.use_camera(*camera, stream, &mut passes.script),
             Command::ResolveOcclusion(camera) => draws.resolve_occlusion(*camera, &mut renderers.culls),
             Command::DrawRenderers(request) => renderers.draw(&stream.requests[*request], draws, inputs.lists),
             Command::Draw(draw) => draws.draw_single(draw),
@@ -163,12 +162,12 @@ impl Planner {
             }
             Command::CopyBuffer { source, destination, size } => passes.copy_buffer(source, destination, *size, scene),
             Command::BeginScope(name) => {
-                labels.push(*name);
+                passes.script.labels.push(*name);
                 passes.script.steps.push(Step::BeginLabel(*name));
                 Ok(())
             }
             Command::EndScope => {
-                ensure!(labels.pop().is_some(), InvalidCommand, "no scope has begun in this submit");
+                ensure!(passes.script.labels.pop().is_some(), InvalidCommand, "no scope has begun in this submit");
                 passes.script.steps.push(Step::EndLabel);
                 Ok(())
             }
@@ -195,6 +194,5 @@ impl Planner {
         }
         self.renderers.culls.reset();
         self.views.reset();
-        self.labels.clear();
     }
 }

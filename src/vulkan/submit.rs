@@ -53,13 +53,8 @@ impl Gpu {
         if ran {
             resources.lists.finish(submitted);
             scene.mark_uploaded(|staging| resources.retire([Retired::other(staging)]));
-        }
-        let trims = ran && submitted.is_multiple_of(TRIM_INTERVAL);
-        if !ran || trims && resources.trim_results() {
+        } else {
             self.recordings.invalidate();
-        }
-        if trims {
-            resources.retire(self.recordings.trim(submitted).map(Retired::Buffer));
         }
         result
     }
@@ -117,7 +112,12 @@ impl Gpu {
     fn stage(&mut self, scene: &mut Scene, script: &Script) -> Result<SubmitBuffers> {
         let resources = &mut self.resources;
         resources.update_heap(&self.device, &scene.materials.heap)?;
+        // This lets go of what only earlier, busier submits needed. A capture reads results until the next submit.
         if self.queue.submitted.is_multiple_of(TRIM_INTERVAL) {
+            if resources.trim_results() {
+                self.recordings.invalidate();
+            }
+            resources.retire(self.recordings.trim(self.queue.submitted).map(Retired::Buffer));
             scene.meshes.arenas.extents().for_each(|(store, used)| resources.stores.shrink(store, used));
         }
         reserve_results(&mut resources.stores, script)?;

@@ -8,15 +8,17 @@ internal static class InstancerTests
 {
     public static void FlushedInstancesOutliveAGarbageCollection(Stage s)
     {
-        var dropped = Garbage.From(() =>
+        // Mono's collector may take any stale word for a reference, so it is given several to choose from.
+        WeakReference[] dropped = Garbage.From(() => Enumerable.Range(0, 8).Select(cell =>
         {
             var instancer = new Instancer(s.Device);
-            instancer.Submit(s.Quad, s.Colored(1, 1, 0), Stage.InCell(2));
+            instancer.Submit(s.Quad, s.Colored(1, 1, 0), Stage.InCell(cell));
             instancer.Flush();
             return new WeakReference(instancer);
-        });
-        Garbage.CollectUntil(() => !dropped.IsAlive);
-        Same(s.Draw(), "..Y.....");
+        }).ToArray());
+        Garbage.CollectUntil(() => dropped.Any(instancer => !instancer.IsAlive));
+        Garbage.Collect();
+        Same(s.Draw(), "YYYYYYYY");
     }
 
     public static void InstancesShowTheirValuesFromOneFlushToTheNext(Stage s)

@@ -14,6 +14,7 @@ const LISTENERS: &[StandIn] = &[
     (c"vkCmdBeginDebugUtilsLabelEXT", begin_label as _),
     (c"vkCmdEndDebugUtilsLabelEXT", end_label as _),
     (c"vkCmdDraw", draw as _),
+    (c"vkEndCommandBuffer", end_commands as _),
 ];
 
 thread_local! {
@@ -50,6 +51,38 @@ extern "system" fn draw(commands: vk::CommandBuffer, vertices: u32, instances: u
     hear("> draw".into());
     // SAFETY: the arguments are the caller's.
     real(|_, device| unsafe { device.cmd_draw(commands, vertices, instances, vertex, instance) })
+}
+
+extern "system" fn end_commands(commands: vk::CommandBuffer) -> vk::Result {
+    hear("end of buffer".into());
+    // SAFETY: the argument is the caller's.
+    real(|_, device| unsafe { (device.fp_v1_0().end_command_buffer)(commands) })
+}
+
+#[test]
+fn every_command_buffer_ends_the_labels_that_it_begins() {
+    let host = Host::new();
+    let gpu = adopt(&host.with_stand_ins(LISTENERS));
+    let cover = gpu.material(Pass::show_keyword());
+    gpu.record(|cmd| cmd.begin_scope("Outer").begin_scope("Inner"));
+    for side in 1..=3 {
+        gpu.record(|cmd| cmd.set_targets(&[(&gpu.target("target", side, side, Format::R32f)).into()], None));
+        gpu.record(|cmd| cmd.draw_fullscreen(&cover, MAIN));
+    }
+    gpu.record(|cmd| cmd.end_scope().end_scope());
+    gpu.send();
+
+    let (mut open, mut draws) = (Vec::new(), 0);
+    for heard in HEARD.take() {
+        match heard.as_str() {
+            "> Outer" | "> Inner" => open.push(heard),
+            "> end" => assert!(open.pop().is_some(), "a label ends in a buffer that did not begin it"),
+            "> draw" => draws += usize::from(open == ["> Outer", "> Inner"]),
+            "end of buffer" => assert_eq!(open, [""; 0]),
+            _ => {}
+        }
+    }
+    assert_eq!(draws, 3);
 }
 
 #[test]

@@ -213,3 +213,22 @@ fn more_views_than_one_wave_holds_each_draw_their_own_tiles_in_bounded_memory() 
     assert!(memory_bytes - before < 64 << 20, "they took {} bytes", memory_bytes - before);
     Ok(())
 }
+
+#[test]
+fn the_submit_that_gives_back_the_memory_of_earlier_culls_can_be_captured() -> Result<()> {
+    // Memory that the last 32 submits have not needed goes at every 32nd.
+    for earlier_submits in [63, 64] {
+        let (field, camera) = (Field::new(3000), camera_at(cell(100, 100), WINDOW));
+        field.gpu.canvas(WINDOW, WINDOW);
+        for _ in 0..40 {
+            let results = field.gpu.cull(&camera.view())?;
+            field.gpu.draw_renderers(results, &DrawingSettings::new(&[MAIN.into()]), &FilteringSettings::default())?;
+        }
+        while field.gpu.vulkan_timeline()?.1 < earlier_submits {
+            field.gpu.submit()?;
+        }
+        let tested = field.objects_tested(&camera)?;
+        assert!((64.0..1500.0).contains(&tested), "{tested} objects are tested, and about 100 are in view");
+    }
+    Ok(())
+}

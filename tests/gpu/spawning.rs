@@ -88,7 +88,5 @@ fn the_gpu_is_given_no_command_for_a_bucket_that_is_out_of_view() {
     // A later draw of the same submit must still get all of its commands.
     let later = gpu.material(Pass::paint().additive());
     (0..20).for_each(|_| _ = gpu.add(&gpu.quad_with(&[]), &later, place(4, 0, 8.0)));
-    let expected =
-        if gpu.has_draw_count_or_skips() { [1.0, 2.0, 3.0, 4.0, 20.0] } else { [100.0, 400.0, 700.0, 1000.0, 20.0] };
-    assert_eq!(gpu.row(5), expected);
+    assert_eq!(gpu.row(5), [1.0, 2.0, 3.0, 4.0, 20.0]);
 }

@@ -198,6 +198,10 @@ fn binds_within_a_fragment_count() -> Result<()> {
         assert!(gpu.fragments(&count) >= (LIMIT - 1).into());
     }
     gpu.create_renderer(&tile(LIMIT))?;
+    // With no count that is allowed. The scene's arrays grow here, so that only the refusal is weighed.
+    let canvas = gpu.canvas(1, 1);
+    draw()?;
+    assert_eq!(gpu.finish(canvas).reds(), [LIMIT as f32]);
     count_after(0)?;
     refuses(LIMIT, || gpu.submit());
     Ok(())

@@ -22,7 +22,7 @@ const CASES: [(&str, usize, u32); 2] = [("10k", 10_000, 200), ("100k", 100_000, 
 const SUBJECTS: &[(&str, Create)] =
     &[("scoria", |scene| Ok(Box::new(Scoria::new(scene, &BLENDED)?))), ("sdl3", sdl3::create)];
 const BLENDED: Setup = Setup { passes: &[Pass::Blended], ..Setup::DEFERRED };
-const TARGET: Target = Target { peers: &["sdl3"], cpu_speedup: Some(2.0), wall_ratio: None };
+const TARGET: Target = Target { peers: &["sdl3"], cpu_speedup: Some(2.0), wall_ratio: Some(1.25) };
 
 pub fn names() -> Names {
     Names { cases: CASES.map(|case| case.0).into(), subjects: SUBJECTS.iter().map(|subject| subject.0).collect() }

@@ -22,7 +22,7 @@ use crate::vulkan::QueueGuard;
 pub struct FrameCapture {
     contents: Capture,
     batches: Vec<BatchExplanation>,
-    /// Each `draw_renderers`, with the places of its event and of its submit's scene.
+    /// Each `draw_renderers`, with the indices of its event and of its submit's scene.
     draws: Vec<(DrawTrace, usize, usize)>,
     scenes: Vec<SceneSnapshot>,
 }

@@ -126,7 +126,7 @@ pub struct ScoriaPipelineAsset {
     /// Whether opaque objects that others hide are left out of Pre-Z and the GBuffer. It needs Pre-Z; the default is
     /// no.
     pub occlusion_culling: ScoriaBool,
-    /// What each render sets on the context.
+    /// That of each render's submit. The context's own stays as it is.
     pub batching_mode: MaybeUninit<BatchingMode>,
     /// Four targets, the default, or three.
     pub gbuffer_layout: MaybeUninit<GbufferLayout>,

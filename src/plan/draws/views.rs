@@ -4,6 +4,7 @@ use glam::Mat4;
 use rustc_hash::FxHashMap;
 
 use crate::base::{Camera, ClipSpace, Result, SplitTime, View, Winding};
+use crate::command::Stream;
 use crate::plan::script::Script;
 use crate::shader::VIEW_BYTES;
 
@@ -51,10 +52,13 @@ impl Views {
         self.identities.clear();
     }
 
-    pub fn add_camera(&mut self, camera: &Camera, script: &mut Script) -> Result<()> {
-        let block = self.add_view_block(camera, script)?;
-        self.last = self.cameras.len();
-        self.cameras.push(block);
+    /// The stream names each camera for the first time in order, and that adds its block.
+    pub fn use_camera(&mut self, camera: usize, stream: &Stream, script: &mut Script) -> Result<()> {
+        if camera == self.cameras.len() {
+            let block = self.add_view_block(&stream.cameras[camera], script)?;
+            self.cameras.push(block);
+        }
+        self.last = camera;
         Ok(())
     }
 

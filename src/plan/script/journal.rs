@@ -111,14 +111,14 @@ impl Script {
 
     /// Follows the planning of the command at this index.
     #[inline(never)]
-    pub fn note_command(&mut self, index: usize, labels: &[Id], inputs: &mut Inputs) -> Result<()> {
+    pub fn note_command(&mut self, index: usize, inputs: &mut Inputs) -> Result<()> {
         match inputs.stream.list.commands[index] {
             Command::BeginScope(_) | Command::EndScope => {
                 self.count_steps(index, inputs)?;
                 self.cut(index);
                 let figures = &mut self.journal.figures;
-                figures.name = labels.last().copied().map_or(0, Id::number);
-                figures.depth = labels.len() as u32;
+                figures.name = self.labels.last().copied().map_or(0, Id::number);
+                figures.depth = self.labels.len() as u32;
             }
             // It is an event even where it draws nothing.
             ref command if self.journal.has_steps() => {

@@ -35,6 +35,8 @@ pub(crate) struct Script {
     /// Each temporary target that was got, in order.
     pub temporaries: Vec<Temporary>,
     pub journal: Journal,
+    /// The profiling scopes that are open, outermost first.
+    pub labels: Vec<Id>,
     pub(super) segments: Segments,
     uniform_alignment: usize,
     /// The bytes of the uniforms that only round a segment's up.
@@ -353,6 +355,7 @@ impl Script {
         self.uniforms.clear();
         self.lists = ListTotals::default();
         self.temporaries.clear();
+        self.labels.clear();
         self.journal.watch = Watch::Off;
         self.page = None;
     }

@@ -15,6 +15,8 @@ use crate::scene::Store;
 
 /// Submitting more command buffers than this would cost more than their reuse saves.
 const MAX_SEGMENTS: usize = 256;
+/// Each segment opens the labels again that the one before left open, so none ends inside more than this many.
+const MAX_OPEN_LABELS: usize = 32;
 
 /// A range of one of a script's arrays. Two are equal where they lie alike in their segments.
 #[derive(Clone, Copy, Default)]
@@ -99,8 +101,11 @@ impl Script {
     /// Ends the open segment. A watched script stays whole, since its measurements span it.
     pub fn end_segment(&mut self) {
         self.round_up_uniforms();
-        if !self.journal.is_on() && self.segments.closed.len() < MAX_SEGMENTS {
+        if !self.journal.is_on() && self.segments.closed.len() < MAX_SEGMENTS && self.labels.len() <= MAX_OPEN_LABELS {
+            // Vulkan lets a label end in a later command buffer, but Mesa 22 then corrupts its memory.
+            self.steps.extend(self.labels.iter().map(|_| Step::EndLabel));
             self.close_segment();
+            self.steps.extend(self.labels.iter().copied().map(Step::BeginLabel));
         }
     }
 

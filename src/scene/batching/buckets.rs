@@ -24,7 +24,7 @@ pub(crate) struct Bucket {
     pub part: usize,
     pub material: Material,
     pub mirrored: bool,
-    /// Its range of members. The first `used` have been taken, and the `free_members` among those left again.
+    /// Its range of members. The first `used` have been taken, and `free_members` are those of them that have left.
     pub start: u32,
     pub capacity: u32,
     used: u32,
@@ -96,7 +96,7 @@ impl Buckets {
         prefetch_index(free_members, free_members.len().saturating_sub(1));
     }
 
-    /// Starts to fetch the member that joining will write, once the free_members are at hand.
+    /// Starts to fetch the member that joining will write, once the list of free members is at hand.
     #[inline]
     pub fn prefetch_next_member(&self, number: u32) {
         let Bucket { start, used, ref free_members, .. } = self.all[number];

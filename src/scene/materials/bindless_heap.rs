@@ -66,7 +66,7 @@ impl Heap {
         }
     }
 
-    /// Puts those of a material's textures that suit into the heap, in index of its old ones.
+    /// Puts those of a material's textures that suit into the heap, in place of its old ones.
     pub(super) fn enter(&mut self, material: &mut MaterialData) {
         let (mut record, mut bindless) = (BindlessRecord::default(), 0);
         let shader = material.shader.info();

@@ -89,8 +89,9 @@ impl Materials {
     /// Moves all materials of `origin` to a new version of it, and gives each one's new slot.
     pub fn reload(&mut self, origin: &Shader, version: Shader) -> Result<FxHashMap<u32, u32>> {
         let old = self.latest(origin).clone();
-        let users = Vec::from_iter(self.data.iter().filter(|(_, data)| data.shader == old).map(|(index, _)| index));
-        self.expect_pages(&version, users.len() as u32)?;
+        let users = || self.data.iter().filter(|(_, data)| data.shader == old).map(|(index, _)| index);
+        self.expect_pages(&version, users().count() as u32)?;
+        let users = Vec::from_iter(users());
         self.versions.insert(origin.index(), version);
         self.rekeyed.extend(&users);
         let new_slots = users.into_iter().map(|index| (index, self.upgrade(index))).collect();

@@ -29,7 +29,18 @@ impl Encoder<'_> {
     #[cold]
     pub(super) fn continue_after(&mut self, done: &[Step]) -> Result<()> {
         let pass = self.suspend_render_pass(done);
+        // Like a segment, a command buffer ends the labels that it begins.
+        let mut labels = Vec::new();
+        for step in done {
+            match *step {
+                Step::BeginLabel(name) => labels.push(name),
+                Step::EndLabel => _ = labels.pop(),
+                _ => {}
+            }
+        }
+        labels.iter().for_each(|_| self.recorder.end_label());
         self.recorder.end_buffer().and_then(|()| self.recorder.begin_buffer())?;
+        labels.iter().for_each(|name| self.recorder.begin_label(name.name()));
         self.state = DrawState { targets: self.state.targets, area: self.state.area, ..DrawState::default() };
         self.state.area.into_iter().for_each(|area| set_area(&self.recorder, area));
         pass.map_or(Ok(()), |pass| self.resume_render_pass(pass))

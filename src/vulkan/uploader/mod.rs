@@ -1,8 +1,8 @@
 //! Brings the GPU's copy of the scene up to date.
 //!
-//! Moves are in their log already. Every table takes one path: its changed ranges go to the staging queue, unless they
-//! are short and the table is one that changes all over. Those go to a log, which one dispatch scatters however many
-//! there are.
+//! Moves are in their log already. Every table takes one path: its changed ranges go to the staging queue, unless the
+//! table is one that changes all over, and they are few or short on average. Then they go to a log, which one dispatch
+//! scatters however many there are.
 
 mod log;
 mod moves;

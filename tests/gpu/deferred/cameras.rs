@@ -73,6 +73,27 @@ fn a_shader_of_the_hosts_draws_with_its_forward_pass() {
 }
 
 #[test]
+fn the_assets_batching_mode_holds_for_the_pipelines_submit_alone() -> Result<()> {
+    let mut studio = Studio::new(4, 1);
+    (0..4).for_each(|column| _ = studio.strip(1.0, 0, column..column + 1, 8.0));
+    let own_draw_calls = |gpu: &Gpu| {
+        gpu.canvas(4, 1);
+        let results = gpu.cull(&Camera::grid(4, 1).view())?;
+        gpu.draw_renderers(results, &DrawingSettings::new(&["DepthOnly".into()]), &FilteringSettings::OPAQUE)?;
+        gpu.submit().map(|statistics| statistics.draw_calls)
+    };
+    let mut pipelines_calls = Vec::new();
+    for (own, asset, expected) in [(BatchingMode::Indirect, "none", 1), (BatchingMode::None, "indirect", 4)] {
+        studio.gpu.set_batching_mode(own)?;
+        studio.load(&format!("batching_mode = '{asset}'"));
+        pipelines_calls.push(studio.try_render(&[studio.grid()])?.draw_calls);
+        assert_eq!(own_draw_calls(&studio.gpu)?, expected, "{own:?}");
+    }
+    assert!(pipelines_calls[0] > pipelines_calls[1], "{pipelines_calls:?}");
+    Ok(())
+}
+
+#[test]
 fn after_a_warm_up_a_frame_compiles_nothing() -> Result<()> {
     let mut studio = Studio::new(1, 1);
     studio.strip(1.0, 0, 0..1, 8.0);

@@ -1860,7 +1860,7 @@ public unsafe struct ScoriaPipelineAsset
     public ScoriaBool OcclusionCulling;
 
     /// <summary>
-    /// What each render sets on the context.
+    /// That of each render's submit. The context's own stays as it is.
     /// </summary>
     public BatchingMode BatchingMode;
 
