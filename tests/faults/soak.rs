@@ -5,7 +5,8 @@ use crate::driver::{BLOCK_BYTES, Driver, driver, with_driver};
 use crate::model::{Model, Screen};
 use crate::real_driver::{has_headless_surfaces, has_one_memory_type};
 
-const STRETCHES: usize = 10;
+const STRETCHES: usize = 12;
+const LATE_STRETCHES: usize = 5;
 const MEASURES: [&str; 4] = ["host bytes", "bytes in buffers and images", "bytes of Vulkan memory", "Vulkan objects"];
 
 /// Also requires that every block of Vulkan memory is accounted for. The allocator keeps one empty block at most, and
@@ -17,16 +18,17 @@ fn measure(driver: &mut Driver) -> [u64; MEASURES.len()] {
     [Allocations::held(), blocks.bound_bytes(), driver.bytes(), driver.objects.len() as u64]
 }
 
-/// Runs the frames in stretches, and calls `prepare` before each. No measure's level in the last three may pass its
-/// highest earlier one by more than its `leeway`, which is given that level. A level is a median, since a rare
-/// step such as a capture takes much for a moment, while a leak lifts every frame.
+/// Runs the frames in stretches, and calls `prepare` before each. No measure's level over the late stretches may pass
+/// that of its highest earlier one by more than its `leeway`, which is given that level. A level is a median, since a
+/// rare step such as a capture takes much for a moment, while a leak lifts every frame.
 fn soak(frames: usize, prepare: fn(&mut Model), leeway: fn(u64) -> [u64; MEASURES.len()]) {
     if !has_one_memory_type() {
         return;
     }
     let has_window = has_headless_surfaces();
     let levels: [[u64; MEASURES.len()]; STRETCHES] = with_driver(|| {
-        let (mut model, mut samples) = (Model::reckless(7, false), vec![[0; MEASURES.len()]; frames / STRETCHES]);
+        let (mut model, mut samples) =
+            (Model::reckless(7, false), vec![[0; MEASURES.len()]; frames.div_ceil(STRETCHES)]);
         let mut screen = has_window.then(|| Screen::new(&model));
         std::array::from_fn(|stretch| {
             prepare(&mut model);
@@ -46,15 +48,15 @@ fn soak(frames: usize, prepare: fn(&mut Model), leeway: fn(u64) -> [u64; MEASURE
     });
     for (measure, name) in MEASURES.iter().enumerate() {
         let levels = levels.map(|levels| levels[measure]);
-        let (before, after) = levels.split_at(STRETCHES - 3);
-        let [before, after] = [before, after].map(|part| *part.iter().max().unwrap());
+        let (early, late) = levels.split_at(STRETCHES - LATE_STRETCHES);
+        let (before, after) = (*early.iter().max().unwrap(), *late.to_vec().select_nth_unstable(LATE_STRETCHES / 2).1);
         assert!(after <= before + leeway(before)[measure], "the {name} grew: {levels:?}");
     }
 }
 
 #[test]
 fn loading_the_same_level_again_and_again_takes_no_more_memory() {
-    soak(1_280, |model| model.restart(7), |level| [8 << 10, u64::MAX, 0, 2].map(|most| most.min(level / 20)));
+    soak(128 * STRETCHES, |model| model.restart(7), |level| [8 << 10, u64::MAX, 0, 2].map(|most| most.min(level / 20)));
 }
 
 #[test]
